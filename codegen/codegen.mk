@@ -19,7 +19,8 @@ include $(GEN)/catalog.mk
 endif
 # SIZES names more lengths to give kernels of their own.
 CATALOG += $(filter-out $(CATALOG),$(sort $(SIZES:%=mixed_%)))
-MIXED_CATALOG := $(filter mixed_% filter_% fused_% convolver_% spectrometer_% sum_%,$(CATALOG))
+MIXED_CATALOG := $(filter mixed_% filter_% fused_% convolver_% spectrometer_% bluestein_% sum_%,\
+	$(CATALOG))
 
 # A set of kernels is "all", one kernel's name, or NAME where the variable NAME_KERNELS lists them.
 all_KERNELS = $(CATALOG)

@@ -14,13 +14,22 @@ static const int popular_lengths[] = {96,   192,  224,  384,  400,  480,  640,  
 // Powers of two have kernels for plain transforms elsewhere, and these for the rest.
 enum { SHORTEST_POWER = 256, LONGEST_POWER = 16384 };
 
+// From 2048, each is at most half as long again as the one before; less where a point costs more.
+static const int bluestein_lengths[] = {1024, 2048, 3072, 4096, 6144, 8192, 10240, 12288, 16384};
+
 // A name is its prefix and a length, or its prefix, "to" and the largest radix.
-static const char *const prefixes[] = {
-    [MIX_PLAIN] = "mixed_",         [MIX_FILTER_KERNEL] = "filter_",      [MIX_FUSED] = "fused_",
-    [MIX_CONVOLVER] = "convolver_", [MIX_SPECTROMETER] = "spectrometer_", [MIX_SUM] = "sum_rows"};
+static const char *const prefixes[] = {[MIX_PLAIN] = "mixed_",
+                                       [MIX_FILTER_KERNEL] = "filter_",
+                                       [MIX_FUSED] = "fused_",
+                                       [MIX_CONVOLVER] = "convolver_",
+                                       [MIX_SPECTROMETER] = "spectrometer_",
+                                       [MIX_BLUESTEIN] = "bluestein_",
+                                       [MIX_SUM] = "sum_rows"};
 static const char *const role_names[] = {"MIX_PLAIN",     "MIX_FILTER_KERNEL", "MIX_FUSED",
-                                         "MIX_CONVOLVER", "MIX_SPECTROMETER",  "MIX_SUM"};
-static const char *const parts[] = {"plain", "filter", "fused", "convolver", "spectrometer", "sum"};
+                                         "MIX_CONVOLVER", "MIX_SPECTROMETER",  "MIX_BLUESTEIN",
+                                         "MIX_SUM"};
+static const char *const parts[] = {"plain",        "filter",    "fused", "convolver",
+                                    "spectrometer", "bluestein", "sum"};
 
 void mixed_for_each(void (*visit)(const char *name, void *context), void *context) {
     static const char *const general[] = {"mixed_to16",  "mixed_to24",  "mixed_to32", "filter_to16",
@@ -34,6 +43,8 @@ void mixed_for_each(void (*visit)(const char *name, void *context), void *contex
         for (mix_role role = MIX_FILTER_KERNEL;
              role <= (line_exists(length) ? MIX_SPECTROMETER : MIX_FUSED); role++)
             visit(text_of("%s%d", prefixes[role], length).chars, context);
+    for (size_t i = 0; i < sizeof bluestein_lengths / sizeof *bluestein_lengths; i++)
+        visit(text_of("%s%d", prefixes[MIX_BLUESTEIN], bluestein_lengths[i]).chars, context);
     for (size_t i = 0; i < sizeof general / sizeof *general; i++)
         visit(general[i], context);
 }
@@ -66,7 +77,8 @@ static void specialise(const char *digits, mix_kernel *kernel) {
 }
 
 static bool is_line(const mix_kernel *kernel) {
-    return kernel->role == MIX_CONVOLVER || kernel->role == MIX_SPECTROMETER;
+    return kernel->role == MIX_CONVOLVER || kernel->role == MIX_SPECTROMETER ||
+           kernel->role == MIX_BLUESTEIN;
 }
 
 static mix_kernel kernel_from_name(const char *name) {
@@ -136,8 +148,8 @@ static void emit_source(const char *path, const char *name, const mix_kernel *ke
     write_blank(&out);
     write_open(&out, "TC_DEVICE void body(const %s *pass)", type);
     if (is_line(kernel)) {
-        write_line(&out, "const mix_line line = {%d, %d, %d};", kernel->line.rows,
-                   kernel->line.tail, kernel->line.warps);
+        write_line(&out, "const mix_line line = {%d, %d, %d, %d};", kernel->line.rows,
+                   kernel->line.tail, kernel->line.warps, kernel->line.padded);
         write_line(&out, "mix_run_%s(pass, line);", parts[kernel->role]);
     } else if (kernel->length)
         emit_specialised(&out, kernel);
@@ -163,10 +175,10 @@ static void emit_entry(const char *path, const char *name, const mix_kernel *ker
     write_line(
         &out, "    {\"%s\", TC_KERNEL_CODE(%s), %d, 1, %s},", name, name, kernel->code.threads,
         kernel->role == MIX_SUM ? "MIX_SUM_SHARED_BYTES, sizeof(mix_sum)" : "0, sizeof(mix_pass)");
-    write_line(&out, "    %s, %d, %d, %d, {%d, {%s}}, {%d, %d, %d}};", role_names[kernel->role],
+    write_line(&out, "    %s, %d, %d, %d, {%d, {%s}}, {%d, %d, %d, %d}};", role_names[kernel->role],
                kernel->resident_threads, kernel->largest_radix, kernel->length,
                kernel->radices.count, text_or_zero(radices).chars, kernel->line.rows,
-               kernel->line.tail, kernel->line.warps);
+               kernel->line.tail, kernel->line.warps, kernel->line.padded);
     writer_close(&out);
 }
 

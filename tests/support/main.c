@@ -19,6 +19,7 @@ static const test_group common_groups[] = {{"shapes", "every shape", add_shape_t
                                            {"options", "corners", add_job_corner_tests},
                                            {"kernels", "tiles", add_tile_kernel_tests},
                                            {"kernels", "lines", add_line_tests},
+                                           {"kernels", "chirps", add_bluestein_tests},
                                            {"signals", "usual jobs", add_signal_job_tests},
                                            {"signals", "users' cases", add_user_job_tests},
                                            {"real", "every shape", add_real_shape_tests},

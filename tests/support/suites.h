@@ -70,6 +70,7 @@ void add_filter_range_tests(TCase *tests);
 void add_job_corner_tests(TCase *tests);
 void add_tile_kernel_tests(TCase *tests);
 void add_line_tests(TCase *tests);
+void add_bluestein_tests(TCase *tests);
 void add_known_value_tests(TCase *tests);
 void add_signal_job_tests(TCase *tests);
 void add_user_job_tests(TCase *tests);

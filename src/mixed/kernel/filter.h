@@ -8,10 +8,6 @@
 #include "mixed/kernel/spectrum.h"
 #include "mixed/kernel/stage.h"
 
-TC_DEVICE uint32_t mix_conjugating_bit(const mix_pass *pass, fft_end which) {
-    return tc_bits_of(pass->ends[which].conjugation) & 0x80000000U;
-}
-
 TC_DEVICE mix_tile mix_begin_filter(const mix_pass *pass) {
     const mix_chirp *chirp = &pass->chirps[FFT_INPUT];
     mix_tile tile = mix_locate(pass, FFT_INPUT, 0);

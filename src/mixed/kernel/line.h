@@ -45,6 +45,10 @@ typedef struct {
     uint32_t quads[MIX_MAX_QUADS][4];
 } mix_strip;
 
+TC_DEVICE int mix_signal_quads(mix_line line) {
+    return MIX_SIGNAL_QUADS(line);
+}
+
 enum { MIX_MAX_STRIPS = 8 };
 
 // Those of one warp, which are neighbours. Warps past the last strip have none.
@@ -72,12 +76,16 @@ TC_DEVICE uint32_t mix_rim_step(mix_line line, int strip, int quad) {
     return (uint32_t)(strip * MIX_STRIP_COLUMNS) + 4 * (uint32_t)quad * mix_chunk_points(line);
 }
 
-TC_DEVICE void mix_read_strip(mix_line line, uint32_t column, int strip, mix_strip *x) {
+TC_DEVICE void mix_read_quads(mix_line line, uint32_t column, int strip, int quads, mix_strip *x) {
     const uint32_t place = mix_line_place(line, mix_rim_point(line, column));
     TC_UNROLL
-    for (int quad = 0; quad < line.rows / 4; quad++)
+    for (int quad = 0; quad < quads; quad++)
         tc_shared_load(x->quads[quad], mix_line_step(line, place, mix_rim_step(line, strip, quad)),
                        4);
+}
+
+TC_DEVICE void mix_read_strip(mix_line line, uint32_t column, int strip, mix_strip *x) {
+    mix_read_quads(line, column, strip, line.rows / 4, x);
 }
 
 typedef struct {
@@ -92,13 +100,21 @@ TC_DEVICE void mix_load_rim_matrix(const mix_pass *pass, mix_line line, mix_rim_
         tc_global_read(&matrix->words[4 * block], blocks + 512 * block, 16);
 }
 
-// Two quads of a strip's frequencies.
+// Two quads of a strip's frequencies, from its first `quads`. Of those, the first `paired` go two
+// to a product, which is quicker unless their registers lie as vectors left them.
 TC_DEVICE void mix_rim_octet(mix_line line, const mix_rim_matrix *matrix, const mix_strip *x,
-                             int octet, fft_complex y[2][4]) {
+                             int quads, int paired, int octet, fft_complex y[2][4]) {
     const int octets = (line.rows + 7) / 8;
     float sums[2][8] = {{0}, {0}};
     TC_UNROLL
-    for (int i = 0; i < line.rows / 2; i++) {
+    for (int i = 0; i < paired; i++) {
+        const uint32_t *low = &x->quads[i / 2 * 2][i % 2 * 2];
+        const uint32_t *high = &x->quads[i / 2 * 2 + 1][i % 2 * 2];
+        const uint32_t data[4] = {low[0], low[1], high[0], high[1]};
+        tc_mma(sums[i % 2], data, &matrix->words[4 * (octet * octets + i / 2)]);
+    }
+    TC_UNROLL
+    for (int i = 2 * paired; i < 2 * quads; i++) {
         const int quad = i / 2;
         const uint32_t *block = &matrix->words[4 * (octet * octets + quad / 2) + quad % 2];
         const uint32_t factors[2] = {block[0], block[2]};
@@ -116,11 +132,12 @@ TC_DEVICE void mix_rim_octet(mix_line line, const mix_rim_matrix *matrix, const 
 TC_DEVICE void mix_enter_strip(mix_line line, const mix_rim_matrix *matrix, const mix_strip *x,
                                uint32_t column, int strip, float scale) {
     const uint32_t place = mix_line_place(line, mix_rim_point(line, column));
+    const int quads = mix_signal_quads(line);
     fft_complex y[2][4];
     TC_UNROLL
     for (int quad = 0; quad < line.rows / 4; quad++) {
         if (quad % 2 == 0)
-            mix_rim_octet(line, matrix, x, quad / 2, y);
+            mix_rim_octet(line, matrix, x, quads, line.padded ? quads / 2 * 2 : 0, quad / 2, y);
         const float angle = mix_line_angle(line, tc_thread() % 4 + 4 * (uint32_t)quad);
         const float first = (float)column + (float)(strip * MIX_STRIP_COLUMNS);
         fft_complex twiddles[4];

@@ -7,18 +7,24 @@
 #ifndef FFT_MIXED_KERNEL_LINE_SHAPE_H
 #define FFT_MIXED_KERNEL_LINE_SHAPE_H
 
+#include <stdbool.h>
+
 enum {
     MIX_SQUARE_POINTS = 256,
     MIX_SQUARES_AT_ONCE = 4, // in a warp: one chunk or several
     MIX_STRIP_COLUMNS = 32,  // of the rim, in a warp
-    MIX_MAILBOX_BYTES = 128  // after a convolver's tile: a word for each warp
+    MIX_MAILBOX_BYTES = 128  // after the tile of a line that filters: a word for each warp
 };
 
 typedef struct {
     int rows; // a multiple of 4
     int tail; // 1, 2 or 4
     int warps;
+    bool padded; // only the first half of the rows is loaded, and stored
 } mix_line;
+
+// The groups of four rows that hold the input, and the output.
+#define MIX_SIGNAL_QUADS(line) ((line).padded ? ((line).rows + 7) / 8 : (line).rows / 4)
 
 // The core's table, in vectors of each lane's.
 enum {

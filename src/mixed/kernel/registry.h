@@ -20,6 +20,7 @@ typedef enum {
     MIX_FUSED,         // does anything; with a length, anything but convolving
     MIX_CONVOLVER,     // convolves a line of FP16
     MIX_SPECTROMETER,  // sums the power of lines of integers
+    MIX_BLUESTEIN,     // transforms a line of FP16, as a convolution with a chirp
     MIX_SUM            // takes a mix_sum
 } mix_role;
 

@@ -5,8 +5,6 @@
 
 #include "mixed/kernel/tile.h"
 
-#define MIX_NEGATIVE_ZEROS 0x80008000U // adding them changes no halves
-
 TC_DEVICE uint32_t mix_side_word(const mix_pass *pass, uint32_t side, uint32_t which) {
     return pass->side_table + side * MIX_SIDE_BYTES + which;
 }

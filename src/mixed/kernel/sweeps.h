@@ -3,6 +3,7 @@
 #ifndef FFT_MIXED_KERNEL_SWEEPS_H
 #define FFT_MIXED_KERNEL_SWEEPS_H
 
+#include "mixed/kernel/halves.h"
 #include "mixed/kernel/sides.h"
 
 #define MIX_FOR_EACH_SIDE(side, pass, count)                                \
@@ -45,9 +46,8 @@ TC_DEVICE void mix_survey_tile(const mix_pass *pass, uint32_t which, uint32_t by
     }
 }
 
-// A side's early lift, in both halves of a word.
 TC_DEVICE uint32_t mix_early_powers(const mix_pass *pass, uint32_t side) {
-    return (uint32_t)(mix_early_lift(mix_lift(pass, side, MIX_PEAK)) + 15) * 0x04000400U;
+    return mix_powers_of_two(mix_early_lift(mix_lift(pass, side, MIX_PEAK)));
 }
 
 TC_DEVICE void mix_lift_weak_sides(const mix_pass *pass) {
@@ -64,13 +64,6 @@ TC_DEVICE void mix_lift_weak_sides(const mix_pass *pass) {
             tc_shared_store(side * pass->side_bytes + at, words, 4);
         }
     }
-}
-
-TC_DEVICE uint32_t mix_complex_product(uint32_t a, uint32_t b) {
-    uint32_t turned = tc_pick_halves(b, 1, 0) ^ 0x8000U;
-    return tc_multiply_add_halves(
-        tc_pick_halves(a, 0, 0), b,
-        tc_multiply_add_halves(tc_pick_halves(a, 1, 1), turned, MIX_NEGATIVE_ZEROS));
 }
 
 // What a product does besides, with its word `extra`.

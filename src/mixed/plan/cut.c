@@ -90,6 +90,17 @@ static void size_axes(const fft_problem *problem, bool in_place, const mix_sizin
     }
 }
 
+// A line has few lengths, but each of its points is cheaper than a tile's.
+static void prefer_bluestein_line(const fft_problem *problem, const tc_device_limits *limits,
+                                  mix_cut *cut) {
+    const mix_sizing sizing = {mix_tile_capacity(limits), 0};
+    const mix_kernel *line = mix_bluestein_kernel(problem, limits);
+    if (line && mix_bluestein_cost(line->length) < mix_size_cost(cut->axes[0].size, &sizing)) {
+        cut->axes[0].size = line->length;
+        cut->line = line;
+    }
+}
+
 static double power_of(int64_t base, int exponent) {
     double power = 1;
     while (exponent--)
@@ -200,6 +211,8 @@ tc_status mix_cut_problem(const fft_problem *problem, bool in_place, const tc_de
     *cut = (mix_cut){.frames = 1};
     size_axes(problem, in_place, &(mix_sizing){capacity, mix_convolver_sizes(problem, limits)},
               cut);
+    if (cut->axes[0].chirped)
+        prefer_bluestein_line(problem, limits, cut);
     bool batch_is_nearest = mix_nearest_batch_axis(problem, FFT_INPUT) >= 0 ||
                             mix_nearest_batch_axis(problem, FFT_OUTPUT) >= 0;
     int64_t most = batch_is_nearest ? largest_of(capacity / 4, MIX_MAX_RADIX) : capacity;

@@ -3,21 +3,35 @@
 #include <stdlib.h>
 
 #include "mixed/plan/lines.h"
+#include "mixed/tile/chirp.h"
 #include "mixed/tile/core_tables.h"
 #include "mixed/tile/matrix.h"
 
 enum { CORE_RADIX = 16 };
 
-// A convolver goes by the one map of its view, whatever the nest has made of it.
+// A line that filters goes by the one map of its view, whatever the nest has made of it.
 static void plan_stretch(const mix_nest *nest, fft_end which, mix_step *step) {
     const mix_view *view = &nest->task->views[which];
     mix_end *end = &step->pass.ends[which];
-    *end = (mix_end){.base = {.address = view->address}, .maps = {view->maps[0]}};
+    *end = (mix_end){.base = {.address = view->address}, .maps = {view->maps[0]}, .conjugation = 1};
+    step->ends[which].conjugates_in_inverse = view->conjugates_in_inverse;
     step->ends[which].buffer = view->buffer;
     for (int i = 0; i < nest->loop_count; i++)
         step->pass.loops[i].step[which] = nest->loops[i].step[which];
     for (int axis = 0; axis < MIX_BATCH_AXES; axis++)
         step->ends[which].batch_steps[axis] = nest->batch[axis].step[which];
+}
+
+// Both ends read one table, in the order of time. It fills the whole quads that they work on.
+static tc_status plan_line_chirp(const mix_nest *nest, mix_tables *tables, mix_pass *pass) {
+    const mix_line line = nest->task->line->line;
+    const int points = MIX_SIGNAL_QUADS(line) * 4 * line.tail * MIX_SQUARE_POINTS;
+    void *words = NULL;
+    TC_TRY(mix_tables_add(tables, 4 * (size_t)points, &pass->chirps[FFT_INPUT].table, &words));
+    mix_chirp_source chirp = mix_chirp_from(0, nest->task->views[FFT_INPUT].period);
+    for (int i = 0; i < points; i++)
+        ((uint32_t *)words)[i] = mix_take_chirp(&chirp);
+    return TC_OK;
 }
 
 // The window may be ones, and the sums lie in the order of the lanes.
@@ -69,8 +83,8 @@ tc_status mix_plan_line(const mix_nest *nest, mix_tables *tables, mix_step *step
     step->scaling.constant *= core / mix_matrix_gain((uint32_t)line.rows);
     for (fft_end end = FFT_INPUT; end < FFT_ENDS; end++)
         plan_stretch(nest, end, step);
-    pass->lead = MIX_LEAD_BYTES / pass->tile_bytes;
-    return TC_OK;
+    pass->lead = MIX_LEAD_BYTES / (pass->tile_bytes >> line.padded);
+    return kernel->role == MIX_BLUESTEIN ? plan_line_chirp(nest, tables, pass) : TC_OK;
 }
 
 tc_status mix_plan_lane_spectrum(mix_line line, const mix_layout *layout, mix_tables *tables,

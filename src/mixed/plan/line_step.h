@@ -7,7 +7,7 @@
 // Gives the step the task's line kernel, and plans all but its loops.
 tc_status mix_plan_line(const mix_nest *nest, mix_tables *tables, mix_step *step);
 
-// Has a pass that prepares a spectrum in that layout leave it in the order of a convolver's lanes.
+// Has a pass that prepares a spectrum in that layout leave it in the order of a line's lanes.
 tc_status mix_plan_lane_spectrum(mix_line line, const mix_layout *layout, mix_tables *tables,
                                  mix_pass *pass);
 

@@ -5,10 +5,22 @@ static bool has_dense_points(const fft_problem *problem, fft_end end) {
            problem->axes[0].stride[end] == 2;
 }
 
-static bool suits_convolver(const fft_problem *problem) {
-    bool suits = fft_problem_filters(problem) && !problem->power && !problem->flags_overflow;
+static bool has_dense_halves(const fft_problem *problem) {
+    bool has = !problem->power && !problem->flags_overflow;
     for (fft_end end = FFT_INPUT; end < FFT_ENDS; end++)
-        suits &= problem->format[end] == FFT_FP16 && has_dense_points(problem, end);
+        has &= problem->format[end] == FFT_FP16 && has_dense_points(problem, end);
+    return has;
+}
+
+static bool suits_convolver(const fft_problem *problem) {
+    return fft_problem_filters(problem) && has_dense_halves(problem);
+}
+
+// It may pad and crop, but only at the far end.
+static bool suits_bluestein(const fft_problem *problem) {
+    bool suits = has_dense_halves(problem) && !problem->frames.hop;
+    for (const fft_side_options *side = problem->sides; side < problem->sides + FFT_ENDS; side++)
+        suits &= !side->shifted && !side->window[0] && !side->start[0];
     return suits;
 }
 
@@ -22,7 +34,7 @@ static bool suits_spectrometer(const fft_problem *problem) {
 
 size_t mix_line_shared_bytes(const mix_kernel *kernel) {
     const size_t line = 4 * (size_t)kernel->length;
-    return line + (kernel->role == MIX_CONVOLVER ? MIX_MAILBOX_BYTES : line);
+    return line + (kernel->role == MIX_SPECTROMETER ? line : MIX_MAILBOX_BYTES);
 }
 
 const mix_kernel *mix_line_kernel(const fft_problem *problem, int64_t size,
@@ -35,6 +47,18 @@ const mix_kernel *mix_line_kernel(const fft_problem *problem, int64_t size,
             mix_line_shared_bytes(*kernel) <= limits->shared_per_block)
             return *kernel;
     return NULL;
+}
+
+const mix_kernel *mix_bluestein_kernel(const fft_problem *problem, const tc_device_limits *limits) {
+    const mix_kernel *shortest = NULL;
+    if (!suits_bluestein(problem))
+        return NULL;
+    for (const mix_kernel *const *kernel = mix_kernels; *kernel; kernel++)
+        if ((*kernel)->role == MIX_BLUESTEIN && (*kernel)->length >= 2 * problem->axes[0].length &&
+            mix_line_shared_bytes(*kernel) <= limits->shared_per_block &&
+            (!shortest || (*kernel)->length < shortest->length))
+            shortest = *kernel;
+    return shortest;
 }
 
 int64_t mix_convolver_sizes(const fft_problem *problem, const tc_device_limits *limits) {

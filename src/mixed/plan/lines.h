@@ -12,6 +12,9 @@ int64_t mix_convolver_sizes(const fft_problem *problem, const tc_device_limits *
 const mix_kernel *mix_line_kernel(const fft_problem *problem, int64_t size,
                                   const tc_device_limits *limits);
 
+// The shortest line that could take the problem by Bluestein's method, or NULL.
+const mix_kernel *mix_bluestein_kernel(const fft_problem *problem, const tc_device_limits *limits);
+
 size_t mix_line_shared_bytes(const mix_kernel *kernel);
 
 #endif

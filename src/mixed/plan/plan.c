@@ -121,19 +121,20 @@ static tc_status plan_course(const fft_problem *problem, const mix_cut *cut,
     return TC_OK;
 }
 
-static tc_status plan_chirp(const mix_axis_cut *axis, int64_t length,
+static tc_status plan_chirp(const mix_axis_cut *axis, int64_t length, const mix_kernel *line,
                             const tc_device_limits *limits, mix_tables *tables,
                             mix_program *program) {
     uint32_t one = 0;
     void *memory = NULL;
     TC_TRY(mix_tables_add(tables, sizeof(float), &one, &memory));
     *(float *)memory = 1;
-    mix_cut cut = {.axes = {*axis}, .group_count = 1, .frames = 1};
-    mix_job job = spectrum_job(1, &cut, mix_chirp_view(length, one), 1);
+    mix_cut cut = {.axes = {*axis}, .group_count = 1, .frames = 1, .line = line};
+    const int64_t middle = line ? line->length / 2 : length - 1;
+    mix_job job = spectrum_job(1, &cut, mix_chirp_view(length, middle, one), 1);
     return mix_plan_program(job, 0, limits, tables, program);
 }
 
-// The two passes chose their tiles apart. A convolver's spectrum has an order of its own.
+// The two passes chose their tiles apart. A line's spectrum has an order of its own.
 static tc_status check_spectra(const mix_plan *plan, const mix_course *course) {
     for (int i = 0; i < course->data.step_count; i++) {
         const mix_step *step = &course->data.steps[i];
@@ -174,8 +175,8 @@ tc_status mix_make_plan(const fft_problem *problem, const tc_device_limits *limi
     }
     for (int axis = 0; axis < problem->rank; axis++)
         if (cut.axes[axis].chirped)
-            TC_TRY(plan_chirp(&cut.axes[axis], problem->axes[axis].length, limits, &plan->tables,
-                              &plan->chirps[axis]));
+            TC_TRY(plan_chirp(&cut.axes[axis], problem->axes[axis].length, cut.line, limits,
+                              &plan->tables, &plan->chirps[axis]));
     for (int i = 0; i < plan->course_count; i++)
         TC_TRY(check_spectra(plan, &plan->courses[i]));
     plan->device_bytes = aligned(plan->tables.size);

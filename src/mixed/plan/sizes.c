@@ -25,6 +25,11 @@ double mix_size_cost(int64_t size, const mix_sizing *sizing) {
     return points * (2 * stages + ends) * (size * 5 > sizing->capacity * 2 ? 1.3 : 1);
 }
 
+double mix_bluestein_cost(int64_t size) {
+    const double setting_up = 17000;
+    return setting_up + 85 * (double)size;
+}
+
 int64_t mix_convolution_size(int64_t least, const mix_sizing *sizing) {
     if (least > sizing->capacity) // with room for digits of whole vectors
         return 256 * fft_next_smooth((least + 255) / 256, 7);

@@ -12,6 +12,9 @@ typedef struct {
 // The instructions of one FFT of that size, there and back.
 double mix_size_cost(int64_t size, const mix_sizing *sizing);
 
+// The same for a line of that size that takes a chirp.
+double mix_bluestein_cost(int64_t size);
+
 // The quickest length of at least `least` points. It stays within the capacity if one there does.
 int64_t mix_convolution_size(int64_t least, const mix_sizing *sizing);
 

@@ -136,12 +136,14 @@ mix_view mix_filter_view(const fft_problem *problem, const mix_cut *cut) {
     return view;
 }
 
-mix_view mix_chirp_view(int64_t length, uint32_t one) {
+mix_view mix_chirp_view(int64_t length, int64_t middle, uint32_t one) {
     int64_t taps = 2 * length - 1;
     mix_view view = mix_blank_view(MIX_TABLES, FFT_FP32, true, 1, &taps);
     view.address = one;
     view.period = 2 * length;
     view.sign = 1;
-    view.u = view.v = (int32_t)(1 - length);
+    view.maps[0].start = (int32_t)(middle + 1 - length);
+    view.maps[0].length += view.maps[0].start;
+    view.u = view.v = (int32_t)-middle;
     return view;
 }

@@ -22,7 +22,8 @@ mix_view mix_caller_view(const fft_problem *problem, const mix_cut *cut, const m
                          fft_end end);
 // Its batch axis 0 runs over the channels.
 mix_view mix_filter_view(const fft_problem *problem, const mix_cut *cut);
-// The filter of Bluestein's method for a length, from the float at `one` in the tables.
-mix_view mix_chirp_view(int64_t length, uint32_t one);
+// The filter of Bluestein's method for a length, with its middle tap at `middle`, from the float at
+// `one` in the tables.
+mix_view mix_chirp_view(int64_t length, int64_t middle, uint32_t one);
 
 #endif

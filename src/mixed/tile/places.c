@@ -4,8 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/half.h"
-#include "mixed/tile/roots.h"
+#include "mixed/tile/chirp.h"
 
 static void fill_places(const mix_layout *layout, const mix_range *ranges, int range_count,
                         bool frequencies, uint16_t *along, uint16_t *places) {
@@ -74,22 +73,16 @@ mix_chirp mix_time_range(const mix_layout *layout, int dimension, uint32_t first
     return (mix_chirp){.first = 16 * start, .bytes = 16 * (last + 1 - start)};
 }
 
-// The differences of squares grow evenly, so two products give each value.
 tc_status mix_plan_chirp(const mix_layout *layout, mix_range range, int64_t u, int64_t period,
                          mix_tables *tables, mix_chirp *chirp) {
     *chirp = mix_time_range(layout, 0, range.first, range.length);
     void *memory = NULL;
     TC_TRY(mix_tables_add(tables, chirp->bytes, &chirp->table, &memory));
     memset(memory, 0, chirp->bytes);
-    mix_root value = mix_root_of(-u * u, period);
-    mix_root step = mix_root_of(-2 * u - 1, period);
-    const mix_root growth = mix_root_of(-2, period);
-    for (uint32_t i = 0; i < range.length; i++) {
+    mix_chirp_source source = mix_chirp_from(u, period);
+    for (uint32_t i = 0; i < range.length; i++)
         ((uint32_t *)memory)[mix_time_place(layout, 0, range.first + i) - chirp->first / 4] =
-            tc_float_to_half((float)value.re) | (uint32_t)tc_float_to_half((float)value.im) << 16;
-        value = mix_root_product(value, step);
-        step = mix_root_product(step, growth);
-    }
+            mix_take_chirp(&source);
     return TC_OK;
 }
 
