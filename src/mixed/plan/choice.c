@@ -3,7 +3,6 @@
 #include "mixed/tile/columns.h"
 
 enum {
-    TILE_POINTS = 8192,       // four such blocks share a multiprocessor
     LEAST_TILE_POINTS = 1024, // where the batch is too small to fill the device
     RUN_SIDES = 32,           // 128 bytes
     SHORT_RUN_SIDES = 16,
@@ -98,16 +97,17 @@ static uint32_t wanted_sides(const mix_nest *nest, bool fused, const tc_device_l
     for (int i = 0; i < task->dimension_count; i++)
         points *= task->sizes[i];
     if (task->share)
-        return 1U << (63 -
-                      __builtin_clzll(least_of(TILE_POINTS / 2 / points, MIX_LEAST_SHARE) | 1));
+        return 1U << (63 - __builtin_clzll(
+                               least_of(MIX_USUAL_TILE_POINTS / 2 / points, MIX_LEAST_SHARE) | 1));
 
     int64_t spread = transforms_of(nest) / limits->multiprocessors;
-    int64_t sides = least_of(TILE_POINTS / points, fused ? FUSED_SIDES : MIX_MAX_SIDES);
+    int64_t sides = least_of(MIX_USUAL_TILE_POINTS / points, fused ? FUSED_SIDES : MIX_MAX_SIDES);
     sides =
         least_of(sides, spread * points > LEAST_TILE_POINTS ? spread : LEAST_TILE_POINTS / points);
     // A tile that is whole vectors is worth some more room.
     int64_t granule = points % 2 ? 4 : points % 4 ? 2 : 1;
-    if (!fused && spread >= granule && sides < granule && points * granule <= 3LL * TILE_POINTS)
+    if (!fused && spread >= granule && sides < granule &&
+        points * granule <= 3LL * MIX_USUAL_TILE_POINTS)
         sides = granule;
     if (nest->side_is_run[FFT_INPUT] || nest->side_is_run[FFT_OUTPUT]) {
         int64_t run = least_of(run_sides(points, limits), spread > 8 ? spread : 8);
@@ -144,8 +144,10 @@ static double tile_time(const mix_choice *choice, uint32_t warps, size_t tiles,
     blocks = blocks < 1 ? 1 : blocks < most ? blocks : most;
     double each =
         mix_expected_time(&choice->layout, warps) + fixed + choice->layout.words / (4.0 * warps);
+    const double oversize = mix_oversize(choice->layout.words);
+    const double delay = 10 * oversize * oversize; // in warps that would hide it
     // With few blocks, their loads and stores overlap less.
-    return each * (warps + 10 / (double)blocks) * (1 + 0.3 / (double)blocks);
+    return each * (warps + delay / (double)blocks) * (1 + 0.3 / (double)blocks);
 }
 
 // Sweeps divide the threads by powers of two.

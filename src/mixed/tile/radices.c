@@ -54,19 +54,21 @@ static double padding_cost(const mix_radices *radices) {
 }
 
 // The largest radix sets the registers, and so how many warps hide each other's delays.
-static double crowding(const mix_radices *radices, bool general) {
+static double crowding(const search *state) {
+    const mix_radices *radices = &state->tried;
     int largest = 0;
     for (int digit = 0; digit < radices->count; digit++)
         largest = radices->at[digit] > largest ? radices->at[digit] : largest;
-    double excess = largest > 24 ? 0.18 : largest > 16 ? 0.06 : 0;
+    const bool general = state->demands.general;
+    const double scarcest = general ? 0.18 * mix_oversize((uint32_t)state->length) : 0.18;
+    const double excess = largest > 24 ? scarcest : largest > 16 ? 0.06 : 0;
     return 1 + excess * (general ? 2 : 1);
 }
 
 static void finish(search *state, int last, double cost) {
     mix_radices *tried = &state->tried;
     tried->at[tried->count++] = last;
-    cost = (cost + stage_cost(last, false)) * crowding(tried, state->demands.general) +
-           padding_cost(tried);
+    cost = (cost + stage_cost(last, false)) * crowding(state) + padding_cost(tried);
     if (cost < state->best_cost && state->demands.gathered)
         cost += wavefront_cost * (gather_wavefronts(tried, state->length) - 1);
     if (cost < state->best_cost) {

@@ -8,6 +8,15 @@
 
 enum { MIX_LARGEST_PRIME = 31, MIX_MAX_TILE_POINTS = 65535 };
 
+enum { MIX_USUAL_TILE_POINTS = 8192 }; // four such blocks share a multiprocessor
+
+// From 1 to 2. A larger tile has larger tables and leaves them less L1, so its warps wait longer
+// and it needs more of them.
+static inline double mix_oversize(uint32_t points) {
+    const double ratio = (double)points / MIX_USUAL_TILE_POINTS;
+    return ratio < 1 ? 1 : ratio < 2 ? ratio : 2;
+}
+
 // What a choice of radices must allow for.
 typedef struct {
     bool gathered; // the result is stored as rows
