@@ -61,8 +61,10 @@ static const mix_kernel *general_kernel(const mix_nest *nest, mix_role role,
         // A power of two has the radices of its own kernels, with which it may share a spectrum.
         const int size = (int)task->sizes[i];
         const bool general = !has_spectrum || (size & (size - 1));
-        *radices = mix_choose_radices(
-            size, (mix_demands){reorders && i == task->dimension_count - 1, general}, NULL);
+        const mix_demands demands = {.gathered = reorders && i == task->dimension_count - 1,
+                                     .general = general,
+                                     .plain = role == MIX_PLAIN && !has_spectrum};
+        *radices = mix_choose_radices(size, demands, NULL);
         for (int digit = 0; digit < radices->count; digit++)
             largest = radices->at[digit] > largest ? radices->at[digit] : largest;
     }
@@ -144,7 +146,8 @@ static double tile_time(const mix_choice *choice, uint32_t warps, size_t tiles,
     blocks = blocks < 1 ? 1 : blocks < most ? blocks : most;
     double each =
         mix_expected_time(&choice->layout, warps) + fixed + choice->layout.words / (4.0 * warps);
-    const double oversize = mix_oversize(choice->layout.words);
+    const double oversize =
+        choice->kernel->role == MIX_PLAIN ? mix_oversize(choice->layout.words) : 1;
     const double delay = 10 * oversize * oversize; // in warps that would hide it
     // With few blocks, their loads and stores overlap less.
     return each * (warps + delay / (double)blocks) * (1 + 0.3 / (double)blocks);

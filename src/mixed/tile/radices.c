@@ -59,10 +59,9 @@ static double crowding(const search *state) {
     int largest = 0;
     for (int digit = 0; digit < radices->count; digit++)
         largest = radices->at[digit] > largest ? radices->at[digit] : largest;
-    const bool general = state->demands.general;
-    const double scarcest = general ? 0.18 * mix_oversize((uint32_t)state->length) : 0.18;
-    const double excess = largest > 24 ? scarcest : largest > 16 ? 0.06 : 0;
-    return 1 + excess * (general ? 2 : 1);
+    const double oversize = state->demands.plain ? mix_oversize((uint32_t)state->length) : 1;
+    const double excess = largest > 24 ? 0.18 * oversize : largest > 16 ? 0.06 : 0;
+    return 1 + excess * (state->demands.general ? 2 : 1);
 }
 
 static void finish(search *state, int last, double cost) {

@@ -10,8 +10,8 @@ enum { MIX_LARGEST_PRIME = 31, MIX_MAX_TILE_POINTS = 65535 };
 
 enum { MIX_USUAL_TILE_POINTS = 8192 }; // four such blocks share a multiprocessor
 
-// From 1 to 2. A larger tile has larger tables and leaves them less L1, so its warps wait longer
-// and it needs more of them.
+// From 1 to 2. A larger tile has larger tables and leaves them less L1, so a plain transform needs
+// more warps to hide its waits. Other kernels lose more by that than they gain.
 static inline double mix_oversize(uint32_t points) {
     const double ratio = (double)points / MIX_USUAL_TILE_POINTS;
     return ratio < 1 ? 1 : ratio < 2 ? ratio : 2;
@@ -21,6 +21,7 @@ static inline double mix_oversize(uint32_t points) {
 typedef struct {
     bool gathered; // the result is stored as rows
     bool general;  // the kernel is not specialised, and large radices suit it less
+    bool plain;    // it is general and only transforms, and they suit its large tiles least
 } mix_demands;
 
 // The cheapest radices for a length of at most MIX_MAX_TILE_POINTS with no prime factor above
