@@ -24,9 +24,8 @@ uint32_t tc_pack_bf16(float low, float high) {
 }
 
 void tc_unpack_bf16(uint32_t word, float *low, float *high) {
-    const uint32_t bits[] = {word << 16, word & 0xffff0000U};
-    memcpy(low, &bits[0], sizeof *low);
-    memcpy(high, &bits[1], sizeof *high);
+    *low = tc_float_of(word << 16);
+    *high = tc_float_of(word & 0xffff0000U);
 }
 
 // The float's last bit stands for the bits that it loses, so that the value is rounded only once.
