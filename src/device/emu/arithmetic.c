@@ -14,8 +14,7 @@ void tc_unpack(uint32_t word, float *low, float *high) {
 }
 
 static uint32_t round_to_bf16(float value) {
-    uint32_t bits;
-    memcpy(&bits, &value, sizeof bits);
+    uint32_t bits = tc_bits_of(value);
     return isnan(value) ? 0x7fffU : (bits + 0x7fffU + (bits >> 16 & 1U)) >> 16;
 }
 
