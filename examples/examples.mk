@@ -49,13 +49,14 @@ DEMO_EXCUSE := $(if $(NVCC),No GPU of compute capability 8.0 or later,No CUDA to
 # Through the environment, a path reaches the program whatever characters it holds.
 .PHONY: demo
 demo: export DEMO_FILE := $(value FILE)
+demo: export DEMO_FORMAT := $(value FORMAT)
 demo: export DEMO_RATE := $(value RATE)
 # Cross toolchains and conda export SIZE as the name of the binutils program.
 demo: export DEMO_SIZE := $(filter-out %size,$(value SIZE))
 demo: $(BUILD)/examples/demo-$(DEMO_BACKEND)
 	$(if $(filter emu,$(DEMO_BACKEND)),@echo '$(DEMO_EXCUSE): using the emulator.')
 	$(Q)$< $${DEMO_SIZE:+--size "$$DEMO_SIZE"} $${DEMO_RATE:+--rate "$$DEMO_RATE"} \
-		$${DEMO_FILE:+"$$DEMO_FILE"}
+		$${DEMO_FORMAT:+--format "$$DEMO_FORMAT"} $${DEMO_FILE:+"$$DEMO_FILE"}
 
 # The stencil example. "make wave" runs it, on the emulator where there is no GPU.
 examples: $(BUILD)/examples/wave-cuda

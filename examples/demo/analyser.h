@@ -5,25 +5,29 @@
 
 #include <stdint.h>
 
+#include "examples/demo/format.h"
 #include "examples/demo/spectrum.h"
 #include "tcfft.h"
 
 typedef struct {
+    const sample_format *format;
     size_t size;  // samples a frame
     size_t batch; // frames a call
     tcfftHandle plan;
     void *input; // these two on the processor
     void *output;
     float *batch_power;
-    double *power; // summed over all frames, with DC at size / 2
+    double *power;       // summed over all frames, with DC at size / 2
+    double largest_unit; // that a batch was divided by
     uint64_t frames;
 } spectrum_analyser;
 
-spectrum_analyser analyser_create(size_t size, size_t batch);
+spectrum_analyser analyser_create(const sample_format *format, size_t size, size_t batch);
 void analyser_destroy(spectrum_analyser *analyser);
 
-// Up to a batch of frames of uint8 IQ. The first call must bring a whole batch.
-void analyser_add(spectrum_analyser *analyser, const uint8_t *samples, size_t frames);
+// Up to a batch of frames of finite samples, which it may change. The first call must bring a whole
+// batch.
+void analyser_add(spectrum_analyser *analyser, void *samples, size_t frames);
 
 // Free its `decibels`.
 power_spectrum analyser_average(const spectrum_analyser *analyser);

@@ -1,14 +1,26 @@
-// Raw IQ has no header, so any file would pass for it. These look at how a file starts.
+// The formats of IQ samples: pairs of little-endian numbers, I first.
 #ifndef DEMO_FORMAT_H
 #define DEMO_FORMAT_H
 
 #include <stddef.h>
 #include <stdint.h>
 
-// What the file plainly is instead, such as "a WAV file", or NULL.
-const char *recognise_other_format(const uint8_t *start, size_t bytes);
+#include "tcfft.h"
 
-// What else its samples may be, or NULL. Unusual uint8 IQ can look the same.
-const char *suspect_other_samples(const uint8_t *start, size_t bytes);
+#define FORMAT_NAMES "cu8, cs8, cs16 or cf32"
+#define FORMAT_ADVICE "pass --format (FORMAT= from make) with " FORMAT_NAMES
+
+typedef struct {
+    const char *name;
+    tcfftFormat number;
+    size_t bytes;      // of a pair
+    double full_scale; // the amplitude of a tone at 0 dBFS
+    uint8_t flip;      // the bits to invert in each byte, before it is a `number`
+} sample_format;
+
+extern const sample_format CU8, CS8, CS16, CF32;
+
+// By its own name or another program's, in either case. NULL for an unknown name.
+const sample_format *format_named(const char *name);
 
 #endif

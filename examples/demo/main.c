@@ -16,13 +16,27 @@ enum { DEFAULT_SIZE = 4096, LARGEST_SIZE = 1 << 27 };
 // About this many are read and transformed at a time, however long the file is.
 enum { CHUNK_SAMPLES = 1 << 20 };
 
-#define USAGE \
-    "usage: demo [--size SAMPLES_PER_FRAME] [--rate SAMPLES_PER_SECOND] [RAW_UINT8_IQ_FILE]"
+#define USAGE                                                                               \
+    "usage: demo [--size SAMPLES_PER_FRAME] [--rate SAMPLES_PER_SECOND] [--format FORMAT] " \
+    "[IQ_FILE]"
+
+static const char HELP[] =
+    USAGE "\n"
+          "   or: make demo [SIZE=...] [RATE=...] [FORMAT=...] [FILE=...]\n\n"
+          "Plots the averaged spectrum of a radio recording, or of three synthesised tones.\n\n"
+          "FORMAT  I and Q as            0 dBFS  other names\n"
+          "cu8     uint8 around 127.5    127.5   complex16u\n"
+          "cs8     int8                  128     ci8, sc8, c8, complex16s\n"
+          "cs16    little-endian int16   32768   ci16, ci16_le, sc16, c16, complex32s\n"
+          "cf32    little-endian float   1       cf32_le, fc32, cfile, complex\n\n"
+          "Without --format, the file's extension names it, and an unknown one means cu8.\n"
+          "Two-channel .wav, .sigmf-data and .sigmf-meta files bring their own format and rate.";
 
 typedef struct {
     const char *path;
     size_t size;
     double rate;
+    const sample_format *format;
 } demo_options;
 
 static size_t parse_size(const char *text) {
@@ -41,29 +55,55 @@ static double parse_rate(const char *text) {
     return rate;
 }
 
+static const sample_format *parse_format(const char *text) {
+    const sample_format *format = format_named(text);
+    if (!format)
+        fail("the format is '%s', but must be " FORMAT_NAMES
+             "; leave it out for a WAV or SigMF file",
+             text);
+    return format;
+}
+
+// Steps from an option to its value.
+static const char *take_value(char **argv, int *i) {
+    if (!argv[*i + 1])
+        fail("%s needs a value\n" USAGE, argv[*i]);
+    return argv[++*i];
+}
+
 static demo_options parse_options(int argc, char **argv) {
     demo_options options = {.size = DEFAULT_SIZE};
     for (int i = 1; i < argc; i++) {
-        if (strcmp(argv[i], "--rate") == 0 && i + 1 < argc)
-            options.rate = parse_rate(argv[++i]);
-        else if (strcmp(argv[i], "--size") == 0 && i + 1 < argc)
-            options.size = parse_size(argv[++i]);
+        if (strcmp(argv[i], "--help") == 0 || strcmp(argv[i], "-h") == 0) {
+            puts(HELP);
+            exit(EXIT_SUCCESS);
+        }
+        if (strcmp(argv[i], "--rate") == 0)
+            options.rate = parse_rate(take_value(argv, &i));
+        else if (strcmp(argv[i], "--size") == 0)
+            options.size = parse_size(take_value(argv, &i));
+        else if (strcmp(argv[i], "--format") == 0)
+            options.format = parse_format(take_value(argv, &i));
         else if (options.path || strncmp(argv[i], "--", 2) == 0)
             fail("did not expect '%s'\n" USAGE, argv[i]);
         else
             options.path = argv[i];
     }
+    if (options.format && !options.path)
+        fail("a format describes a file: pass one (FILE= from make), or leave the format out");
     return options;
 }
 
 static spectrum_analyser analyse(iq_source *source, size_t size) {
+    const sample_format *format = source->recording.format;
     size_t capacity = (CHUNK_SAMPLES + size - 1) / size * size;
-    uint8_t *chunk = allocate_or_fail(capacity, SAMPLE_BYTES);
+    void *chunk = allocate_or_fail(capacity, format->bytes);
     size_t samples = source_read(source, chunk, capacity);
     if (samples < size)
-        fail("%s is too short: it has %zu samples, and one frame takes %zu (%zu bytes)",
-             source->name, samples, size, size * SAMPLE_BYTES);
-    spectrum_analyser analyser = analyser_create(size, samples / size);
+        fail("%s is too short: it has %zu samples of %s, and one frame takes %zu (%zu bytes), "
+             "which --size (SIZE= from make) sets",
+             source->name, samples, format->name, size, size * format->bytes);
+    spectrum_analyser analyser = analyser_create(format, size, samples / size);
     while (samples >= size) {
         analyser_add(&analyser, chunk, samples / size);
         samples = source_read(source, chunk, capacity);
@@ -73,15 +113,21 @@ static spectrum_analyser analyse(iq_source *source, size_t size) {
 }
 
 static void print_input(const iq_source *source, uint64_t frames, size_t size) {
-    uint64_t samples = source->bytes_read / SAMPLE_BYTES;
+    const sample_format *format = source->recording.format;
+    uint64_t samples = source->bytes_read / format->bytes;
     printf("Input: %s\n", source->name);
+    printf("    format %s, %s\n", format->name, source->recording.format_origin);
     printf("    %" PRIu64 " samples, as %" PRIu64 " Hann-windowed frames of %zu\n", samples, frames,
            size);
     if (samples % size)
         printf("    dropped the last %" PRIu64 " samples, which do not fill a frame\n",
                samples % size);
-    if (source->bytes_read % SAMPLE_BYTES)
-        puts("    dropped the last byte, which is half a sample");
+    if (source->bytes_read % format->bytes)
+        printf("    dropped a last sample that has only %" PRIu64 " of its %zu bytes\n",
+               source->bytes_read % format->bytes, format->bytes);
+    if (source->not_finite)
+        printf("    read %" PRIu64 " samples as 0, which hold a NaN or an infinity\n",
+               source->not_finite);
 }
 
 static void print_time(const spectrum_analyser *analyser, const char *processor) {
@@ -95,7 +141,8 @@ static void print_time(const spectrum_analyser *analyser, const char *processor)
 
 int main(int argc, char **argv) {
     demo_options options = parse_options(argc, argv);
-    iq_source source = source_open(options.path);
+    iq_source source = source_open(options.path, options.format);
+    double rate = options.rate > 0 ? options.rate : source.recording.rate;
     const char *processor = processor_open();
     spectrum_analyser analyser = analyse(&source, options.size);
     source_close(&source);
@@ -104,8 +151,8 @@ int main(int argc, char **argv) {
     printf("tcFFT on %s\n", processor);
     print_input(&source, spectrum.frames, spectrum.size);
     putchar('\n');
-    display_plot(&spectrum, options.rate);
-    display_peaks(&spectrum, options.rate);
+    display_plot(&spectrum, rate);
+    display_peaks(&spectrum, rate);
     puts("Plan:");
     print_plan(stdout, analyser.plan);
     print_time(&analyser, processor);

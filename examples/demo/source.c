@@ -1,51 +1,56 @@
 #include "examples/demo/source.h"
 
-#include <errno.h>
-#include <string.h>
+#include <math.h>
 
-#include "examples/demo/format.h"
+#include "examples/demo/file.h"
 #include "examples/demo/synthesis.h"
 #include "examples/support/fail.h"
 
-iq_source source_open(const char *path) {
-    if (!path)
-        return (iq_source){.name = "three synthesised tones in noise"};
-    FILE *file = fopen(path, "rb");
-    if (!file)
-        fail("cannot open %s: %s", path, strerror(errno));
-    return (iq_source){.name = path, .file = file};
-}
-
-static void check_format(const char *path, const uint8_t *start, size_t bytes) {
-    if (!bytes)
-        fail("%s is empty", path);
-    const char *format = recognise_other_format(start, bytes);
-    if (format)
-        fail("%s is %s, not raw uint8 IQ samples; unpack or convert it first", path, format);
-    const char *doubt = suspect_other_samples(start, bytes);
-    if (doubt)
-        (void)fprintf(stderr, "warning: %s looks like %s; reading it as uint8 IQ\n", path, doubt);
+iq_source source_open(const char *path, const sample_format *format) {
+    if (path)
+        return (iq_source){.name = path, .recording = recording_open(path, format)};
+    return (iq_source){.name = "three synthesised tones in noise",
+                       .recording = {.format = &CU8, .format_origin = "as synthesised"}};
 }
 
 static size_t read_file(const iq_source *source, uint8_t *samples, size_t capacity) {
-    size_t bytes = fread(samples, 1, capacity * SAMPLE_BYTES, source->file);
-    if (ferror(source->file))
-        fail("cannot read %s: %s", source->name, strerror(errno));
-    if (!source->bytes_read)
-        check_format(source->name, samples, bytes);
+    const iq_recording *recording = &source->recording;
+    size_t bytes = capacity * recording->format->bytes;
+    if (recording->bytes && bytes > recording->bytes - source->bytes_read)
+        bytes = recording->bytes - source->bytes_read;
+    bytes = read_or_fail(recording->file, source->name, samples, bytes);
+    if (!bytes && !source->bytes_read)
+        fail("%s is empty", source->name);
+    if (recording->format->flip)
+        for (size_t i = 0; i < bytes; i++)
+            samples[i] ^= recording->format->flip;
     return bytes;
 }
 
-size_t source_read(iq_source *source, uint8_t *samples, size_t capacity) {
-    size_t bytes = source->file ? read_file(source, samples, capacity)
-                                : synthesise(samples, source->bytes_read / SAMPLE_BYTES, capacity) *
-                                      SAMPLE_BYTES;
+static size_t zero_not_finite(float (*samples)[2], size_t count) {
+    size_t zeroed = 0;
+    for (size_t i = 0; i < count; i++)
+        if (!isfinite(samples[i][0]) || !isfinite(samples[i][1])) {
+            samples[i][0] = samples[i][1] = 0;
+            zeroed++;
+        }
+    return zeroed;
+}
+
+size_t source_read(iq_source *source, void *samples, size_t capacity) {
+    const sample_format *format = source->recording.format;
+    size_t bytes =
+        source->recording.file
+            ? read_file(source, samples, capacity)
+            : synthesise(samples, source->bytes_read / format->bytes, capacity) * format->bytes;
     source->bytes_read += bytes;
-    return bytes / SAMPLE_BYTES;
+    if (format->number == TCFFT_FP32)
+        source->not_finite += zero_not_finite(samples, bytes / format->bytes);
+    return bytes / format->bytes;
 }
 
 void source_close(iq_source *source) {
-    if (source->file)
-        (void)fclose(source->file);
-    source->file = NULL;
+    if (source->recording.file)
+        (void)fclose(source->recording.file);
+    source->recording.file = NULL;
 }

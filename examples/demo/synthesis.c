@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "examples/demo/source.h"
+#include "examples/demo/format.h"
 
 enum { SIGNAL_SAMPLES = 1 << 19 };
 
@@ -22,16 +22,16 @@ static double noise(uint64_t position) {
 size_t synthesise(uint8_t *samples, uint64_t first, size_t capacity) {
     size_t count = 0;
     for (uint64_t time = first; time < SIGNAL_SAMPLES && count < capacity; time++, count++) {
-        double in_phase = FULL_SCALE + noise(2 * time);
-        double quadrature = FULL_SCALE + noise(2 * time + 1);
+        double in_phase = CU8.full_scale + noise(2 * time);
+        double quadrature = CU8.full_scale + noise(2 * time + 1);
         for (size_t i = 0; i < sizeof TONES / sizeof *TONES; i++) {
-            double amplitude = FULL_SCALE * pow(10, TONES[i].decibels / 20);
+            double amplitude = CU8.full_scale * pow(10, TONES[i].decibels / 20);
             double angle = 2 * M_PI * TONES[i].frequency * (double)time;
             in_phase += amplitude * cos(angle);
             quadrature += amplitude * sin(angle);
         }
-        samples[SAMPLE_BYTES * count] = (uint8_t)lround(in_phase);
-        samples[SAMPLE_BYTES * count + 1] = (uint8_t)lround(quadrature);
+        samples[CU8.bytes * count] = (uint8_t)lround(in_phase);
+        samples[CU8.bytes * count + 1] = (uint8_t)lround(quadrature);
     }
     return count;
 }

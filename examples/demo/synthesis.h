@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-// Writes up to `capacity` samples, from sample `first` on. Returns how many.
+// Writes up to `capacity` cu8 samples, from sample `first` on. Returns how many.
 size_t synthesise(uint8_t *samples, uint64_t first, size_t capacity);
 
 #endif

@@ -1,9 +1,12 @@
 # Runs the demo as a user would, on the emulator.
-EMU_TESTS += $(BUILD)/tests/demo
+DEMO_TESTS := $(BUILD)/tests/demo $(BUILD)/tests/demo-formats
+EMU_TESTS += $(DEMO_TESTS)
 
 $(call objects,tests/demo/run.c): OBJECT_FLAGS = -DDEMO='"$(BUILD)/examples/demo-emu"'
 
-$(BUILD)/tests/demo: $(call objects,$(wildcard tests/demo/*.c)) $(BUILD)/examples/demo-emu
+$(BUILD)/tests/demo: $(call objects,tests/demo/test_demo.c)
+$(BUILD)/tests/demo-formats: $(call objects,tests/demo/test_formats.c)
+$(DEMO_TESTS): $(call objects,tests/demo/run.c tests/demo/peaks.c) $(BUILD)/examples/demo-emu
 	$(call say,LINK,$@)
 	@mkdir -p $(@D)
 	$(Q)$(LINK) $(filter %.o,$^) $(CHECK_LIBS) -o $@

@@ -11,7 +11,7 @@
 #define DEMO "build/examples/demo-emu"
 #endif
 
-enum { CANNOT_START = 127 };
+enum { CANNOT_START = 127, MOST_ARGUMENTS = 8 };
 
 static void read_and_close(FILE *file, char *text, size_t capacity) {
     rewind(file);
@@ -41,6 +41,15 @@ const program_run *run_program(const char *const *arguments) {
     run.status = WEXITSTATUS(status);
     ck_assert_msg(run.status != CANNOT_START, "cannot start %s", program);
     return &run;
+}
+
+const program_run *run_demo_with(const char *const *arguments) {
+    const char *command[MOST_ARGUMENTS + 2] = {DEMO};
+    for (int i = 0; arguments[i]; i++) {
+        ck_assert_int_lt(i, MOST_ARGUMENTS);
+        command[i + 1] = arguments[i];
+    }
+    return run_program(command);
 }
 
 const program_run *run_demo(int size, const char *path, const char *rate) {

@@ -10,6 +10,8 @@ typedef struct {
 
 // The arguments start with the program, and end with NULL. A result lasts until the next run.
 const program_run *run_program(const char *const *arguments);
+// The same, without the program.
+const program_run *run_demo_with(const char *const *arguments);
 // `path` and `rate` may be NULL.
 const program_run *run_demo(int size, const char *path, const char *rate);
 

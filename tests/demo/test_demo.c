@@ -7,17 +7,13 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "tests/demo/peaks.h"
 #include "tests/demo/run.h"
 #include "tests/support/single_case.h"
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
 enum { SIZE = 4096, FRAME_BYTES = 2 * SIZE, CHUNK_FRAMES = 256 };
-
-typedef struct {
-    long bin;
-    double decibels;
-} tone;
 
 static char folder[] = "/tmp/tcfft demo XXXXXX";
 static char path[sizeof folder + 32];
@@ -52,22 +48,6 @@ static void put_tones(size_t first_frame, size_t frames, const tone *tones, size
         }
         bytes[i] = (uint8_t)lround(level);
     }
-}
-
-static void expect_peaks(const program_run *run, const tone *tones, size_t count) {
-    static const char mark[] = "\n    bin ";
-    ck_assert_msg(run->status == 0, "the demo failed: %s", run->err);
-    const char *line = run->out;
-    for (size_t i = 0; i < count; i++) {
-        line = strstr(line, mark);
-        ck_assert_msg(line, "peak %zu of %zu is missing", i + 1, count);
-        line += strlen(mark);
-        ck_assert_int_eq(strtol(line, NULL, 10), tones[i].bin);
-        const char *unit = strstr(line, " dBFS");
-        ck_assert_ptr_nonnull(unit);
-        ck_assert_double_eq_tol(strtod(unit - strlen("-100.0"), NULL), tones[i].decibels, 0.2);
-    }
-    ck_assert_msg(!strstr(line, mark), "there are more than %zu peaks:%.300s", count, line);
 }
 
 static const int SIZES[] = {64, 960, SIZE};
@@ -115,7 +95,7 @@ START_TEST(averages_over_a_file_longer_than_a_chunk) {
     const program_run *run = run_demo(SIZE, path, NULL);
     expect_peaks(run, averaged, COUNT(averaged));
     expect_text(run->out, "dropped the last 100 samples");
-    expect_text(run->out, "dropped the last byte");
+    expect_text(run->out, "only 1 of its 2 bytes");
 }
 END_TEST
 
@@ -124,15 +104,7 @@ START_TEST(survives_the_largest_input) {
     write_file(FRAME_BYTES);
     const program_run *run = run_demo(SIZES[_i], path, NULL);
     expect_peaks(run, &(tone){0, 10 * log10(2)}, 1);
-    expect_text(run->err, "clipped");
-}
-END_TEST
-
-START_TEST(warns_of_float_samples) {
-    for (size_t i = 0; i < FRAME_BYTES / sizeof(float); i++)
-        memcpy(bytes + i * sizeof(float), &(float){sinf((float)i)}, sizeof(float));
-    write_file(FRAME_BYTES);
-    expect_text(run_demo(SIZE, path, NULL)->err, "float32");
+    ck_assert_str_eq(run->err, "");
 }
 END_TEST
 
@@ -166,22 +138,37 @@ START_TEST(refuses_an_unreadable_file) {
 }
 END_TEST
 
+// Samples may spell anything, so only a name or an option says what a file is.
+START_TEST(takes_samples_that_spell_a_signature) {
+    static const char start[] = "RIFF\1\1\1\1WAVE";
+    put_tones(0, 1, &(tone){100, -10}, 1);
+    memcpy(bytes, start, sizeof start);
+    write_file(FRAME_BYTES);
+    expect_peaks(run_demo(SIZE, path, NULL), &(tone){100, -10}, 1);
+}
+END_TEST
+
+START_TEST(helps) {
+    const program_run *run = run_demo_with((const char *[]){_i ? "-h" : "--help", NULL});
+    ck_assert_int_eq(run->status, EXIT_SUCCESS);
+    expect_text(run->out, "[--format FORMAT]");
+    ck_assert_str_eq(run->err, "");
+}
+END_TEST
+
 static const struct {
-    const char *start;
-    uint8_t rest;
-    const char *format;
-} OTHER_FORMATS[] = {
-    {"RIFF\1\1\1\1WAVEfmt ", 0x80, "is a WAV file"},
-    {"\x1f\x8b\x08", 0x80, "is a gzip file"},
-    {"\x93NUMPY", 0x80, "is a NumPy array"},
-    {"i,q\r\n127,128\r\n", '1', "is text"},
+    const char *arguments[3];
+    const char *subject, *cause;
+} BAD_OPTIONS[] = {
+    {{"--format"}, "--format", "needs a value"},
+    {{"--format", "cs12"}, "'cs12'", "cu8, cs8, cs16 or cf32"},
+    {{"--format", "cs8"}, "a format describes a file", "FILE="},
+    {{"--fromat"}, "'--fromat'", "usage:"},
 };
 
-START_TEST(refuses_another_format) {
-    memset(bytes, OTHER_FORMATS[_i].rest, FRAME_BYTES);
-    memcpy(bytes, OTHER_FORMATS[_i].start, strlen(OTHER_FORMATS[_i].start));
-    write_file(FRAME_BYTES);
-    expect_error(run_demo(SIZE, path, NULL), path, OTHER_FORMATS[_i].format);
+START_TEST(refuses_a_bad_option) {
+    expect_error(run_demo_with(BAD_OPTIONS[_i].arguments), BAD_OPTIONS[_i].subject,
+                 BAD_OPTIONS[_i].cause);
 }
 END_TEST
 
@@ -202,13 +189,14 @@ int main(void) {
     tcase_add_test(cases, finds_strong_and_weak_tones_in_a_file);
     tcase_add_test(cases, averages_over_a_file_longer_than_a_chunk);
     tcase_add_loop_test(cases, survives_the_largest_input, 0, COUNT(SIZES));
-    tcase_add_test(cases, warns_of_float_samples);
     tcase_add_test(cases, refuses_a_missing_file);
     tcase_add_test(cases, refuses_an_empty_file);
     tcase_add_test(cases, refuses_less_than_a_frame);
     tcase_add_test(cases, refuses_a_directory);
     tcase_add_test(cases, refuses_an_unreadable_file);
-    tcase_add_loop_test(cases, refuses_another_format, 0, COUNT(OTHER_FORMATS));
+    tcase_add_test(cases, takes_samples_that_spell_a_signature);
+    tcase_add_loop_test(cases, helps, 0, 2);
+    tcase_add_loop_test(cases, refuses_a_bad_option, 0, COUNT(BAD_OPTIONS));
     tcase_add_loop_test(cases, refuses_a_bad_rate, 0, COUNT(BAD_RATES));
 
     return run_single_case("demo", cases);
