@@ -13,13 +13,14 @@ $(BUILD)/tests/compare-ports: tests/interface/compare-ports $(BUILD)/examples/po
 	$(Q)cp $< $@
 
 # With CUDA's headers, where there are any. cufft-names is built without them.
+CUFFT_HEADERS := $(dir $(wildcard $(CUDA_ROOT)/include/cufft.h))
 .PHONY: test-cufft-header
 ifeq ($(filter deps,$(MAKECMDGOALS)),)
 test: test-cufft-header
 endif
 test-cufft-header:
-	@CC='$(CC)' CXX='$(CXX)' tests/interface/check-cufft-header \
-		$(dir $(firstword $(wildcard $(CUDA_ROOT)/include/cufft.h)))
+	@CC='$(CC)' CXX='$(CXX)' tests/interface/check-cufft-header $(CUFFT_HEADERS)
+	$(if $(CUFFT_HEADERS),@CC='$(CC)' CXX='$(CXX)' tests/interface/check-beside-cufft $(CUFFT_HEADERS))
 
 # SIZES=720 must bring mixed_720 into the catalog. The table-driven kernel is there to lose to it.
 own_size_KERNELS = mixed_to32 $(filter mixed_720,$(CATALOG))
