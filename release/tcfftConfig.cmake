@@ -1,7 +1,5 @@
 # Defines tcfft::NAME, tcfft::NAME_static and tcfft::NAME_emu for each library that is installed.
 # Each is a component too. Paths are relative to this file, so the whole tree may be moved.
-include(CMakeFindDependencyMacro)
-find_dependency(Threads)
 
 function(_tcfft_import name kind file)
   get_filename_component(folder "${CMAKE_CURRENT_LIST_DIR}/../.." REALPATH)
@@ -18,7 +16,8 @@ function(_tcfft_import name kind file)
     IMPORTED_LOCATION "${folder}/${file}"
     INTERFACE_INCLUDE_DIRECTORIES "${headers}")
   if(kind STREQUAL "STATIC")
-    target_link_libraries(tcfft::${name} INTERFACE ${ARGN} Threads::Threads ${CMAKE_DL_LIBS} m)
+    # Not Threads::Threads, which a project without C or CXX cannot find.
+    target_link_libraries(tcfft::${name} INTERFACE ${ARGN} pthread ${CMAKE_DL_LIBS} m)
   else()
     set_target_properties(tcfft::${name} PROPERTIES IMPORTED_SONAME lib${name}.so.${_tcfft_abi})
   endif()
