@@ -2,6 +2,8 @@
 
 #include <strings.h>
 
+#include "examples/support/fail.h"
+
 const sample_format CU8 = {"cu8", TCFFT_UINT8, 2, 127.5, 0};
 const sample_format CS8 = {"cs8", TCFFT_INT8, 2, 128, 0};
 const sample_format CS16 = {"cs16", TCFFT_INT16, 4, 32768, 0};
@@ -25,4 +27,13 @@ const sample_format *format_named(const char *name) {
             if (strcasecmp(name, *alias) == 0)
                 return NAMES[i].format;
     return NULL;
+}
+
+const sample_format *format_given(const char *name) {
+    const sample_format *format = format_named(name);
+    if (!format)
+        fail("the format is '%s', but must be " FORMAT_NAMES
+             "; leave it out for a WAV or SigMF file",
+             name);
+    return format;
 }

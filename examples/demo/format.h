@@ -22,5 +22,7 @@ extern const sample_format CU8, CS8, CS16, CF32;
 
 // By its own name or another program's, in either case. NULL for an unknown name.
 const sample_format *format_named(const char *name);
+// The same for a name that the user passed. An unknown one ends the program.
+const sample_format *format_given(const char *name);
 
 #endif

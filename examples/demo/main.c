@@ -55,15 +55,6 @@ static double parse_rate(const char *text) {
     return rate;
 }
 
-static const sample_format *parse_format(const char *text) {
-    const sample_format *format = format_named(text);
-    if (!format)
-        fail("the format is '%s', but must be " FORMAT_NAMES
-             "; leave it out for a WAV or SigMF file",
-             text);
-    return format;
-}
-
 // Steps from an option to its value.
 static const char *take_value(char **argv, int *i) {
     if (!argv[*i + 1])
@@ -83,7 +74,7 @@ static demo_options parse_options(int argc, char **argv) {
         else if (strcmp(argv[i], "--size") == 0)
             options.size = parse_size(take_value(argv, &i));
         else if (strcmp(argv[i], "--format") == 0)
-            options.format = parse_format(take_value(argv, &i));
+            options.format = format_given(take_value(argv, &i));
         else if (options.path || strncmp(argv[i], "--", 2) == 0)
             fail("did not expect '%s'\n" USAGE, argv[i]);
         else

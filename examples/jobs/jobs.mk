@@ -7,7 +7,7 @@ examples-emu: $(JOB_EXAMPLES:%=%-emu)
 
 both_back_ends = $(foreach name,$(1),$(BUILD)/examples/$(name) $(BUILD)/examples/$(name)-emu)
 $(call both_back_ends,spectrometer): \
-	$(call objects,$(addprefix examples/demo/,source.c format.c synthesis.c))
+	$(call objects,$(addprefix examples/demo/,source.c format.c synthesis.c recording.c wav.c sigmf.c))
 $(call both_back_ends,stft convolution radar): $(call objects,examples/jobs/signals.c)
 $(call both_back_ends,stft convolution): $(call objects,examples/jobs/audio.c)
 $(call both_back_ends,stft convolution): AUDIO_LIBRARY := -lsndfile

@@ -7,7 +7,7 @@
 #include "examples/jobs/hann.h"
 #include "tcfft.h"
 
-// In: [signal][frames × channels] pairs of TCFFT_INT8, or of TCFFT_UINT8 around 127.5.
+// In: [signal][frames × channels] pairs of the format; those of TCFFT_UINT8 lie around 127.5.
 // Out: [signal][channels] floats, from the most negative frequency up.
 static inline tcfftResult plan_spectrometer(tcfftHandle *plan, tcfftFormat format,
                                             long long channels, long long frames,

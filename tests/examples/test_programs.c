@@ -122,9 +122,19 @@ START_TEST(refuses_bad_audio) {
 }
 END_TEST
 
-START_TEST(the_spectrometer_refuses_other_files) {
-    write_tones(SF_FORMAT_WAV | SF_FORMAT_PCM_U8, 0.5, 2000);
-    expect_error(run(SPECTROMETER_PROGRAM, path), path, "is a WAV file");
+// Left is I and right is Q, so the louder tone splits evenly between two channels.
+START_TEST(the_spectrometer_reads_other_formats) {
+    write_tones(SF_FORMAT_RAW | SF_FORMAT_PCM_16, 0.5, 256 * 1024);
+    const char *program = SPECTROMETER_PROGRAM;
+    const program_run *result =
+        run_program((const char *[]){program, "--format", "cs16", path, NULL});
+    ck_assert_double_eq(fabs(number_after(result->out, "channel ")), 128);
+    // Half of the amplitude, and the fade halves the power.
+    ck_assert_double_eq_tol(number_after(result->out, "128, "), 10 * log10(0.25 * 0.25 / 2), 0.05);
+}
+END_TEST
+
+START_TEST(the_spectrometer_refuses_a_short_file) {
     write_tones(SF_FORMAT_RAW | SF_FORMAT_PCM_U8, 0.5, 2000);
     expect_error(run(SPECTROMETER_PROGRAM, path), path, "too short: it has 2000 samples");
 }
@@ -199,7 +209,8 @@ int main(void) {
     tcase_add_test(cases, the_radar_finds_both_targets);
     tcase_add_loop_test(cases, reads_stereo_at_any_level, 0, COUNT(ENCODINGS));
     tcase_add_loop_test(cases, refuses_bad_audio, 0, 2);
-    tcase_add_test(cases, the_spectrometer_refuses_other_files);
+    tcase_add_test(cases, the_spectrometer_reads_other_formats);
+    tcase_add_test(cases, the_spectrometer_refuses_a_short_file);
     if (is_present("modes1.bin"))
         tcase_add_test(cases, the_spectrometer_runs_on_a_radio_recording);
     for (int i = 0; i < (int)COUNT(RECORDINGS); i++) {
