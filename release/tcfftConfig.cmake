@@ -1,6 +1,11 @@
 # Defines tcfft::NAME, tcfft::NAME_static and tcfft::NAME_emu for each library that is installed.
 # Each is a component too. Paths are relative to this file, so the whole tree may be moved.
 
+# Projects may link Threads::Threads on the strength of this package.
+if(CMAKE_C_COMPILER_LOADED OR CMAKE_CXX_COMPILER_LOADED)
+  find_package(Threads QUIET)
+endif()
+
 function(_tcfft_import name kind file)
   get_filename_component(folder "${CMAKE_CURRENT_LIST_DIR}/../.." REALPATH)
   get_filename_component(headers "${folder}/${_tcfft_headers}" ABSOLUTE)
