@@ -14,7 +14,7 @@ $(call objects,bench/buffers.cu bench/spectra.cu bench/reference.cu bench/jobs/g
 		$(BUILD)/obj/%.o: %.cu %.h bench/elementwise.cuh bench/precision.h $(ARCHS_STAMP)
 	$(call say,NVCC,$<)
 	@mkdir -p $(@D)
-	$(Q)$(NVCC) -std=c++17 -O2 -I. $(call gencode,$(ARCHS)) $(if $(WERROR),-Werror all-warnings) \
+	$(Q)$(NVCC_COMPILE) -std=c++17 -O2 -I. $(call gencode,$(TARGETS)) \
 		-Xcompiler -fPIC -c $< -o $@
 
 .PHONY: bench

@@ -35,7 +35,7 @@ borrowed_kernels = $(CATALOG:%=$(KERNELS_FROM)/emu/$(KERNELS_FROM)/gen/%.o) $(BU
 cuda_kernels = $(call kernel_objects,$(1),cuda)
 
 $(foreach name,$(CATALOG),$(if $(findstring _cluster,$(name)),\
-	$(BUILD)/cuda/$(GEN)/$(name).o)): KERNEL_ARCHS = $(CLUSTER_ARCHS)
+	$(BUILD)/cuda/$(GEN)/$(name).o)): KERNEL_ARCHS = $(CLUSTER_TARGETS)
 
 kernel_headers = $(patsubst %,$(BUILD)/cuda/$(GEN)/%.fatbin,$(1)): $(wildcard src/kernel/*.h)
 $(eval $(call kernel_headers,$(CATALOG)))

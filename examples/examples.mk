@@ -13,7 +13,7 @@ $(BUILD)/examples/minimal: $(call objects,examples/minimal.c) $(BUILD)/libtcfft.
 $(BUILD)/obj/examples/porting-%.o: examples/porting.cu $(wildcard include/*.h) $(ARCHS_STAMP)
 	$(call say,NVCC,$<)
 	@mkdir -p $(@D)
-	$(Q)$(NVCC) -Iinclude -O2 $(call gencode,$(ARCHS)) $(if $(WERROR),-Werror all-warnings) \
+	$(Q)$(NVCC_COMPILE) -Iinclude -O2 $(call gencode,$(TARGETS)) \
 		$(if $(filter tcfft,$*),-DUSE_TCFFT) \
 		-Xcompiler -fPIC,-fno-exceptions,-fno-threadsafe-statics -c $< -o $@
 

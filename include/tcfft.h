@@ -95,6 +95,9 @@ typedef struct tcfftHalfComplex {
 #define TCFFT_OVERLAP_ADD 0x200U        /* the signal is the output, and the frames add up to it */
 #define TCFFT_DIVIDE_BY_WINDOW 0x400U   /* by the overlap-added squares of outputWindow */
 #define TCFFT_FILTER_PER_CHANNEL 0x800U /* a filter for each index of the last batch axis */
+#define TCFFT_VARIABLE_LENGTH 0x1000U   /* a call may bring a shorter signal and fewer frames */
+#define TCFFT_WINDOW_PER_CALL 0x2000U   /* each call brings the frames' window, on the GPU */
+#define TCFFT_TRACK_CALLS 0x4000U       /* tcfftDestroy waits for this plan's calls, not the GPU */
 
 /* The numbers on one side of a transform. Integers are for input only. */
 typedef enum tcfftFormat_t {
@@ -173,6 +176,8 @@ typedef struct tcfftProblem {
 #define TCFFT_WITH_BATCH 0x8U
 #define TCFFT_WITH_FILTER 0x10U
 #define TCFFT_WITH_OVERFLOW_FLAG 0x20U
+#define TCFFT_WITH_SIGNAL_LENGTH 0x40U /* and frames */
+#define TCFFT_WITH_WINDOW 0x80U
 
 /* Settings for one call, so that one unchanged plan can serve many threads. */
 typedef struct tcfftExecOptions {
@@ -184,6 +189,8 @@ typedef struct tcfftExecOptions {
     long long batch; /* transforms in all, up to the planned count */
     const void *filter;
     int *overflowFlag;
+    long long signalLength, frames; /* as in tcfftProblem, up to the planned ones */
+    const float *window;            /* on the GPU, a factor for each sample of a frame */
 } tcfftExecOptions;
 
 /* Planning in one call. Calls without a data type argument mean FP16. */
@@ -294,6 +301,16 @@ TCFFT_API tcfftResult tcfftExecHostWithOptions(tcfftHandle plan, const void *in,
  * `capacity` bytes, the final NUL included, and `*length` (optional) gets the whole text's length
  * without that NUL. `text` may be NULL when `capacity` is 0. */
 TCFFT_API tcfftResult tcfftDescribe(tcfftHandle plan, char *text, size_t capacity, size_t *length);
+
+typedef struct tcfftInfo {
+    size_t size;       /* sizeof(tcfftInfo); set it */
+    size_t tableBytes; /* on the GPU besides the workspace; 0 with a memoryBudget */
+    int busy;          /* with TCFFT_TRACK_CALLS: 1 while a call outside a graph has yet to end */
+    int reserved;
+} tcfftInfo;
+
+/* It never waits for the GPU. */
+TCFFT_API tcfftResult tcfftGetInfo(tcfftHandle plan, tcfftInfo *info);
 
 TCFFT_API tcfftResult tcfftGetVersion(int *version);
 

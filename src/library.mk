@@ -1,22 +1,24 @@
 # libtcfft and libtcfft_emu: the same host code and kernel source over two device back ends.
 BASE_OBJECTS := $(call objects,$(wildcard src/base/*.c))
-FFT_OBJECTS := $(call objects,$(wildcard $(addsuffix /*.c,src/api src/exec src/plan src/mixed/*)))
+FFT_OBJECTS := $(call objects,$(wildcard $(addsuffix /*.c,src/api src/exec src/plan \
+	src/mixed/exec src/mixed/plan src/mixed/tile)))
 CUDA_DEVICE_OBJECTS := $(call objects,$(wildcard src/device/cuda/*.c))
 EMU_DEVICE_OBJECTS := $(call objects,$(wildcard src/device/emu/*.c))
 PIPELINE_OBJECTS := $(call objects,$(wildcard src/pipeline/*.c))
 
 $(CUDA_DEVICE_OBJECTS): $(ARCHS_STAMP)
-$(CUDA_DEVICE_OBJECTS): OBJECT_FLAGS = $(CUDA_INCLUDES) \
-	-DTC_CLUSTER_ARCHS='$(addsuffix $(comma),$(CLUSTER_ARCHS))'
+$(CUDA_DEVICE_OBJECTS): OBJECT_FLAGS = $(CUDA_INCLUDES)
 
-# Streamed FFTs have two kernels of their own, which are not generated.
 FFT_OBJECTS += $(PIPELINE_OBJECTS) $(call objects,$(wildcard src/streamed/*.c))
-streamed_kernels = $(patsubst %.c,$(BUILD)/$(1)/%.o,$(wildcard src/streamed/kernel/*.c))
-$(patsubst %.o,%.fatbin,$(call streamed_kernels,cuda)): src/streamed/kernel/arguments.h
+
+# The few kernels that are not generated.
+written_kernels = $(patsubst %.c,$(BUILD)/$(1)/%.o,$(wildcard src/streamed/kernel/*.c src/mixed/kernel/*.c))
+$(patsubst %.o,%.fatbin,$(call written_kernels,cuda)): src/device/cuda/format_primitives.cuh \
+	$(wildcard src/kernel/*.h src/mixed/kernel/*.h src/streamed/kernel/*.h)
 
 # A library's objects, given its kernels' (see codegen.mk).
-cuda_library = $(BASE_OBJECTS) $(FFT_OBJECTS) $(CUDA_DEVICE_OBJECTS) $(call streamed_kernels,cuda) $(1)
-emu_library = $(BASE_OBJECTS) $(FFT_OBJECTS) $(EMU_DEVICE_OBJECTS) $(call streamed_kernels,emu) $(1)
+cuda_library = $(BASE_OBJECTS) $(FFT_OBJECTS) $(CUDA_DEVICE_OBJECTS) $(call written_kernels,cuda) $(1)
+emu_library = $(BASE_OBJECTS) $(FFT_OBJECTS) $(EMU_DEVICE_OBJECTS) $(call written_kernels,emu) $(1)
 CUDA_LIBRARY_OBJECTS := $(call cuda_library,$(call cuda_kernels,all))
 EMU_LIBRARY_OBJECTS := $(call emu_library,$(call emu_kernels,all))
 

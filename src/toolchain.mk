@@ -14,21 +14,28 @@ say = $(if $(V),,@printf '  %-5s %s\n' '$(1)' '$(2)')
 
 NVCC ?= $(firstword $(shell command -v nvcc) $(wildcard $(or $(CUDA_HOME),/usr/local/cuda)/bin/nvcc))
 CUDA_ROOT := $(if $(NVCC),$(abspath $(dir $(realpath $(shell command -v $(NVCC))))..))
-CUDA_INCLUDES := $(addprefix -isystem ,$(wildcard $(CUDA_ROOT)/include $(CUDA_ROOT)/targets/*/include))
-CUDA_LIBRARY_DIRS := $(wildcard $(CUDA_ROOT)/lib64 $(CUDA_ROOT)/targets/*/lib)
+# Debian's toolkit lies in /usr, where the compiler looks by itself. PyPI's has lib for lib64.
+cuda_folders = $(if $(filter-out /usr,$(CUDA_ROOT)),$(wildcard $(addprefix $(CUDA_ROOT)/,$(1))))
+CUDA_INCLUDES := $(addprefix -isystem ,$(call cuda_folders,include targets/*/include))
+CUDA_LIBRARY_DIRS := $(call cuda_folders,lib64 targets/*/lib lib)
 # For tests, benchmarks and examples. The libraries themselves do not use the CUDA runtime.
 CUDA_RUNTIME := $(addprefix -L,$(CUDA_LIBRARY_DIRS)) -lcudart_static -ldl -lrt
-CUFFT := -lcufft $(foreach folder,$(CUDA_LIBRARY_DIRS),-Wl,-rpath,$(folder))
+# PyPI's cuFFT has only its numbered name.
+CUFFT := -l:$(notdir $(firstword $(wildcard $(CUDA_LIBRARY_DIRS:%=%/libcufft.so*)) libcufft.so)) \
+	$(foreach folder,$(CUDA_LIBRARY_DIRS),-Wl,-rpath,$(folder))
+NVCC_COMPILE = $(NVCC) $(if $(WERROR),-Werror all-warnings) $(NVCCFLAGS)
 
 # The compute capabilities of the GPUs present that the library can run on, such as "90".
 PRESENT_ARCHS := $(shell nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | \
 	awk '/^[0-9]+\.[0-9]/ && $$1 >= 8 { printf "%d\n", $$1 * 10 + 0.5 }' | sort -un)
-# "ptx" is portable compute_80 PTX, which the driver compiles for any later GPU.
 ARCHS ?= $(or $(PRESENT_ARCHS),80 90 ptx)
-CLUSTER_ARCHS := $(filter-out ptx 8%,$(ARCHS))
-gencode = $(foreach arch,$(1),-gencode \
-	$(if $(filter ptx,$(arch)),arch=compute_80$(comma)code=compute_80,arch=compute_$(arch)$(comma)code=sm_$(arch)))
+# "ptx" is what the driver compiles for any other GPU. Only ptx90 has clusters, and ptx80 is needed
+# only where no machine code for 8.0 serves the GPUs before 9.0.
+TARGETS := $(patsubst ptx,$(if $(filter 80,$(ARCHS)),,ptx80) ptx90,$(ARCHS))
+CLUSTER_TARGETS := $(filter-out ptx8% 8%,$(TARGETS))
 comma := ,
+gencode = $(if $(filter ptx9%,$(1)),-DTC_PORTABLE_PTX) $(foreach target,$(1),-gencode \
+	arch=compute_$(target:ptx%=%)$(comma)code=$(patsubst sm_ptx%,compute_%,sm_$(target)))
 
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(1)))
 
@@ -42,11 +49,10 @@ $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
 	$(Q)$(COMPILE) $(OBJECT_FLAGS) -c $< -o $@
 
-# Rewritten only when ARCHS changes, so that whatever holds GPU code can depend on it.
+# Rewritten only when the targets change, so that whatever holds GPU code can depend on it.
 ARCHS_STAMP := $(BUILD)/archs
 .PHONY: FORCE
 $(ARCHS_STAMP): FORCE
-	@test -n '$(NVCC)' || { echo 'nvcc was not found: put it on PATH or set CUDA_HOME.' \
-		'Without CUDA, "make emu", "make demo" and "make test" still work.' >&2; exit 1; }
+	@src/device/cuda/check-toolkit '$(NVCC)' $(TARGETS)
 	@mkdir -p $(@D)
-	@echo '$(ARCHS)' | cmp -s - $@ || echo '$(ARCHS)' > $@
+	@echo '$(TARGETS)' | cmp -s - $@ || echo '$(TARGETS)' > $@

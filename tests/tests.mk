@@ -25,7 +25,7 @@ $(PUBLIC_GPU_OBJECTS): | $(ARCHS_STAMP)
 $(PUBLIC_GPU_KERNELS): tests/gpu/kernels.cu tests/gpu/kernels.h $(ARCHS_STAMP)
 	$(call say,NVCC,$<)
 	@mkdir -p $(@D)
-	$(Q)$(NVCC) -I. -O2 $(call gencode,$(ARCHS)) $(if $(WERROR),-Werror all-warnings) \
+	$(Q)$(NVCC_COMPILE) -I. -O2 $(call gencode,$(TARGETS)) \
 		-Xcompiler -fPIC,-fno-exceptions,-fno-threadsafe-statics -c $< -o $@
 
 # It links the library's objects, to reach the emulator's controls.
@@ -81,17 +81,20 @@ test-linkage: $(NO_GPU_TESTS)
 gpu-tests: $(PUBLIC_GPU) $(BUILD)/tests/internal-gpu $(GPU_TESTS)
 	@printf '%s\n' $(GPU_TESTS:$(BUILD)/%=%) > $(BUILD)/tests/gpu-programs
 
+# The code of older GPUs, and that of later ones, on the GPU that is present.
+PTX_TARGETS := ptx80 $(if $(filter 8%,$(PRESENT_ARCHS)),,ptx90)
 ptx-library:
-	@$(MAKE) --no-print-directory BUILD=$(BUILD)/ptx ARCHS=ptx $(BUILD)/ptx/libtcfft.so
+	+@$(foreach target,$(PTX_TARGETS),$(MAKE) --no-print-directory BUILD=$(BUILD)/$(target) \
+		ARCHS=$(target) $(BUILD)/$(target)/libtcfft.so &&) :
 
 test-gpu: require-gpu
 	@$(MAKE) --no-print-directory gpu-tests ptx-library test-linkage
-	@tests/scripts/run-gpu $(BUILD) suites ptx
+	@tests/scripts/run-gpu $(BUILD) suites $(PTX_TARGETS)
 
 sanitize-gpu: require-gpu
 	@$(MAKE) --no-print-directory gpu-tests
 	@PATH="$$PATH:$(CUDA_ROOT)/bin" tests/scripts/run-gpu $(BUILD) memcheck racecheck
 
 lint:
-	@tests/scripts/lint -std=c11 $(PROJECT_CPPFLAGS) $(CUDA_INCLUDES) -DTC_CLUSTER_ARCHS=90,
+	@tests/scripts/lint -std=c11 $(PROJECT_CPPFLAGS) $(CUDA_INCLUDES)
 endif

@@ -3,7 +3,7 @@ $(call objects,bench/sparse/hash_table.cu): bench/sparse/hash_table.cu bench/spa
 		$(ARCHS_STAMP)
 	$(call say,NVCC,$<)
 	@mkdir -p $(@D)
-	$(Q)$(NVCC) -O2 -I. -Isrc $(call gencode,$(ARCHS)) $(if $(WERROR),-Werror all-warnings) \
+	$(Q)$(NVCC_COMPILE) -O2 -I. -Isrc $(call gencode,$(TARGETS)) \
 		-Xcompiler -fPIC -c $< -o $@
 
 bench: $(BUILD)/tcsparse-bench

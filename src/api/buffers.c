@@ -36,6 +36,9 @@ fft_buffer_rules fft_buffer_rules_for(const fft_problem *problem, const char *wh
     }
     rules.period_count = fft_footprint_find_periods(sides, rules.periods);
     measure_filter(problem, &rules);
+    if (problem->frames.window_per_call)
+        rules.window_bytes =
+            sizeof(float) * (size_t)fft_problem_length(problem, 0, problem->frames.signal);
     return rules;
 }
 
@@ -135,27 +138,42 @@ static tc_status check_sides(const fft_buffer_rules *rules, const fft_call *call
     return TC_OK;
 }
 
+// For memory that a call reads besides its input.
+static tc_status check_operand(const fft_buffer_rules *rules, const fft_call *call,
+                               const char *name, const void *memory, size_t bytes,
+                               size_t alignment) {
+    TC_TRY(tc_check_alignment(memory, alignment, name));
+    if (overlaps_side(rules, call, FFT_OUTPUT, range_at(memory, bytes)))
+        return TC_FAIL(TC_INVALID_VALUE,
+                       "%s (%p, spanning %zu bytes) overlaps out (%p); they must lie apart", name,
+                       memory, bytes, call->out);
+    return TC_OK;
+}
+
 static tc_status check_filter(const fft_buffer_rules *rules, const fft_call *call) {
     TC_TRY(TC_CHECK_NOT_NULL(call->filter, "filter",
                              "its address on the device, in the problem or the call's options"));
-    TC_TRY(tc_check_alignment(call->filter, rules->filter_alignment, "filter"));
-    range filter = filter_of(rules, call);
-    if (overlaps_side(rules, call, FFT_OUTPUT, filter))
-        return TC_FAIL(TC_INVALID_VALUE,
-                       "filter (%p, spanning %zu bytes) overlaps out (%p); they must lie apart",
-                       call->filter, filter.bytes, call->out);
-    return TC_OK;
+    return check_operand(rules, call, "filter", call->filter, filter_of(rules, call).bytes,
+                         rules->filter_alignment);
+}
+
+static tc_status check_window(const fft_buffer_rules *rules, const fft_call *call) {
+    TC_TRY(TC_CHECK_NOT_NULL(
+        call->window, "window",
+        "its address on the device in the call's options, with TCFFT_WITH_WINDOW"));
+    return check_operand(rules, call, "window", call->window, rules->window_bytes, sizeof(float));
 }
 
 // For memory that a call writes besides its output.
 static tc_status check_apart(const fft_buffer_rules *rules, const fft_call *call, const char *name,
                              const void *memory, size_t bytes) {
-    const void *others[] = {call->in, call->out, call->filter};
-    static const char *const names[] = {"in", "out", "filter"};
+    const void *others[] = {call->in, call->out, call->filter, call->window};
+    static const char *const names[] = {"in", "out", "filter", "window"};
     range own = range_at(memory, bytes);
     bool meets[] = {overlaps_side(rules, call, FFT_INPUT, own),
                     overlaps_side(rules, call, FFT_OUTPUT, own),
-                    call->filter && overlap(filter_of(rules, call), own)};
+                    call->filter && overlap(filter_of(rules, call), own),
+                    call->window && overlap(range_at(call->window, rules->window_bytes), own)};
     for (size_t i = 0; i < sizeof meets / sizeof *meets; i++)
         if (meets[i])
             return TC_FAIL(TC_INVALID_VALUE,
@@ -168,6 +186,8 @@ tc_status fft_check_buffers(const fft_buffer_rules *rules, const fft_call *call)
     TC_TRY(check_sides(rules, call));
     if (rules->filter_bytes)
         TC_TRY(check_filter(rules, call));
+    if (rules->window_bytes)
+        TC_TRY(check_window(rules, call));
     if (!call->overflow_flag)
         return TC_OK;
     TC_TRY(tc_check_alignment(call->overflow_flag, sizeof(int), "overflowFlag"));

@@ -19,6 +19,7 @@ typedef struct {
     size_t filter_bytes;          // of one channel's; 0 without a filter
     size_t filter_alignment;
     int64_t filter_channels;
+    size_t window_bytes; // 0 unless each call brings one
     fft_extent out_of_place[FFT_ENDS];
     fft_extent in_place[FFT_ENDS];
     int period_count;
@@ -29,8 +30,8 @@ fft_buffer_rules fft_buffer_rules_for(const fft_problem *problem, const char *wh
 
 // A count that the caller gave in the options.
 tc_status fft_check_batch(const fft_buffer_rules *rules, long long batch);
-// These two are for a call whose batch is valid and not empty. The first covers the filter and the
-// overflow flag too.
+// These two are for a call whose batch is valid and not empty. The first covers the filter, the
+// window and the overflow flag too.
 tc_status fft_check_buffers(const fft_buffer_rules *rules, const fft_call *call);
 tc_status fft_check_work_area_apart(const fft_buffer_rules *rules, const fft_call *call,
                                     size_t work_bytes);

@@ -25,6 +25,31 @@ tcfftResult tcfftDescribe(tcfftHandle plan, char *text, size_t capacity, size_t 
     return (tcfftResult)status;
 }
 
+static tc_status get_info(fft_handle *handle, tcfftInfo *info) {
+    TC_TRY(TC_CHECK_NOT_NULL(info, "info", "the address of a tcfftInfo"));
+    TC_TRY(tc_check_struct_size(info, sizeof *info, sizeof *info, "info", "tcfftInfo"));
+    const fft_handle_state *state = &handle->state;
+    pthread_mutex_lock(&handle->work_area_turn);
+    const bool busy =
+        state->tracks_calls && tc_trail_is_busy(&state->device, &state->tracked_calls);
+    pthread_mutex_unlock(&handle->work_area_turn);
+    *info = (tcfftInfo){.size = info->size,
+                        .tableBytes =
+                            state->transform ? fft_transform_table_bytes(state->transform) : 0,
+                        .busy = busy};
+    return TC_OK;
+}
+
+tcfftResult tcfftGetInfo(tcfftHandle plan, tcfftInfo *info) {
+    fft_handle *handle = NULL;
+    tc_status status = fft_handle_lock_planned(plan, &handle);
+    if (status == TC_OK) {
+        status = get_info(handle, info);
+        fft_handle_unlock(handle);
+    }
+    return (tcfftResult)status;
+}
+
 tcfftResult tcfftGetVersion(int *version) {
     tc_status status = TC_CHECK_NOT_NULL(version, "version", "the address of an int");
     if (status == TC_OK)

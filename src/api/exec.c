@@ -1,11 +1,13 @@
 // The calls that run a plan. Small transforms take microseconds, so this path stays lean.
 #include "api/arguments.h"
 #include "api/call.h"
+#include "api/frames.h"
+#include "api/turns.h"
 #include "api/types.h"
 
 #define KNOWN_OPTIONS                                                                 \
     (TCFFT_WITH_STREAM | TCFFT_WITH_WORK_AREA | TCFFT_WITH_SCALE | TCFFT_WITH_BATCH | \
-     TCFFT_WITH_FILTER | TCFFT_WITH_OVERFLOW_FLAG)
+     TCFFT_WITH_FILTER | TCFFT_WITH_OVERFLOW_FLAG | TCFFT_WITH_SIGNAL_LENGTH | TCFFT_WITH_WINDOW)
 
 static const tcfftExecOptions no_options = {.size = sizeof(tcfftExecOptions)};
 
@@ -36,6 +38,15 @@ static tc_status apply_pointers(const tcfftExecOptions *options, const fft_probl
                            "watch for overflow; plan with an overflowFlag");
         call->overflow_flag = options->overflowFlag;
     }
+    if (options->flags & TCFFT_WITH_WINDOW) {
+        TC_TRY(check_holds(options, offsetof(tcfftExecOptions, window), "window"));
+        if (!problem->frames.window_per_call)
+            return TC_FAIL(
+                TC_INVALID_VALUE,
+                "options->flags has TCFFT_WITH_WINDOW, but the plan takes no window from "
+                "its calls; plan frames with TCFFT_WINDOW_PER_CALL");
+        call->window = options->window;
+    }
     return TC_OK;
 }
 
@@ -63,7 +74,8 @@ static tc_status apply_options(const tcfftExecOptions *options, const fft_handle
     return apply_pointers(options, &state->problem, call);
 }
 
-tc_status fft_call_check_work_area(const fft_handle_state *state, const fft_call *call) {
+tc_status fft_call_check_work_area(const fft_handle_state *state, const fft_buffer_rules *rules,
+                                   const fft_call *call) {
     size_t bytes = fft_handle_workspace_bytes(state);
     if (!call->workspace)
         return TC_FAIL(TC_NO_WORKSPACE,
@@ -73,26 +85,18 @@ tc_status fft_call_check_work_area(const fft_handle_state *state, const fft_call
     // Our own holds none of the data, even where a stride leaps over it to another allocation.
     if (state->owns_work_area && call->workspace == state->work_area)
         return TC_OK;
-    return fft_check_work_area_apart(&state->buffers, call, bytes);
+    return fft_check_work_area_apart(rules, call, bytes);
 }
 
 tc_status fft_call_check_device(const tc_device *device, const fft_call *call) {
     TC_TRY(tc_device_check_current(device));
     if (call->filter)
         TC_TRY(tc_device_check_pointer(device, call->filter, "filter"));
+    if (call->window)
+        TC_TRY(tc_device_check_pointer(device, call->window, "window"));
     if (call->overflow_flag)
         TC_TRY(tc_device_check_pointer(device, call->overflow_flag, "overflowFlag"));
     return call->workspace ? tc_device_check_pointer(device, call->workspace, "workArea") : TC_OK;
-}
-
-static tc_status launch(fft_handle *handle, const fft_call *call) {
-    bool shares_work_area = call->workspace && call->workspace == handle->state.work_area;
-    if (shares_work_area)
-        pthread_mutex_lock(&handle->work_area_turn);
-    tc_status status = fft_transform_run(handle->state.transform, call);
-    if (shares_work_area)
-        pthread_mutex_unlock(&handle->work_area_turn);
-    return status;
 }
 
 tc_status fft_call_from_settings(const fft_handle_state *state, const void *in, void *out,
@@ -115,6 +119,23 @@ tc_status fft_call_from_settings(const fft_handle_state *state, const void *in, 
     return TC_OK;
 }
 
+static tc_status check_memory_and_launch(fft_handle *handle, const fft_buffer_rules *rules,
+                                         fft_call call) {
+    const fft_handle_state *state = &handle->state;
+    if (call.batch == 0)
+        return TC_OK; // before the pointers are checked: an empty array's is often NULL
+    TC_TRY(fft_check_buffers(rules, &call));
+    if (fft_transform_call_bytes(state->transform, call.in == call.out))
+        TC_TRY(fft_call_check_work_area(state, rules, &call));
+    else
+        call.workspace = NULL;
+    TC_TRY(fft_call_check_device(&state->device, &call));
+    TC_TRY(tc_device_check_pointer(&state->device, call.in, "in"));
+    if (call.out != call.in)
+        TC_TRY(tc_device_check_pointer(&state->device, call.out, "out"));
+    return fft_run_in_turn(handle, &call);
+}
+
 static tc_status check_and_launch(fft_handle *handle, const void *in, void *out, int direction,
                                   const tcfftExecOptions *options) {
     const fft_handle_state *state = &handle->state;
@@ -125,19 +146,16 @@ static tc_status check_and_launch(fft_handle *handle, const void *in, void *out,
     fft_call call;
     TC_TRY(fft_call_from_settings(state, in, out, direction, &call));
     TC_TRY(apply_options(options, state, &call));
-    if (call.batch == 0)
-        return TC_OK; // before the pointers are checked: an empty array's is often NULL
+    if (!(options->flags & TCFFT_WITH_SIGNAL_LENGTH))
+        return check_memory_and_launch(handle, &state->buffers, call);
 
-    TC_TRY(fft_check_buffers(&state->buffers, &call));
-    if (fft_transform_needs_workspace(state->transform, in == out))
-        TC_TRY(fft_call_check_work_area(state, &call));
-    else
-        call.workspace = NULL;
-    TC_TRY(fft_call_check_device(&state->device, &call));
-    TC_TRY(tc_device_check_pointer(&state->device, in, "in"));
-    if (out != in)
-        TC_TRY(tc_device_check_pointer(&state->device, out, "out"));
-    return launch(handle, &call);
+    fft_problem shortened;
+    TC_TRY(check_holds(options, offsetof(tcfftExecOptions, frames), "frames"));
+    TC_TRY(fft_shorten_frames(options, &state->problem, &shortened));
+    call.shortened = &shortened;
+    const fft_buffer_rules rules =
+        fft_buffer_rules_for(&shortened, state->buffers.why_not_in_place);
+    return check_memory_and_launch(handle, &rules, call);
 }
 
 static tcfftResult execute(tcfftHandle plan, const void *in, void *out, int direction,

@@ -6,5 +6,8 @@
 
 // For a problem that has its padding, crop and power. It leaves the frames' stride to the layout.
 tc_status fft_read_frames(const fft_request *request, fft_problem *problem);
+// The planned problem with the signal length and the frames of a call's options.
+tc_status fft_shorten_frames(const tcfftExecOptions *options, const fft_problem *planned,
+                             fft_problem *problem);
 
 #endif

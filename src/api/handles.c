@@ -95,13 +95,28 @@ tc_status fft_handle_create(tcfftHandle *id) {
     fft_handle *entry = NULL;
     TC_TRY(take_entry(&entry));
     pthread_rwlock_wrlock(&entry->lock);
-    entry->state =
-        (fft_handle_state){.forward_scale = 1, .inverse_scale = 1, .auto_allocate = true};
+    entry->state = (fft_handle_state){.forward_scale = 1,
+                                      .inverse_scale = 1,
+                                      .auto_allocate = true,
+                                      .work_area_calls.in_turn = true};
     entry->generation++;
     entry->id = entry->generation * MAX_ENTRIES + entry->index;
     *id = entry->id;
     fft_handle_unlock(entry);
     return TC_OK;
+}
+
+static void release(fft_handle_state *state) {
+    const tc_device *device = &state->device;
+    const bool is_idle = state->tracks_calls && tc_trail_finish(device, &state->tracked_calls);
+    if (is_idle)
+        fft_transform_free_idle_tables(state->transform);
+    if (state->owns_work_area)
+        (is_idle ? tc_device_free_idle : tc_device_free)(device, state->work_area);
+    tc_trail_clear(device, &state->tracked_calls);
+    tc_trail_clear(device, &state->work_area_calls);
+    fft_handle_drop_plan(state);
+    *state = (fft_handle_state){0};
 }
 
 tc_status fft_handle_destroy(tcfftHandle id) {
@@ -111,10 +126,7 @@ tc_status fft_handle_destroy(tcfftHandle id) {
     fft_handle_unlock(entry);
 
     // Nobody else can reach the state now, and freeing may wait for the device.
-    if (entry->state.owns_work_area)
-        tc_device_free(&entry->state.device, entry->state.work_area);
-    fft_handle_drop_plan(&entry->state);
-    entry->state = (fft_handle_state){0};
+    release(&entry->state);
     recycle_entry(entry);
     return TC_OK;
 }

@@ -6,6 +6,7 @@
 #include <stdbool.h>
 
 #include "api/buffers.h"
+#include "device/trail.h"
 #include "exec/transform.h"
 #include "streamed/streamed.h"
 #include "tcfft.h"
@@ -25,6 +26,9 @@ typedef struct {
     void *work_area;
     bool owns_work_area;
     bool auto_allocate;
+    bool tracks_calls; // it was asked to, and has memory to free
+    // These two change under `work_area_turn`.
+    tc_trail work_area_calls, tracked_calls;
 } fft_handle_state;
 
 static inline bool fft_handle_is_planned(const fft_handle_state *state) {
@@ -39,7 +43,7 @@ void fft_handle_drop_plan(fft_handle_state *state);
 // A table entry. Its address is good for the life of the process.
 typedef struct fft_handle {
     fft_handle_state state;
-    // Held while launches that use `state.work_area` are queued, so that calls do not interleave.
+    // Held while a call that uses `state.work_area`, or a tracked one, is queued.
     pthread_mutex_t work_area_turn;
 
     pthread_rwlock_t lock;

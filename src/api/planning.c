@@ -2,6 +2,7 @@
 #include "api/arguments.h"
 #include "api/handles.h"
 #include "api/signatures.h"
+#include "api/turns.h"
 
 // Leaves `state` unplanned if it fails.
 static tc_status bind_to_device(fft_handle_state *state, const fft_parsed *parsed,
@@ -20,7 +21,7 @@ static tc_status bind_to_device(fft_handle_state *state, const fft_parsed *parse
     size_t bytes = fft_handle_workspace_bytes(state);
     if (bytes > 0 && state->auto_allocate && !state->work_area) {
         void *memory = NULL;
-        tc_status status = tc_device_allocate(&state->device, bytes, &memory);
+        tc_status status = tc_device_allocate(&state->device, fft_own_work_area_bytes(state), &memory);
         if (status != TC_OK) {
             fft_handle_drop_plan(state);
             return status;
@@ -28,6 +29,8 @@ static tc_status bind_to_device(fft_handle_state *state, const fft_parsed *parse
         state->work_area = memory;
         state->owns_work_area = true;
     }
+    state->tracks_calls = parsed->tracks_calls &&
+                          (state->owns_work_area || fft_transform_table_bytes(state->transform));
     *work_size = bytes;
     return TC_OK;
 }

@@ -1,5 +1,6 @@
 #include "api/request.h"
 
+#include "api/arguments.h"
 #include "api/filter.h"
 #include "api/frames.h"
 #include "api/layout.h"
@@ -7,6 +8,9 @@
 #include "api/sides.h"
 #include "api/types.h"
 #include "streamed/streamed.h"
+
+#define WITH_BUDGET \
+    ". For up to 2^32 points, set tcfftProblem.memoryBudget and call tcfftExecHost on host data"
 
 static const char *length_name(const fft_request *request, int axis) {
     static const char indexed[][sizeof "n[0]"] = {"n[0]", "n[1]", "n[2]"};
@@ -19,10 +23,12 @@ static const char *batch_name(const fft_request *request, int axis) {
 }
 
 static tc_status count_points(const fft_request *request, int64_t *points) {
+    const bool transforms = request->options.operation == TCFFT_TRANSFORM;
+    const bool streams = request->options.memoryBudget;
     // A long signal is filtered in pieces.
-    bool in_pieces = request->options.operation != TCFFT_TRANSFORM && request->rank == 1;
+    bool in_pieces = !transforms && request->rank == 1;
     int limit_log2 = in_pieces ? FFT_MAX_TOTAL_LOG2 : FFT_MAX_POINTS_LOG2;
-    if (request->options.memoryBudget && request->options.operation == TCFFT_TRANSFORM)
+    if (streams && transforms)
         limit_log2 = FFT_MAX_STREAMED_POINTS_LOG2;
     const int64_t limit = INT64_C(1) << limit_log2;
     *points = 1;
@@ -34,9 +40,9 @@ static tc_status count_points(const fft_request *request, int64_t *points) {
         if (length > limit / *points)
             return TC_FAIL(TC_INVALID_SIZE,
                            "%s is %lld, which takes one transform past the limit of 2^%d points; "
-                           "it can be at most %lld",
+                           "it can be at most %lld%s",
                            length_name(request, axis), length, limit_log2,
-                           (long long)(limit / *points));
+                           (long long)(limit / *points), transforms && !streams ? WITH_BUDGET : "");
         *points *= length;
     }
     return TC_OK;
@@ -78,6 +84,12 @@ static void copy_lengths(const fft_request *request, int64_t transforms, fft_pro
 static tc_status read_request(const fft_request *request, fft_problem *problem) {
     int64_t points;
     int64_t transforms;
+    const tcfftProblem *options = &request->options;
+    if (options->memoryBudget)
+        TC_TRY(FFT_CHECK_UNSET(
+            "so is memoryBudget, and it applies only to data on the GPU; clear it",
+            FFT_FLAG(options, TCFFT_VARIABLE_LENGTH), FFT_FLAG(options, TCFFT_WINDOW_PER_CALL),
+            FFT_FLAG(options, TCFFT_TRACK_CALLS)));
     TC_TRY(count_points(request, &points));
     TC_TRY(count_transforms(request, points, &transforms));
     copy_lengths(request, transforms, problem);
@@ -94,7 +106,8 @@ fft_parsed fft_request_check(const fft_request *request) {
     const tcfftProblem *options = &request->options;
     fft_parsed parsed = {.filter = options->filter,
                          .overflow_flag = options->overflowFlag,
-                         .memory_budget = options->memoryBudget};
+                         .memory_budget = options->memoryBudget,
+                         .tracks_calls = options->flags & TCFFT_TRACK_CALLS};
     parsed.status = read_request(request, &parsed.problem);
     if (parsed.status == TC_OK) {
         fft_problem_join_batch(&parsed.problem);

@@ -51,6 +51,7 @@ typedef struct {
     const void *filter;
     void *overflow_flag;
     size_t memory_budget;
+    bool tracks_calls;
 } fft_parsed;
 
 // It does not touch the device.

@@ -47,11 +47,16 @@ static tc_status set_work_area(fft_handle_state *state, void *work_area) {
         return TC_FAIL(TC_INVALID_VALUE, "workArea is NULL; pass %zu bytes of device memory",
                        bytes);
     TC_TRY(tc_check_alignment(work_area, FFT_WORK_AREA_ALIGNMENT, "workArea"));
-    if (bytes > 0)
+    if (bytes > 0) {
+        TC_TRY(tc_device_check_alive(&state->device));
         TC_TRY(tc_device_check_pointer(&state->device, work_area, "workArea"));
+    }
 
     if (state->owns_work_area)
         tc_device_free(&state->device, state->work_area);
+    // Calls on different work areas need not wait for each other.
+    if (work_area != state->work_area)
+        tc_trail_clear(&state->device, &state->work_area_calls);
     state->work_area = work_area;
     state->owns_work_area = false;
     return TC_OK;

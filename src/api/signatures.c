@@ -7,7 +7,8 @@
 #define KNOWN_FLAGS                                                                               \
     (TCFFT_OUT_OF_PLACE_ONLY | TCFFT_PLANAR_INPUT | TCFFT_PLANAR_OUTPUT | TCFFT_IFFTSHIFT_INPUT | \
      TCFFT_FFTSHIFT_OUTPUT | TCFFT_POWER | TCFFT_CENTER_FRAMES | TCFFT_REFLECT_EDGES |            \
-     TCFFT_SUM_FRAMES | TCFFT_OVERLAP_ADD | TCFFT_DIVIDE_BY_WINDOW | TCFFT_FILTER_PER_CHANNEL)
+     TCFFT_SUM_FRAMES | TCFFT_OVERLAP_ADD | TCFFT_DIVIDE_BY_WINDOW | TCFFT_FILTER_PER_CHANNEL |   \
+     TCFFT_VARIABLE_LENGTH | TCFFT_WINDOW_PER_CALL | TCFFT_TRACK_CALLS)
 
 // `status` says whether the arguments could be read into `request` at all.
 static fft_parsed finish(tc_status status, const fft_request *request) {

@@ -46,20 +46,29 @@ typedef struct {
 const char *tc_device_backend(void);
 
 tc_status tc_device_open(tc_device *device);
-// TC_INVALID_DEVICE unless `device` is this thread's current one.
+// TC_INVALID_DEVICE once its context has been reset or destroyed. Only freeing is safe then.
+tc_status tc_device_check_alive(const tc_device *device);
+// That, and TC_INVALID_DEVICE unless `device` is this thread's current one.
 tc_status tc_device_check_current(const tc_device *device);
 // TC_INVALID_VALUE if kernels on `device` are known to be unable to reach `pointer`.
 tc_status tc_device_check_pointer(const tc_device *device, const void *pointer, const char *name);
 
-// These three are safe while a stream is being captured. Freeing works from any current device,
-// and waits for work that may still use the memory.
+// These four are safe while a stream is being captured. Freeing works from any current device, and
+// waits for all of the device's work, unless the caller knows the memory to be idle.
 tc_status tc_device_load(const tc_device *device, const tc_kernel *kernel, tc_function *function);
 tc_status tc_device_allocate(const tc_device *device, size_t bytes, void **memory);
 void tc_device_free(const tc_device *device, void *memory);
+void tc_device_free_idle(const tc_device *device, void *memory);
+
+// A stream may have only a part of the device. Sets the resident blocks of a kernel with clusters
+// to what that part holds, or gives TC_INVALID_DEVICE if not one cluster fits.
+tc_status tc_device_fit(const tc_device *device, void *stream, tc_function *function);
 
 // These two are asynchronous and can be captured. `blocks` is a multiple of the cluster size.
+// `is_followed` promises that the stream's next kernel comes from here too, and lets it start
+// early.
 tc_status tc_device_launch(const tc_device *device, const tc_function *function, uint32_t blocks,
-                           const void *arguments, void *stream);
+                           const void *arguments, void *stream, bool is_followed);
 tc_status tc_device_zero(const tc_device *device, void *memory, size_t bytes, void *stream);
 
 #endif

@@ -2,9 +2,9 @@
 # $(BUILD)/emu/<path>/<name>.o or $(BUILD)/cuda/<path>/<name>.o; both define <name>_code (code.h).
 
 # Set these two for one kernel on its object, or on its fatbin.
-KERNEL_ARCHS = $(ARCHS)
+KERNEL_ARCHS = $(TARGETS)
 # The most bytes of spill stores that a kernel may have. Another toolkit or architecture may
-# exceed it, which costs only speed, so it stops a build only with WERROR.
+# exceed it, which costs only speed, so it stops a build only with WERROR, and only for 9.0.
 SPILL_ALLOWANCE ?= 64
 
 # ThreadSanitizer keeps one call stack for each host thread, which fibers would unbalance.
@@ -26,8 +26,8 @@ $(BUILD)/cuda/%.fatbin: %.c $(ARCHS_STAMP) src/device/primitives.h src/device/cu
 
 define compile_fatbin
 $(call say,NVCC,$<)
-$(Q)$(NVCC) -x cu -Isrc -I. -fatbin -Xfatbin -compress-all --compress-mode=size $(call gencode,$(KERNEL_ARCHS)) -Xptxas -v \
-	$(if $(WERROR),-Werror all-warnings) $(NVCCFLAGS) \
+$(Q)$(NVCC_COMPILE) -x cu -Isrc -I. -fatbin -Xfatbin -compress-all --compress-mode=size \
+	$(call gencode,$(KERNEL_ARCHS)) -Xptxas -v \
 	$< -o $@ > $(@:.fatbin=.log) 2>&1 || { cat $(@:.fatbin=.log) >&2; exit 1; }
 @awk -v source='$<' -v allowance='$(SPILL_ALLOWANCE)' -v strict='$(WERROR)' \
 	-f src/device/cuda/check_report.awk $(@:.fatbin=.log) >&2
@@ -38,8 +38,7 @@ $(BUILD)/cuda/%.o: $(BUILD)/cuda/%.fatbin src/device/cuda/embed.S
 		-c src/device/cuda/embed.S -o $@
 
 # This file of the CUDA back end is a kernel, not host code.
-CLUSTER_PROBE := src/device/cuda/tc_cluster_probe
-$(BUILD)/cuda/$(CLUSTER_PROBE).%: KERNEL_ARCHS = $(CLUSTER_ARCHS)
-$(BUILD)/obj/$(CLUSTER_PROBE).o: $(BUILD)/cuda/$(CLUSTER_PROBE).o
+PROBE := src/device/cuda/tc_probe
+$(BUILD)/obj/$(PROBE).o: $(BUILD)/cuda/$(PROBE).o
 	@mkdir -p $(@D)
 	$(Q)cp $< $@

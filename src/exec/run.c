@@ -1,4 +1,6 @@
 // Launches a transform's kernels for one call.
+#include <stdatomic.h>
+
 #include "exec/transform.h"
 #include "plan/arguments.h"
 
@@ -7,9 +9,11 @@ typedef struct {
     const fft_transform *transform;
     const fft_course *course;
     const fft_call *call;
+    const tc_function *functions; // as they fit on the call's stream
     const uint16_t *in;
     uint16_t *between, *out;
     int64_t count; // along the geometry's first batch axis
+    bool is_followed;
 } portion;
 
 static void pass_arguments(const portion *part, int pass, int64_t count, fft_pass *arguments) {
@@ -29,7 +33,8 @@ static uint32_t blocks_for(const tc_function *function, uint32_t tiles) {
     return cluster > 1 && tiles > resident ? resident * cluster : tiles * cluster;
 }
 
-static tc_status run_pass(const portion *part, int pass, const tc_function *function) {
+static tc_status run_pass(const portion *part, int pass, const tc_function *function,
+                          bool is_followed) {
     fft_pass arguments;
     pass_arguments(part, pass, part->count, &arguments);
     uint32_t blocks =
@@ -37,10 +42,24 @@ static tc_status run_pass(const portion *part, int pass, const tc_function *func
             ? blocks_for(function, arguments.tile_count)
             : (uint32_t)fft_unfolding_blocks(&arguments.spectrum, arguments.tile_count);
     return tc_device_launch(&part->transform->device, function, blocks, &arguments,
-                            part->call->stream);
+                            part->call->stream, is_followed);
 }
 
-static tc_status run_relay(const portion *part, const tc_function *function) {
+// An odd number that has nothing to do with the last launch's, and its inverse by Newton's method:
+// x = stamp is right to 3 bits, and each x (2 - stamp x) doubles them.
+static void stamp_relay(fft_relay *relay) {
+    static atomic_uint launches;
+    uint32_t hash = atomic_fetch_add_explicit(&launches, 1, memory_order_relaxed) + 1;
+    for (int round = 0; round < 2; round++) {
+        hash *= 0x9E3779B1U;
+        hash ^= hash >> 15;
+    }
+    relay->stamp = relay->stamp_inverse = hash | 1;
+    for (int bits = 3; bits < 32; bits *= 2)
+        relay->stamp_inverse *= 2 - relay->stamp * relay->stamp_inverse;
+}
+
+static tc_status run_relay(const portion *part, const tc_function *function, bool is_followed) {
     const fft_plan *plan = &part->transform->plan;
     const tc_device *device = &part->transform->device;
     fft_relay relay = {.counters = part->call->workspace,
@@ -54,17 +73,19 @@ static tc_status run_relay(const portion *part, const tc_function *function) {
         pass_arguments(part, pass, 1, &relay.passes[pass]);
     relay.first_tiles = fft_divider_of(relay.passes[0].tile_count);
     relay.round = fft_divider_of(relay.passes[0].tile_count + relay.passes[1].tile_count);
+    stamp_relay(&relay);
     TC_TRY(tc_device_zero(device, relay.counters, sizeof *relay.counters, part->call->stream));
     return tc_device_launch(device, function, relay.lead + relay.transforms * relay.round.divisor,
-                            &relay, part->call->stream);
+                            &relay, part->call->stream, is_followed);
 }
 
 static tc_status run_kernels(const portion *part) {
     const fft_route *route = &part->transform->plan.route;
     for (int i = 0, pass = 0; i < route->count; pass += route->kernels[i++]->pass_count) {
-        const tc_function *function = &part->transform->functions[i];
-        TC_TRY(route->kernels[i]->pass_count == 2 ? run_relay(part, function)
-                                                  : run_pass(part, pass, function));
+        const tc_function *function = &part->functions[i];
+        const bool is_followed = part->is_followed || i + 1 < route->count;
+        TC_TRY(route->kernels[i]->pass_count == 2 ? run_relay(part, function, is_followed)
+                                                  : run_pass(part, pass, function, is_followed));
     }
     return TC_OK;
 }
@@ -91,10 +112,11 @@ static tc_status run_through_slots(portion part) {
         }
         int64_t left = lengths[along] - at[along];
         part.count = left < steps[along] ? left : steps[along];
-        TC_TRY(run_kernels(&part));
         for (int axis = FFT_MAX_RANK - 1; (at[axis] += steps[axis]) >= lengths[axis] && axis;
              axis--)
             at[axis] = 0;
+        part.is_followed = part.call->is_followed || at[0] < lengths[0];
+        TC_TRY(run_kernels(&part));
     }
     return TC_OK;
 }
@@ -105,7 +127,13 @@ tc_status fft_transform_run(const fft_transform *transform, const fft_call *call
     if (transform->mixed)
         return mix_transform_run(transform->mixed, call);
     const fft_course *course = &transform->plan.courses[call->in == call->out];
-    portion part = {transform, course, call, call->in, call->out, call->out, call->batch};
+    tc_function functions[FFT_MAX_KERNELS];
+    for (int i = 0; i < transform->plan.route.count; i++) {
+        functions[i] = transform->functions[i];
+        TC_TRY(tc_device_fit(&transform->device, call->stream, &functions[i]));
+    }
+    portion part = {transform, course,    call,        functions,        call->in,
+                    call->out, call->out, call->batch, call->is_followed};
     for (int axis = 1; axis < course->problem.batch_rank; axis++)
         part.count /= course->problem.batch[axis].length;
     return course->slots ? run_through_slots(part) : run_kernels(&part);

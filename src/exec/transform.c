@@ -88,15 +88,27 @@ tc_status fft_transform_estimate(const fft_problem *problem, const tc_device *de
     return TC_OK;
 }
 
+void fft_transform_free_idle_tables(fft_transform *transform) {
+    if (transform->mixed) {
+        tc_device_free_idle(&transform->mixed->device, transform->mixed->tables);
+        transform->mixed->tables = NULL;
+    }
+}
+
+size_t fft_transform_table_bytes(const fft_transform *transform) {
+    return transform->mixed ? transform->mixed->plan.device_bytes : 0;
+}
+
 size_t fft_transform_workspace_bytes(const fft_transform *transform) {
     return transform->mixed ? transform->mixed->plan.workspace_bytes
                             : transform->plan.workspace_bytes;
 }
 
-bool fft_transform_needs_workspace(const fft_transform *transform, bool in_place) {
+size_t fft_transform_call_bytes(const fft_transform *transform, bool in_place) {
     if (transform->mixed)
-        return mix_course_for(&transform->mixed->plan, in_place)->workspace_bytes > 0;
-    return transform->plan.counter_bytes || transform->plan.courses[in_place].slots;
+        return mix_course_for(&transform->mixed->plan, in_place)->workspace_bytes;
+    const fft_plan *plan = &transform->plan;
+    return plan->courses[in_place].slots ? plan->workspace_bytes : plan->counter_bytes;
 }
 
 size_t fft_transform_describe(const fft_transform *transform, char *text, size_t capacity) {

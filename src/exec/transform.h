@@ -23,6 +23,8 @@ tc_status fft_transform_create(const fft_problem *problem, const tc_device *devi
 tc_status fft_transform_create_along(const fft_problem *problem, const fft_route *route,
                                      const tc_device *device, fft_transform **transform);
 void fft_transform_destroy(fft_transform *transform);
+// If no call of its can run any more, this first spares the destroyer a wait for the device.
+void fft_transform_free_idle_tables(fft_transform *transform);
 
 // Bytes of device memory.
 typedef struct {
@@ -35,8 +37,10 @@ typedef struct {
 tc_status fft_transform_estimate(const fft_problem *problem, const tc_device *device,
                                  fft_memory *memory);
 
+size_t fft_transform_table_bytes(const fft_transform *transform);
 size_t fft_transform_workspace_bytes(const fft_transform *transform);
-bool fft_transform_needs_workspace(const fft_transform *transform, bool in_place);
+// What a call of that placement uses of it, from its start.
+size_t fft_transform_call_bytes(const fft_transform *transform, bool in_place);
 
 // As snprintf: returns the length of the whole text.
 size_t fft_transform_describe(const fft_transform *transform, char *text, size_t capacity);

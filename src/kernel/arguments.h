@@ -111,8 +111,9 @@ typedef struct {
     uint32_t lead;
     uint32_t ring; // whether the passes meet in a ring of slots, or at the transform's own place
     fft_divider slots;
-    fft_divider first_tiles; // of the first pass, for one transform
-    fft_divider round;       // tiles of both passes for one transform
+    fft_divider first_tiles;       // of the first pass, for one transform
+    fft_divider round;             // tiles of both passes for one transform
+    uint32_t stamp, stamp_inverse; // see relay.h; their product is 1 (mod 2^32)
 } fft_relay;
 
 #endif

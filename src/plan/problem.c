@@ -76,6 +76,15 @@ void fft_problem_make_dense(fft_problem *problem) {
     problem->pads_in_place = problem->kind == FFT_R2C || problem->kind == FFT_C2R;
 }
 
+void fft_problem_close_up(fft_problem *problem) {
+    for (fft_end end = FFT_INPUT; end < FFT_ENDS; end++) {
+        const int64_t plane = problem->sides[end].plane;
+        if (problem->frames.dense[end])
+            make_side_dense(problem, end, end);
+        problem->sides[end].plane = plane;
+    }
+}
+
 fft_problem fft_problem_placed(const fft_problem *problem, bool in_place) {
     fft_problem placed = *problem;
     if (in_place && problem->pads_in_place) {

@@ -44,6 +44,9 @@ typedef struct {
     bool reflects;  // no frame then reaches further out than one mirror image
     bool summed;    // with power only
     bool divides;   // by the overlap-added squares of the output's window, where that is not 0
+    bool window_per_call; // the signal's side has a window, which each call brings
+    bool varies;          // a call may bring fewer frames and a shorter signal
+    bool dense[FFT_ENDS]; // that side's batch strides then follow the call's lengths
 } fft_frames;
 
 // With a filter the axes are the data's, and the output's `start` and `length` pick from the whole
@@ -86,6 +89,8 @@ void fft_problem_make_dense(fft_problem *problem);
 // Drops batch axes of length 1, and joins neighbours that step evenly. The order stays, and the
 // axis of a filter's channels stays apart.
 void fft_problem_join_batch(fft_problem *problem);
+// For a problem whose frames have been given a call's count and signal length.
+void fft_problem_close_up(fft_problem *problem);
 // The problem as a call sees it.
 fft_problem fft_problem_placed(const fft_problem *problem, bool in_place);
 
@@ -106,6 +111,10 @@ int64_t fft_problem_transforms(const fft_problem *problem);
 
 static inline bool fft_problem_filters(const fft_problem *problem) {
     return problem->filter.taps[0] > 0;
+}
+
+static inline bool fft_problem_takes_window(const fft_problem *problem, fft_end end) {
+    return problem->frames.window_per_call && problem->frames.signal == end;
 }
 
 // Both operands are at least 0.

@@ -71,7 +71,8 @@ tc_status sparse_launch(sparse_queue queue, const tc_kernel *kernel, size_t bloc
     tc_status status = find_or_load(device, kernel, &function);
     pthread_mutex_unlock(&lock);
     TC_TRY(status);
-    return tc_device_launch(device, &function, (uint32_t)blocks, arguments, queue.stream);
+    return tc_device_launch(device, &function, (uint32_t)blocks, arguments, queue.stream,
+                            queue.is_followed);
 }
 
 tc_status sparse_launch_items(sparse_queue queue, const tc_kernel *kernel, size_t items,

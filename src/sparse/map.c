@@ -30,8 +30,8 @@ static void choose_pattern_bits(const sparse_window *window, sparse_group_argume
 static tc_status search_and_group(sparse_queue queue, sparse_map *map, const sparse_keys *input,
                                   const sparse_keys *output, sparse_scratch *scratch) {
     tc_sort *sort = &scratch->sort;
-    TC_TRY(sparse_search_neighbors(queue, input, output, &map->window, scratch->extra,
-                                   map->schedule.slots));
+    TC_TRY(sparse_search_neighbors(sparse_followed(queue), input, output, &map->window,
+                                   scratch->extra, map->schedule.slots));
     sparse_group_arguments job = {
         .table = scratch->extra,
         .patterns = sort->keys,
@@ -69,7 +69,7 @@ tc_status sparse_map_build(sparse_map *map, const sparse_sites *input, const spa
                                  {&schedule->input_rows, schedule->offsets * column_bytes},
                                  {NULL, 0}};
     TC_TRY(sparse_allocate(&map->home, parts, &map->memory));
-    sparse_queue queue = {&map->home, stream};
+    sparse_queue queue = sparse_queue_on(&map->home, stream);
     sparse_scratch scratch;
     TC_TRY(
         sparse_scratch_open(queue, map->outputs, true, schedule->offsets * column_bytes, &scratch));
@@ -80,6 +80,6 @@ tc_status sparse_map_build(sparse_map *map, const sparse_sites *input, const spa
 // NOLINTNEXTLINE(readability-non-const-parameter): the kernel writes it
 tc_status sparse_map_write_neighbors(const sparse_map *map, int32_t *neighbors, void *stream) {
     sparse_neighbors_arguments job = {map->schedule, map->outputs, neighbors};
-    return sparse_launch_items((sparse_queue){&map->home, stream}, &sparse_neighbors, map->outputs,
+    return sparse_launch_items(sparse_queue_on(&map->home, stream), &sparse_neighbors, map->outputs,
                                &job);
 }

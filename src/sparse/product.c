@@ -56,7 +56,7 @@ static tc_status launch(const sparse_map *map, const sparse_product_arguments *j
                         const sparse_tile *tile, void *stream) {
     sparse_product_arguments tiled = *job;
     tiled.column_tiles = (uint32_t)tc_pieces(job->output_channels, (size_t)tile->columns);
-    return sparse_launch((sparse_queue){&map->home, stream}, &tile->code,
+    return sparse_launch(sparse_queue_on(&map->home, stream), &tile->code,
                          count_blocks(map, job, tile), &tiled);
 }
 
@@ -75,8 +75,8 @@ tc_status sparse_product_run(const sparse_map *map, const sparse_layer *layer, v
                        map->home.device.limits.shared_per_block);
     for (size_t i = 0; i < sizeof layer->pads / sizeof *layer->pads; i++) {
         const sparse_pad_arguments *pad = &layer->pads[i];
-        TC_TRY(sparse_launch_items((sparse_queue){&map->home, stream}, &sparse_pad,
-                                   (size_t)pad->rows * pad->row_chunks, pad));
+        TC_TRY(sparse_launch_items(sparse_followed(sparse_queue_on(&map->home, stream)),
+                                   &sparse_pad, (size_t)pad->rows * pad->row_chunks, pad));
     }
     return launch(map, job, chosen, stream);
 }

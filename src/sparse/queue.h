@@ -21,7 +21,18 @@ typedef struct {
 typedef struct {
     const sparse_home *home;
     void *stream;
+    bool is_followed; // as in tc_device_launch; CUB's kernels do not count
 } sparse_queue;
+
+static inline sparse_queue sparse_queue_on(const sparse_home *home, void *stream) {
+    return (sparse_queue){home, stream, false};
+}
+
+// For a launch that another of this call's follows at once.
+static inline sparse_queue sparse_followed(sparse_queue queue) {
+    queue.is_followed = true;
+    return queue;
+}
 
 // One of the arrays that share an allocation. `pointer` is the address of a pointer to it.
 typedef struct {

@@ -79,7 +79,7 @@ tc_status sparse_sites_sort(sparse_sites *sites, const int32_t *coords, uint32_t
                             void *stream) {
     if (count == 0)
         return TC_OK;
-    sparse_queue queue = {&sites->home, stream};
+    sparse_queue queue = sparse_queue_on(&sites->home, stream);
     sparse_scratch scratch;
     TC_TRY(sparse_scratch_open(queue, count, false, 0, &scratch));
     return sparse_scratch_close(queue, &scratch, sort_coords(queue, sites, coords, &scratch));
@@ -107,7 +107,7 @@ tc_status sparse_sites_coarsen(sparse_sites *sites, const sparse_sites *fine,
                                const sparse_window *window, void *stream) {
     if (fine->sorted.count == 0)
         return TC_OK;
-    sparse_queue queue = {&sites->home, stream};
+    sparse_queue queue = sparse_queue_on(&sites->home, stream);
     sparse_scratch scratch;
     TC_TRY(sparse_scratch_open(queue, fine->sorted.count, true, 0, &scratch));
     return sparse_scratch_close(queue, &scratch, sort_cells(queue, sites, fine, window, &scratch));
@@ -116,6 +116,6 @@ tc_status sparse_sites_coarsen(sparse_sites *sites, const sparse_sites *fine,
 // NOLINTNEXTLINE(readability-non-const-parameter): the kernel writes it
 tc_status sparse_sites_write_coords(const sparse_sites *sites, int32_t *coords, void *stream) {
     sparse_coords_arguments job = {coords, sites->columns, sites->sorted, NULL};
-    return sparse_launch_items((sparse_queue){&sites->home, stream}, &sparse_decode,
+    return sparse_launch_items(sparse_queue_on(&sites->home, stream), &sparse_decode,
                                sites->sorted.count, &job);
 }

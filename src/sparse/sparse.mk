@@ -36,7 +36,7 @@ $(call objects,src/device/sort/runtime.cu): src/device/sort/runtime.cu src/devic
 		src/device/sort.h $(ARCHS_STAMP)
 	$(call say,NVCC,$<)
 	@mkdir -p $(@D)
-	$(Q)$(NVCC) -Isrc -O2 -std=c++17 $(call gencode,$(ARCHS)) $(if $(WERROR),-Werror all-warnings) \
+	$(Q)$(NVCC_COMPILE) -Isrc -O2 -std=c++17 $(call gencode,$(TARGETS)) \
 		-DTHRUST_CUB_WRAPPED_NAMESPACE=tc_sorting -DCCCL_DISABLE_NVTX -DNVTX_DISABLE \
 		-Xfatbin -compress-all -Xcompiler -fPIC,-fvisibility=hidden,-fno-gnu-unique -c $< -o $@
 
@@ -55,8 +55,9 @@ sparse: $(call shared,tcsparse) $(BUILD)/libtcsparse.a
 sparse-emu: $(call shared,tcsparse_emu)
 
 # One object with its own copy of the CUDA runtime, in which every name but tcsparse* is local.
+# The compiler links it, since ld -r would not look in the system's folders.
 $(BUILD)/obj/tcsparse.o: $(SPARSE_CUDA_OBJECTS)
-	$(Q)$(LD) -r --force-group-allocation $^ $(addprefix -L,$(CUDA_LIBRARY_DIRS)) \
+	$(Q)$(CC) -r -nostdlib -Wl,--force-group-allocation $^ $(addprefix -L,$(CUDA_LIBRARY_DIRS)) \
 		-l:libcudart_static.a -o $@
 	$(Q)objcopy --wildcard --keep-global-symbol='tcsparse*' $@
 

@@ -1,3 +1,4 @@
+// These streams are the library's own, so only its kernels ever follow each other there.
 #include "stencil/launch.h"
 
 #include "base/sizes.h"
@@ -56,7 +57,7 @@ tc_status stencil_launch_step(const stencil_plan *plan, stencil_planes planes, s
     };
     set_weights(problem, &step);
     return tc_device_launch(&plan->device, &plan->step, (uint32_t)(tiles * tc_pieces(count, run)),
-                            &step, stream);
+                            &step, stream, true);
 }
 
 tc_status stencil_launch_coding(const stencil_plan *plan, tc_direction direction,
@@ -78,5 +79,5 @@ tc_status stencil_launch_coding(const stencil_plan *plan, tc_direction direction
     };
     size_t blocks = tc_pieces(planes.end - planes.first, STENCIL_CUBE) *
                     tc_pieces(cubes, (size_t)function->kernel->threads);
-    return tc_device_launch(&plan->device, function, (uint32_t)blocks, &coding, stream);
+    return tc_device_launch(&plan->device, function, (uint32_t)blocks, &coding, stream, true);
 }

@@ -131,7 +131,8 @@ static tc_status mirror(const fft_journey *journey, int slot, piece part, fft_en
                          .pitch = (uint32_t)journey->trip->chunking.count,
                          .point_words = FFT_FORMAT_BYTES(problem->format[end]) / 2};
     return tc_device_launch(journey->device, &journey->trip->mirror,
-                            (uint32_t)tc_pieces(count, (size_t)2 * FFT_JOIN_POINTS), &job, stream);
+                            (uint32_t)tc_pieces(count, (size_t)2 * FFT_JOIN_POINTS), &job, stream,
+                            true);
 }
 
 static tc_status twiddle(const fft_journey *journey, int slot, piece part, void *stream) {
@@ -145,7 +146,7 @@ static tc_status twiddle(const fft_journey *journey, int slot, piece part, void 
                          .first_row = (uint32_t)part.first,
                          .format = problem->format[FFT_OUTPUT]};
     return tc_device_launch(journey->device, &journey->trip->twiddle,
-                            (uint32_t)tc_pieces(job.count, FFT_JOIN_POINTS), &job, stream);
+                            (uint32_t)tc_pieces(job.count, FFT_JOIN_POINTS), &job, stream, true);
 }
 
 static tc_status compute(void *context, const tc_chunk *chunk, void *stream) {
@@ -157,6 +158,7 @@ static tc_status compute(void *context, const tc_chunk *chunk, void *stream) {
     call.out = slot_side(journey, chunk->slot, FFT_OUTPUT);
     call.workspace = slot_side(journey, journey->trip->chunking.depth, FFT_INPUT);
     call.stream = stream;
+    call.is_followed = true; // the stream is ours
     call.batch = part.transforms;
     if (task->problem.filter.per_channel) {
         int64_t channel = part.before % task->problem.batch[task->problem.batch_rank - 1].length;

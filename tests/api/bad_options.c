@@ -24,6 +24,12 @@ typedef struct {
 
 static const refusal bad_values[] = {
     {{EIGHT, .reserved = 1}, "reserved is 1"},
+    {{EIGHT, .flags = TCFFT_VARIABLE_LENGTH}, "TCFFT_VARIABLE_LENGTH is set, but hop is 0"},
+    {{EIGHT, .flags = TCFFT_WINDOW_PER_CALL}, "TCFFT_WINDOW_PER_CALL is set, but hop is 0"},
+    {{FRAMES, .flags = TCFFT_WINDOW_PER_CALL, .inputWindow = {ones}}, "so is inputWindow[0]"},
+    {{FRAMES, .flags = TCFFT_WINDOW_PER_CALL, .memoryBudget = 1 << 20}, "so is memoryBudget"},
+    {{FRAMES, .flags = TCFFT_VARIABLE_LENGTH, .memoryBudget = 1 << 20}, "so is memoryBudget"},
+    {{EIGHT, .flags = TCFFT_TRACK_CALLS, .memoryBudget = 1 << 20}, "so is memoryBudget"},
     {{EIGHT, .inputOffset = 1}, "inputOffset is set, but it applies to integers"},
     {{EIGHT, .inputFormat = TCFFT_UINT8, .inputOffset = -1}, "from 0 to 255"},
     {{EIGHT, .inputFormat = TCFFT_INT8, .inputOffset = 127.5}, "from -128 to 127"},

@@ -13,6 +13,8 @@ static const struct {
     {{.n = {0}}, TCFFT_INVALID_SIZE, "n[0] is 0"},
     {{.rank = 2, .n = {8, -8}}, TCFFT_INVALID_SIZE, "n[1] is -8"},
     {{.n = {1 << 28}}, TCFFT_INVALID_SIZE, "2^27"},
+    {{.n = {1 << 28}}, TCFFT_INVALID_SIZE, "memoryBudget"},
+    {{.rank = 2, .n = {1 << 14, 1 << 14}}, TCFFT_INVALID_SIZE, "memoryBudget"},
     {{.rank = 2, .n = {1 << 14, 1 << 14}}, TCFFT_INVALID_SIZE, "at most 8192"},
     {{.rank = 2, .n = {4, 1LL << 62}}, TCFFT_INVALID_SIZE, "n[1] is 4611686018427387904"},
     {{.n = {8}, .batchRank = 1, .batch = {-1}}, TCFFT_INVALID_SIZE, "batch is -1"},

@@ -266,6 +266,72 @@ START_TEST(older_structs_are_read_no_further_than_their_size) {
 }
 END_TEST
 
+static tcfftResult exec_with_length(tcfftHandle plan, long long samples, long long frames) {
+    return exec_with(plan, (tcfftExecOptions){.flags = TCFFT_WITH_SIGNAL_LENGTH,
+                                              .signalLength = samples,
+                                              .frames = frames});
+}
+
+START_TEST(a_call_s_signal_must_suit_the_plan) {
+    tcfftProblem problem = {.n = {16}, .hop = 16, .signalLength = 2000};
+    tcfftHandle plan = plan_problem(problem);
+    FAILS(exec_with_length(plan, 100, 0), BAD, "TCFFT_VARIABLE_LENGTH");
+    SUCCEEDS(tcfftDestroy(plan));
+    problem.flags = TCFFT_VARIABLE_LENGTH;
+    plan = plan_problem(problem);
+    FAILS(exec_with_length(plan, 2001, 0), TCFFT_INVALID_SIZE, "the planned length");
+    FAILS(exec_with_length(plan, 0, 0), TCFFT_INVALID_SIZE, "signalLength is 0");
+    FAILS(exec_with_length(plan, 15, 0), TCFFT_INVALID_SIZE, "no frame of 16 samples fits");
+    FAILS(exec_with_length(plan, 100, 7), TCFFT_INVALID_SIZE, "as many as fit");
+    FAILS(exec_with_length(plan, 100, -1), TCFFT_INVALID_SIZE, "frames is -1");
+    FAILS(exec_with(plan, (tcfftExecOptions){.size = offsetof(tcfftExecOptions, frames),
+                                             .flags = TCFFT_WITH_SIGNAL_LENGTH}),
+          BAD, "ends before options->frames");
+    // The buffers need room only for the call's own signal.
+    SUCCEEDS(exec_with_length(plan, (OUT - IN) / 4, 0));
+    FAILS(exec_with_length(plan, (OUT - IN) / 4 + 1, 0), BAD, "overlap in part");
+    SUCCEEDS(tcfftDestroy(plan));
+}
+END_TEST
+
+static tcfftResult exec_with_window(tcfftHandle plan, const char *window) {
+    return exec_with(plan, (tcfftExecOptions){.flags = TCFFT_WITH_WINDOW,
+                                              .window = (const void *)window});
+}
+
+START_TEST(a_call_s_window_is_checked) {
+    tcfftProblem problem = {.n = {16}, .hop = 16, .signalLength = 64};
+    tcfftHandle plan = plan_problem(problem);
+    FAILS(exec_with_window(plan, memory + FILTER), BAD, "TCFFT_WINDOW_PER_CALL");
+    SUCCEEDS(tcfftDestroy(plan));
+    problem.flags = TCFFT_WINDOW_PER_CALL;
+    plan = plan_problem(problem);
+    FAILS(exec_at(plan, IN, OUT), BAD, "window is NULL");
+    FAILS(exec_with_window(plan, memory + FILTER + 2), BAD, "misaligned");
+    FAILS(exec_with_window(plan, memory + OUT - 60), BAD, "overlaps out");
+    SUCCEEDS(exec_with_window(plan, memory + OUT - 64));
+    SUCCEEDS(tcfftSetWorkArea(plan, memory + FILTER));
+    FAILS(exec_with_window(plan, memory + FILTER + 16), BAD, "overlaps window");
+    SUCCEEDS(tcfftDestroy(plan));
+}
+END_TEST
+
+START_TEST(a_plan_reports_its_tables) {
+    static const int lengths[] = {1024, 20011};
+    tcfftHandle plan = plan_problem((tcfftProblem){.n = {lengths[_i]}, .flags = TCFFT_TRACK_CALLS});
+    tcfftInfo info = {0};
+    FAILS(tcfftGetInfo(plan, NULL), BAD, "info is NULL");
+    FAILS(tcfftGetInfo(plan, &info), BAD, "info->size is 0");
+    info = (tcfftInfo){.size = sizeof info, .tableBytes = 1, .busy = 1};
+    SUCCEEDS(tcfftGetInfo(plan, &info));
+    // A chirp's spectrum has over twice the length, in FP16 points.
+    ck_assert(_i ? info.tableBytes > (size_t)8 * 20011 : info.tableBytes == 0);
+    ck_assert_int_eq(info.busy, 0);
+    SUCCEEDS(tcfftDestroy(plan));
+    FAILS(tcfftGetInfo(plan, &info), TCFFT_INVALID_PLAN, "destroyed");
+}
+END_TEST
+
 void add_option_call_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_loop_test(tests, each_side_has_its_own_alignment_and_extent, 0, COUNT(extents));
@@ -276,4 +342,7 @@ void add_option_call_tests(TCase *tests) {
     tcase_add_test(tests, the_overflow_flag_is_set_and_never_cleared);
     tcase_add_test(tests, a_call_checks_its_overflow_flag);
     tcase_add_test(tests, older_structs_are_read_no_further_than_their_size);
+    tcase_add_test(tests, a_call_s_signal_must_suit_the_plan);
+    tcase_add_test(tests, a_call_s_window_is_checked);
+    tcase_add_loop_test(tests, a_plan_reports_its_tables, 0, 2);
 }

@@ -33,7 +33,7 @@ tc_status run_trial(const trial *run) {
     TC_TRY(tc_device_load(&device, &kernel, &function));
     TC_TRY(
         tc_device_zero(&device, run->arguments.counters, COUNTERS * sizeof(uint32_t), run->stream));
-    return tc_device_launch(&device, &function, BLOCKS, &run->arguments, run->stream);
+    return tc_device_launch(&device, &function, BLOCKS, &run->arguments, run->stream, false);
 }
 
 float word_as_float(uint32_t word) {

@@ -11,6 +11,12 @@
         REQUIRE(result_ == 0, "%s gave cuFFT error %d", #call, result_); \
     } while (0)
 
+static inline cudaStream_t independent_stream(void) {
+    cudaStream_t stream = NULL;
+    CUDA_OK(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+    return stream;
+}
+
 void add_large_shape_tests(TCase *tests);
 void add_large_batch_tests(TCase *tests);
 void add_large_real_tests(TCase *tests);
@@ -21,7 +27,10 @@ void add_sampled_length_tests(TCase *tests);
 void add_large_job_tests(TCase *tests);
 void add_graph_tests(TCase *tests);
 void add_stream_tests(TCase *tests);
+void add_order_tests(TCase *tests);
 void add_device_tests(TCase *tests);
+void add_cluster_tests(TCase *tests);
+void add_context_tests(TCase *tests);
 void add_cufft_tests(TCase *tests);
 
 #endif

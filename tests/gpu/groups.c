@@ -48,4 +48,7 @@ const test_group backend_groups[] = {
     {"cuda", "streams", add_stream_tests},
     {"cuda", "devices", add_device_tests},
     {"cuda", "beside cuFFT", add_cufft_tests},
+    {"order", "order", add_order_tests},
+    {"clusters", "clusters", add_cluster_tests},
+    {"contexts", "contexts", add_context_tests},
     {NULL, NULL, NULL}};

@@ -164,3 +164,21 @@ cudaError_t gpu_occupy(cudaStream_t stream, int blocks, long long cycles) {
     spin<<<blocks, 1024, 0, stream>>>(cycles);
     return cudaGetLastError();
 }
+
+// From the end, which a transform writes last.
+static __global__ void copy_words(const volatile uint32_t *from, uint32_t *to, size_t count) {
+    for (size_t i = (size_t)blockIdx.x * THREADS + threadIdx.x; i < count;
+         i += (size_t)gridDim.x * THREADS)
+        to[count - 1 - i] = from[count - 1 - i];
+}
+
+cudaError_t gpu_copy_impatiently(cudaStream_t stream, const void *from, void *to, size_t words) {
+    int major = 0;
+    cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, 0);
+    cudaLaunchAttribute early = {};
+    early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    early.val.programmaticStreamSerializationAllowed = 1;
+    cudaLaunchConfig_t config = {dim3(64), dim3(THREADS), 0, stream, &early, major >= 9};
+    return cudaLaunchKernelEx(&config, copy_words, (const volatile uint32_t *)from, (uint32_t *)to,
+                              words);
+}

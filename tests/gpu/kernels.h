@@ -1,5 +1,5 @@
 // Making and judging data on the GPU, where it is too large to bring to the host.
-// All but gpu_occupy use the default stream.
+// Those that name no stream use the default one.
 #ifndef TESTS_GPU_KERNELS_H
 #define TESTS_GPU_KERNELS_H
 
@@ -41,6 +41,10 @@ cudaError_t gpu_compare(gpu_array array, const void *wide, size_t length,
                         gpu_comparison *comparison);
 cudaError_t gpu_count_differences(gpu_array first, gpu_array second,
                                   unsigned long long *differences);
+
+// A copy that starts as early as the stream's last kernel allows and does not wait for it, as some
+// of CUB's kernels do.
+cudaError_t gpu_copy_impatiently(cudaStream_t stream, const void *from, void *to, size_t words);
 
 // Keeps `blocks` blocks of 1024 threads spinning for `cycles`.
 cudaError_t gpu_occupy(cudaStream_t stream, int blocks, long long cycles);

@@ -14,12 +14,6 @@ typedef struct {
     int direction;
 } lane;
 
-static cudaStream_t independent_stream(void) {
-    cudaStream_t stream = NULL;
-    CUDA_OK(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
-    return stream;
-}
-
 // As many as the complex side has, which holds the padded rows of a real one.
 static size_t samples_in_place(const test_run *run) {
     return side_samples(run, side_is_real(run, INPUT_SIDE) ? OUTPUT_SIDE : INPUT_SIDE);

@@ -129,7 +129,45 @@ START_TEST(a_batch_in_place_goes_through_the_workspace_in_portions) {
     transform->plan.workspace_bytes = (size_t)2 * FFT_POINT_BYTES << 17;
     trial_check(transform, (trial_options){.in_place = true});
     ck_assert_uint_eq(tc_emu_counts()->launches, 6);
+    ck_assert_uint_eq(tc_emu_counts()->followed_launches, 5);
+    ck_assert(!tc_emu_counts()->awaits_follower);
     fft_transform_destroy(transform);
+}
+END_TEST
+
+// The first pass stores over the counters, as another user of the work area might: zeros, or not.
+START_TEST(a_relay_ends_although_its_counters_are_overwritten) {
+    const fft_kernel *const *relay = fft_kernels;
+    while ((*relay)->pass_count != 2 || (*relay)->passes[0].shape.pattern != FFT_ROWS)
+        relay++;
+    fft_transform *transform = transform_using(*relay, FFT_C2C, FFT_FP16);
+    const size_t points = trial_values(transform, FFT_OUTPUT);
+    test_sample *in = random_samples(points, _i, 1);
+    test_sample *out = test_allocate(points, sizeof *out);
+    fft_call call = {.in = in,
+                     .out = out,
+                     .workspace = out,
+                     .batch = fft_problem_transforms(&transform->plan.problem),
+                     .scale = 1};
+    WORKS(fft_transform_run(transform, &call));
+    trial_check(transform, (trial_options){0});
+    fft_transform_destroy(transform);
+    free(out);
+    free(in);
+}
+END_TEST
+
+START_TEST(clusters_that_no_longer_fit_are_refused) {
+    tc_emu_reset();
+    tcfftHandle plan;
+    ck_assert_int_eq(tcfftPlan1d(&plan, 1 << 17, TCFFT_C2C, 64), TCFFT_SUCCESS);
+    test_sample *data = test_allocate((size_t)64 << 17, sizeof *data);
+    tc_emu_control()->limits.cluster_blocks = 8;
+    ck_assert_int_eq(tcfftExec(plan, data, data, TCFFT_FORWARD), TCFFT_INVALID_DEVICE);
+    ck_assert_ptr_nonnull(strstr(tcfftGetLastErrorMessage(), "clusters of 16 blocks"));
+    ck_assert_uint_eq(tc_emu_counts()->launches, 0);
+    ck_assert_int_eq(tcfftDestroy(plan), TCFFT_SUCCESS);
+    free(data);
 }
 END_TEST
 
@@ -141,6 +179,8 @@ void add_emulated_tests(TCase *tests) {
             tcase_add_loop_test(tests, a_pass_moves_each_byte_once, i, i + 1);
     }
     tcase_add_test(tests, a_plan_is_refused_on_another_device);
+    tcase_add_test(tests, clusters_that_no_longer_fit_are_refused);
+    tcase_add_loop_test(tests, a_relay_ends_although_its_counters_are_overwritten, 0, 2);
     tcase_add_test(tests, an_empty_batch_launches_nothing);
     tcase_add_test(tests, a_batch_in_place_goes_through_the_workspace_in_portions);
 }

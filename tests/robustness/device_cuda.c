@@ -128,6 +128,12 @@ static CUresult get_kernel(CUkernel *kernel, CUlibrary library, const char *name
     return CUDA_SUCCESS;
 }
 
+static CUresult get_global(CUdeviceptr *address, size_t *bytes, CUlibrary library, const char *name) {
+    MAY_FAIL();
+    *address = (uintptr_t)&only_context;
+    return in_context();
+}
+
 static CUresult get_function(CUfunction *function, CUkernel kernel) {
     MAY_FAIL();
     *function = (CUfunction)kernel;
@@ -203,6 +209,60 @@ static CUresult create_stream(CUstream *stream, unsigned flags) {
     return *stream ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
 }
 
+static CUresult create_urgent_stream(CUstream *stream, unsigned flags, int priority) {
+    return create_stream(stream, flags);
+}
+
+static CUresult release_in_order(CUdeviceptr address, CUstream stream) {
+    MAY_FAIL();
+    return release(address);
+}
+
+static CUresult get_stream_context(CUstream stream, CUcontext *context) {
+    MAY_FAIL();
+    *context = (CUcontext)&only_context;
+    return in_context();
+}
+
+static CUresult get_stream_id(CUstream stream, unsigned long long *id) {
+    MAY_FAIL();
+    *id = (uintptr_t)stream;
+    return in_context();
+}
+
+static CUresult get_capture(CUstream stream, CUstreamCaptureStatus *status, cuuint64_t *id,
+                            CUgraph *graph, const CUgraphNode **nodes,
+#if CUDA_VERSION >= 13000
+                            const CUgraphEdgeData **edges,
+#endif
+                            size_t *count) {
+    MAY_FAIL();
+    *status = CU_STREAM_CAPTURE_STATUS_NONE;
+    return in_context();
+}
+
+static CUresult create_event(CUevent *event, unsigned flags) {
+    return create_stream((CUstream *)event, flags);
+}
+
+static CUresult destroy_event(CUevent event) {
+    free(event);
+    return CUDA_SUCCESS;
+}
+
+static CUresult record_event(CUevent event, CUstream stream) {
+    MAY_FAIL();
+    return event ? in_context() : CUDA_ERROR_INVALID_VALUE;
+}
+
+static CUresult wait_for_event(CUevent event) {
+    return record_event(event, NULL);
+}
+
+static CUresult follow_event(CUstream stream, CUevent event, unsigned flags) {
+    return record_event(event, stream);
+}
+
 static CUresult destroy_stream(CUstream stream) {
     free(stream);
     return CUDA_SUCCESS;
@@ -245,6 +305,7 @@ tc_status wrapped_tc_driver_start(void) {
                                   .cuDevicePrimaryCtxGetState = get_context_state,
                                   .cuDevicePrimaryCtxRelease = release_context,
                                   .cuDevicePrimaryCtxRetain = retain_context,
+.cuEventCreate = create_event, .cuEventDestroy = destroy_event, .cuEventQuery = wait_for_event, .cuEventRecord = record_event, .cuEventSynchronize = wait_for_event,
                                   .cuFuncGetAttribute = get_function_attribute,
                                   .cuGetErrorName = describe_error,
                                   .cuGetErrorString = describe_error,
@@ -252,22 +313,21 @@ tc_status wrapped_tc_driver_start(void) {
                                   .cuKernelGetFunction = get_function,
                                   .cuKernelSetAttribute = set_kernel_attribute,
                                   .cuLaunchKernelEx = launch,
-                                  .cuLibraryGetKernel = get_kernel,
+                                  .cuLibraryGetGlobal = get_global, .cuLibraryGetKernel = get_kernel,
                                   .cuLibraryLoadData = load_library,
                                   .cuLibraryUnload = unload_library,
                                   .cuMemAlloc = allocate,
                                   .cuMemFree = release,
-                                  .cuMemcpyAsync = copy,
+                                  .cuMemFreeAsync = release_in_order, .cuMemcpyAsync = copy,
                                   .cuMemsetD8Async = fill,
                                   .cuOccupancyMaxActiveBlocksPerMultiprocessor = count_blocks,
                                   .cuOccupancyMaxActiveClusters = count_clusters,
                                   .cuOccupancyMaxPotentialClusterSize = count_clusters,
                                   .cuPointerGetAttributes = describe_pointer,
                                   .cuStreamCreate = create_stream,
-                                  .cuStreamDestroy = destroy_stream,
+                                  .cuStreamCreateWithPriority = create_urgent_stream, .cuStreamDestroy = destroy_stream, .cuStreamGetCaptureInfo = get_capture, .cuStreamGetCtx = get_stream_context, .cuStreamGetId = get_stream_id,
                                   .cuStreamSynchronize = wait_for_stream,
-                                  .cuThreadExchangeStreamCaptureMode = exchange_capture_mode,
-                                  .version = CUDA_VERSION,
+                                  .cuStreamWaitEvent = follow_event, .cuThreadExchangeStreamCaptureMode = exchange_capture_mode,
                                   .devices = 1};
     return TC_OK;
 }

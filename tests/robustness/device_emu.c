@@ -49,7 +49,8 @@ tc_status wrapped_tc_device_allocate(const tc_device *device, size_t bytes, void
 }
 
 tc_status wrapped_tc_device_launch(const tc_device *device, const tc_function *function,
-                                   uint32_t blocks, const void *arguments, void *stream) {
+                                   uint32_t blocks, const void *arguments, void *stream,
+                                   bool is_followed) {
     TC_TRY(pass_or_fail("tc_device_launch", TC_EXEC_FAILED));
     if (faults.skip_launches)
         return blocks > 0 && blocks <= INT32_MAX
@@ -57,7 +58,8 @@ tc_status wrapped_tc_device_launch(const tc_device *device, const tc_function *f
                    : TC_FAIL(TC_INTERNAL_ERROR, "no GPU can launch %u blocks", blocks);
     bool was_paused = faults.paused;
     faults.paused |= faults.spare_launches;
-    tc_status status = real_tc_device_launch(device, function, blocks, arguments, stream);
+    tc_status status =
+        real_tc_device_launch(device, function, blocks, arguments, stream, is_followed);
     faults.paused = was_paused;
     return status;
 }

@@ -17,7 +17,7 @@ $(call objects,tests/robustness/device_cuda.c): OBJECT_FLAGS = $(CUDA_INCLUDES)
 # No kernel runs here, so the emulator's, which are built already, stand in for the GPU's.
 $(BUILD)/tests/robustness-cuda: $(ROBUSTNESS_OBJECTS) $(CUDA_DEVICE_OBJECTS) \
 		$(call objects,tests/robustness/device_cuda.c) \
-		$(filter-out $(addprefix %/device/emu/,device.o streams.o setup.o),$(EMU_LIBRARY_OBJECTS))
+		$(filter-out $(addprefix %/device/emu/,device.o streams.o setup.o trail.o),$(EMU_LIBRARY_OBJECTS))
 	$(call say,LINK,$@)
 	@mkdir -p $(@D)
 	$(Q)$(LINK) $^ $(CHECK_LIBS) -ldl -o $@ $(call wrap,tc_driver_start)

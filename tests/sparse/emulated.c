@@ -8,6 +8,7 @@ static uint64_t run_small_layer(long long tile) {
     test_random random = {6};
     test_cloud cloud = random_cloud(&random, 150, 3, 9, 0);
     uint64_t digest = check_submanifold(cloud, 2, (test_layer){.in = 40, .out = 24, .tile = tile});
+    ck_assert(!tc_emu_counts()->awaits_follower); // the caller's next kernel may not wait
     free(cloud.coords);
     return digest;
 }

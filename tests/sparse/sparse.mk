@@ -14,7 +14,7 @@ $(SPARSE_EMU): $(SPARSE_TEST_OBJECTS) $(SPARSE_EMU_OBJECTS) \
 	@mkdir -p $(@D)
 	$(Q)$(LINK) $^ $(CHECK_LIBS) -o $@
 
-$(SPARSE_GPU): $(SPARSE_TEST_OBJECTS) $(BUILD)/libtcsparse.so \
+$(SPARSE_GPU): $(SPARSE_TEST_OBJECTS) $(PUBLIC_GPU_KERNELS) $(BUILD)/libtcsparse.so \
 		$(call objects,tests/sparse/streams.c tests/support/backend/cuda.c)
 	$(call say,LINK,$@)
 	@mkdir -p $(@D)

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "tests/gpu/gpu.h"
+#include "tests/gpu/kernels.h"
 #include "tests/sparse/reference.h"
 
 enum { CHANNELS = 32, HALF_ONE = 0x3c00, HALF_64 = 0x5400 };
@@ -91,7 +92,60 @@ START_TEST(new_threads_plan_on_the_same_sites) {
 }
 END_TEST
 
+// Sites in a row each sum the ones of three sites, but for the two at its ends.
+START_TEST(a_kernel_that_does_not_wait_sees_the_whole_layer) {
+    enum { SITES = 1000, HALF_96 = 0x5600 };
+    static int32_t coords[SITES][3];
+    static uint16_t halves[SITES * CHANNELS];
+    for (int i = 0; i < COUNT(halves); i++) {
+        coords[i % SITES][2] = i % SITES;
+        halves[i] = HALF_ONE;
+    }
+    tcsparseSites sites = sites_of((test_cloud){*coords, SITES, 3});
+    tcsparseMap map = NULL;
+    WORKS(tcsparsePlan(&map, sites, sites, NULL, NULL));
+    tcsparseHalf *ones = upload(halves, sizeof halves);
+    void *seen = upload(halves, sizeof halves);
+    tcsparseLayer layer = {.size = sizeof layer,
+                           .input = ones,
+                           .weights = ones,
+                           .output = upload(halves, sizeof halves),
+                           .inputChannels = CHANNELS,
+                           .outputChannels = CHANNELS};
+    cudaStream_t stream = independent_stream();
+    CUDA_OK(cudaDeviceSynchronize());
+    for (int round = 0; round < 10; round++) {
+        CUDA_OK(cudaMemsetAsync(layer.output, 0, sizeof halves, stream));
+        CUDA_OK(gpu_occupy(stream, 1, 400000));
+        WORKS(tcsparseExec(map, &layer, stream));
+        CUDA_OK(gpu_copy_impatiently(stream, layer.output, seen, sizeof halves / 4));
+        CUDA_OK(cudaStreamSynchronize(stream));
+        backend_copy(halves, seen, sizeof halves);
+        for (int i = CHANNELS; i < COUNT(halves) - CHANNELS; i++)
+            REQUIRE(halves[i] == HALF_96, "stale data was read");
+    }
+    CUDA_OK(cudaStreamDestroy(stream));
+    tcsparseDestroyMap(map);
+    tcsparseDestroySites(sites);
+    backend_free(layer.output);
+    backend_free(seen);
+    backend_free(ones);
+}
+END_TEST
+
+START_TEST(sites_outlive_a_reset) {
+    int32_t coords[] = {0, 0, 0};
+    tcsparseSites sites = sites_of((test_cloud){coords, 1, 3});
+    tcsparseMap map = NULL;
+    CUDA_OK(cudaDeviceReset());
+    REFUSES(tcsparsePlan(&map, sites, sites, NULL, NULL), TCSPARSE_INVALID_DEVICE, "reset");
+    tcsparseDestroySites(sites);
+}
+END_TEST
+
 void add_sparse_backend_tests(TCase *tests) {
+    tcase_add_test(tests, a_kernel_that_does_not_wait_sees_the_whole_layer);
+    tcase_add_test(tests, sites_outlive_a_reset);
     tcase_add_test(tests, a_layer_is_planned_on_a_stream_and_captured);
     tcase_add_test(tests, new_threads_plan_on_the_same_sites);
 }

@@ -64,10 +64,23 @@ START_TEST(the_accuracy_job_keeps_its_bound) {
 }
 END_TEST
 
+START_TEST(a_plan_outlives_a_reset) {
+    grid start = grid_of_noise(PROBLEM(16, 16, 16, .flags = 0));
+    tcstencilInfo info = {.size = sizeof info};
+    tcstencilHandle plan = grid_plan(&start, &info);
+    CUDA_SUCCEEDS(cudaDeviceReset());
+    EXPECT(tcstencilExec(plan, start.arrays[PREVIOUS], start.arrays[NOW], NULL, 1, NULL, NULL),
+           TCSTENCIL_INVALID_DEVICE, "reset or destroyed");
+    SUCCEEDS(tcstencilDestroy(plan));
+    grid_free(&start);
+}
+END_TEST
+
 void add_backend_tests(Suite *suite) {
     TCase *tests = tcase_create("large");
     tcase_set_tags(tests, "large"); // too slow for compute-sanitizer
     tcase_add_loop_test(tests, every_kind_of_memory_gives_the_same_bits, 0, 4 * MEMORY_KINDS);
     tcase_add_loop_test(tests, the_accuracy_job_keeps_its_bound, 0, 4);
+    tcase_add_test(tests, a_plan_outlives_a_reset);
     suite_add_tcase(suite, tests);
 }

@@ -1,4 +1,4 @@
-// What the emulator lets a test change about the device. On a GPU both calls do nothing.
+// What the emulator lets a test change about the device. On a GPU these do nothing.
 #ifndef TESTS_SUPPORT_CHIP_H
 #define TESTS_SUPPORT_CHIP_H
 
@@ -10,5 +10,8 @@ void chip_make_small(bool small);
 // For the calls that follow: blocks and warps run in an order drawn from `seed`; 0 is the usual
 // one.
 void chip_shuffle(uint32_t seed);
+// Between these two, each launch but the last must let the next start early, and the last must not.
+void chip_begin_call(void);
+void chip_end_call(void);
 
 #endif

@@ -92,5 +92,8 @@ const char *job_name(const test_job *job) {
     NUMBER(job, watches_overflow);
     NUMBER(job, small_chip);
     NUMBER(job, shuffle);
+    NUMBER(job, window_per_call);
+    NUMBER(job, planned_length);
+    NUMBER(job, planned_frames);
     return name;
 }

@@ -104,9 +104,37 @@ static region filter_region(const test_job *job, const double complex *filter) {
     return place;
 }
 
-tcfftHandle job_plan(const test_job *job, const void *filter, int *overflow_flag) {
+static const float **frames_window(const test_job *job, tcfftProblem *problem) {
+    return job_signal_side(job) == INPUT_SIDE ? problem->inputWindow : problem->outputWindow;
+}
+
+static region window_region(const test_job *job) {
+    if (!job->window_per_call)
+        return (region){0};
+    tcfftProblem problem = job->problem;
+    size_t bytes = (size_t)job_kept_shape(job, job_signal_side(job)).n[0] * sizeof(float);
+    region place = region_create(job, (size_t)job->offset[OUTPUT_SIDE] * sizeof(float), bytes);
+    memcpy(place.image + place.start, *frames_window(job, &problem), bytes);
+    return place;
+}
+
+static tcfftProblem planned_problem(const test_job *job) {
     tcfftProblem problem = job->problem;
     problem.size = sizeof problem;
+    if (job->window_per_call) {
+        problem.flags |= TCFFT_WINDOW_PER_CALL;
+        *frames_window(job, &problem) = NULL;
+    }
+    if (job->planned_frames) {
+        problem.flags |= TCFFT_VARIABLE_LENGTH;
+        problem.signalLength = job->planned_length;
+        problem.frames = job->planned_frames;
+    }
+    return problem;
+}
+
+tcfftHandle job_plan(const test_job *job, const void *filter, int *overflow_flag) {
+    tcfftProblem problem = planned_problem(job);
     problem.filter = filter;
     problem.overflowFlag = overflow_flag;
     float *copies[2][3] = {{NULL}};
@@ -147,7 +175,13 @@ static void execute(const test_job *job, const void *in, void *out, const void *
         job_plan(job, job->per_call ? NULL : filter, flags ? &flags[job->per_call] : NULL);
     tcfftExecOptions options = {.size = sizeof options, .batch = job->batch, .filter = filter};
     options.overflowFlag = flags;
+    region window = window_region(job);
+    options.window = region_upload(&window);
+    options.signalLength = job->problem.signalLength;
+    options.frames = job->problem.frames;
     options.flags = (job->batch ? TCFFT_WITH_BATCH : 0) |
+                    (job->window_per_call ? TCFFT_WITH_WINDOW : 0) |
+                    (job->planned_frames ? TCFFT_WITH_SIGNAL_LENGTH : 0) |
                     (job->per_call && filter ? TCFFT_WITH_FILTER : 0) |
                     (job->per_call && flags ? TCFFT_WITH_OVERFLOW_FLAG : 0);
     size_t work_bytes = 0;
@@ -158,11 +192,14 @@ static void execute(const test_job *job, const void *in, void *out, const void *
         SUCCEEDS(tcfftSetWorkArea(plan, region_upload(&work_area)));
     }
     chip_shuffle(job->shuffle);
+    chip_begin_call();
     // Only a complex transform heeds the direction, so the others may get the wrong one.
     tcfftResult result =
         tcfftExecWithOptions(plan, in, out, job->inverse ? TCFFT_INVERSE : TCFFT_FORWARD, &options);
     chip_shuffle(0);
     REQUIRE(result == TCFFT_SUCCESS, "%s: %s", job_name(job), tcfftGetLastErrorMessage());
+    chip_end_call();
+    expect_unchanged(job, &window, "window");
     if (work_area.memory) {
         char *held = region_download(&work_area);
         memset(held + work_area.start, UNWRITTEN_BYTE, work_bytes);

@@ -76,7 +76,7 @@ test_shape job_kept_shape(const test_job *job, test_side side) {
     return shape_or(job->problem.outputLength, shape);
 }
 
-static test_side signal_side(const test_job *job) {
+test_side job_signal_side(const test_job *job) {
     return job_has(job, TCFFT_OVERLAP_ADD) ? OUTPUT_SIDE : INPUT_SIDE;
 }
 
@@ -84,7 +84,7 @@ job_frames job_frames_of(const test_job *job) {
     const tcfftProblem *p = &job->problem;
     if (!p->hop)
         return (job_frames){.count = 1};
-    long long length = job_kept_shape(job, signal_side(job)).n[0];
+    long long length = job_kept_shape(job, job_signal_side(job)).n[0];
     long long margin = job_has(job, TCFFT_CENTER_FRAMES) ? length / 2 : 0;
     job_frames frames = {p->frames, -margin, p->signalLength};
     if (!frames.count)
@@ -110,7 +110,7 @@ static job_side list_dimensions(const test_job *job, test_side which) {
         add_dimension(&side, p->batch[axis],
                       (input ? p->inputBatchStride : p->outputBatchStride)[axis]);
     test_shape shape = job_kept_shape(job, which);
-    if (p->hop && which == signal_side(job))
+    if (p->hop && which == job_signal_side(job))
         shape.n[0] = job_frames_of(job).signal_length;
     else if (p->hop && !job_has(job, TCFFT_SUM_FRAMES))
         add_dimension(&side, job_frames_of(job).count, p->frameStride);

@@ -16,6 +16,9 @@ typedef struct {
     bool in_place;
     bool watches_overflow;
     bool per_call; // the filter and the flag come in the call's options
+    bool window_per_call; // the frames' window does too
+    // Unless 0, the plan has these in place of the problem's, which come in the call's options.
+    long long planned_length, planned_frames;
     bool small_chip;
     bool unguarded;
     uint32_t shuffle;   // see chip_shuffle
@@ -59,6 +62,7 @@ test_shape job_kept_shape(const test_job *job, test_side side);
 test_shape job_filter_shape(const test_job *job);
 // One filter's, or all channels'.
 size_t job_filter_values(const test_job *job);
+test_side job_signal_side(const test_job *job);
 job_frames job_frames_of(const test_job *job);
 
 job_side job_side_of(const test_job *job, test_side which);

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "tests/support/chip.h"
 #include "tests/support/suites.h"
 
 double run_bound(const test_run *run) {
@@ -47,10 +48,12 @@ void run_on(const test_run *run, const void *in, void *out) {
         SUCCEEDS(tcfftSetWorkArea(plan, work_area.data));
     }
     tcfftExecOptions fewer = {.size = sizeof fewer, .flags = TCFFT_WITH_BATCH, .batch = run->batch};
+    chip_begin_call();
     tcfftResult result = run->batch == run_planned_batch(run)
                              ? tcfftExec(plan, in, out, run_direction(run))
                              : tcfftExecWithOptions(plan, in, out, run_direction(run), &fewer);
     REQUIRE(result == TCFFT_SUCCESS, "%s: %s", run_name(run), tcfftGetLastErrorMessage());
+    chip_end_call();
     SUCCEEDS(tcfftDestroy(plan));
     if (work_area.data) {
         REQUIRE(buffer_guards_are_intact(work_area), "%s: a write fell outside the work area",

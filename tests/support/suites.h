@@ -71,6 +71,7 @@ void add_job_corner_tests(TCase *tests);
 void add_tile_kernel_tests(TCase *tests);
 void add_line_tests(TCase *tests);
 void add_bluestein_tests(TCase *tests);
+void add_clip_tests(TCase *tests);
 void add_known_value_tests(TCase *tests);
 void add_signal_job_tests(TCase *tests);
 void add_user_job_tests(TCase *tests);

@@ -1,11 +1,13 @@
 # Reads the output of nvcc -Xptxas -v for `source`. Passes warnings on, and adds one if the spill
-# stores on any architecture exceed `allowance` bytes. With `strict` set, that one is an error.
+# stores on any architecture exceed `allowance` bytes. With `strict` set, that one is an error for
+# 9.0, for which the kernels' registers were tuned.
 /Compiling entry function/ { architecture = $NF }
 
 /bytes spill stores/ && $5 > allowance + 0 {
+    is_error = strict && architecture ~ /sm_90/
     printf "%s: %s: %d bytes of spill stores for %s, and SPILL_ALLOWANCE is %d; see %s\n",
-        source, strict ? "error" : "warning", $5, architecture, allowance, FILENAME
-    failed = strict ? 1 : 0
+        source, is_error ? "error" : "warning", $5, architecture, allowance, FILENAME
+    failed = failed || is_error
 }
 
 !/^ptxas info/ && !/bytes stack frame/ { print }

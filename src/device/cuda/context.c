@@ -12,13 +12,47 @@ const char *tc_device_backend(void) {
     return "cuda";
 }
 
-tc_status tc_context_enter(CUcontext handle, tc_visit *visit) {
+CUresult tc_context_find_holder(CUdeviceptr address, CUcontext *owner, unsigned long long *buffer) {
+    CUpointer_attribute questions[] = {CU_POINTER_ATTRIBUTE_CONTEXT,
+                                       CU_POINTER_ATTRIBUTE_BUFFER_ID};
+    void *answers[] = {owner, buffer};
+    *owner = NULL;
+    *buffer = 0;
+    return tc_driver.cuPointerGetAttributes(2, questions, answers, address);
+}
+
+tc_status tc_context_check_alive(const tc_context *context) {
+    CUcontext owner = NULL;
+    unsigned long long buffer = 0;
+    CUresult result = tc_context_find_holder(context->canary, &owner, &buffer);
+    if (result != CUDA_SUCCESS)
+        return tc_driver_failure(result, TC_INVALID_DEVICE, "finding the plan's context");
+    if (owner != context->owner || buffer != context->canary_buffer)
+        return TC_FAIL(TC_INVALID_DEVICE,
+                       "the CUDA context that the plan was made in has been reset or destroyed, "
+                       "and the plan's memory with it; destroy the plan and make another");
+    return TC_OK;
+}
+
+static tc_status push(CUcontext handle, tc_visit *visit) {
     CUresult result = tc_driver.cuCtxPushCurrent(handle);
     if (result != CUDA_SUCCESS)
         return tc_driver_failure(result, TC_INVALID_DEVICE, "entering the GPU's context");
     visit->capture_mode = CU_STREAM_CAPTURE_MODE_RELAXED;
     (void)tc_driver.cuThreadExchangeStreamCaptureMode(&visit->capture_mode);
     return TC_OK;
+}
+
+// A green context may be gone while its owner lives, so it serves only where it is current.
+tc_status tc_context_enter(const tc_context *context, tc_visit *visit) {
+    TC_TRY(tc_context_check_alive(context));
+    CUcontext current = NULL;
+    unsigned long long id = 0;
+    bool is_current = context->handle != context->owner &&
+                      tc_driver.cuCtxGetCurrent(&current) == CUDA_SUCCESS &&
+                      current == context->handle &&
+                      tc_driver.cuCtxGetId(current, &id) == CUDA_SUCCESS && id == context->id;
+    return push(is_current ? context->handle : context->owner, visit);
 }
 
 void tc_context_leave(tc_visit *visit) {
@@ -75,11 +109,8 @@ static tc_status identify(tc_context *context) {
 
 static tc_status measure(tc_context *context) {
     tc_visit visit;
-    TC_TRY(tc_context_enter(context->handle, &visit));
-    CUresult result = tc_driver.cuCtxGetDevice(&context->ordinal);
-    tc_status status = result == CUDA_SUCCESS
-                           ? tc_context_measure(context)
-                           : tc_driver_failure(result, TC_SETUP_FAILED, "finding the current GPU");
+    TC_TRY(push(context->handle, &visit));
+    tc_status status = tc_context_measure(context);
     tc_context_leave(&visit);
     return status;
 }
@@ -111,12 +142,17 @@ tc_status tc_device_open(tc_device *device) {
     return status;
 }
 
+tc_status tc_device_check_alive(const tc_device *device) {
+    return tc_context_check_alive(device->context);
+}
+
 tc_status tc_device_check_current(const tc_device *device) {
     const tc_context *context = device->context;
     CUcontext current = NULL;
     CUdevice ordinal = 0;
+    TC_TRY(tc_context_check_alive(context));
     CUresult result = tc_driver.cuCtxGetCurrent(&current);
-    if (current == context->handle)
+    if (current == context->owner)
         return TC_OK;
     if (current)
         result = tc_driver.cuCtxGetDevice(&ordinal);

@@ -11,6 +11,10 @@
 typedef struct tc_context {
     CUcontext handle;
     unsigned long long id; // a handle is used again after a reset; an id is not
+    CUcontext owner;       // of its memory: itself, or the primary context behind a green one
+    // A handle dangles once its context is destroyed, but an address can always be asked about.
+    CUdeviceptr canary;
+    unsigned long long canary_buffer; // an id that no other allocation ever has
     CUdevice ordinal;
     int capability; // such as 90
     bool reaches_host_memory;
@@ -19,28 +23,40 @@ typedef struct tc_context {
     struct tc_context *next;
 } tc_context;
 
-// limits.c: fills in everything after the ordinal. The context must be current.
+// limits.c: fills in everything after the id. The context must be current.
 tc_status tc_context_measure(tc_context *context);
 
-// load.c: tc_device_load's first half, for a context that is current.
-tc_status tc_context_load(const tc_context *context, const tc_kernel *kernel, CUkernel *portable,
-                          CUfunction *loaded);
+// The context that holds the address and the id of its allocation, or zeros.
+CUresult tc_context_find_holder(CUdeviceptr address, CUcontext *owner, unsigned long long *buffer);
+// TC_INVALID_DEVICE once the owner has been reset or destroyed.
+tc_status tc_context_check_alive(const tc_context *context);
 
-// Between these two the context is current, and this thread may load, allocate and free without
-// breaking a stream capture.
+// load.c: tc_device_load's first half, for a context that is current.
+typedef struct {
+    CUlibrary library;
+    CUkernel portable;
+    CUfunction function;
+    bool has_clusters_and_waits; // its code was written for 9.0 or later, whatever it runs on
+} tc_loaded;
+
+tc_status tc_context_load(const tc_context *context, const tc_kernel *kernel, tc_loaded *loaded);
+
+// Between these two the context or its owner is current, and this thread may load, allocate and
+// free without breaking a stream capture. Entering fails if the context is gone.
 typedef struct {
     CUstreamCaptureMode capture_mode;
 } tc_visit;
 
-tc_status tc_context_enter(CUcontext handle, tc_visit *visit);
+tc_status tc_context_enter(const tc_context *context, tc_visit *visit);
 void tc_context_leave(tc_visit *visit);
 
-// For a thread with no context, makes the device's current until tc_context_take_back.
+// For a thread with no context, makes the device's current until tc_context_take_back. That context
+// must still exist.
 static inline bool tc_context_lend(const tc_device *device) {
     const tc_context *context = device->context;
     CUcontext current = NULL;
     return tc_driver.cuCtxGetCurrent(&current) == CUDA_SUCCESS && !current &&
-           tc_driver.cuCtxPushCurrent(context->handle) == CUDA_SUCCESS;
+           tc_driver.cuCtxPushCurrent(context->owner) == CUDA_SUCCESS;
 }
 
 static inline void tc_context_take_back(bool lent) {

@@ -7,6 +7,9 @@
 #include <stdio.h>
 #include <string.h>
 
+#define AFTER_FORK \
+    "; CUDA does not work in a process that was forked after its parent had used it, so spawn it"
+
 tc_driver_calls tc_driver;
 
 static pthread_once_t start_once = PTHREAD_ONCE_INIT;
@@ -25,7 +28,8 @@ tc_status tc_driver_failure(CUresult result, tc_status status, const char *what,
         tc_driver.cuGetErrorString(result, &meaning) != CUDA_SUCCESS)
         tc_set_message("%s failed: the driver gave error %d", action, (int)result);
     else
-        tc_set_message("%s failed: the driver says \"%s\" (%s)", action, meaning, name);
+        tc_set_message("%s failed: the driver says \"%s\" (%s)%s", action, meaning, name,
+                       result == CUDA_ERROR_NOT_INITIALIZED ? AFTER_FORK : "");
     return result == CUDA_ERROR_OUT_OF_MEMORY ? TC_ALLOC_FAILED : status;
 }
 
@@ -36,19 +40,21 @@ static bool find(void *library, const char *name, void *function_pointer) {
     return address != NULL;
 }
 
-// Machine code runs on any driver of its toolkit's major version, or of a later one.
+// Machine code runs on any driver of its toolkit's major version, or of a later one. But drivers
+// before that of CUDA 12.4 cannot unpack the kernels.
 static tc_status check_version(void *library) {
     __typeof__(cuDriverGetVersion) *get_version = NULL;
     int version = 0;
     if (!find(library, "cuDriverGetVersion", &get_version) || get_version(&version) != CUDA_SUCCESS)
         return TC_FAIL(TC_SETUP_FAILED, "the libcuda.so.1 that was found is not a working NVIDIA "
                                         "driver; it may be the toolkit's stub");
-    if (version / 1000 < CUDA_VERSION / 1000)
+    const int oldest = CUDA_VERSION < 13000 ? 12040 : CUDA_VERSION / 1000 * 1000;
+    if (version < oldest)
         return TC_FAIL(TC_SETUP_FAILED,
                        "the NVIDIA driver is too old: it supports CUDA %d.%d, and this build needs "
-                       "%d.0; update it, or rebuild with an older toolkit",
-                       version / 1000, version % 1000 / 10, CUDA_VERSION / 1000);
-    tc_driver.version = version;
+                       "%d.%d; the oldest drivers that work are 550 for a build with CUDA 12, and "
+                       "580 with CUDA 13",
+                       version / 1000, version % 1000 / 10, oldest / 1000, oldest % 1000 / 10);
     return TC_OK;
 }
 

@@ -6,8 +6,8 @@
 
 #include "base/status.h"
 
-#if CUDA_VERSION < 12000
-#error "The CUDA toolkit must be 12.0 or later."
+#if CUDA_VERSION < 12080
+#error "The CUDA toolkit must be 12.8 or later."
 #endif
 
 // cuda.h renames some of these to their current versions, here and at each use alike.
@@ -25,6 +25,7 @@
     X(cuDevicePrimaryCtxRetain)                    \
     X(cuEventCreate)                               \
     X(cuEventDestroy)                              \
+    X(cuEventQuery)                                \
     X(cuEventRecord)                               \
     X(cuEventSynchronize)                          \
     X(cuFuncGetAttribute)                          \
@@ -35,11 +36,13 @@
     X(cuKernelGetFunction)                         \
     X(cuKernelSetAttribute)                        \
     X(cuLaunchKernelEx)                            \
+    X(cuLibraryGetGlobal)                          \
     X(cuLibraryGetKernel)                          \
     X(cuLibraryLoadData)                           \
     X(cuLibraryUnload)                             \
     X(cuMemAlloc)                                  \
     X(cuMemFree)                                   \
+    X(cuMemFreeAsync)                              \
     X(cuMemFreeHost)                               \
     X(cuMemGetInfo)                                \
     X(cuMemHostAlloc)                              \
@@ -52,7 +55,11 @@
     X(cuPointerGetAttribute)                       \
     X(cuPointerGetAttributes)                      \
     X(cuStreamCreate)                              \
+    X(cuStreamCreateWithPriority)                  \
     X(cuStreamDestroy)                             \
+    X(cuStreamGetCaptureInfo)                      \
+    X(cuStreamGetCtx)                              \
+    X(cuStreamGetId)                               \
     X(cuStreamSynchronize)                         \
     X(cuStreamWaitEvent)                           \
     X(cuThreadExchangeStreamCaptureMode)
@@ -61,7 +68,6 @@
 
 typedef struct {
     TC_DRIVER_CALLS(TC_DRIVER_MEMBER)
-    int version; // such as 12030
     int devices;
 } tc_driver_calls;
 

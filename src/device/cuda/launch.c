@@ -8,12 +8,13 @@ static bool gains_from_early_start(const tc_function *function, uint32_t blocks)
 }
 
 tc_status tc_device_launch(const tc_device *device, const tc_function *function, uint32_t blocks,
-                           const void *arguments, void *stream) {
+                           const void *arguments, void *stream, bool is_followed) {
     tc_launch_shape shape;
     tc_shape_launch(&shape, function->kernel, blocks, stream);
     if (gains_from_early_start(function, blocks))
         tc_allow_early_start(&shape);
-    void *parameters[] = {(void *)arguments};
+    uint32_t followed = is_followed;
+    void *parameters[] = {(void *)arguments, &followed};
     bool lent = tc_context_lend(device);
     CUresult result = tc_driver.cuLaunchKernelEx(&shape.config, function->handle, parameters, NULL);
     tc_context_take_back(lent);

@@ -4,7 +4,7 @@
 
 enum { OLDEST_CAPABILITY = 80, LARGEST_CLUSTER = 16 };
 
-TC_DECLARE_KERNEL(tc_cluster_probe);
+TC_DECLARE_KERNEL(tc_probe);
 
 // Keeps the first error in `result`.
 static int attribute(const tc_context *context, CUdevice_attribute which, CUresult *result) {
@@ -14,29 +14,22 @@ static int attribute(const tc_context *context, CUdevice_attribute which, CUresu
     return value;
 }
 
-// Machine code runs on the later minor versions of its own architecture.
-static bool has_cluster_code(int capability) {
-    static const int built[] = {TC_CLUSTER_ARCHS 0};
-    for (const int *arch = built; *arch; arch++)
-        if (*arch / 10 == capability / 10 && *arch <= capability)
-            return true;
-    return false;
+static tc_status find_canary(tc_context *context, const tc_loaded *probe) {
+    CUresult result =
+        tc_driver.cuLibraryGetGlobal(&context->canary, NULL, probe->library, "tc_canary");
+    if (result == CUDA_SUCCESS)
+        result = tc_context_find_holder(context->canary, &context->owner, &context->canary_buffer);
+    if (result == CUDA_SUCCESS && !context->owner)
+        result = CUDA_ERROR_INVALID_CONTEXT;
+    if (result != CUDA_SUCCESS)
+        return tc_driver_failure(result, TC_SETUP_FAILED, "finding the context's memory");
+    return TC_OK;
 }
 
 // The probe's blocks each fill a multiprocessor, so the answer holds for any kernel.
-static tc_status measure_clusters(tc_context *context) {
-    tc_kernel probe = {
-        .name = "tc_cluster_probe",
-        .code = TC_KERNEL_CODE(tc_cluster_probe),
-        .threads = 32,
-        .cluster_blocks = LARGEST_CLUSTER,
-        .shared_bytes = context->limits.shared_per_block,
-    };
-    CUkernel portable = NULL;
-    CUfunction loaded = NULL;
-    TC_TRY(tc_context_load(context, &probe, &portable, &loaded));
+static tc_status measure_clusters(tc_context *context, const tc_kernel *probe, CUfunction loaded) {
     tc_launch_shape shape;
-    tc_shape_launch(&shape, &probe, LARGEST_CLUSTER, NULL);
+    tc_shape_launch(&shape, probe, LARGEST_CLUSTER, NULL);
     shape.config.numAttrs = 0;
     int fits = 0;
     CUresult result = tc_driver.cuOccupancyMaxPotentialClusterSize(&fits, loaded, &shape.config);
@@ -49,7 +42,7 @@ static tc_status measure_clusters(tc_context *context) {
 }
 
 tc_status tc_context_measure(tc_context *context) {
-    CUresult result = CUDA_SUCCESS;
+    CUresult result = tc_driver.cuCtxGetDevice(&context->ordinal);
 #define READ(name) attribute(context, CU_DEVICE_ATTRIBUTE_##name, &result)
     int major = READ(COMPUTE_CAPABILITY_MAJOR);
     int minor = READ(COMPUTE_CAPABILITY_MINOR);
@@ -71,7 +64,16 @@ tc_status tc_context_measure(tc_context *context) {
         return TC_FAIL(TC_SETUP_FAILED,
                        "GPU %d has compute capability %d.%d, and 8.0 or later is needed",
                        context->ordinal, major, minor);
-    if (has_clusters && has_cluster_code(context->capability))
-        return measure_clusters(context);
-    return TC_OK;
+    const tc_kernel probe = {.name = "tc_probe",
+                             .code = TC_KERNEL_CODE(tc_probe),
+                             .threads = 32,
+                             .cluster_blocks = has_clusters ? LARGEST_CLUSTER : 1,
+                             .shared_bytes = limits->shared_per_block};
+    tc_loaded loaded;
+    TC_TRY(tc_context_load(context, &probe, &loaded));
+    TC_TRY(find_canary(context, &loaded));
+    // The probe is built for the same targets as every other kernel.
+    return has_clusters && loaded.has_clusters_and_waits
+               ? measure_clusters(context, &probe, loaded.function)
+               : TC_OK;
 }

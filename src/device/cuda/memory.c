@@ -4,12 +4,11 @@
 #include "device/streams.h"
 
 tc_status tc_device_allocate(const tc_device *device, size_t bytes, void **memory) {
-    const tc_context *context = device->context;
     *memory = NULL;
     if (bytes == 0)
         return TC_OK;
     tc_visit visit;
-    TC_TRY(tc_context_enter(context->handle, &visit));
+    TC_TRY(tc_context_enter(device->context, &visit));
     CUdeviceptr address = 0;
     CUresult result = tc_driver.cuMemAlloc(&address, bytes);
     tc_context_leave(&visit);
@@ -20,24 +19,28 @@ tc_status tc_device_allocate(const tc_device *device, size_t bytes, void **memor
     return TC_OK;
 }
 
-// Memory goes with a context that is reset or destroyed, and its address may be another's by now.
-static bool still_owns(const tc_context *context, CUdeviceptr address) {
-    CUcontext owner = NULL;
-    CUpointer_attribute question = CU_POINTER_ATTRIBUTE_CONTEXT;
-    void *answer = &owner;
-    unsigned long long id = 0;
-    return tc_driver.cuPointerGetAttributes(1, &question, &answer, address) == CUDA_SUCCESS &&
-           owner && tc_driver.cuCtxGetId(owner, &id) == CUDA_SUCCESS && id == context->id;
+// cuMemFree itself waits for the GPU. cuCtxSynchronize would break a capture. Memory goes with its
+// context, so there is nothing to do if that cannot be entered.
+void tc_device_free(const tc_device *device, void *memory) {
+    tc_visit visit;
+    if (!memory || tc_context_enter(device->context, &visit) != TC_OK)
+        return;
+    (void)tc_driver.cuMemFree((uintptr_t)memory);
+    tc_context_leave(&visit);
 }
 
-// cuMemFree itself waits for the GPU. cuCtxSynchronize would break a capture.
-void tc_device_free(const tc_device *device, void *memory) {
-    const tc_context *context = device->context;
+// Freeing in the order of an empty stream waits for nothing. Some virtual GPUs cannot do that.
+void tc_device_free_idle(const tc_device *device, void *memory) {
     tc_visit visit;
-    if (!memory || tc_context_enter(context->handle, &visit) != TC_OK)
+    if (!memory || tc_context_enter(device->context, &visit) != TC_OK)
         return;
-    if (still_owns(context, (uintptr_t)memory))
+    CUstream stream = NULL;
+    if (tc_driver.cuStreamCreate(&stream, CU_STREAM_NON_BLOCKING) == CUDA_SUCCESS &&
+        tc_driver.cuMemFreeAsync((uintptr_t)memory, stream) == CUDA_SUCCESS)
+        (void)tc_driver.cuStreamSynchronize(stream);
+    else
         (void)tc_driver.cuMemFree((uintptr_t)memory);
+    tc_stream_destroy(device, stream);
     tc_context_leave(&visit);
 }
 
@@ -56,11 +59,9 @@ tc_status tc_pinned_allocate(const tc_device *device, size_t bytes, void **memor
 }
 
 void tc_pinned_free(const tc_device *device, void *memory) {
-    const tc_context *context = device->context;
     tc_visit visit;
-    if (!memory || tc_context_enter(context->handle, &visit) != TC_OK)
+    if (!memory || tc_context_enter(device->context, &visit) != TC_OK)
         return;
-    if (still_owns(context, (uintptr_t)memory))
-        (void)tc_driver.cuMemFreeHost(memory);
+    (void)tc_driver.cuMemFreeHost(memory);
     tc_context_leave(&visit);
 }

@@ -11,23 +11,38 @@
 #define TC_ROLLED _Pragma("unroll 1")
 
 // From sm_90 on a launch may start before the one ahead of it has ended, which hides the cost of
-// launching. It waits here for that one's results, and then lets the next start in its turn.
-TC_DEVICE void tc_await_earlier_launches(void) {
+// launching. It waits here for that one's results. It lets the next start in its turn only if that
+// is ours too: a stranger's kernel, such as CUB's, may start early and not wait.
+TC_DEVICE void tc_await_earlier_launches(bool is_followed) {
 #if __CUDA_ARCH__ >= 900
-    asm volatile("griddepcontrol.wait;\n"
-                 "griddepcontrol.launch_dependents;" ::
-                     : "memory");
+    asm volatile("griddepcontrol.wait;" ::: "memory");
+    if (is_followed)
+        asm volatile("griddepcontrol.launch_dependents;" ::: "memory");
 #endif
 }
 
+// The threads that a multiprocessor holds.
+#if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ / 100 == 9 || __CUDA_ARCH__ / 100 == 10
+#define TC_RESIDENT_THREADS 2048
+#else
+#define TC_RESIDENT_THREADS 1536
+#endif
+#define TC_FITTING_BLOCKS(threads, blocks) \
+    ((threads) * (blocks) <= TC_RESIDENT_THREADS ? (blocks) : TC_RESIDENT_THREADS / (threads))
+
 // Defines the kernel `name`, which runs `body(const arguments_type *)` in every thread, with few
 // enough registers for `blocks` blocks to share a multiprocessor.
-#define TC_KERNEL(name, body, arguments_type, threads, blocks)    \
-    extern "C" __global__ void __launch_bounds__(threads, blocks) \
-        name(const __grid_constant__ arguments_type arguments) {  \
-        tc_await_earlier_launches();                              \
-        body(&arguments);                                         \
+#define TC_KERNEL(name, body, arguments_type, threads, blocks)                                \
+    extern "C" __global__ void __launch_bounds__(threads, TC_FITTING_BLOCKS(threads, blocks)) \
+        name(const __grid_constant__ arguments_type arguments, uint32_t is_followed) {        \
+        tc_await_earlier_launches(is_followed);                                               \
+        body(&arguments);                                                                     \
     }
+
+// Ends the launch with an error, which the context does not survive.
+TC_DEVICE void tc_trap(void) {
+    __trap();
+}
 
 // ---- Where am I
 
@@ -266,9 +281,9 @@ TC_DEVICE void tc_block_sync(void) {
 
 // ---- Counters in global memory, by which the blocks of one launch wait for each other
 
-// Adds one and returns the value before. It orders no other access.
-TC_DEVICE uint32_t tc_counter_draw(uint32_t *counter) {
-    return atomicAdd(counter, 1U);
+// Adds `step` and returns the value before. It orders no other access.
+TC_DEVICE uint32_t tc_counter_draw(uint32_t *counter, uint32_t step) {
+    return atomicAdd(counter, step);
 }
 
 // Adds one, and publishes what this thread did, or saw done through a barrier, before.
@@ -276,12 +291,17 @@ TC_DEVICE void tc_counter_signal(uint32_t *counter) {
     asm volatile("red.release.gpu.global.add.u32 [%0], 1;" ::"l"(counter) : "memory");
 }
 
-// Waits until the counter is at least `value`, and acquires what its signals published.
-TC_DEVICE void tc_counter_await(const uint32_t *counter, uint32_t value) {
-    uint32_t seen;
-    do
+// Whether the counter reaches `value` within some tens of microseconds. If so, this acquires what
+// its signals published.
+TC_DEVICE bool tc_counter_await(const uint32_t *counter, uint32_t value) {
+    TC_ROLLED
+    for (int poll = 0; poll < 64; poll++) {
+        uint32_t seen;
         asm volatile("ld.acquire.gpu.global.u32 %0, [%1];" : "=r"(seen) : "l"(counter) : "memory");
-    while (seen < value);
+        if (seen >= value)
+            return true;
+    }
+    return false;
 }
 
 // ---- Clusters. Every thread of a cluster alternates one arrival with one wait.

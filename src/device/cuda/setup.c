@@ -2,9 +2,11 @@
 
 #include "device/cuda/in_context.h"
 
+// The host waits for this work, so it goes ahead of the caller's. The driver clamps the priority.
 tc_status tc_setup_begin(const tc_device *device, void **stream) {
-    TC_RETURN_IN_CONTEXT(device, cuStreamCreate((CUstream *)stream, CU_STREAM_NON_BLOCKING),
-                         TC_SETUP_FAILED, "creating a stream");
+    TC_RETURN_IN_CONTEXT(
+        device, cuStreamCreateWithPriority((CUstream *)stream, CU_STREAM_NON_BLOCKING, INT16_MIN),
+        TC_SETUP_FAILED, "creating a stream");
 }
 
 tc_status tc_setup_upload(const tc_device *device, void *stream, void *to, const void *from,
@@ -14,9 +16,8 @@ tc_status tc_setup_upload(const tc_device *device, void *stream, void *to, const
 }
 
 tc_status tc_setup_end(const tc_device *device, void *stream, tc_status status) {
-    const tc_context *context = device->context;
     tc_visit visit;
-    tc_status entered = tc_context_enter(context->handle, &visit);
+    tc_status entered = tc_context_enter(device->context, &visit);
     CUresult result = entered == TC_OK ? tc_driver.cuStreamSynchronize(stream) : CUDA_SUCCESS;
     (void)tc_driver.cuStreamDestroy(stream);
     if (entered == TC_OK)

@@ -38,6 +38,8 @@ typedef struct {
 
 typedef struct {
     uint64_t launches;
+    uint64_t followed_launches; // which let the next one start early
+    bool awaits_follower;       // the last one did
     uint64_t blocks;
     uint64_t matrix_products; // one for each warp's tc_mma
     uint64_t bytes_uploaded, bytes_downloaded;

@@ -21,6 +21,11 @@ tc_status tc_device_open(tc_device *device) {
     return TC_OK;
 }
 
+tc_status tc_device_check_alive(const tc_device *device) {
+    (void)device;
+    return TC_OK;
+}
+
 tc_status tc_device_check_current(const tc_device *device) {
     int current = tc_emu_control()->current_device;
     if (current != device->ordinal)
@@ -73,8 +78,19 @@ void tc_device_free(const tc_device *device, void *memory) {
     free(memory);
 }
 
+void tc_device_free_idle(const tc_device *device, void *memory) {
+    tc_device_free(device, memory);
+}
+
+tc_status tc_device_fit(const tc_device *device, void *stream, tc_function *function) {
+    (void)device;
+    const int most = tc_emu_control()->limits.cluster_blocks;
+    return function->kernel->cluster_blocks > most ? tc_refuse_clusters(function->kernel, stream)
+                                                   : TC_OK;
+}
+
 tc_status tc_device_launch(const tc_device *device, const tc_function *function, uint32_t blocks,
-                           const void *arguments, void *stream) {
+                           const void *arguments, void *stream, bool is_followed) {
     (void)stream;
     const tc_kernel *kernel = function->kernel;
     TC_TRY(check_kernel(device, kernel, TC_EXEC_FAILED));
@@ -83,6 +99,8 @@ tc_status tc_device_launch(const tc_device *device, const tc_function *function,
                        "kernel %s cannot run %u blocks: it takes a positive multiple of %d, "
                        "under 2^31",
                        kernel->name, blocks, kernel->cluster_blocks);
+    tc_emu_counts()->followed_launches += is_followed;
+    tc_emu_counts()->awaits_follower = is_followed;
     return tc_emu_launch(kernel, blocks, arguments);
 }
 

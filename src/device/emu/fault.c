@@ -79,6 +79,10 @@ void tc_emu_report_deadlock(const emu_launch *launch) {
                       STOP_NAMES[stop_of(stuck).reason]);
 }
 
+void tc_emu_trap(int line) {
+    EMU_FAULT(tc_emu_running, line, "it has trapped");
+}
+
 void *tc_emu_grow(emu_thread *thread, void *items, size_t *capacity, size_t item_bytes) {
     size_t wanted = *capacity ? 2 * *capacity : 8;
     void *grown = realloc(items, wanted * item_bytes);

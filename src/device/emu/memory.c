@@ -197,18 +197,19 @@ void tc_fetch_wait(void) {
 
 // ---- Counters
 
-uint32_t tc_emu_counter_draw(uint32_t *counter, int line) {
+uint32_t tc_emu_counter_draw(uint32_t *counter, uint32_t step, int line) {
     (void)check_global(tc_emu_running, counter, 1, line);
-    return __atomic_fetch_add(counter, 1, __ATOMIC_RELAXED);
+    return __atomic_fetch_add(counter, step, __ATOMIC_RELAXED);
 }
 
-void tc_emu_counter_await(const uint32_t *counter, uint32_t value, int line) {
+bool tc_emu_counter_await(const uint32_t *counter, uint32_t value, int line) {
     emu_thread *thread = tc_emu_running;
     (void)check_global(thread, counter, 1, line);
     if (*counter >= value)
-        return;
+        return true;
     thread->awaited_counter = counter;
     thread->awaited_value = value;
     thread->warp->awaiting |= 1U << thread->index % EMU_LANES;
     tc_emu_stop(thread, EMU_AT_COUNTER, line);
+    return *counter >= value;
 }

@@ -3,6 +3,7 @@
 #ifndef TC_DEVICE_EMU_PRIMITIVES_H
 #define TC_DEVICE_EMU_PRIMITIVES_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -22,6 +23,9 @@ struct tc_code {
         body((const arguments_type *)arguments);               \
     }                                                          \
     const struct tc_code name##_code = {name##_run, sizeof(arguments_type), threads};
+
+_Noreturn void tc_emu_trap(int line);
+#define tc_trap() tc_emu_trap(__LINE__)
 
 // ---- Where am I
 
@@ -89,10 +93,10 @@ void tc_emu_block_sync(int line);
 
 // ---- Counters
 
-uint32_t tc_emu_counter_draw(uint32_t *counter, int line);
-void tc_emu_counter_await(const uint32_t *counter, uint32_t value, int line);
+uint32_t tc_emu_counter_draw(uint32_t *counter, uint32_t step, int line);
+bool tc_emu_counter_await(const uint32_t *counter, uint32_t value, int line);
 #define tc_counter_draw(...) tc_emu_counter_draw(__VA_ARGS__, __LINE__)
-#define tc_counter_signal(...) ((void)tc_emu_counter_draw(__VA_ARGS__, __LINE__))
+#define tc_counter_signal(...) ((void)tc_emu_counter_draw(__VA_ARGS__, 1, __LINE__))
 #define tc_counter_await(...) tc_emu_counter_await(__VA_ARGS__, __LINE__)
 
 // ---- Clusters

@@ -36,11 +36,21 @@ static bool give_turns(emu_launch *launch, emu_cluster *cluster, bool may_skip) 
     return progressed;
 }
 
+// On a GPU a wait for a counter times out all the while, and here only when nothing else can run.
+static void time_out_waits(emu_launch *launch) {
+    size_t warps = (size_t)launch->resident_clusters * launch->cluster_blocks * launch->block_warps;
+    for (emu_warp *warp = launch->warps; warp < launch->warps + warps; warp++) {
+        warp->runnable |= warp->awaiting;
+        warp->awaiting = 0;
+    }
+}
+
 void tc_emu_run_grid(emu_launch *launch) {
     uint32_t clusters = launch->grid_blocks / launch->cluster_blocks;
     uint32_t started = 0;
     // Only a round that skips no block can prove a deadlock.
     int idle_rounds = 0;
+    uint32_t started_at_timeout = 0;
     while (launch->status == TC_OK) {
         bool occupied = false;
         bool progressed = false;
@@ -54,7 +64,12 @@ void tc_emu_run_grid(emu_launch *launch) {
         if (!occupied)
             return;
         idle_rounds = progressed ? 0 : idle_rounds + 1;
-        if (idle_rounds == 2)
+        if (idle_rounds == 2 && started == started_at_timeout) {
             tc_emu_report_deadlock(launch);
+        } else if (idle_rounds == 2) {
+            time_out_waits(launch);
+            started_at_timeout = started;
+            idle_rounds = 0;
+        }
     }
 }

@@ -11,8 +11,11 @@ typedef struct {
     uint8_t *filter_spectrum;
     uint8_t *chirp_spectra[FFT_MAX_RANK];
     uint32_t *overflow_flag;
+    const float *window, *window_peak; // the call's own; the peak is only an input window's
+    const fft_problem *shortened;      // as in fft_call
     double scale;
     bool inverse;
+    bool is_followed; // of the program's last launch
 } mix_call;
 
 // `count` is the length of the first batch axis: from 1 to the planned one.

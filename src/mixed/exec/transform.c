@@ -2,8 +2,14 @@
 
 #include <stdlib.h>
 
+#include "device/code.h"
 #include "device/setup.h"
 #include "mixed/exec/run.h"
+
+TC_DECLARE_KERNEL(fft_window_peak);
+static const tc_kernel window_peak_kernel = {"fft_window_peak",     TC_KERNEL_CODE(fft_window_peak),
+                                             MIX_PEAK_THREADS,      1,
+                                             MIX_PEAK_SHARED_BYTES, sizeof(mix_window_survey)};
 
 static tc_status load_program(const tc_device *device, mix_program *program) {
     for (mix_step *step = program->steps; step != program->steps + program->step_count; step++)
@@ -57,6 +63,8 @@ size_t mix_setup_bytes(const mix_plan *plan) {
 static tc_status bind(mix_transform *transform) {
     mix_plan *plan = &transform->plan;
     TC_TRY(load_kernels(&transform->device, plan));
+    if (fft_problem_takes_window(&plan->problem, FFT_INPUT))
+        TC_TRY(tc_device_load(&transform->device, &window_peak_kernel, &transform->window_peak));
     void *tables = NULL;
     TC_TRY(tc_device_allocate(&transform->device, plan->device_bytes, &tables));
     transform->tables = tables;
@@ -64,7 +72,7 @@ static tc_status bind(mix_transform *transform) {
     void *work = NULL;
     TC_TRY(tc_device_allocate(&transform->device, mix_setup_bytes(plan), &work));
     tc_status status = fill_tables(transform, work);
-    tc_device_free(&transform->device, work);
+    tc_device_free_idle(&transform->device, work);
     mix_tables_free(&plan->tables);
     return status;
 }
@@ -92,6 +100,14 @@ void mix_transform_destroy(mix_transform *transform) {
     free(transform);
 }
 
+static tc_status find_window_peak(const mix_transform *transform, const fft_call *call) {
+    const mix_window_survey survey = {
+        call->window, call->workspace,
+        (uint32_t)fft_problem_length(&transform->plan.problem, 0, FFT_INPUT)};
+    return tc_device_launch(&transform->device, &transform->window_peak, 1, &survey, call->stream,
+                            true);
+}
+
 tc_status mix_transform_run(const mix_transform *transform, const fft_call *given) {
     const mix_plan *plan = &transform->plan;
     const mix_course *course = mix_course_for(plan, given->in == given->out);
@@ -104,8 +120,11 @@ tc_status mix_transform_run(const mix_transform *transform, const fft_call *give
                                  [MIX_TABLES] = transform->tables},
                      .filter_spectrum = workspace,
                      .overflow_flag = given->overflow_flag,
+                     .window = given->window,
+                     .shortened = given->shortened,
                      .scale = given->scale,
-                     .inverse = given->inverse};
+                     .inverse = given->inverse,
+                     .is_followed = true};
     if (workspace) {
         call.buffers[MIX_SUMS] = workspace + course->sums_offset;
         call.buffers[MIX_WORK] = workspace + course->work_offset;
@@ -119,5 +138,10 @@ tc_status mix_transform_run(const mix_transform *transform, const fft_call *give
         TC_TRY(mix_run_program(&course->filter, &call,
                                cuts_channels ? count : course->filter.batch[0]));
     }
+    if (transform->window_peak.kernel) {
+        TC_TRY(find_window_peak(transform, given));
+        call.window_peak = given->workspace;
+    }
+    call.is_followed = given->is_followed;
     return mix_run_program(&course->data, &call, count);
 }

@@ -9,6 +9,7 @@ typedef struct {
     mix_plan plan;
     tc_device device;
     uint8_t *tables;
+    tc_function window_peak; // if calls bring an input window
 } mix_transform;
 
 // The device memory that creating it takes for a moment, besides its tables.

@@ -82,13 +82,16 @@ typedef struct {
     int64_t stride; // bytes
     int64_t origin, extent;
     int32_t length, shift, start, count;
-    uint32_t window; // table
+    uint32_t window; // table, or MIX_WINDOW_OF_CALL
     mix_edges edges;
     // On loading a half spectrum, the length of the axis' transform; or 0. DC and Nyquist of the
     // halved axis are its edges. Only the Hermitian part of a value there counts.
     int32_t real_length;
     uint32_t halved;
+    const float *weights; // the window's address, which a call fills in
 } mix_map;
+
+enum { MIX_WINDOW_OF_CALL = 1 };
 
 // What a point is in memory: one complex value, one real value, or two real values.
 typedef enum { MIX_COMPLEX, MIX_REAL, MIX_PAIRS } mix_packing;
@@ -207,11 +210,21 @@ typedef struct {
     uint32_t power;
     uint32_t repeats; // tiles whose power a block sums, after the tile in shared memory; or 0
     uint32_t *overflow_flag;
+    const float *window_peak; // of an input window that planning could not scale to 1; or NULL
 
     mix_stage stages[MIX_MAX_STAGES];
     mix_loop loops[MIX_MAX_LOOPS];
     mix_end ends[FFT_ENDS];
 } mix_pass;
+
+// The kernel that finds a window's largest magnitude, in one block.
+enum { MIX_PEAK_THREADS = 512, MIX_PEAK_SHARED_BYTES = 4 };
+
+typedef struct {
+    const float *window;
+    float *peak;
+    uint32_t length;
+} mix_window_survey;
 
 // The kernel that adds rows of FP32 values, each `hop` further along the output than the last.
 enum { MIX_SUM_THREADS = 256, MIX_SUM_SHARED_BYTES = 4 * MIX_SUM_THREADS };

@@ -57,10 +57,7 @@ TC_DEVICE void mix_load_direct_as(const mix_pass *pass, const mix_tile *tile, co
     const uint32_t vector_bytes = 8 * FFT_FORMAT_BYTES(format);
     MIX_FOR_EACH_SIDE(number, pass, tile->sides) {
         const uint8_t *row = rows + number * end->direct_step;
-        mix_direct_side side = {(const float *)(pass->tables + end->maps[0].window),
-                                number * end->run.divisor,
-                                {1, 1},
-                                0};
+        mix_direct_side side = {end->maps[0].weights, number * end->run.divisor, {1, 1}, 0};
         if (!surveys)
             side.factors = mix_input_factors(pass, number);
         if (FFT_FORMAT_IS_INTEGER(format)) {
@@ -96,7 +93,7 @@ TC_DEVICE void mix_load_direct_as(const mix_pass *pass, const mix_tile *tile, co
             }
         }
         if (surveys)
-            mix_raise_peak(pass, number, MIX_PEAK, peak);
+            mix_raise_peak(pass, number, MIX_PEAK, mix_windowed_peak(pass, peak));
     }
 }
 

@@ -55,7 +55,8 @@ TC_DEVICE void mix_survey_batch(const mix_pass *pass, const mix_batch *batch,
         if (end->side_points)
             *peak = fmaxf(*peak, larger);
         else
-            mix_raise_peak(pass, (uint32_t)mix_batch_point(batch, i), MIX_PEAK, larger);
+            mix_raise_peak(pass, (uint32_t)mix_batch_point(batch, i), MIX_PEAK,
+                           mix_windowed_peak(pass, larger));
     }
 }
 
@@ -107,7 +108,7 @@ TC_DEVICE void mix_load_span(const mix_pass *pass, const mix_row *row, const mix
                 scaler = mix_scaler_of(pass, row, (uint32_t)mix_batch_point(&batch, i));
             values[i] = mix_scale_input(values[i], &scaler);
         }
-        mix_window_batch(pass, end, piece, &batch, values);
+        mix_window_batch(end, piece, &batch, values);
         TC_UNROLL
         for (int i = 0; i < MIX_ROW_BATCH; i++)
             tc_shared_store_if(
@@ -124,7 +125,7 @@ TC_DEVICE fft_complex mix_read_stray(const mix_pass *pass, const mix_row *row, i
     TC_ROLLED
     for (int32_t part = 0; part < (end->packing == MIX_REAL ? 1 : 2); part++) {
         const bool pairs = end->packing == MIX_PAIRS;
-        mix_value found = mix_find(pass, &end->maps[0], x + (pairs ? part : 0), row->origin);
+        mix_value found = mix_find(&end->maps[0], x + (pairs ? part : 0), row->origin);
         bool ignored = part && found.is_edge && row->is_edge;
         if (!found.exists || ignored)
             continue;
@@ -153,10 +154,10 @@ TC_DEVICE fft_complex mix_read_hermitian(const mix_pass *pass, const mix_tile *t
     fft_complex sum = {0, 0};
     TC_ROLLED
     for (int mirrored = 0; mirrored < 2; mirrored++) {
-        const mix_row image = mix_open_image(pass, end, tile, number, mirrored);
+        const mix_row image = mix_open_image(end, tile, number, mirrored);
         const int32_t at = mirrored ? mix_mirrored(map, x) : x;
         // The padding is not loaded, so a point whose image lies there stands for both.
-        if (!image.points || !mix_find(pass, map, at, image.origin).exists) {
+        if (!image.points || !mix_find(map, at, image.origin).exists) {
             sum = fft_scaled(sum, 2);
             break;
         }
@@ -197,7 +198,7 @@ TC_DEVICE void mix_load(const mix_pass *pass, const mix_tile *tile, bool surveys
     TC_ROLLED
     for (uint32_t number = tc_thread() >> end->lane_bits; number < end->rows;
          number += pass->threads >> end->lane_bits) {
-        mix_row row = mix_open_row(pass, end, tile, number);
+        mix_row row = mix_open_row(end, tile, number);
         float peak = 0;
         TC_ROLLED
         for (int wrapped = 0; wrapped <= (end->maps[0].shift != 0); wrapped++) {
@@ -206,7 +207,7 @@ TC_DEVICE void mix_load(const mix_pass *pass, const mix_tile *tile, bool surveys
             mix_load_strays(pass, tile, &row, number, &piece, surveys);
         }
         if (surveys && end->side_points)
-            mix_raise_peak(pass, row.side, MIX_PEAK, peak);
+            mix_raise_peak(pass, row.side, MIX_PEAK, mix_windowed_peak(pass, peak));
     }
 }
 

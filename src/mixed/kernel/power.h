@@ -31,11 +31,11 @@ TC_DEVICE void mix_add_power(const mix_pass *pass, const mix_tile *tile) {
 // Stores the sum over all sides as one row, times the square of `factor`.
 TC_DEVICE void mix_store_power(const mix_pass *pass, const mix_tile *tile, float factor) {
     const mix_end *end = &pass->ends[FFT_OUTPUT];
-    mix_row row = mix_open_row(pass, end, tile, 0);
+    mix_row row = mix_open_row(end, tile, 0);
     TC_ROLLED
     for (int32_t point = (int32_t)tc_thread(); point < row.points;
          point += (int32_t)pass->threads) {
-        mix_value found = mix_find(pass, &end->maps[0], row.x + point, 0);
+        mix_value found = mix_find(&end->maps[0], row.x + point, 0);
         if (!found.exists)
             continue;
         uint32_t offset = pass->tile_bytes + mix_place(pass, row.places, (uint32_t)point);

@@ -12,11 +12,11 @@ typedef struct {
     bool is_edge; // DC or Nyquist, or on a map that does not tell
 } mix_value;
 
-TC_DEVICE float mix_window(const mix_pass *pass, const mix_map *map, int32_t index) {
-    return tc_float_of(mix_read(pass->tables + (map->window + 4 * (uint32_t)index), 4));
+TC_DEVICE float mix_window(const mix_map *map, int32_t index) {
+    return tc_float_of(mix_read(map->weights + (uint32_t)index, 4));
 }
 
-TC_DEVICE mix_value mix_find(const mix_pass *pass, const mix_map *map, int32_t x, int64_t origin) {
+TC_DEVICE mix_value mix_find(const mix_map *map, int32_t x, int64_t origin) {
     mix_value value = {0, 1, (uint32_t)x < (uint32_t)map->length, false};
     value.is_edge = !map->real_length || x == 0 || 2 * x == map->real_length;
     x += map->shift;
@@ -31,7 +31,7 @@ TC_DEVICE mix_value mix_find(const mix_pass *pass, const mix_map *map, int32_t x
                    (uint64_t)position < (uint64_t)map->extent;
     value.address = value.exists ? position * map->stride : 0;
     if (map->window && value.exists)
-        value.weight = mix_window(pass, map, x);
+        value.weight = mix_window(map, x);
     return value;
 }
 
@@ -54,7 +54,7 @@ TC_DEVICE int32_t mix_mirrored(const mix_map *map, int32_t x) {
 }
 
 // Or, if `mirrored`, its mirror image on the other maps.
-TC_DEVICE mix_row mix_open_image(const mix_pass *pass, const mix_end *end, const mix_tile *tile,
+TC_DEVICE mix_row mix_open_image(const mix_end *end, const mix_tile *tile,
                                  uint32_t number, bool mirrored) {
     mix_cursor at = tile->at;
     mix_row row;
@@ -77,7 +77,7 @@ TC_DEVICE mix_row mix_open_image(const mix_pass *pass, const mix_end *end, const
     for (uint32_t map = 1; map < end->map_count; map++) {
         int32_t x = map == 1 ? at.x[1] : map == 2 ? at.x[2] : at.x[3];
         x = mirrored ? mix_mirrored(&end->maps[map], x) : x;
-        mix_value value = mix_find(pass, &end->maps[map], x, 0);
+        mix_value value = mix_find(&end->maps[map], x, 0);
         row.is_on_edge |= value.is_edge && end->maps[map].halved;
         at.address += value.address;
         row.weight *= value.weight;
@@ -93,9 +93,9 @@ TC_DEVICE mix_row mix_open_image(const mix_pass *pass, const mix_end *end, const
     return row;
 }
 
-TC_DEVICE mix_row mix_open_row(const mix_pass *pass, const mix_end *end, const mix_tile *tile,
+TC_DEVICE mix_row mix_open_row(const mix_end *end, const mix_tile *tile,
                                uint32_t number) {
-    return mix_open_image(pass, end, tile, number, false);
+    return mix_open_image(end, tile, number, false);
 }
 
 // A shift cuts a row into two pieces. In a piece's span, points step evenly and all exist.
@@ -185,13 +185,13 @@ TC_DEVICE int32_t mix_batch_point(const mix_batch *batch, int i) {
     return batch->wanted[i] ? batch->first + i * batch->spread : batch->first;
 }
 
-TC_DEVICE void mix_window_batch(const mix_pass *pass, const mix_end *end, const mix_piece *piece,
-                                const mix_batch *batch, fft_complex values[MIX_ROW_BATCH]) {
+TC_DEVICE void mix_window_batch(const mix_end *end, const mix_piece *piece, const mix_batch *batch,
+                                fft_complex values[MIX_ROW_BATCH]) {
     TC_UNROLL
     for (int i = 0; i < MIX_ROW_BATCH && end->maps[0].window; i++) {
         int32_t index = piece->index + mix_batch_point(batch, i) * end->run_step;
-        values[i].re *= mix_window(pass, &end->maps[0], index);
-        values[i].im *= mix_window(pass, &end->maps[0], index + (end->packing == MIX_PAIRS));
+        values[i].re *= mix_window(&end->maps[0], index);
+        values[i].im *= mix_window(&end->maps[0], index + (end->packing == MIX_PAIRS));
     }
 }
 

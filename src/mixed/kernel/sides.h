@@ -60,6 +60,11 @@ TC_DEVICE mix_factors mix_output_factors(const mix_pass *pass, uint32_t side) {
     return factors;
 }
 
+// For the peak of numbers that have not been through the window: max |x w| <= max |x| max |w|.
+TC_DEVICE float mix_windowed_peak(const mix_pass *pass, float peak) {
+    return pass->window_peak ? peak * tc_float_of(mix_read(pass->window_peak, 4)) : peak;
+}
+
 // A NaN's bits would win.
 TC_DEVICE void mix_raise_peak(const mix_pass *pass, uint32_t side, uint32_t which, float peak) {
     tc_shared_raise(mix_side_word(pass, side, which), tc_bits_of(fmaxf(peak, 0)));
@@ -70,9 +75,12 @@ TC_DEVICE uint8_t *mix_side_spectrum(const mix_pass *pass, const mix_tile *tile,
 }
 
 TC_DEVICE void mix_reset_sides(const mix_pass *pass, const mix_tile *tile) {
+    // An integer's lift is one float, which its offset must not take past FP32's range.
+    const float least =
+        pass->peak ? fmaxf(mix_windowed_peak(pass, tc_float_of(pass->peak)), 0x1p-96F) : 0;
     TC_ROLLED
     for (uint32_t side = tc_thread(); side < pass->sides; side += pass->threads) {
-        uint32_t words[4] = {pass->peak, 0, tc_bits_of(1), 0};
+        uint32_t words[4] = {tc_bits_of(least), 0, tc_bits_of(1), 0};
         if (pass->filter_stage && side < tile->sides)
             words[3] = mix_read(mix_side_spectrum(pass, tile, side), 4);
         tc_shared_store(mix_side_word(pass, side, MIX_PEAK), words, 4);

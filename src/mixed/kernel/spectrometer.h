@@ -29,7 +29,7 @@ TC_DEVICE void mix_load_frame_as(const mix_pass *pass, mix_line line, const uint
                                  mix_strip *x) {
     const uint32_t point = mix_rim_point(line, column);
     const uint32_t point_bytes = 2 * FFT_FORMAT_BYTES(format);
-    const uint8_t *window = pass->tables + (pass->ends[FFT_INPUT].maps[0].window + 4 * point);
+    const float *window = pass->ends[FFT_INPUT].maps[0].weights + point;
     const int strips = mix_strip_batch(line);
     TC_UNROLL
     for (int i = 0; i < strips * line.rows / 4; i++)
@@ -41,7 +41,7 @@ TC_DEVICE void mix_load_frame_as(const mix_pass *pass, mix_line line, const uint
     for (int i = 0; i < strips * line.rows / 4; i++) {
         uint32_t *words = x[i % strips].quads[i / strips];
         uint32_t weights[4];
-        tc_global_read(weights, window + 4 * mix_rim_step(line, i % strips, i / strips), 16);
+        tc_global_read(weights, window + mix_rim_step(line, i % strips, i / strips), 16);
         fft_complex values[4];
         mix_decode_neighbours(values, words, format);
         TC_UNROLL
@@ -57,7 +57,7 @@ TC_DEVICE void mix_stage_frame(const mix_pass *pass, mix_line line, const mix_ti
     TC_ROLLED
     for (uint32_t point = tc_thread(); point < mix_line_points(line);
          point += 32 * (uint32_t)line.warps) {
-        const mix_value found = mix_find(pass, &end->maps[0], (int32_t)point, tile->at.origin);
+        const mix_value found = mix_find(&end->maps[0], (int32_t)point, tile->at.origin);
         uint32_t word = 0;
         if (found.exists) {
             const uint8_t *from = end->data + tile->at.address + found.address;

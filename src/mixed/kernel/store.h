@@ -45,7 +45,7 @@ TC_DEVICE void mix_store_span(const mix_pass *pass, const mix_row *row, const mi
         TC_UNROLL
         for (int i = 0; i < MIX_ROW_BATCH; i++)
             values[i] = mix_result(pass, row, mix_batch_point(&batch, i), offsets[i]);
-        mix_window_batch(pass, end, piece, &batch, values);
+        mix_window_batch(end, piece, &batch, values);
         TC_UNROLL
         for (int i = 0; i < MIX_ROW_BATCH && pass->power; i++)
             values[i].re = mix_squared(values[i]);
@@ -70,7 +70,7 @@ TC_DEVICE void mix_store_stray(const mix_pass *pass, const mix_row *row, int32_t
     TC_ROLLED
     for (int32_t part = 0; part < (end->packing == MIX_REAL ? 1 : 2); part++) {
         mix_value found = mix_find(
-            pass, &end->maps[0], row->x + point * end->run_step + (pairs ? part : 0), row->origin);
+            &end->maps[0], row->x + point * end->run_step + (pairs ? part : 0), row->origin);
         if (!found.exists)
             continue;
         fft_complex value =
@@ -90,7 +90,7 @@ TC_DEVICE void mix_store(const mix_pass *pass, const mix_tile *tile) {
     TC_ROLLED
     for (uint32_t number = tc_thread() >> end->lane_bits; number < end->rows;
          number += pass->threads >> end->lane_bits) {
-        mix_row row = mix_open_row(pass, end, tile, number);
+        mix_row row = mix_open_row(end, tile, number);
         TC_ROLLED
         for (int wrapped = 0; wrapped <= (end->maps[0].shift != 0); wrapped++) {
             mix_piece piece = mix_open_piece(end, &row, wrapped);

@@ -250,6 +250,7 @@ tc_status mix_plan_end(const mix_nest *nest, fft_end which, bool plain, const mi
         plan_rows(nest, which, &tile, pass, slots, rules);
     end->side_points = nest->side_is_run[which] ? 0 : end->rows * end->run.divisor / sides;
 
+    rules->first_map = nest->mapped[which][0] ? slots[0] : -1;
     end->base = in_slots(nest->base[which], slots);
     for (int i = 0; i < nest->loop_count; i++) {
         mix_cursor step = mix_cursor_times(&nest->loops[i].step[which], i ? 1 : sides);

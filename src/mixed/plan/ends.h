@@ -11,6 +11,7 @@ typedef struct {
     uint64_t offsets;       // the OR of all that is ever added to its pointer
     uint64_t point_offsets; // the same for what its maps add
     uint64_t row_offsets;   // the same for where a direct row starts along its map
+    int first_map;          // where the map of axis 0 lies among the end's, or -1
     bool turns_with_direction, conjugates_in_inverse;
     mix_cursor batch_steps[MIX_BATCH_AXES];
 } mix_end_rules;

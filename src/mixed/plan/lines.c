@@ -27,7 +27,7 @@ static bool suits_bluestein(const fft_problem *problem) {
 static bool suits_spectrometer(const fft_problem *problem) {
     const fft_side_options *in = &problem->sides[FFT_INPUT];
     return problem->frames.summed && problem->frames.count > 1 &&
-           FFT_FORMAT_IS_INTEGER(problem->format[FFT_INPUT]) &&
+           !problem->frames.window_per_call && FFT_FORMAT_IS_INTEGER(problem->format[FFT_INPUT]) &&
            has_dense_points(problem, FFT_INPUT) && !in->shifted &&
            fft_problem_length(problem, 0, FFT_INPUT) == problem->axes[0].length;
 }

@@ -312,6 +312,7 @@ static mix_task build_task(const mix_job *job, const mix_move *moves, int count,
     task->views[FFT_OUTPUT] = is_last(&build) ? job->views[FFT_OUTPUT] : job->between;
     task->power = is_last(&build) && job->power;
     task->share = job->share;
+    task->varies = job->varies;
     task->line = job->cut.line;
     task->flags_overflow = is_last(&build) && job->flags_overflow;
     task->spectrum =

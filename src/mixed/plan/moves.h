@@ -20,6 +20,7 @@ typedef struct {
     bool wide; // FP16 cannot hold what lies between the passes
     double gain;
     bool power, flags_overflow;
+    bool varies;                   // as in mix_task
     uint32_t share;                // as in mix_task
     int spectrum;                  // of a filter; a chirp's is its axis
     int channel_axis;              // the batch axis along which the filter changes, or -1

@@ -148,6 +148,11 @@ static void add_loop(mix_nest *nest, const mix_index *index) {
     nest->loops[nest->loop_count++] = span;
 }
 
+static bool may_be_side(const mix_nest *nest, const mix_span *loop) {
+    return !nest->task->varies || !mix_is_batch(loop) ||
+           loop->axis == MIX_FIRST_BATCH_INDEX + MIX_FRAMES;
+}
+
 // The loop whose points are nearer to each other on that end than any dimension's, or -1. Pairs
 // and frames are only read along their own axis.
 static int nearest_loop(const mix_nest *nest, fft_end end) {
@@ -162,7 +167,8 @@ static int nearest_loop(const mix_nest *nest, fft_end end) {
             least = nest->dimensions[i].distance[end];
     int nearest = -1;
     for (int i = 0; i < nest->loop_count; i++) {
-        if (nest->loops[i].distance[end] < least && !(framed && mix_is_batch(&nest->loops[i]))) {
+        if (nest->loops[i].distance[end] < least && may_be_side(nest, &nest->loops[i]) &&
+            !(framed && mix_is_batch(&nest->loops[i]))) {
             least = nest->loops[i].distance[end];
             nearest = i;
         }
@@ -178,8 +184,9 @@ static int roomiest_loop(const mix_nest *nest) {
         const mix_span *rival = &nest->loops[best];
         int64_t ample = nest->task->line ? 1 : AMPLE_SIDES;
         bool both_ample = span->length[0] >= ample && rival->length[0] >= ample;
-        if (both_ample ? span->distance[FFT_INPUT] <= rival->distance[FFT_INPUT]
-                       : span->length[0] >= rival->length[0])
+        bool is_better = both_ample ? span->distance[FFT_INPUT] <= rival->distance[FFT_INPUT]
+                                    : span->length[0] >= rival->length[0];
+        if (may_be_side(nest, span) && (is_better || !may_be_side(nest, rival)))
             best = i;
     }
     return best;
@@ -188,7 +195,7 @@ static int roomiest_loop(const mix_nest *nest) {
 // Tiles that follow each other should lie near each other, so the other loops go fastest first.
 static void choose_side(mix_nest *nest) {
     int nearest[FFT_ENDS] = {nearest_loop(nest, FFT_INPUT), nearest_loop(nest, FFT_OUTPUT)};
-    if (!nest->loop_count)
+    if (!nest->loop_count || !may_be_side(nest, &nest->loops[roomiest_loop(nest)]))
         nest->loops[nest->loop_count++] = (mix_span){.length = {1, 1}};
     int side = nest->task->share          ? nest->loop_count - 1 // the frames
                : nearest[FFT_INPUT] >= 0  ? nearest[FFT_INPUT]

@@ -25,8 +25,9 @@ static bool has_options(const fft_side_options *side) {
 static bool has_wide_range(const fft_problem *problem) {
     return has_window(&problem->sides[FFT_INPUT]) || has_window(&problem->sides[FFT_OUTPUT]) ||
            is_cut(&problem->sides[FFT_OUTPUT]) || problem->flags_overflow ||
-           fft_problem_filters(problem) || mix_problem_sums(problem) ||
-           problem->format[FFT_INPUT] != FFT_FP16 || problem->format[FFT_OUTPUT] != FFT_FP16;
+           problem->frames.window_per_call || fft_problem_filters(problem) ||
+           mix_problem_sums(problem) || problem->format[FFT_INPUT] != FFT_FP16 ||
+           problem->format[FFT_OUTPUT] != FFT_FP16;
 }
 
 bool mix_is_needed(const fft_problem *problem) {
@@ -68,6 +69,7 @@ static mix_job data_job(const fft_problem *problem, const mix_cut *cut,
                    .wide = is_wide(problem, cut),
                    .gain = windows->gain,
                    .power = problem->power,
+                   .varies = problem->frames.varies,
                    .flags_overflow = problem->flags_overflow,
                    .spectrum = -1,
                    .channel_axis = filter->per_channel ? problem->batch_rank - 1 : -1,
@@ -114,6 +116,8 @@ static tc_status plan_course(const fft_problem *problem, const mix_cut *cut,
         TC_TRY(mix_plan_program(job, 0, limits, tables, &course->filter));
         course->sums_offset = spectrum_bytes(&course->filter);
     }
+    if (fft_problem_takes_window(problem, FFT_INPUT))
+        course->sums_offset = aligned(sizeof(float));
     size_t work = course->data.work_bytes;
     course->work_offset = course->sums_offset + aligned(course->data.sums_bytes);
     course->workspace_bytes =

@@ -4,7 +4,8 @@
 
 #include "mixed/plan/program.h"
 
-// What a call runs. Its workspace holds the filter's spectrum, the sums, and then the work.
+// What a call runs. Its workspace holds the filter's spectrum or the peak of the call's window, the
+// sums, and then the work.
 typedef struct {
     mix_program filter; // empty without one
     mix_program data;

@@ -75,6 +75,7 @@ typedef struct {
     fft_folding folding;
     mix_scaling scaling;
     bool power, flags_overflow;
+    bool varies;  // each call sets the distances between signals, so no tile may span several
     int spectrum; // which of the plan's spectra it uses or makes
     uint32_t
         share; // the frames whose power a block sums: 0, or in tiles a multiple of MIX_LEAST_SHARE

@@ -21,6 +21,8 @@ static tc_status copy_window(const float *window, int64_t length, bool normalise
 
 tc_status mix_copy_windows(const fft_problem *problem, mix_tables *tables, mix_windows *windows) {
     *windows = (mix_windows){.gain = 1};
+    if (problem->frames.window_per_call)
+        windows->tables[problem->frames.signal][0] = MIX_WINDOW_OF_CALL;
     for (fft_end end = FFT_INPUT; end < FFT_ENDS; end++)
         for (int axis = 0; axis < problem->rank; axis++)
             if (problem->sides[end].window[axis])

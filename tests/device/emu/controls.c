@@ -5,7 +5,7 @@
 
 // scratch[0] counts the entries that follow it.
 static void append(uint32_t *scratch, uint32_t entry) {
-    scratch[1 + tc_counter_draw(scratch)] = entry;
+    scratch[1 + tc_counter_draw(scratch, 1)] = entry;
 }
 
 static void log_blocks(uint32_t *scratch) {

@@ -24,7 +24,7 @@ tc_status run_small(small_kernel *body, uint32_t blocks, int cluster_blocks, uin
     arguments.scratch = scratch;
     TC_TRY(tc_device_open(&device));
     TC_TRY(tc_device_load(&device, &kernel, &function));
-    return tc_device_launch(&device, &function, blocks, &arguments, NULL);
+    return tc_device_launch(&device, &function, blocks, &arguments, NULL, false);
 }
 
 void choose_schedule(int number) {

@@ -73,8 +73,8 @@ static void half_a_warp_multiplies(uint32_t *scratch) {
 }
 
 static void counter_never_reached(uint32_t *scratch) {
-    if (tc_thread() == 5)
-        tc_counter_await(scratch, 1);
+    while (tc_thread() == 5 && !tc_counter_await(scratch, 1))
+        ;
     tc_block_sync();
 }
 
@@ -82,8 +82,14 @@ static void counter_never_reached(uint32_t *scratch) {
 static void grid_barrier(uint32_t *scratch) {
     if (tc_thread() == 0) {
         tc_counter_signal(scratch);
-        tc_counter_await(scratch, tc_block_count());
+        while (!tc_counter_await(scratch, tc_block_count()))
+            ;
     }
+}
+
+static void trap_on_timeout(uint32_t *scratch) {
+    if (!tc_counter_await(scratch, 1))
+        tc_trap();
 }
 
 static void two_arrivals(uint32_t *scratch) {
@@ -163,6 +169,7 @@ static const struct {
     {warps_at_different_barriers, 1, "at tc_block_sync while thread 32 is at tc_block_sync"},
     {half_a_warp_multiplies, 1, "divergent barrier: it is at tc_warp_sync"},
     {counter_never_reached, 1, "thread 5: deadlock: it awaits 1 on a counter that is at 0"},
+    {trap_on_timeout, 1, "it has trapped"},
     {grid_barrier, 1, "deadlock: it awaits 4"},
     {two_arrivals, 2, "a second arrival"},
     {wait_alone, 2, "a wait with no arrival"},

@@ -91,7 +91,7 @@ static tc_status check_and_launch(const errand *job) {
     TC_TRY(tc_device_check_current(&job->device));
     TC_TRY(tc_device_check_pointer(&job->device, arguments->in, "in"));
     TC_TRY(tc_device_zero(&job->device, arguments->counters, COUNTERS * sizeof(uint32_t), NULL));
-    return tc_device_launch(&job->device, &job->function, BLOCKS, arguments, NULL);
+    return tc_device_launch(&job->device, &job->function, BLOCKS, arguments, NULL, false);
 }
 
 static void *run_errand(void *argument) {

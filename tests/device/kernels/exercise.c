@@ -90,13 +90,13 @@ TC_DEVICE void extend_chain(const trial_arguments *arguments) {
     uint32_t thread = tc_thread();
     uint32_t piece = 0;
     if (thread == 0) {
-        piece = tc_counter_draw(arguments->counters);
+        piece = tc_counter_draw(arguments->counters, 1);
         tc_shared_store(0, &piece, 1);
     }
     tc_block_sync();
     tc_shared_load(&piece, 0, 1);
-    if (thread == 0)
-        tc_counter_await(arguments->counters + 1, piece);
+    while (thread == 0 && !tc_counter_await(arguments->counters + 1, piece))
+        ;
     tc_block_sync();
     uint32_t words[WORDS];
     load(words, arguments->in + place(piece, thread));
