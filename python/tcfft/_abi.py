@@ -29,8 +29,12 @@ SUM_FRAMES = 0x100
 OVERLAP_ADD = 0x200
 DIVIDE_BY_WINDOW = 0x400
 FILTER_PER_CHANNEL = 0x800
+VARIABLE_LENGTH = 0x1000
+WINDOW_PER_CALL = 0x2000
+TRACK_CALLS = 0x4000
 
-WITH_STREAM, WITH_WORK_AREA, WITH_FILTER = 0x1, 0x2, 0x10
+WITH_STREAM, WITH_WORK_AREA, WITH_SCALE, WITH_FILTER = 0x1, 0x2, 0x4, 0x10
+WITH_SIGNAL_LENGTH, WITH_WINDOW = 0x40, 0x80
 
 FORMATS = {
     "float16": 0,
@@ -84,9 +88,18 @@ class Problem(Sized):
     )
 
 
-# tcfftExecOptions: size, flags, stream, workArea, scale, batch, filter and overflowFlag.
-# Packing bytes is several times as fast as filling a ctypes struct.
-OPTIONS = struct.Struct("NQPPdqPP")
+class Info(Sized):
+    _fields_ = (
+        ("size", c_size_t),
+        ("tableBytes", c_size_t),
+        ("busy", c_int),
+        ("reserved", c_int),
+    )
+
+
+# tcfftExecOptions: size, flags, stream, workArea, scale, batch, filter, overflowFlag, signalLength,
+# frames and window. Packing bytes is several times as fast as filling a ctypes struct.
+OPTIONS = struct.Struct("NQPPdqPPqqP")
 
 
 @functools.cache
@@ -100,6 +113,7 @@ def library() -> Library:
             "MakePlan": [c_int, POINTER(Problem), POINTER(c_size_t)],
             "ExecWithOptions": [c_int, c_void_p, c_void_p, c_int, c_char_p],
             "Describe": [c_int, c_char_p, c_size_t, POINTER(c_size_t)],
+            "GetInfo": [c_int, POINTER(Info)],
             "Destroy": [c_int],
         },
     )

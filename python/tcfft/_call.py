@@ -1,17 +1,31 @@
 """A C plan, bound to one layout of its input. Calling it is the package's hot path."""
 
 import weakref
+from collections.abc import Callable
 from ctypes import c_int, c_size_t, create_string_buffer
-from typing import Any
+from typing import Any, NamedTuple
 
 from . import _abi
 from ._abi import OPTIONS
 from ._arrays import HOST, Array, Shape, dense_strides
+from ._cache import plan_cache, retrying
+from ._handles import info_of, retire
 from ._layout import Layout
-from ._memory import reaching
+from ._library import Error
+from ._memory import context_of, inside, reaching
 
 # A CUDA graph reads its plans' tables at each replay, and nothing tells us when it is gone.
 _captured: set["Call"] = set()
+
+
+class Clip(NamedTuple):
+    """What the calls of one plan may differ in, besides their arrays."""
+
+    prepare: Callable[[Array], Array] | None
+    new_output: Callable[[], Array]
+    scale: float = 0.0
+    samples: int = 0
+    frames: int = 0
 
 
 class Call:
@@ -26,18 +40,20 @@ class Call:
         direction: int = _abi.FORWARD,
         scale: float = 1.0,
         flags: int = _abi.OUT_OF_PLACE_ONLY,
-        transposed: bool = False,
         **fields: Any,
     ) -> None:
         arrays, device = source.arrays, source.device
         self.source = source
         self.shape, self.dtype = shape, dtype
-        self._arrays, self._device, self._prepare = arrays, device, source.prepare
+        self._arrays, self._device = arrays, device
         self._direction = direction
+        self._arguments: dict[str, Any] = dict(
+            fields, direction=direction, scale=scale, flags=flags
+        )
         self._library = library = _abi.library()
         self._execute = library.functions["ExecWithOptions"]
         problem = _abi.Problem(
-            flags=flags,
+            flags=flags | _abi.TRACK_CALLS,
             inputFormat=_abi.FORMATS[source.dtype],
             outputFormat=_abi.FORMATS[dtype],
             **fields,
@@ -46,78 +62,123 @@ class Call:
         handle, work_bytes = c_int(), c_size_t()
         library.call("Create", handle)
         self._handle = handle.value
-        weakref.finalize(self, library.functions["Destroy"], handle).atexit = False
+        weakref.finalize(self, retire, self._handle).atexit = False
         library.call("SetAutoAllocation", handle, 0)
         library.call("SetScale", handle, scale, scale)
         with reaching(arrays, device):
-            library.call("MakePlan", handle, problem, work_bytes)
+            retrying(library.call)("MakePlan", handle, problem, work_bytes)
 
         self.work_bytes = work_bytes.value
-        allocator = arrays.transposed_allocator if transposed else arrays.allocator
-        self._new_output = allocator(shape, dtype, device)
+        windows = (*fields.get("inputWindow", ()), *fields.get("outputWindow", ()))
+        self.nbytes: int = (
+            info_of(self._handle).tableBytes
+            + getattr(source.prepare, "nbytes", 0)
+            + 2 * sum(len(window or b"") for window in windows)  # ours, and the key's
+        )
+        self._clip = Clip(source.prepare, arrays.allocator(shape, dtype, device))
         self._new_work_area = arrays.allocator((self.work_bytes,), "uint8", device)
         self._flags = (
             _abi.WITH_STREAM
             | (_abi.WITH_WORK_AREA if self.work_bytes else 0)
             | (_abi.WITH_FILTER if problem.operation else 0)
+            | (_abi.WITH_WINDOW if flags & _abi.WINDOW_PER_CALL else 0)
+            | (_abi.WITH_SCALE if problem.hop else 0)
+            | (_abi.WITH_SIGNAL_LENGTH if flags & _abi.VARIABLE_LENGTH else 0)
         )
-        self._plain_options = self._options(0, 0, 0)
+        self._plain_options = self._options(0, 0, 0, self._clip)
 
     def result(self) -> Layout:
         """The output, as the input of a further call."""
         strides = dense_strides(self.shape)
         return Layout(self._arrays, self.shape, strides, self.dtype, self._device, self)
 
-    def __call__(self, x: Array, taps: Array = None, out: Array = None) -> Array:
+    def __call__(
+        self,
+        x: Array,
+        operand: Array = None,
+        out: Array = None,
+        clip: Clip | None = None,
+    ) -> Array:
+        """`operand` is the taps or the window. A plan of frames takes a `clip`."""
+        try:
+            return self._run(x, operand, out, clip or self._clip)
+        except Exception as error:
+            call = self._second_try_after(error)
+            if call is None:
+                raise
+        return call._run(x, operand, out, clip or self._clip)
+
+    def _second_try_after(self, error: Exception) -> "Call | None":
+        """Neither failure has written anything."""
+        if plan_cache.make_room_after(error):
+            return self
+        refused = isinstance(error, Error) and error.code == "TCFFT_INVALID_DEVICE"
+        if not refused or self._device == HOST:
+            return None
+        # The stream has only a part of the GPU, or the plan's own context is gone.
+        with self._arrays.on_device(self._device):
+            context = context_of(self._arrays.stream(self._device))
+        twin: Call = plan_cache.lookup(Call._planned_in, self, *context)
+        return twin
+
+    def _planned_in(self, context: int, _unique_id: int) -> "Call":
+        with self._arrays.on_device(self._device), inside(context):
+            return Call(self.source, self.shape, self.dtype, **self._arguments)
+
+    def _run(self, x: Array, operand: Array, out: Array, clip: Clip) -> Array:
         arrays, device = self._arrays, self._device
-        if device == HOST:
-            return self._call_on_host(x, taps, out)
-        if arrays.current_device() != device:
+        if device != HOST and arrays.current_device() != device:
             with arrays.on_device(device):
-                return self(x, taps, out)
-        if self._prepare:
-            x = self._prepare(x)
+                return self._run(x, operand, out, clip)
+        if clip.prepare:
+            x = clip.prepare(x)
         if out is None:
-            out = self._new_output()
+            out = clip.new_output()
+        if device == HOST:
+            return self._run_on_host(x, operand, out, clip)
         # The array library's allocator hands this out again only in stream order.
         work = self._new_work_area() if self.work_bytes else None
         stream = arrays.stream(device)
         if stream and arrays.is_capturing(stream):
             _captured.add(self)
-            arrays.keep_for_graph(x, taps, work)
+            arrays.keep_for_graph(x, operand, work)
         pointer = arrays.pointer
-        if work is None and taps is None and not stream:
+        if work is None and operand is None and not stream and clip is self._clip:
             options = self._plain_options
         else:
             work_area = 0 if work is None else pointer(work)
-            options = self._options(
-                stream, work_area, 0 if taps is None else pointer(taps)
-            )
+            address = 0 if operand is None else pointer(operand)
+            options = self._options(stream, work_area, address, clip)
         if code := self._execute(
             self._handle, pointer(x), pointer(out), self._direction, options
         ):
             raise self._library.failure(code)
         return out
 
-    def _call_on_host(self, x: Array, taps: Array, out: Array) -> Array:
-        if self._prepare:
-            x = self._prepare(x)
-        if out is None:
-            out = self._new_output()
+    def _run_on_host(self, x: Array, operand: Array, out: Array, clip: Clip) -> Array:
         with reaching(self._arrays, HOST) as memory:
             work_area = memory.scratch(self.work_bytes) if self.work_bytes else 0
-            options = self._options(
-                0, work_area, 0 if taps is None else memory.input(taps)
-            )
+            address = 0 if operand is None else memory.input(operand)
+            options = self._options(0, work_area, address, clip)
             ends = memory.input(x), memory.output(out)
             self._library.call(
                 "ExecWithOptions", self._handle, *ends, self._direction, options
             )
         return out
 
-    def _options(self, stream: int, work_area: int, taps: int) -> bytes:
+    def _options(self, stream: int, work_area: int, operand: int, clip: Clip) -> bytes:
         return OPTIONS.pack(
-            OPTIONS.size, self._flags, stream, work_area, 0.0, 0, taps, 0
+            OPTIONS.size,
+            self._flags,
+            stream,
+            work_area,
+            clip.scale,
+            0,
+            operand,
+            0,
+            clip.samples,
+            clip.frames,
+            operand,
         )
 
     def describe(self) -> str:
@@ -125,7 +186,8 @@ class Call:
         self._library.call("Describe", self._handle, None, 0, length)
         text = create_string_buffer(length.value + 1)
         self._library.call("Describe", self._handle, text, len(text), None)
-        if isinstance(self._prepare, Call):
-            return self._prepare.describe() + text.value.decode()
+        prepare = self.source.prepare
+        if isinstance(prepare, Call):
+            return prepare.describe() + text.value.decode()
         copy = f"a copy of the input as dense {self.source.dtype}, then\n"
-        return (copy if self._prepare else "") + text.value.decode()
+        return (copy if prepare else "") + text.value.decode()

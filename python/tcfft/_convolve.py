@@ -1,11 +1,12 @@
 """Convolution: in one plan where the library has one for it, or else from three transforms."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from . import _abi, _dtypes
 from ._arrays import Array, Arrays, Description, Shape, dense_strides
-from ._cache import plan_cache
+from ._cache import plan_cache, retrying
 from ._call import Call
 from ._layout import Layout, batch_fields, layout_of, merged_axes
 from ._transform import Axes, Sizes, plan_transform, resolve_axes
@@ -83,17 +84,16 @@ def _plan(
     shapes = geometry(layout.shape, taps[1], mode, axes)
     source = layout.read_as(_dtypes.is_complex(dtype))
     fused = _plan_fused(source, layout_of(taps), shapes, mode, dtype)
+    in_steps = retrying(from_transforms)
     return fused or (
-        lambda x, h: from_transforms(
-            _transform(arrays), arrays, x, h, mode, shapes, dtype
-        )
+        lambda x, h: in_steps(_transform(arrays), arrays, x, h, mode, shapes, dtype)
     )
 
 
 def _plan_fused(
     source: Layout, taps: Layout, shapes: Geometry, mode: str, dtype: str
 ) -> Callable[[Array, Array], Array] | None:
-    arrays, axes, strides = source.arrays, shapes.axes, dense_strides(shapes.result)
+    axes, strides = shapes.axes, dense_strides(shapes.result)
     others = [axis for axis in range(len(strides)) if axis not in axes]
     shared = [axis for axis in others if shapes.taps[axis] == 1]
     varying = [axis for axis in others if shapes.taps[axis] != 1]
@@ -129,10 +129,26 @@ def _plan_fused(
     )
     if taps.is_dense and not taps.prepare and max(varying, default=-1) < axes[0]:
         return call
-    order = [*shared, *varying, *axes]
-    return lambda x, h: call(
-        x, arrays.dense(arrays.permute(h.reshape(shapes.taps), order), taps.dtype)
-    )
+    return _Reordering(call, shapes.taps, (*shared, *varying, *axes), taps.dtype)
+
+
+@dataclass(frozen=True)
+class _Reordering:
+    """A call that first copies its taps into the order and the type that the plan reads."""
+
+    call: Call
+    shape: Shape
+    order: Shape
+    dtype: str
+
+    @property
+    def nbytes(self) -> int:
+        return self.call.nbytes
+
+    def __call__(self, x: Array, taps: Array) -> Array:
+        arrays = self.call.source.arrays
+        ordered = arrays.permute(taps.reshape(self.shape), self.order)
+        return self.call(x, arrays.dense(ordered, self.dtype))
 
 
 def _transform(arrays: Arrays) -> Transform:
@@ -149,6 +165,13 @@ def _fast_length(n: int) -> int:
     return length * 3 // 4 if length >= 8 and length * 3 // 4 >= n else length
 
 
+def _levelled(arrays: Arrays, x: Array, axes: Shape) -> tuple[Array, Array]:
+    """Each signal in FP32 over its peak, and those peaks, whose reciprocals are normal numbers."""
+    x = arrays.dense(x, _dtypes.stored_as("float32", arrays.is_complex(x)))
+    peaks = arrays.peaks(x, axes).clip(2.0**-100, 2.0**100)
+    return x * (1 / peaks), peaks
+
+
 def from_transforms(
     transform: Transform,
     arrays: Arrays,
@@ -158,21 +181,21 @@ def from_transforms(
     shapes: Geometry,
     dtype: str,
 ) -> Array:
-    """Spectra are kept in FP32, so only the result has to fit its type."""
+    """x * h = g g (x / p) * (h / q), with peaks p and q and g = sqrt(p q), so only the result has to fit."""
     lengths = [(x.shape[axis], shapes.taps[axis]) for axis in shapes.axes]
     s = tuple(n if mode == "circular" else _fast_length(n + k - 1) for n, k in lengths)
     kind = "fft" if _dtypes.is_complex(dtype) else "rfft"
+    x, p = _levelled(arrays, x, shapes.axes)
+    taps, q = _levelled(arrays, taps.reshape(shapes.taps), shapes.axes)
     spectrum = transform(x, kind, s, shapes.axes, None, "float32")
-    response = transform(
-        taps.reshape(shapes.taps), kind, s, shapes.axes, None, "float32"
-    )
-    precision = _dtypes.precision_of(dtype)
-    whole = transform(spectrum * response, "i" + kind, s, shapes.axes, None, precision)
+    response = transform(taps, kind, s, shapes.axes, None, "float32")
+    whole = transform(spectrum * response, "i" + kind, s, shapes.axes, None, "float32")
     kept = [slice(None)] * x.ndim
     for axis, (n, k) in zip(shapes.axes, lengths):
         start = {"same": (k - 1) // 2, "valid": min(n, k) - 1}.get(mode, 0)
         kept[axis] = slice(start, start + shapes.result[axis])
-    return arrays.dense(whole[tuple(kept)], dtype)
+    g = p**0.5 * q**0.5
+    return arrays.dense(whole[tuple(kept)] * g * g, dtype)
 
 
 def convolve(

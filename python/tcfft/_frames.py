@@ -1,13 +1,12 @@
-"""Plans the transforms of a signal's frames, with the conventions of torch.stft and torch.istft."""
+"""How torch.stft and torch.istft cut a signal into frames, and the checks on their arguments."""
 
-from typing import Any, NamedTuple, TypeAlias
+import functools
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from . import _abi, _dtypes
-from ._arrays import Array, Description, Shape, adopt, dense_strides
-from ._call import Call
-from ._layout import Layout, layout_of, merged_axes
+from . import _dtypes
+from ._arrays import Array, Shape
 from ._transform import integer
 
 LEAST_ENVELOPE = 1e-11
@@ -29,6 +28,12 @@ class Framing(NamedTuple):
     def margin(self) -> int:
         """Samples from the first frame's start to the signal's."""
         return self.n_fft // 2 if self.center else 0
+
+    @property
+    def padding(self) -> tuple[int, int]:
+        """Zeros before and after the window."""
+        left = (self.n_fft - self.win_length) // 2
+        return left, self.n_fft - self.win_length - left
 
     def frames(self, samples: int) -> int:
         return 1 + (samples + 2 * self.margin - self.n_fft) // self.hop
@@ -111,82 +116,13 @@ def frames_shape(shape: Shape, cut: Framing, output: str) -> Shape:
     return (*shape[:-1], *frames, cut.bins)
 
 
-def window_bytes(window: Array) -> bytes | None:
-    if window is None:
-        return None
-    arrays, window = adopt(window)
-    return arrays.window_bytes(window)
-
-
-def _framing_of(options: Options, window: bytes | None) -> Framing:
-    return framing(options, None if window is None else len(window) // 4)
-
-
-def _padded(window: bytes | None, cut: Framing) -> Array:
+def padded(window: bytes | None, cut: Framing) -> Array:
     values = (
         np.ones(cut.win_length, np.float32)
         if window is None
         else np.frombuffer(window, "f4")
     )
-    left = (cut.n_fft - cut.win_length) // 2
-    return np.pad(values, (left, cut.n_fft - cut.win_length - left))
-
-
-def _batch(source: Layout, axes: int) -> tuple[Layout, dict[str, Any]]:
-    """The batch is the first so many axes, and the output is dense."""
-    batch = merged_axes(range(axes), source, dense_strides(source.shape[:axes]))
-    if len(batch) > _abi.MOST_AXES:
-        return _batch(source.copied(), axes)
-    return source, {
-        "batchRank": len(batch),
-        "batch": [axis.length for axis in batch],
-        "inputBatchStride": [axis.input_step for axis in batch],
-    }
-
-
-def plan_frames(
-    description: Description,
-    window: bytes | None,
-    options: Options,
-    pad_mode: str,
-    output: str,
-    precision: str | None,
-) -> Call:
-    """`output` is "spectra", "power" or "mean power"."""
-    layout, cut = layout_of(description), _framing_of(options, window)
-    check_signal(layout.shape, layout.dtype, cut, pad_mode)
-    source, batch = _batch(layout.read_as(not cut.onesided), len(layout.shape) - 1)
-    frames = cut.frames(layout.shape[-1])
-    flags = {
-        "spectra": 0,
-        "power": _abi.POWER,
-        "mean power": _abi.POWER | _abi.SUM_FRAMES,
-    }[output]
-    if cut.center:
-        flags |= _abi.CENTER_FRAMES | (
-            _abi.REFLECT_EDGES if pad_mode == "reflect" else 0
-        )
-    is_flat = window is None and cut.win_length == cut.n_fft
-    divisor = (cut.n_fft if cut.normalized else 1) * (
-        frames if output == "mean power" else 1
-    )
-    spectra = _dtypes.stored_as(layout.result_precision(precision), complex_values=True)
-    return Call(
-        source,
-        frames_shape(layout.shape, cut, output),
-        spectra if output == "spectra" else "float32",
-        transposed=output != "mean power",
-        scale=divisor**-0.5,
-        flags=flags | _abi.OUT_OF_PLACE_ONLY,
-        type=_abi.R2C if cut.onesided else _abi.C2C,
-        n=[cut.n_fft],
-        inputWindow=[None if is_flat else _padded(window, cut).tobytes()],
-        hop=cut.hop,
-        frames=frames,
-        signalLength=layout.shape[-1],
-        inputStride=[source.strides[-1]],
-        **batch,
-    )
+    return np.pad(values, cut.padding)
 
 
 def _envelope(window: Array, cut: Framing, frames: int, samples: int) -> Array:
@@ -206,39 +142,15 @@ def check_envelope(envelope: Array) -> None:
         )
 
 
-def plan_overlap_add(
-    description: Description,
-    window: bytes | None,
-    options: Options,
-    length: int | None,
-    is_complex: bool,
-    precision: str | None,
-) -> Call:
-    """A two-sided spectrum of a real signal is read as far as Nyquist, as PyTorch does."""
-    layout, cut = layout_of(description), _framing_of(options, window)
-    samples = signal_length(layout.shape, cut, length, is_complex)
-    source, batch = _batch(layout.read_as(complex_values=True), len(layout.shape) - 2)
-    weights = _padded(window, cut)
-    check_envelope(_envelope(weights, cut, layout.shape[-1], samples))
-    flags = (
-        _abi.OVERLAP_ADD
-        | _abi.DIVIDE_BY_WINDOW
-        | (_abi.CENTER_FRAMES if cut.center else 0)
-    )
-    return Call(
-        source,
-        (*layout.shape[:-2], samples),
-        _dtypes.stored_as(layout.result_precision(precision), is_complex),
-        direction=_abi.INVERSE,
-        scale=cut.n_fft ** (-0.5 if cut.normalized else -1.0),
-        flags=flags | _abi.OUT_OF_PLACE_ONLY,
-        type=_abi.C2C if is_complex else _abi.C2R,
-        n=[cut.n_fft],
-        outputWindow=[weights.tobytes()],
-        hop=cut.hop,
-        frames=layout.shape[-1],
-        signalLength=samples,
-        inputStride=[source.strides[-2]],
-        frameStride=source.strides[-1],
-        **batch,
-    )
+@functools.lru_cache(16)
+def check_coverage(
+    window: bytes | None, cut: Framing, frames: int, samples: int
+) -> None:
+    """Between its ends the envelope repeats with the hop, so a few frames stand for the middle."""
+    weights = padded(window, cut)
+    reaching = min(frames, (cut.margin + samples) // cut.hop + 1)
+    kept = 2 * (cut.n_fft // cut.hop + 2)
+    spare = max(min(reaching, samples // cut.hop) - kept, 0)
+    short = _envelope(weights, cut, reaching - spare, samples - spare * cut.hop)
+    if short.min() < LEAST_ENVELOPE:
+        check_envelope(_envelope(weights, cut, frames, samples))

@@ -4,13 +4,19 @@ import ctypes
 import functools
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from ctypes import byref, c_char_p, c_size_t, c_void_p
+from ctypes import byref, c_char_p, c_size_t, c_ulonglong, c_void_p
 from typing import Any
 
 from ._arrays import HOST, Array, Arrays
 from ._library import Error, backend
 
 ADVICE = "(TCFFT_BACKEND=emulator runs on the CPU)"
+NOT_INITIALIZED = 3
+AFTER_FORK = (
+    "CUDA does not work in a process that was forked after its parent had used it, as a "
+    "DataLoader's worker is, and tcfft transforms host arrays on the GPU too. Pass "
+    "multiprocessing_context='spawn', or transform in the main process"
+)
 
 
 class Memory:
@@ -85,6 +91,8 @@ def _call(name: str, *arguments: object) -> None:
         text = c_char_p()
         _driver().cuGetErrorString(code, byref(text))
         cause = text.value.decode() if text.value else f"error {code}"
+        if code == NOT_INITIALIZED:
+            raise Error(f"{name} failed: {cause}. {AFTER_FORK}", "TCFFT_SETUP_FAILED")
         if name == "cuInit":
             raise Error(f"CUDA did not start: {cause} {ADVICE}", "TCFFT_SETUP_FAILED")
         kind = "ALLOC" if name == "cuMemAlloc_v2" else "EXEC"
@@ -99,6 +107,23 @@ def _first_gpu() -> c_void_p:
     return context
 
 
+def context_of(stream: int) -> tuple[int, int]:
+    """The context's handle, and an id that no later context shares."""
+    context, unique_id = c_void_p(), c_ulonglong()
+    _call("cuStreamGetCtx", c_void_p(stream), byref(context))
+    _call("cuCtxGetId", context, byref(unique_id))
+    return context.value or 0, unique_id.value
+
+
+@contextmanager
+def inside(context: int) -> Iterator[None]:
+    _call("cuCtxPushCurrent_v2", c_void_p(context))
+    try:
+        yield
+    finally:
+        _driver().cuCtxPopCurrent_v2(byref(c_void_p()))
+
+
 @contextmanager
 def reaching(arrays: Arrays, device: int) -> Iterator[Memory]:
     """Makes the arrays' GPU current, or the first GPU for host arrays."""
@@ -106,9 +131,7 @@ def reaching(arrays: Arrays, device: int) -> Iterator[Memory]:
         with arrays.on_device(device):
             yield Memory(arrays, device)
         return
-    with ExitStack() as cleanup:
-        _call("cuCtxPushCurrent_v2", _first_gpu())
-        cleanup.callback(_driver().cuCtxPopCurrent_v2, byref(c_void_p()))
+    with inside(_first_gpu().value or 0), ExitStack() as cleanup:
         staging = Staging(arrays, cleanup)
         yield staging
         staging.download()

@@ -1,14 +1,28 @@
 """A transform that is planned once, by hand."""
 
+import functools
+import operator
 from collections.abc import Sequence
-from typing import Literal
+from typing import Any, Literal
 
 from . import _abi
-from ._arrays import Array, Arrays, Description, Shape, adopt, give_back
+from ._arrays import (
+    Array,
+    Arrays,
+    Description,
+    Shape,
+    adopt,
+    arrays_named,
+    check_writable,
+    give_back,
+)
+from ._call import Call
 from ._fft import Norm, as_tuple
 from ._layout import layout_of
 from ._library import backend
 from ._transform import plan_transform
+
+PICKLE_VERSION = 1
 
 
 class Plan:
@@ -16,8 +30,12 @@ class Plan:
 
     `s`, `axes` and `norm` are those of `fftn`, but the default is the last axis. A plan stays
     outside the cache, and any number of threads and streams may use it at once. With `in_place`,
-    a complex transform of a dense array also takes that array as `out`.
+    a complex transform of a dense array also takes that array as `out`. A copy or a pickle holds
+    the arguments, and plans again when it is first used.
     """
+
+    __module__ = "tcfft"  # which is what a pickle names
+    _checked_out: Description | None = None
 
     def __init__(
         self,
@@ -30,14 +48,51 @@ class Plan:
         in_place: bool = False,
     ) -> None:
         arrays, example = adopt(example)
-        self._input = arrays.describe(example)
-        if s is None and axes is None:
-            axes = -1
-        flags = 0 if in_place else _abi.OUT_OF_PLACE_ONLY
-        self._call = plan_transform(
-            self._input, kind, as_tuple(s), as_tuple(axes), norm, None, flags
+        _, shape, strides, dtype, device = arrays.describe(example)
+        self._arguments: dict[str, Any] = {
+            "library": arrays.name,
+            "shape": tuple(shape),
+            "strides": strides,  # in the library's own unit
+            "dtype": arrays.stored_dtype(dtype),
+            "device": device,
+            "kind": kind,
+            "s": _plain(s),
+            "axes": _plain(-1 if s is None and axes is None else axes),
+            "norm": norm,
+            "in_place": bool(in_place),
+        }
+        self._call = self._planned()
+
+    def __getstate__(self) -> dict[str, Any]:
+        derived = "_input", "_call", "_checked_out"
+        kept = {name: v for name, v in vars(self).items() if name not in derived}
+        return {"version": PICKLE_VERSION, "attributes": kept}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if state["version"] > PICKLE_VERSION:
+            raise ValueError(
+                f"the Plan was stored in format {state['version']}, but this tcfft reads only up "
+                f"to {PICKLE_VERSION}; update it"
+            )
+        vars(self).update(state["attributes"])
+
+    @functools.cached_property
+    def _input(self) -> Description:
+        given = self._arguments
+        arrays = arrays_named(given["library"])
+        dtype = arrays.loaded_dtype(given["dtype"])
+        return arrays, given["shape"], given["strides"], dtype, given["device"]
+
+    @functools.cached_property
+    def _call(self) -> Call:
+        return self._planned()
+
+    def _planned(self) -> Call:
+        kind, s, axes, norm = operator.itemgetter("kind", "s", "axes", "norm")(
+            self._arguments
         )
-        self._checked_out: Description | None = None
+        flags = 0 if self._arguments["in_place"] else _abi.OUT_OF_PLACE_ONLY
+        return plan_transform(self._input, kind, s, axes, norm, None, flags)
 
     @property
     def shape(self) -> Shape:
@@ -72,6 +127,7 @@ class Plan:
         return out
 
     def _writable(self, out: Array) -> Array:
+        check_writable(out)
         arrays, out = _adopt_untraced(out)
         description = arrays.describe(out)
         if description != self._checked_out:
@@ -84,6 +140,12 @@ class Plan:
             self._checked_out = description
         arrays.mark_written(out)
         return out
+
+
+def _plain(values: int | Sequence[int] | None) -> Any:
+    """Python's own integers, whatever they came as."""
+    given = as_tuple(values)
+    return given and tuple(None if n is None else operator.index(n) for n in given)
 
 
 def _adopt_untraced(x: Array) -> tuple[Arrays, Array]:

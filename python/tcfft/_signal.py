@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from typing import Literal, TypeAlias
 
 from ._arrays import Array, adopt, adopt_beside, give_back
-from ._cache import plan_cache
+from ._clips import analyse, synthesise
 from ._convolve import convolve
 from ._fft import as_tuple
-from ._frames import plan_frames, plan_overlap_add, window_bytes
 
 Mode: TypeAlias = Literal["full", "same", "valid", "circular"]
 PadMode: TypeAlias = Literal["reflect", "constant"]
@@ -114,10 +113,8 @@ class Signals:
             from ._autograd import frames
 
             return frames.analyse(data, window, *arguments)
-        call = plan_cache.lookup(
-            plan_frames, arrays.describe(data), window_bytes(window), *arguments
-        )
-        return call(data) if data is x else give_back(call(data), x)
+        result = analyse(arrays, data, window, *arguments)
+        return result if data is x else give_back(result, x)
 
     def istft(
         self,
@@ -142,8 +139,7 @@ class Signals:
             from ._autograd import frames
 
             return frames.synthesise(data, window, *arguments)
-        key = arrays.describe(data), window_bytes(window)
-        return give_back(plan_cache.lookup(plan_overlap_add, *key, *arguments)(data), x)
+        return give_back(synthesise(arrays, data, window, *arguments), x)
 
 
 _signals = Signals()

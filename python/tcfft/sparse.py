@@ -8,6 +8,7 @@ from ctypes import CFUNCTYPE, POINTER, c_int, c_longlong, c_size_t, c_uint, c_vo
 from typing import Any
 
 from ._arrays import HOST, Array, Arrays, adopt, adopt_beside, give_back
+from ._cache import retrying
 from ._dtypes import check_supported
 from ._layout import check_device
 from ._library import Library, Sized
@@ -173,6 +174,7 @@ class _Objects:
         return coords
 
 
+@retrying
 def conv(
     coords: Array,
     features: Array,

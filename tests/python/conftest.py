@@ -1,5 +1,7 @@
 """Tests run on the package's back end. With CUDA, they take GPU arrays too."""
 
+import os
+
 import pytest
 import torch
 from support import Library
@@ -7,6 +9,7 @@ from support import Library
 import tcfft
 
 torch.set_num_threads(1)
+os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"  # or JAX takes most of the GPU
 
 
 def choices(*names):
@@ -33,3 +36,13 @@ def library(request):
 @pytest.fixture(params=choices("cpu", "cuda"))
 def tensors(request):
     return Library(request.param)
+
+
+@pytest.fixture
+def cache():
+    """Empty, and with room for three plans."""
+    cache = tcfft.plan_cache
+    capacity, max_bytes = cache.info().capacity, cache.max_bytes
+    cache.resize(3)
+    yield cache
+    cache.resize(capacity, max_bytes=max_bytes)

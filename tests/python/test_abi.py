@@ -23,6 +23,7 @@ def released_fields(name):
     ("name", "copy"),
     [
         ("tcfftProblem", _abi.Problem),
+        ("tcfftInfo", _abi.Info),
         ("tcstencilProblem", stencil._Problem),
         ("tcstencilExecOptions", stencil._ExecOptions),
         ("tcsparseCloud", sparse._Cloud),
@@ -47,6 +48,9 @@ def test_packed_options():
         "batch",
         "filter",
         "overflowFlag",
+        "signalLength",
+        "frames",
+        "window",
     ]
     offsets = [
         struct.calcsize(_abi.OPTIONS.format[:count]) for count in range(len(order))

@@ -5,6 +5,7 @@ import pickle
 import subprocess
 import sys
 
+import jax
 import numpy as np
 import pytest
 import torch
@@ -91,6 +92,30 @@ def test_arrays_that_are_not_numbers():
     ):
         with pytest.raises(TypeError, match="must hold integers"):
             tcfft.fft(x)
+
+
+@pytest.mark.parametrize("trace", [jax.jit, jax.vmap, jax.grad])
+def test_a_jax_tracer_is_refused_with_the_cure(trace):
+    with pytest.raises(TypeError, match="jax.pure_callback"):
+        trace(tcfft.rfft)(jax.numpy.ones((2, 8)))
+
+
+def test_the_cure_for_a_jax_tracer_works():
+    shape = jax.ShapeDtypeStruct((3,), np.complex64)
+    traced = jax.jit(lambda x: jax.pure_callback(tcfft.rfft, shape, x))
+    assert traced(jax.numpy.ones(4)).tolist() == [4, 0, 0]
+
+
+def test_a_gpu_array_never_goes_through_the_host_in_silence(monkeypatch):
+    class OnGpu:
+        __cuda_array_interface__ = None
+
+        def __array__(self, dtype=None, copy=None):
+            return np.ones(2, np.float32)
+
+    monkeypatch.setattr(tcfft._arrays, "_gpu_library", lambda: None)
+    with pytest.warns(RuntimeWarning, match="copied through the host"):
+        assert tcfft.rfft(OnGpu()).tolist() == [2, 0]
 
 
 def test_the_c_library_s_message_and_code():

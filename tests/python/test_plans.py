@@ -1,9 +1,12 @@
-"""Plan, the cache, and threads."""
+"""Plan, and its copies."""
 
+import copy
 import gc
+import pickle
 import weakref
-from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
+import jax.numpy as jnp
 import numpy as np
 import pytest
 import torch
@@ -11,14 +14,6 @@ from support import assert_close, bound, exact, noise
 
 import tcfft
 from tcfft import _abi
-
-
-@pytest.fixture
-def cache():
-    capacity = tcfft.plan_cache.info().capacity
-    tcfft.plan_cache.resize(3)
-    yield tcfft.plan_cache
-    tcfft.plan_cache.resize(capacity)
 
 
 def test_a_plan_runs_on_other_arrays(library):
@@ -77,14 +72,6 @@ def test_strided_input_is_not_copied(tensors):
     assert "a copy of the input" in tcfft.Plan(x.conj(), axes=0).describe()
 
 
-def test_the_cache_drops_the_least_recently_used(cache):
-    for n in (2, 4, 8, 2, 16, 2, 4):
-        tcfft.rfft(np.ones(n, np.float32))
-    assert cache.info() == (2, 5, 3, 3)
-    cache.clear()
-    assert cache.info().size == 0
-
-
 def test_dropped_plans_are_destroyed():
     plan = tcfft.Plan(np.ones(8, np.float32))
     call, handle = weakref.ref(plan._call), plan._call._handle
@@ -99,13 +86,60 @@ def test_dropped_plans_are_destroyed():
     assert raised.value.code == "TCFFT_INVALID_PLAN"
 
 
-def test_threads_share_a_cache_that_is_too_small(library, cache):
-    signals = [library.array(noise((2, 2**k), True, k)) for k in range(3, 9)]
-    wanted = [exact(tcfft.fft(x)) for x in signals]
+def test_out_must_be_memory_that_can_be_written():
+    x = np.ones(4, np.complex64)
+    nested, frozen = [0j] * 4, jnp.zeros(4, jnp.complex64)
+    with pytest.raises(TypeError, match="list, which has no memory"):
+        tcfft.Plan(x)(x, out=nested)
+    for source in (x, frozen + 1):
+        with pytest.raises(TypeError, match="cannot be changed"):
+            tcfft.Plan(source)(source, out=frozen)
+    assert not frozen.any()
 
-    def is_right(index):
-        return np.array_equal(exact(tcfft.fft(signals[index])), wanted[index])
 
-    with ThreadPoolExecutor(8) as pool:
-        assert all(pool.map(is_right, np.random.default_rng(0).integers(6, size=120)))
-    assert cache.info().size == 3
+def test_out_may_be_another_library_s_view():
+    class Wrapper:
+        dtype = np.dtype("complex64")
+        values = np.zeros(4, dtype)
+
+        def __array__(self, dtype=None, copy=None):
+            return self.values
+
+    x = np.ones(4, np.complex64)
+    assert tcfft.Plan(x)(x, out=Wrapper()).values.tolist() == [4, 0, 0, 0]
+
+
+class Layer(torch.nn.Module):
+    def __init__(self, plan):
+        super().__init__()
+        self.plan = plan
+
+
+@pytest.mark.parametrize(
+    "clone", [copy.copy, copy.deepcopy, lambda x: pickle.loads(pickle.dumps(x))]
+)
+def test_a_copy_of_a_plan_works(library, clone):
+    x = library.array(noise((6, 3, 20)))[:, 1]
+    plan = tcfft.Plan(x, "rfft", s=np.array([4, 30]), norm="ortho")
+    wanted, text = exact(plan(x)), plan.describe()
+    copies = clone(plan), clone(clone(Layer(plan))).plan
+    del plan
+    for twin in copies:
+        assert (twin.shape, twin.describe()) == ((4, 16), text)
+        assert np.array_equal(exact(twin(x)), wanted)
+
+
+def test_plans_stored_in_the_first_format_open():
+    stored = (Path(__file__).parent / "plans-1.pickle").read_bytes()
+    in_place, strided = pickle.loads(stored)
+    x = noise((4, 64), True).astype(np.complex64)
+    wanted = np.fft.ifft(exact(x), norm="ortho")
+    assert_close(in_place(x, out=x), wanted, bound(64))
+    tensor = torch.tensor(noise((20, 6))).half().T
+    assert_close(strided(tensor), np.fft.rfft2(exact(tensor), (8, 32)), bound(256))
+
+
+def test_a_plan_of_a_later_format_is_refused():
+    plan = tcfft.Plan(np.ones(8, np.float32))
+    with pytest.raises(ValueError, match="format 2"):
+        plan.__setstate__({**plan.__getstate__(), "version": 2})

@@ -143,3 +143,26 @@ def test_power_of_a_whole_row_is_fp32(library, dtype):
     wanted[:, 0] = 1024**2
     assert dtype_of(power) == "float32"
     assert_close(power, wanted, 2e-3)
+
+
+@pytest.mark.parametrize(
+    ("x", "taps"),
+    [(1e17, 1e17), (3e38, 1e-10), (1e-10, 3e38), (1e-37, 1e20), (1e-18, 1e-18)],
+)
+@pytest.mark.parametrize("turn", [1, 1j])
+def test_long_taps_keep_the_range_of_fp32(library, x, taps, turn):
+    x, taps = library.array(np.full(100, x * turn)), library.array(np.full(5000, taps))
+    wanted = np.convolve(exact(x), exact(taps))
+    assert_close(tcfft.fftconvolve(x, taps), wanted, CONVOLUTION_BOUND)
+
+
+def test_a_convolution_with_a_gradient_keeps_each_row_s_range(tensors):
+    heights = np.array([[1e17], [1e-30]])
+    x = tensors.array(np.ones((2, 300)) * heights).requires_grad_()
+    taps = tensors.array(np.full(200, 1e17))
+    got = tcfft.fftconvolve(x, taps)
+    for row in range(2):
+        wanted = np.convolve(exact(x[row]), exact(taps))
+        assert_close(got[row], wanted, CONVOLUTION_BOUND)
+    got.sum().backward()
+    assert_close(x.grad, np.full((2, 300), 2e19), CONVOLUTION_BOUND)

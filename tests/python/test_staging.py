@@ -83,3 +83,9 @@ def test_running_out_of_memory_leaks_nothing(driver):
     with pytest.raises(tcfft.Error, match="out of memory") as raised:
         tcfft.fft(np.ones(8, np.complex64))
     assert raised.value.code == "TCFFT_ALLOC_FAILED"
+
+
+def test_a_forked_process_is_told_the_cure(driver):
+    driver.cuCtxPushCurrent_v2 = lambda context: _memory.NOT_INITIALIZED
+    with pytest.raises(tcfft.Error, match="forked.*multiprocessing_context='spawn'"):
+        tcfft.fft(np.ones(8, np.complex64))

@@ -154,3 +154,16 @@ def test_a_cupy_graph():
         graph.launch()
         stream.synchronize()
     assert_close(got, np.fft.fft(exact(values)), bound(100003))
+
+
+def test_a_graph_reads_a_new_window_at_each_replay():
+    x, window = CUDA.array(noise((2, 500))), torch.zeros(64, device="cuda")
+    graph = torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph):
+        spectra = tt.stft(x, 64, window=window)
+        again = tt.istft(spectra, 64, window=window, length=500)
+    window += torch.hann_window(64, device="cuda")
+    graph.replay()
+    wanted = torch.stft(x.double(), 64, window=window.double(), return_complex=True)
+    assert_close(spectra, wanted, bound(64))
+    assert_close(again, x, 2 * bound(64))

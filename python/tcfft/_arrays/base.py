@@ -26,6 +26,7 @@ def dense_strides(shape: Sequence[int]) -> Shape:
 class Arrays(ABC):
     """The defaults suit NumPy's interface, and host memory."""
 
+    name: str  # of its module
     has_complex32 = False
 
     @abstractmethod
@@ -75,14 +76,31 @@ class Arrays(ABC):
     def to_numpy(self, x: Array) -> Array:
         return x
 
-    def window_bytes(self, window: Array) -> bytes:
-        """The window's values as host floats."""
-        values = self.to_numpy(window)
-        if values.ndim != 1 or values.dtype.kind == "c":
-            raise ValueError(
-                f"the window is {values.dtype} of shape {values.shape}, but must be real and 1D"
-            )
-        return values.astype(np.float32, copy=False).tobytes()  # type: ignore[no-any-return]
+    def from_cuda_interface(self, x: Array) -> Array:
+        """The memory of an object with `__cuda_array_interface__`, once its stream is done with it."""
+        raise NotImplementedError
+
+    def stored_dtype(self, dtype: Any) -> str:
+        """A name for a pickle, which `loaded_dtype` turns back."""
+        return str(dtype.str)
+
+    def loaded_dtype(self, name: str) -> Any:
+        return np.dtype(name)
+
+    def pad(self, x: Array, left: int, right: int) -> Array:
+        """With zeros, for one axis."""
+        return np.pad(x, (left, right))
+
+    def peaks(self, x: Array, axes: Shape) -> Array:
+        """The largest magnitudes along those axes, which stay. They have no gradient."""
+        return abs(x).max(axes, keepdims=True)
+
+    def recent_values(self, x: Array) -> Array:
+        """`to_numpy`, or what that gave before if `x` does not seem to have changed since."""
+        return self.to_numpy(x)
+
+    def free_unused_memory(self) -> None:
+        """Returns what the library's allocator has cached to the GPU."""
 
     def is_traced(self, x: Array) -> bool:
         """Whether the library must see each operation on `x`, to differentiate or compile it."""

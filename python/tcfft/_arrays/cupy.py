@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Callable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 
 import cupy
 
@@ -10,6 +10,8 @@ from .base import Array, Arrays, Description, Shape
 
 
 class CuPy(Arrays):
+    name = "cupy"
+
     def __init__(self) -> None:
         self._kept: list[Array] = []
 
@@ -23,7 +25,7 @@ class CuPy(Arrays):
         return functools.partial(cupy.ndarray, shape, cupy.dtype(dtype))
 
     def dense(self, x: Array, dtype: str) -> Array:
-        with x.device:
+        with self.on_device(x.data.device_id):
             return x.astype(dtype, order="C", copy=False)
 
     def bring(self, x: Array, device: int) -> Array:
@@ -38,9 +40,22 @@ class CuPy(Arrays):
     def to_numpy(self, x: Array) -> Array:
         return x.get()
 
+    def from_cuda_interface(self, x: Array) -> Array:
+        return cupy.asarray(x)
+
+    def pad(self, x: Array, left: int, right: int) -> Array:
+        with self.on_device(x.data.device_id):
+            return cupy.pad(x, (left, right))
+
+    def free_unused_memory(self) -> None:
+        cupy.get_default_memory_pool().free_all_blocks()
+
     current_device = staticmethod(cupy.cuda.runtime.getDevice)
 
     def on_device(self, device: int) -> AbstractContextManager[object]:
+        # Leaving a Device would swap a green context for the primary one.
+        if device == self.current_device():
+            return nullcontext()
         return cupy.cuda.Device(device)  # type: ignore[no-any-return]
 
     def stream(self, device: int) -> int:

@@ -13,6 +13,8 @@ def _is_plain(x: Array) -> bool:
 
 
 class NumPy(Arrays):
+    name = "numpy"
+
     def describe(self, x: Array) -> Description:
         return self, x.shape, x.strides if _is_plain(x) else None, x.dtype, HOST
 

@@ -4,6 +4,7 @@ import functools
 import weakref
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
+from types import SimpleNamespace
 from typing import Any
 
 import torch
@@ -17,14 +18,16 @@ from torch.compiler import is_dynamo_compiling
 
 from .base import HOST, Array, Arrays, Description, Shape, dense_strides
 
+DEFAULT_STREAMS = (1, 2)  # the legacy one, which also follows each thread's own
 PLAIN_TYPES = (torch.Tensor, torch.nn.Parameter)
 
 
 class Torch(Arrays):
+    name = "torch"
     has_complex32 = True
 
     def __init__(self) -> None:
-        self._windows: dict[int, tuple[object, bytes]] = {}  # by the tensor's id
+        self._read: dict[int, tuple[object, Array]] = {}  # by the tensor's id
 
     def describe(self, x: torch.Tensor) -> Description:
         if not (x.is_cuda or x.is_cpu):
@@ -75,17 +78,47 @@ class Torch(Arrays):
         wider = {torch.bfloat16: torch.float32, torch.complex32: torch.complex64}
         return x.to(wider.get(x.dtype, x.dtype)).numpy(force=True)
 
-    def window_bytes(self, window: torch.Tensor) -> bytes:
-        """Reading a window from the GPU waits for it, so each version of one is read once."""
-        if window.is_cpu or window.is_inference():
-            return super().window_bytes(window)
-        state = window._version, window.data_ptr()
-        known = self._windows.get(id(window))
+    def from_cuda_interface(self, x: Array) -> Array:
+        # PyTorch ignores the stream, and refuses memory that is only to be read.
+        interface = dict(x.__cuda_array_interface__)
+        interface["data"] = interface["data"][0], False
+        view = SimpleNamespace(__cuda_array_interface__=interface, owner=x)
+        tensor = torch.as_tensor(view)
+        if stream := interface.get("stream"):
+            theirs = (
+                torch.cuda.default_stream(tensor.device)
+                if stream in DEFAULT_STREAMS
+                else torch.cuda.ExternalStream(stream, tensor.device)
+            )
+            torch.cuda.current_stream(tensor.device).wait_stream(theirs)
+        return tensor
+
+    def stored_dtype(self, dtype: Any) -> str:
+        return self.dtype_name(dtype)
+
+    def loaded_dtype(self, name: str) -> Any:
+        return getattr(torch, name)
+
+    def pad(self, x: torch.Tensor, left: int, right: int) -> Array:
+        return torch.constant_pad_nd(x, (left, right))
+
+    def peaks(self, x: torch.Tensor, axes: Shape) -> Array:
+        return x.detach().abs().amax(axes, keepdim=True)
+
+    def recent_values(self, x: torch.Tensor) -> Array:
+        """A fused optimiser changes a parameter without counting a version."""
+        if x.requires_grad or x.is_inference():
+            return self.to_numpy(x)
+        state = x._version, x.data_ptr()
+        known = self._read.get(id(x))
         if known is None:
-            weakref.finalize(window, self._windows.pop, id(window), None)
+            weakref.finalize(x, self._read.pop, id(x), None)
         if known is None or known[0] != state:
-            known = self._windows[id(window)] = state, super().window_bytes(window)
+            known = self._read[id(x)] = state, self.to_numpy(x)
         return known[1]
+
+    def free_unused_memory(self) -> None:
+        torch.cuda.empty_cache()
 
     def is_traced(self, x: torch.Tensor) -> bool:
         return (
@@ -103,7 +136,9 @@ class Torch(Arrays):
         return torch._C._cuda_getDevice()
 
     def on_device(self, device: int) -> AbstractContextManager[object]:
-        return nullcontext() if device == HOST else torch.cuda.device(device)
+        if device == HOST or device == self.current_device():
+            return nullcontext()
+        return torch.cuda.device(device)
 
     def stream(self, device: int) -> int:
         # As compiled graphs do: torch.cuda.current_stream() alone costs microseconds.

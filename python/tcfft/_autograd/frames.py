@@ -6,16 +6,11 @@ import torch
 from torch import Tensor
 from torch.nn.functional import pad
 
-from .. import _dtypes, _frames
+from .. import _clips, _dtypes, _frames
 from .._arrays import Array
 from .._arrays.torch import TORCH
-from .._cache import plan_cache
 from .._frames import Framing, Options
 from .transform import dtype_of, needs_derivative, new_result, precision_of, transform
-
-# These read a window that they have not seen before on the host, which no capture allows. The
-# tag keeps them out of the graphs that torch.compile captures by itself, from copies of its inputs.
-TAGS = (torch.Tag.cudagraph_unsafe,)
 
 
 def _packed(cut: Framing) -> list[int]:
@@ -23,7 +18,7 @@ def _packed(cut: Framing) -> list[int]:
     return [cut.n_fft, cut.hop, cut.win_length, *flags]
 
 
-@torch.library.custom_op("tcfft::analyse", mutates_args=(), tags=TAGS)
+@torch.library.custom_op("tcfft::analyse", mutates_args=())
 def _analyse(
     x: Tensor,
     window: Tensor | None,
@@ -32,10 +27,9 @@ def _analyse(
     output: str,
     precision: str,
 ) -> Tensor:
-    key = TORCH.describe(x), _frames.window_bytes(window), Framing._make(cut)
-    result: Tensor = plan_cache.lookup(
-        _frames.plan_frames, *key, pad_mode, output, precision
-    )(x)
+    result: Tensor = _clips.analyse(
+        TORCH, x, window, Framing._make(cut), pad_mode, output, precision
+    )
     return result
 
 
@@ -53,7 +47,11 @@ def _fake_analysis(x: Tensor, window: Tensor | None, *arguments: Array) -> Tenso
     return stored if output == "mean power" else stored.mT
 
 
-@torch.library.custom_op("tcfft::synthesise", mutates_args=(), tags=TAGS)
+# It checks the window on the host, which a replay would skip. The tag keeps it out of the graphs
+# that torch.compile captures by itself.
+@torch.library.custom_op(
+    "tcfft::synthesise", mutates_args=(), tags=(torch.Tag.cudagraph_unsafe,)
+)
 def _synthesise(
     x: Tensor,
     window: Tensor | None,
@@ -62,11 +60,9 @@ def _synthesise(
     is_complex: bool,
     precision: str,
 ) -> Tensor:
-    key = TORCH.describe(x), _frames.window_bytes(window), Framing._make(cut)
-    call = plan_cache.lookup(
-        _frames.plan_overlap_add, *key, length, is_complex, precision
+    result: Tensor = _clips.synthesise(
+        TORCH, x, window, Framing._make(cut), length, is_complex, precision
     )
-    result: Tensor = call(x)
     return result
 
 
@@ -92,10 +88,7 @@ def _as_tensor(x: Array, window: Array) -> Tensor | None:
 def _padded(window: Tensor | None, cut: Framing, device: torch.device) -> Tensor:
     if window is None:
         window = torch.ones(cut.win_length, device=device)
-    left = (cut.n_fft - cut.win_length) // 2
-    return pad(
-        window.to(device, torch.float32), (left, cut.n_fft - cut.win_length - left)
-    )
+    return pad(window.to(device, torch.float32), cut.padding)
 
 
 def analyse(

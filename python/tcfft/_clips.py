@@ -1,0 +1,279 @@
+"""Runs the transforms of a signal's frames. Signals of about one length share a plan."""
+
+import functools
+import math
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from . import _abi, _dtypes, _frames
+from ._arrays import HOST, Array, Arrays, Description, Shape, adopt, dense_strides
+from ._cache import plan_cache
+from ._call import Call, Clip
+from ._frames import Framing, Options
+from ._layout import Layout, layout_of, merged_axes
+
+# A shared plan has room for a power of two of frames, with at least these points in its batch.
+LEAST_POINTS = 2**21
+# Its tiles keep to one signal, which wastes nothing if signals are few, or long.
+FEW_SIGNALS, LONG_SIGNAL_POINTS = 256, 2**15
+MOST_ELEMENTS = 2**38  # short of the C library's limits
+
+# None, the length of a window on the host, or the description of one beside the data.
+WindowForm: TypeAlias = int | Description | None
+OUTPUTS = {
+    "spectra": 0,
+    "power": _abi.POWER,
+    "mean power": _abi.POWER | _abi.SUM_FRAMES,
+}
+
+
+class Job(NamedTuple):
+    """All that a call's arguments settle. It holds no plan and no window."""
+
+    plan: tuple[Any, ...]  # _plan's arguments after the window
+    clip: Clip
+    cut: Framing
+    prepare_window: Callable[[Array], Array] | None
+
+
+def _is_beside(arrays: Arrays, window: Array, data: Description) -> bool:
+    return arrays is data[0] and arrays.device(window) == data[4] != HOST
+
+
+def _check_window(arrays: Arrays, shape: Shape, dtype: Any) -> None:
+    name = arrays.dtype_name(dtype)
+    if len(shape) != 1 or _dtypes.is_complex(name):
+        raise ValueError(
+            f"the window is {name} of shape {tuple(shape)}, but must be real and 1D"
+        )
+
+
+def _as_bytes(values: Array) -> bytes:
+    return values.astype(np.float32, copy=False).tobytes()  # type: ignore[no-any-return]
+
+
+def _sort_window(
+    window: Array, data: Description
+) -> tuple[WindowForm, bytes | None, Array]:
+    """A window beside the data is read there by each call. The plan holds a copy of any other."""
+    if window is None:
+        return None, None, None
+    arrays, window = adopt(window)
+    if _is_beside(arrays, window, data):
+        return arrays.describe(window), None, window
+    values = arrays.to_numpy(window)
+    if values.ndim != 1 or values.dtype.kind == "c":
+        _check_window(arrays, window.shape, window.dtype)
+    return len(values), _as_bytes(values), None
+
+
+def _framing(options: Options, window: WindowForm) -> Framing:
+    if not isinstance(window, tuple):
+        return _frames.framing(options, window)
+    arrays, shape, _, dtype, _ = window
+    _check_window(arrays, shape, dtype)
+    return _frames.framing(options, shape[0])
+
+
+def _window_preparer(
+    window: WindowForm, cut: Framing
+) -> Callable[[Array], Array] | None:
+    if not isinstance(window, tuple):
+        return None
+    arrays, _, strides, dtype, _ = window
+    if any(cut.padding):
+        return lambda values: arrays.pad(arrays.dense(values, "float32"), *cut.padding)
+    is_ready = (
+        arrays.dtype_name(dtype) == "float32"
+        and strides is not None
+        and arrays.element_strides(strides, dtype) == (1,)
+    )
+    return None if is_ready else functools.partial(arrays.dense, dtype="float32")
+
+
+def _room(source: Layout, signals: int, cut: Framing, frames: int) -> int:
+    """The frames of a plan that this call can share, or 0."""
+    if frames == 1 or (
+        signals > FEW_SIGNALS and frames * cut.n_fft < LONG_SIGNAL_POINTS
+    ):
+        return 0
+    least = max(frames, LEAST_POINTS // (max(signals, 1) * cut.n_fft))
+    room = 1 << (least - 1).bit_length()
+    step = 1 if source.is_dense else max(source.strides[-2:])
+    return room * (
+        (room + 1) * max(cut.hop, cut.n_fft) * max(signals, step) < MOST_ELEMENTS
+    )
+
+
+def _input_fields(source: Layout, axes: int) -> tuple[Layout, dict[str, Any]]:
+    """The batch is the first so many axes. Then come samples, or frames and bins."""
+    if source.is_dense:  # and so no stride depends on the length
+        return source, {"batchRank": 1, "batch": (math.prod(source.shape[:axes]),)}
+    batch = merged_axes(range(axes), source, dense_strides(source.shape[:axes]))
+    if len(batch) > _abi.MOST_AXES:
+        return _input_fields(source.copied(), axes)
+    return source, {
+        "batchRank": len(batch),
+        "batch": tuple(axis.length for axis in batch),
+        "inputBatchStride": tuple(axis.input_step for axis in batch),
+        "inputStride": source.strides[-1:],
+        "frameStride": source.strides[-2] if len(source.shape) > axes + 1 else 0,
+    }
+
+
+def _job(
+    source: Layout,
+    cut: Framing,
+    window: WindowForm,
+    clip: Clip,
+    dtype: str,
+    room: int,
+    flags: int,
+    **fields: Any,
+) -> Job:
+    """A shared plan's length is a multiple of 16, so that it finds aligned rows aligned."""
+    samples = -(-cut.reach(room + 1) // 16) * 16 if room else clip.samples
+    fields.update(
+        flags=flags
+        | _abi.OUT_OF_PLACE_ONLY
+        | (_abi.CENTER_FRAMES if cut.center else 0)
+        | (_abi.VARIABLE_LENGTH if room else 0)
+        | (_abi.WINDOW_PER_CALL if isinstance(window, tuple) else 0),
+        n=(cut.n_fft,),
+        hop=cut.hop,
+        frames=room or clip.frames,
+        signalLength=samples,
+    )
+    shapeless = source._replace(shape=(), strides=(), prepare=None)
+    plan = shapeless, dtype, cut, *fields.items()
+    return Job(plan, clip, cut, _window_preparer(window, cut))
+
+
+def _plan(
+    window: bytes | None,
+    source: Layout,
+    dtype: str,
+    cut: Framing,
+    *items: tuple[str, Any],
+) -> Call:
+    fields = dict(items)
+    adds = fields["flags"] & _abi.OVERLAP_ADD
+    is_flat = window is None and not any(cut.padding) and not adds
+    if not is_flat and not fields["flags"] & _abi.WINDOW_PER_CALL:
+        values = _frames.padded(window, cut).tobytes()
+        fields["outputWindow" if adds else "inputWindow"] = [values]
+    return Call(source, (), dtype, **fields)
+
+
+@functools.lru_cache(1024)
+def _analysis(
+    description: Description,
+    window: WindowForm,
+    options: Options,
+    pad_mode: str,
+    output: str,
+    precision: str | None,
+) -> Job:
+    layout, cut = layout_of(description), _framing(options, window)
+    _frames.check_signal(layout.shape, layout.dtype, cut, pad_mode)
+    arrays, (*batch, samples) = layout.arrays, layout.shape
+    source, fields = _input_fields(layout.read_as(not cut.onesided), len(batch))
+    frames, averages = cut.frames(samples), output == "mean power"
+    spectra = _dtypes.stored_as(layout.result_precision(precision), complex_values=True)
+    dtype = spectra if output == "spectra" else "float32"
+    allocator = arrays.allocator if averages else arrays.transposed_allocator
+    shape = _frames.frames_shape(layout.shape, cut, output)
+    divisor = (cut.n_fft if cut.normalized else 1) * (frames if averages else 1)
+    new_output = allocator(shape, dtype, layout.device)
+    reflects = cut.center and pad_mode == "reflect"
+    return _job(
+        source,
+        cut,
+        window,
+        Clip(source.prepare, new_output, divisor**-0.5, samples, frames),
+        dtype,
+        _room(source, math.prod(batch), cut, frames),
+        OUTPUTS[output] | (_abi.REFLECT_EDGES if reflects else 0),
+        type=_abi.R2C if cut.onesided else _abi.C2C,
+        **fields,
+    )
+
+
+@functools.lru_cache(1024)
+def _synthesis(
+    description: Description,
+    window: WindowForm,
+    options: Options,
+    length: int | None,
+    is_complex: bool,
+    precision: str | None,
+) -> Job:
+    """`description` has frames before bins."""
+    layout, cut = layout_of(description), _framing(options, window)
+    *batch, frames, bins = layout.shape
+    samples = _frames.signal_length((*batch, bins, frames), cut, length, is_complex)
+    source, fields = _input_fields(layout.read_as(complex_values=True), len(batch))
+    # Of a two-sided spectrum of a real signal, PyTorch reads only as far as Nyquist.
+    if not is_complex and not cut.onesided and "inputStride" not in fields:
+        fields.update(
+            inputStride=(1,), frameStride=bins, inputBatchStride=(frames * bins,)
+        )
+    dtype = _dtypes.stored_as(layout.result_precision(precision), is_complex)
+    new_output = layout.arrays.allocator((*batch, samples), dtype, layout.device)
+    scale = cut.n_fft ** (-0.5 if cut.normalized else -1.0)
+    return _job(
+        source,
+        cut,
+        window,
+        Clip(source.prepare, new_output, scale, samples, frames),
+        dtype,
+        _room(source, math.prod(batch), cut, max(frames, samples // cut.hop)),
+        _abi.OVERLAP_ADD | _abi.DIVIDE_BY_WINDOW,
+        direction=_abi.INVERSE,
+        type=_abi.C2C if is_complex else _abi.C2R,
+        **fields,
+    )
+
+
+def _run(job: Job, x: Array, values: bytes | None, window: Array) -> Array:
+    if job.prepare_window:
+        window = job.prepare_window(window)
+    return plan_cache.lookup(_plan, values, *job.plan)(x, window, None, job.clip)
+
+
+def analyse(arrays: Arrays, x: Array, window: Array, *arguments: Any) -> Array:
+    """`arguments` are the options, the padding mode, one of OUTPUTS and the precision."""
+    description = arrays.describe(x)
+    form, values, window = _sort_window(window, description)
+    return _run(_analysis(description, form, *arguments), x, values, window)
+
+
+def _check_window_beside(arrays: Arrays, window: Array, job: Job) -> None:
+    """This reads it from the GPU, which waits, and which a capture cannot do."""
+    stream = arrays.stream(arrays.device(window))
+    if stream and arrays.is_capturing(stream):
+        return
+    extent = job.cut, job.clip.frames, job.clip.samples
+    try:
+        _frames.check_coverage(_as_bytes(arrays.recent_values(window)), *extent)
+    except ValueError:
+        _frames.check_coverage(_as_bytes(arrays.to_numpy(window)), *extent)
+
+
+def synthesise(arrays: Arrays, x: Array, window: Array, *arguments: Any) -> Array:
+    """`arguments` are the options, the length, whether the signal is complex and the precision."""
+    if x.ndim < 2:
+        raise ValueError(
+            f"the spectra have shape {tuple(x.shape)}, not (..., bins, frames)"
+        )
+    x = x.swapaxes(-1, -2)
+    description = arrays.describe(x)
+    form, values, window = _sort_window(window, description)
+    job = _synthesis(description, form, *arguments)
+    if window is None:
+        _frames.check_coverage(values, job.cut, job.clip.frames, job.clip.samples)
+    else:
+        _check_window_beside(arrays, window, job)
+    return _run(job, x, values, window)

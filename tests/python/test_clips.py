@@ -1,0 +1,106 @@
+"""Signals of many lengths on one plan, and windows that each call reads where they lie."""
+
+import numpy as np
+import pytest
+import torch
+from support import assert_close, bound, exact, noise
+
+import tcfft
+import tcfft.torch as tt
+from tcfft import _clips, _frames
+
+HANN = torch.hann_window(64, dtype=torch.float64)
+LENGTHS = (33, 64, 700, 701, 1234)
+
+
+def stft(x, window=HANN, **options):
+    x, window = torch.tensor(exact(x)), torch.tensor(exact(window))
+    return torch.stft(x, 64, 24, len(window), window, return_complex=True, **options)
+
+
+def test_clips_of_many_lengths_share_their_plans(library, cache):
+    window = library.array(HANN)
+    for length in LENGTHS:
+        x = library.array(noise((3, length), seed=length))
+        wanted = stft(x)
+        spectra = tcfft.stft(x, 64, 24, window=window)
+        assert_close(spectra, wanted, bound(64))
+        mean = tcfft.power_spectrum(x, 64, 24, window=window, average=True)
+        assert_close(mean, wanted.abs().square().mean(-1), 2 * bound(64))
+        again = tcfft.istft(spectra, 64, 24, window=window, length=length)
+        assert_close(again, x, 2 * bound(64))
+    assert cache.info().misses == 3
+
+
+def test_slices_of_one_buffer_share_a_plan(library, cache):
+    buffer = library.array(noise((2, 4000)))
+    for length in LENGTHS[2:]:
+        x = buffer[:, 1 : 2 * length : 2]
+        got = tcfft.stft(x, 64, 24, window=HANN.numpy(), center=False)
+        assert_close(got, stft(x, center=False), bound(64))
+    assert cache.info().misses == 1
+
+
+@pytest.fixture
+def beside(tensors, monkeypatch):
+    """Host tensors stand in for the GPU's."""
+    monkeypatch.setattr(_clips, "_is_beside", lambda arrays, _, data: arrays is data[0])
+    return tensors
+
+
+def test_a_window_that_an_optimiser_changes_is_seen(beside):
+    x, window = beside.array(noise((2, 500))), torch.nn.Parameter(beside.array(HANN))
+    optimiser = torch.optim.AdamW([window], lr=0.1, fused=True)
+    for _ in range(3):
+        with torch.no_grad():
+            spectra = tt.stft(x, 64, 24, window=window)
+            assert_close(spectra, stft(x, window), bound(64))
+            again = tt.istft(spectra, 64, 24, window=window, length=500)
+            assert_close(again, x, 2 * bound(64))
+        window.grad = beside.array(noise((64,)))
+        optimiser.step()
+
+
+def test_a_write_behind_pytorch_s_back_is_seen(beside):
+    x, window = beside.array(noise((500,))), beside.array(np.zeros(64))
+    spectra = tt.stft(x, 64, 24, window=window)
+    assert not spectra.any()
+    with pytest.raises(ValueError, match="uncovered"):
+        tt.istft(spectra, 64, 24, window=window)
+    window.data += 1e20
+    spectra = tt.stft(x, 64, 24, window=window)
+    assert_close(spectra, stft(x, window), bound(64))
+    window.data /= 1e20
+    again = tt.istft(spectra / 1e20, 64, 24, window=window, length=500)
+    assert_close(again, x, 2 * bound(64))
+
+
+@pytest.mark.parametrize("dtype", ["float16", "float32", "float64", "int32"])
+@pytest.mark.parametrize("step", [1, 2])
+@pytest.mark.parametrize("length", [64, 45])
+def test_any_window_can_be_read_in_place(beside, dtype, step, length):
+    x = beside.array(noise((2, 300)))
+    window = beside.array(9 * noise((length * step + 1,)), dtype)[1::step]
+    assert_close(tt.stft(x, 64, 24, window=window), stft(x, window), bound(64))
+
+
+def test_a_few_frames_show_whether_windows_cover_the_signal():
+    random, verdicts = np.random.default_rng(0), set()
+    for _ in range(3000):
+        n, frames = random.integers(1, 12), random.integers(1, 60)
+        cut = _frames.framing(
+            (n, random.integers(1, n + 1), n, random.random() < 0.7, 0, 1), n
+        )
+        window = (random.random(n) < 0.8).astype(np.float32)
+        samples = random.integers(1, cut.reach(frames) + 5)
+        envelope = np.zeros(cut.reach(frames))
+        for frame in range(frames):
+            envelope[frame * cut.hop :][:n] += window
+        is_covered = envelope[cut.margin :][:samples].all()
+        verdicts.add(bool(is_covered))
+        if is_covered:
+            _frames.check_coverage(window.tobytes(), cut, frames, samples)
+        else:
+            with pytest.raises(ValueError, match="uncovered"):
+                _frames.check_coverage(window.tobytes(), cut, frames, samples)
+    assert verdicts == {False, True}
