@@ -21,7 +21,8 @@ static tc_status bind_to_device(fft_handle_state *state, const fft_parsed *parse
     size_t bytes = fft_handle_workspace_bytes(state);
     if (bytes > 0 && state->auto_allocate && !state->work_area) {
         void *memory = NULL;
-        tc_status status = tc_device_allocate(&state->device, fft_own_work_area_bytes(state), &memory);
+        tc_status status =
+            tc_device_allocate(&state->device, fft_own_work_area_bytes(state), &memory);
         if (status != TC_OK) {
             fft_handle_drop_plan(state);
             return status;

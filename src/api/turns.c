@@ -30,7 +30,8 @@ static tc_status run_on_work_area(fft_handle_state *state, fft_call *call) {
     TC_TRY(tc_trail_join(&state->device, trail, call->stream));
     if (trail->joined == &trail->capture && state->owns_work_area &&
         fits_in_copy(state, call->in == call->out))
-        call->workspace = (char *)call->workspace + copy_offset(state, trail->captures % CAPTURE_COPIES);
+        call->workspace =
+            (char *)call->workspace + copy_offset(state, trail->captures % CAPTURE_COPIES);
     return tc_trail_leave(&state->device, trail, call->stream,
                           fft_transform_run(state->transform, call));
 }

@@ -295,8 +295,8 @@ START_TEST(a_call_s_signal_must_suit_the_plan) {
 END_TEST
 
 static tcfftResult exec_with_window(tcfftHandle plan, const char *window) {
-    return exec_with(plan, (tcfftExecOptions){.flags = TCFFT_WITH_WINDOW,
-                                              .window = (const void *)window});
+    return exec_with(
+        plan, (tcfftExecOptions){.flags = TCFFT_WITH_WINDOW, .window = (const void *)window});
 }
 
 START_TEST(a_call_s_window_is_checked) {

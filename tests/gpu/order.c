@@ -9,20 +9,19 @@ enum { SPIN_CYCLES = 4000000, LANES = 4 }; // two milliseconds or so
 // An input of noise, room for its transform, and that transform when run alone.
 typedef struct {
     tcfftHandle plan;
+    tcfftResult result;
     test_buffer in, out, alone;
     cudaStream_t stream;
-    tcfftResult result;
 } lane;
 
 static lane lane_create(tcfftHandle plan, const test_run *run, int seed) {
     size_t in = side_samples(run, INPUT_SIDE);
     size_t out = side_samples(run, OUTPUT_SIDE);
-    lane made = {plan,
-                 buffer_create(in),
-                 buffer_create(out),
-                 buffer_create(out),
-                 independent_stream(),
-                 TCFFT_SUCCESS};
+    lane made = {.plan = plan,
+                 .in = buffer_create(in),
+                 .out = buffer_create(out),
+                 .alone = buffer_create(out),
+                 .stream = independent_stream()};
     CUDA_OK(gpu_write_noise(whole_buffer(made.in, run->format), (uint64_t)seed));
     SUCCEEDS(tcfftSetStream(plan, NULL));
     SUCCEEDS(tcfftExec(plan, made.in.data, made.alone.data, TCFFT_FORWARD));

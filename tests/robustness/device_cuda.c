@@ -128,7 +128,8 @@ static CUresult get_kernel(CUkernel *kernel, CUlibrary library, const char *name
     return CUDA_SUCCESS;
 }
 
-static CUresult get_global(CUdeviceptr *address, size_t *bytes, CUlibrary library, const char *name) {
+static CUresult get_global(CUdeviceptr *address, size_t *bytes, CUlibrary library,
+                           const char *name) {
     MAY_FAIL();
     *address = (uintptr_t)&only_context;
     return in_context();
@@ -305,7 +306,11 @@ tc_status wrapped_tc_driver_start(void) {
                                   .cuDevicePrimaryCtxGetState = get_context_state,
                                   .cuDevicePrimaryCtxRelease = release_context,
                                   .cuDevicePrimaryCtxRetain = retain_context,
-.cuEventCreate = create_event, .cuEventDestroy = destroy_event, .cuEventQuery = wait_for_event, .cuEventRecord = record_event, .cuEventSynchronize = wait_for_event,
+                                  .cuEventCreate = create_event,
+                                  .cuEventDestroy = destroy_event,
+                                  .cuEventQuery = wait_for_event,
+                                  .cuEventRecord = record_event,
+                                  .cuEventSynchronize = wait_for_event,
                                   .cuFuncGetAttribute = get_function_attribute,
                                   .cuGetErrorName = describe_error,
                                   .cuGetErrorString = describe_error,
@@ -313,21 +318,28 @@ tc_status wrapped_tc_driver_start(void) {
                                   .cuKernelGetFunction = get_function,
                                   .cuKernelSetAttribute = set_kernel_attribute,
                                   .cuLaunchKernelEx = launch,
-                                  .cuLibraryGetGlobal = get_global, .cuLibraryGetKernel = get_kernel,
+                                  .cuLibraryGetGlobal = get_global,
+                                  .cuLibraryGetKernel = get_kernel,
                                   .cuLibraryLoadData = load_library,
                                   .cuLibraryUnload = unload_library,
                                   .cuMemAlloc = allocate,
                                   .cuMemFree = release,
-                                  .cuMemFreeAsync = release_in_order, .cuMemcpyAsync = copy,
+                                  .cuMemFreeAsync = release_in_order,
+                                  .cuMemcpyAsync = copy,
                                   .cuMemsetD8Async = fill,
                                   .cuOccupancyMaxActiveBlocksPerMultiprocessor = count_blocks,
                                   .cuOccupancyMaxActiveClusters = count_clusters,
                                   .cuOccupancyMaxPotentialClusterSize = count_clusters,
                                   .cuPointerGetAttributes = describe_pointer,
                                   .cuStreamCreate = create_stream,
-                                  .cuStreamCreateWithPriority = create_urgent_stream, .cuStreamDestroy = destroy_stream, .cuStreamGetCaptureInfo = get_capture, .cuStreamGetCtx = get_stream_context, .cuStreamGetId = get_stream_id,
+                                  .cuStreamCreateWithPriority = create_urgent_stream,
+                                  .cuStreamDestroy = destroy_stream,
+                                  .cuStreamGetCaptureInfo = get_capture,
+                                  .cuStreamGetCtx = get_stream_context,
+                                  .cuStreamGetId = get_stream_id,
                                   .cuStreamSynchronize = wait_for_stream,
-                                  .cuStreamWaitEvent = follow_event, .cuThreadExchangeStreamCaptureMode = exchange_capture_mode,
+                                  .cuStreamWaitEvent = follow_event,
+                                  .cuThreadExchangeStreamCaptureMode = exchange_capture_mode,
                                   .devices = 1};
     return TC_OK;
 }

@@ -15,7 +15,7 @@ typedef struct {
     bool inverse;
     bool in_place;
     bool watches_overflow;
-    bool per_call; // the filter and the flag come in the call's options
+    bool per_call;        // the filter and the flag come in the call's options
     bool window_per_call; // the frames' window does too
     // Unless 0, the plan has these in place of the problem's, which come in the call's options.
     long long planned_length, planned_frames;

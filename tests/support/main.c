@@ -13,7 +13,7 @@ static const test_group common_groups[] = {{"shapes", "every shape", add_shape_t
                                            {"draws", "draws", add_draw_tests},
                                            {"jobs", "draws", add_job_draw_tests},
                                            {"clips", "lengths and windows", add_clip_tests},
-{"lengths", "every length", add_length_tests},
+                                           {"lengths", "every length", add_length_tests},
                                            {"options", "known values", add_known_value_tests},
                                            {"options", "range", add_job_range_tests},
                                            {"options", "range of filters", add_filter_range_tests},

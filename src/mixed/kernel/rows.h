@@ -54,8 +54,8 @@ TC_DEVICE int32_t mix_mirrored(const mix_map *map, int32_t x) {
 }
 
 // Or, if `mirrored`, its mirror image on the other maps.
-TC_DEVICE mix_row mix_open_image(const mix_end *end, const mix_tile *tile,
-                                 uint32_t number, bool mirrored) {
+TC_DEVICE mix_row mix_open_image(const mix_end *end, const mix_tile *tile, uint32_t number,
+                                 bool mirrored) {
     mix_cursor at = tile->at;
     mix_row row;
     row.places = end->places + 2 * number * end->run.divisor;
@@ -93,8 +93,7 @@ TC_DEVICE mix_row mix_open_image(const mix_end *end, const mix_tile *tile,
     return row;
 }
 
-TC_DEVICE mix_row mix_open_row(const mix_end *end, const mix_tile *tile,
-                               uint32_t number) {
+TC_DEVICE mix_row mix_open_row(const mix_end *end, const mix_tile *tile, uint32_t number) {
     return mix_open_image(end, tile, number, false);
 }
 

@@ -8,6 +8,8 @@ void chip_shuffle(uint32_t seed) {
     (void)seed;
 }
 
-void chip_begin_call(void) {}
+void chip_begin_call(void) {
+}
 
-void chip_end_call(void) {}
+void chip_end_call(void) {
+}
