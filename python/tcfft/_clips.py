@@ -18,6 +18,8 @@ from ._layout import Layout, layout_of, merged_axes
 LEAST_POINTS = 2**21
 # Its tiles keep to one signal, which wastes nothing if signals are few, or long.
 FEW_SIGNALS, LONG_SIGNAL_POINTS = 256, 2**15
+# Strides often change with the length. Up to here, a dense copy takes less time than a new plan.
+MOST_COPIED_ELEMENTS = 2**23
 MOST_ELEMENTS = 2**38  # short of the C library's limits
 
 # None, the length of a window on the host, or the description of one beside the data.
@@ -107,13 +109,17 @@ def _room(source: Layout, signals: int, cut: Framing, frames: int) -> int:
     )
 
 
-def _input_fields(source: Layout, axes: int) -> tuple[Layout, dict[str, Any]]:
+def _input_fields(
+    source: Layout, axes: int, room: int
+) -> tuple[Layout, dict[str, Any]]:
     """The batch is the first so many axes. Then come samples, or frames and bins."""
+    if room and not source.is_dense and math.prod(source.shape) <= MOST_COPIED_ELEMENTS:
+        source = source.copied()
     if source.is_dense:  # and so no stride depends on the length
         return source, {"batchRank": 1, "batch": (math.prod(source.shape[:axes]),)}
     batch = merged_axes(range(axes), source, dense_strides(source.shape[:axes]))
     if len(batch) > _abi.MOST_AXES:
-        return _input_fields(source.copied(), axes)
+        return _input_fields(source.copied(), axes, room)
     return source, {
         "batchRank": len(batch),
         "batch": tuple(axis.length for axis in batch),
@@ -179,8 +185,9 @@ def _analysis(
     layout, cut = layout_of(description), _framing(options, window)
     _frames.check_signal(layout.shape, layout.dtype, cut, pad_mode)
     arrays, (*batch, samples) = layout.arrays, layout.shape
-    source, fields = _input_fields(layout.read_as(not cut.onesided), len(batch))
     frames, averages = cut.frames(samples), output == "mean power"
+    room = _room(layout, math.prod(batch), cut, frames)
+    source, fields = _input_fields(layout.read_as(not cut.onesided), len(batch), room)
     spectra = _dtypes.stored_as(layout.result_precision(precision), complex_values=True)
     dtype = spectra if output == "spectra" else "float32"
     allocator = arrays.allocator if averages else arrays.transposed_allocator
@@ -194,7 +201,7 @@ def _analysis(
         window,
         Clip(source.prepare, new_output, divisor**-0.5, samples, frames),
         dtype,
-        _room(source, math.prod(batch), cut, frames),
+        room,
         OUTPUTS[output] | (_abi.REFLECT_EDGES if reflects else 0),
         type=_abi.R2C if cut.onesided else _abi.C2C,
         **fields,
@@ -214,7 +221,10 @@ def _synthesis(
     layout, cut = layout_of(description), _framing(options, window)
     *batch, frames, bins = layout.shape
     samples = _frames.signal_length((*batch, bins, frames), cut, length, is_complex)
-    source, fields = _input_fields(layout.read_as(complex_values=True), len(batch))
+    room = _room(layout, math.prod(batch), cut, max(frames, samples // cut.hop))
+    source, fields = _input_fields(
+        layout.read_as(complex_values=True), len(batch), room
+    )
     # Of a two-sided spectrum of a real signal, PyTorch reads only as far as Nyquist.
     if not is_complex and not cut.onesided and "inputStride" not in fields:
         fields.update(
@@ -229,7 +239,7 @@ def _synthesis(
         window,
         Clip(source.prepare, new_output, scale, samples, frames),
         dtype,
-        _room(source, math.prod(batch), cut, max(frames, samples // cut.hop)),
+        room,
         _abi.OVERLAP_ADD | _abi.DIVIDE_BY_WINDOW,
         direction=_abi.INVERSE,
         type=_abi.C2C if is_complex else _abi.C2R,

@@ -1,5 +1,6 @@
 """Convolution: in one plan where the library has one for it, or else from three transforms."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -165,11 +166,16 @@ def _fast_length(n: int) -> int:
     return length * 3 // 4 if length >= 8 and length * 3 // 4 >= n else length
 
 
-def _levelled(arrays: Arrays, x: Array, axes: Shape) -> tuple[Array, Array]:
-    """Each signal in FP32 over its peak, and those peaks, whose reciprocals are normal numbers."""
+def _levelled(
+    arrays: Arrays, x: Array, axes: Shape, points: int
+) -> tuple[Array, Array]:
+    """Each signal in FP32 over a divisor, and the divisors. They keep the product of two spectra in
+    range, and are as near 1 as that allows, since a gradient is times its divisor on the way."""
     x = arrays.dense(x, _dtypes.stored_as("float32", arrays.is_complex(x)))
-    peaks = arrays.peaks(x, axes).clip(2.0**-100, 2.0**100)
-    return x * (1 / peaks), peaks
+    peaks = arrays.peaks(x, axes)
+    divisors = (peaks / peaks.clip(2.0**-55, 2.0**62 / points)).clip(0, 2.0**100)
+    divisors = divisors + (divisors == 0)
+    return x * (1 / divisors), divisors
 
 
 def from_transforms(
@@ -181,12 +187,12 @@ def from_transforms(
     shapes: Geometry,
     dtype: str,
 ) -> Array:
-    """x * h = g g (x / p) * (h / q), with peaks p and q and g = sqrt(p q), so only the result has to fit."""
+    """x * h = g g (x / p) * (h / q), with g = sqrt(p q), so only the result has to fit."""
     lengths = [(x.shape[axis], shapes.taps[axis]) for axis in shapes.axes]
     s = tuple(n if mode == "circular" else _fast_length(n + k - 1) for n, k in lengths)
     kind = "fft" if _dtypes.is_complex(dtype) else "rfft"
-    x, p = _levelled(arrays, x, shapes.axes)
-    taps, q = _levelled(arrays, taps.reshape(shapes.taps), shapes.axes)
+    x, p = _levelled(arrays, x, shapes.axes, math.prod(s))
+    taps, q = _levelled(arrays, taps.reshape(shapes.taps), shapes.axes, math.prod(s))
     spectrum = transform(x, kind, s, shapes.axes, None, "float32")
     response = transform(taps, kind, s, shapes.axes, None, "float32")
     whole = transform(spectrum * response, "i" + kind, s, shapes.axes, None, "float32")

@@ -32,12 +32,37 @@ def test_clips_of_many_lengths_share_their_plans(library, cache):
     assert cache.info().misses == 3
 
 
-def test_slices_of_one_buffer_share_a_plan(library, cache):
+def test_strides_that_follow_the_length_need_no_plans_of_their_own(library, cache):
+    for length in LENGTHS[2:]:
+        x = library.array(noise((2, 2, length)))[:, 0]
+        assert_close(tcfft.stft(x, 64, 24, window=HANN.numpy()), stft(x), bound(64))
+        by_bins = library.array(stft(x).contiguous())
+        again = tcfft.istft(by_bins, 64, 24, window=HANN.numpy(), length=length)
+        assert_close(again, x, 2 * bound(64))
+    assert cache.info().misses == 2
+
+
+@pytest.fixture
+def never_copied(monkeypatch):
+    """As large inputs are."""
+    monkeypatch.setattr(_clips, "MOST_COPIED_ELEMENTS", 0)
+
+
+def test_slices_of_one_buffer_share_a_plan(library, cache, never_copied):
     buffer = library.array(noise((2, 4000)))
     for length in LENGTHS[2:]:
         x = buffer[:, 1 : 2 * length : 2]
         got = tcfft.stft(x, 64, 24, window=HANN.numpy(), center=False)
         assert_close(got, stft(x, center=False), bound(64))
+    assert cache.info().misses == 1
+
+
+def test_slices_of_one_spectrogram_share_a_plan(library, cache, never_copied):
+    x = noise((2, 1500))
+    by_bins = library.array(stft(x).contiguous())
+    for frames in (20, 33, 60):
+        got = tcfft.istft(by_bins[..., :frames], 64, 24, window=HANN.numpy())
+        assert_close(got, x[:, : 24 * (frames - 1)], 2 * bound(64))
     assert cache.info().misses == 1
 
 

@@ -143,3 +143,9 @@ def test_a_plan_of_a_later_format_is_refused():
     plan = tcfft.Plan(np.ones(8, np.float32))
     with pytest.raises(ValueError, match="format 2"):
         plan.__setstate__({**plan.__getstate__(), "version": 2})
+
+
+@pytest.mark.parametrize("dtype", [jnp.bfloat16, ">f4"])
+def test_a_plan_keeps_an_unusual_type(dtype):
+    x = np.ones(16, dtype)
+    assert copy.deepcopy(tcfft.Plan(x, "rfft"))(x).round(1).tolist() == [16] + [0] * 8

@@ -166,3 +166,14 @@ def test_a_convolution_with_a_gradient_keeps_each_row_s_range(tensors):
         assert_close(got[row], wanted, CONVOLUTION_BOUND)
     got.sum().backward()
     assert_close(x.grad, np.full((2, 300), 2e19), CONVOLUTION_BOUND)
+
+
+@pytest.mark.parametrize(
+    ("height", "tap", "pull"),
+    [(1e-3, 0, 1e-12), (1e17, 1e17, 1e4), (1e-20, 1e-20, 1e-6)],
+)
+def test_the_gradient_of_taps_keeps_its_range(tensors, height, tap, pull):
+    x = tensors.array(np.full(500, height))
+    taps = tensors.array(np.full(33, tap)).requires_grad_()
+    (tcfft.fftconvolve(x, taps) * pull).sum().backward()
+    assert_close(taps.grad, np.full(33, 500 * height * pull), CONVOLUTION_BOUND)

@@ -82,7 +82,7 @@ class Arrays(ABC):
 
     def stored_dtype(self, dtype: Any) -> str:
         """A name for a pickle, which `loaded_dtype` turns back."""
-        return str(dtype.str)
+        return str(dtype.name if dtype.isnative else dtype.str)
 
     def loaded_dtype(self, name: str) -> Any:
         return np.dtype(name)

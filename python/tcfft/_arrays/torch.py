@@ -106,8 +106,8 @@ class Torch(Arrays):
         return x.detach().abs().amax(axes, keepdim=True)
 
     def recent_values(self, x: torch.Tensor) -> Array:
-        """A fused optimiser changes a parameter without counting a version."""
-        if x.requires_grad or x.is_inference():
+        """Fused optimisers count no version, so this is good for checks only."""
+        if x.is_inference():
             return self.to_numpy(x)
         state = x._version, x.data_ptr()
         known = self._read.get(id(x))
