@@ -32,6 +32,8 @@ ARCHS ?= $(or $(PRESENT_ARCHS),80 90 ptx)
 # "ptx" is what the driver compiles for any other GPU. Only ptx90 has clusters, and ptx80 is needed
 # only where no machine code for 8.0 serves the GPUs before 9.0.
 TARGETS := $(patsubst ptx,$(if $(filter 80,$(ARCHS)),,ptx80) ptx90,$(ARCHS))
+# The suffix lets a kernel tell its machine code for 9.0 from that PTX.
+TARGETS := $(if $(filter ptx90,$(TARGETS)),$(patsubst 90,90a,$(TARGETS)),$(TARGETS))
 CLUSTER_TARGETS := $(filter-out ptx8% 8%,$(TARGETS))
 comma := ,
 gencode = $(if $(filter ptx9%,$(1)),-DTC_PORTABLE_PTX) $(foreach target,$(1),-gencode \

@@ -148,9 +148,9 @@ TC_DEVICE void tc_mma_by_wmma(float d[8], const uint32_t a[4], const uint32_t b[
 }
 
 // WMMA's fragment layout is undocumented, so it serves only where the GPU tests have confirmed it.
-// PTX that a later GPU may compile is built with TC_PORTABLE_PTX.
+// A build with PTX for later GPUs defines TC_PORTABLE_PTX, and compiles for 9.0 itself as 90a.
 TC_DEVICE void tc_mma(float d[8], const uint32_t a[4], const uint32_t b[4]) {
-#if __CUDA_ARCH__ == 900 && !defined(TC_PORTABLE_PTX)
+#if __CUDA_ARCH__ == 900 && (defined(__CUDA_ARCH_FEAT_SM90_ALL) || !defined(TC_PORTABLE_PTX))
     tc_mma_by_wmma(d, a, b);
 #else
     tc_mma_by_sync(d, a, b);
