@@ -104,9 +104,8 @@ def _room(source: Layout, signals: int, cut: Framing, frames: int) -> int:
     least = max(frames, LEAST_POINTS // (max(signals, 1) * cut.n_fft))
     room = 1 << (least - 1).bit_length()
     step = 1 if source.is_dense else max(source.strides[-2:])
-    return room * (
-        (room + 1) * max(cut.hop, cut.n_fft) * max(signals, step) < MOST_ELEMENTS
-    )
+    elements = (room + 1) * max(cut.hop, cut.n_fft) * max(signals, step)
+    return room if elements < MOST_ELEMENTS else 0
 
 
 def _input_fields(

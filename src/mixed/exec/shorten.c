@@ -1,19 +1,18 @@
 #include "mixed/exec/shorten.h"
 
+#include "base/sizes.h"
 #include "plan/arguments.h"
-
-static int64_t divided_up(int64_t number, int64_t divisor) {
-    return (number - 1) / divisor + 1;
-}
 
 // Blocks that sum power each take fewer tiles, so that about as many blocks share the work.
 static uint32_t repeats_for(const mix_program *program, int64_t frames) {
-    return (uint32_t)divided_up(frames, program->sum.rows * program->steps->pass.sides);
+    return (uint32_t)tc_pieces((size_t)frames,
+                               (size_t)program->sum.rows * program->steps->pass.sides);
 }
 
 static int64_t sum_rows_for(const mix_program *program, int64_t frames) {
     const mix_pass *pass = &program->steps->pass;
-    return pass->repeats ? divided_up(frames, (int64_t)repeats_for(program, frames) * pass->sides)
+    return pass->repeats ? (int64_t)tc_pieces((size_t)frames,
+                                              (size_t)repeats_for(program, frames) * pass->sides)
                          : frames;
 }
 
@@ -72,7 +71,8 @@ void mix_shorten_sum(const mix_program *program, const fft_problem *problem, mix
     sum->rows = sum_rows_for(program, problem->frames.count);
     if (problem->frames.signal == FFT_OUTPUT) {
         sum->length = problem->frames.signal_length;
-        sum->blocks = fft_divider_of((uint32_t)divided_up(sum->length, 1 << sum->value_bits));
+        sum->blocks =
+            fft_divider_of((uint32_t)tc_pieces((size_t)sum->length, (size_t)1 << sum->value_bits));
     }
     for (int axis = 0; axis < problem->batch_rank; axis++)
         steps[axis] = batch_bytes(problem, axis, FFT_OUTPUT);
