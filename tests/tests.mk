@@ -4,15 +4,17 @@ static_or_shared = $(if $(filter /%,$(shell $(CC) -print-file-name=$(1))),-l:$(1
 CHECK_LIBS := $(call static_or_shared,libcheck_pic.a,-lcheck) \
 	$(call static_or_shared,libsubunit.a,) -lm -lrt
 FFTW_LIBS := $(call static_or_shared,libfftw3.a,-lfftw3) -lm
+include tests/reference/reference.mk
 # The helpers that do not use the public API.
-TEST_SUPPORT_OBJECTS := $(call objects,tests/support/samples.c tests/support/reference.c)
+TEST_SUPPORT_OBJECTS := $(REFERENCE_OBJECTS) $(call objects,tests/support/samples.c tests/support/reference.c)
 EMU_TESTS :=
 GPU_TESTS :=
 
 # The suites that go through the public API: one source, and one program for each library.
 PUBLIC_EMU := $(BUILD)/tests/public-emu
 PUBLIC_GPU := $(BUILD)/tests/public-gpu
-PUBLIC_OBJECTS := $(call objects,$(wildcard tests/support/*.c tests/api/*.c tests/transform/*.c))
+PUBLIC_OBJECTS := $(REFERENCE_OBJECTS) \
+	$(call objects,$(wildcard tests/support/*.c tests/api/*.c tests/transform/*.c))
 PUBLIC_GPU_OBJECTS := $(call objects,$(wildcard tests/support/backend/cuda*.c tests/gpu/*.c))
 PUBLIC_EMU_OBJECTS := $(call objects,$(wildcard tests/support/backend/emu*.c))
 PUBLIC_GPU_KERNELS := $(call objects,tests/gpu/kernels.cu)

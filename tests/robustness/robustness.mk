@@ -2,7 +2,7 @@
 wrap = $(addprefix -Wl$(comma)--wrap=,malloc calloc realloc posix_memalign free mmap munmap $(1))
 EMU_FAULTS = $(call wrap,$(addprefix tc_device_,open check_current check_pointer load allocate launch zero) \
 	$(addprefix tc_setup_,begin upload end))
-ROBUSTNESS_OBJECTS := $(call objects,tests/support/samples.c tests/support/suites.c \
+ROBUSTNESS_OBJECTS := $(SAMPLE_OBJECTS) $(call objects,tests/support/suites.c \
 	$(addprefix tests/robustness/,main.c faults.c failures.c fuzz.c fuzz_values.c overlaps.c))
 EMU_TESTS += $(BUILD)/tests/robustness-emu $(if $(NVCC),$(BUILD)/tests/robustness-cuda)
 

@@ -4,7 +4,7 @@ SPARSE_GPU := $(BUILD)/tests/sparse-gpu
 EMU_TESTS += $(SPARSE_EMU)
 GPU_TESTS += $(SPARSE_GPU)
 
-SPARSE_TEST_OBJECTS := $(call objects,tests/support/samples.c examples/sparse/scan.c \
+SPARSE_TEST_OBJECTS := $(SAMPLE_OBJECTS) $(call objects,examples/sparse/scan.c \
 	examples/support/fail.c $(filter-out %/emulated.c %/streams.c,$(wildcard tests/sparse/*.c)))
 $(BUILD)/obj/tests/sparse/%.o: OBJECT_FLAGS = $(CUDA_INCLUDES)
 

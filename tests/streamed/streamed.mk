@@ -3,8 +3,8 @@ STREAMED_EMU := $(BUILD)/tests/streamed-emu
 STREAMED_GPU := $(BUILD)/tests/streamed-gpu
 EMU_TESTS += $(STREAMED_EMU)
 GPU_TESTS += $(STREAMED_GPU)
-STREAMED_TEST_OBJECTS := $(call objects,tests/support/samples.c \
-	$(filter-out %/emu.c %/gpu.c,$(wildcard tests/streamed/*.c)))
+STREAMED_TEST_OBJECTS := $(SAMPLE_OBJECTS) \
+	$(call objects,$(filter-out %/emu.c %/gpu.c,$(wildcard tests/streamed/*.c)))
 
 $(call objects,tests/streamed/gpu.c): OBJECT_FLAGS = $(CUDA_INCLUDES)
 

@@ -7,47 +7,6 @@
 #include "tests/support/reference.h"
 #include "tests/support/suites.h"
 
-enum { LEAST_RUN_VALUES = 4096 };
-
-static double complex *noise(tcfftFormat format, bool is_real, size_t count, double centre,
-                             double amplitude, test_random *random) {
-    double complex *values = test_allocate(count, sizeof *values);
-    for (size_t i = 0; i < count; i++) {
-        double real = centre + amplitude * random_uniform(random);
-        double imaginary = is_real ? 0 : centre + amplitude * random_uniform(random);
-        values[i] = value_rounded(format, value_of(real, imaginary));
-    }
-    return values;
-}
-
-job_data job_noise(const test_job *job, double amplitude, uint64_t seed) {
-    job_side in = job_side_of(job, INPUT_SIDE);
-    double centre = job->problem.inputOffset;
-    if (format_is_integer(in.format)) {
-        double span = in.format == TCFFT_INT16 ? 65536 : 256;
-        double least = in.format == TCFFT_UINT8 ? 0 : -span / 2;
-        amplitude = fmin(centre - least, least + span - 1 - centre);
-    }
-    test_random random = {seed};
-    job_data data = {.input = noise(in.format, in.is_real, in.values, centre, amplitude, &random)};
-    data.filter =
-        noise(job->problem.filterFormat, in.is_real, job_filter_values(job), 0, 1, &random);
-    return data;
-}
-
-job_data job_constant(const test_job *job, double complex value) {
-    job_side in = job_side_of(job, INPUT_SIDE);
-    job_data data = job_noise(job, 0, 1);
-    for (size_t i = 0; i < in.values; i++)
-        data.input[i] = value_rounded(in.format, in.is_real ? creal(value) : value);
-    return data;
-}
-
-void job_data_free(job_data data) {
-    free(data.input);
-    free(data.filter);
-}
-
 static int passes_of(const test_job *job) {
     static int never_set;
     tcfftHandle plan = job_plan(job, NULL, job->watches_overflow ? &never_set : NULL);
@@ -56,50 +15,14 @@ static int passes_of(const test_job *job) {
     return passes;
 }
 
-static double fp16_bound(const test_job *job) {
-    return job_filters(job) ? ROUGH_ERROR_BOUND : length_error_bound(job_shape(job));
-}
-
 double job_bound(const test_job *job) {
     if (job->problem.outputFormat != TCFFT_BF16)
-        return fp16_bound(job);
+        return job_fp16_bound(job);
     return bf16_error_bound(passes_of(job));
 }
 
 double job_tone_bound(const test_job *job) {
-    return fp16_bound(job) + (job->problem.outputFormat == TCFFT_BF16 ? 0x1p-8 : 0);
-}
-
-static double squared(double complex value) {
-    return creal(value) * creal(value) + cimag(value) * cimag(value);
-}
-
-static double run_error(bool is_power, const double complex *result, const double complex *expected,
-                        size_t count) {
-    double error = 0;
-    double signal = 0;
-    for (size_t i = 0; i < count; i++) {
-        double complex wanted = is_power ? sqrt(creal(expected[i])) : expected[i];
-        error += squared((is_power ? sqrt(creal(result[i])) : result[i]) - wanted);
-        signal += squared(wanted);
-    }
-    if (!isfinite(error))
-        return INFINITY;
-    return error == 0 ? 0 : sqrt(error / signal);
-}
-
-double job_error(const test_job *job, const double complex *result,
-                 const double complex *expected) {
-    job_side out = job_side_of(job, OUTPUT_SIDE);
-    size_t run = out.item_values * ((LEAST_RUN_VALUES + out.item_values - 1) / out.item_values);
-    double worst = 0;
-    for (size_t start = 0; start < out.values;) {
-        size_t length = out.values - start < 2 * run ? out.values - start : run;
-        worst = fmax(
-            worst, run_error(job_has(job, TCFFT_POWER), result + start, expected + start, length));
-        start += length;
-    }
-    return worst;
+    return job_fp16_bound(job) + (job->problem.outputFormat == TCFFT_BF16 ? 0x1p-8 : 0);
 }
 
 void expect_job_within(const test_job *job, const double complex *result,

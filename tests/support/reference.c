@@ -37,10 +37,6 @@ static void transform_axes(double complex *data, test_shape shape, int rank, int
                  shape);
 }
 
-void reference_in_place(double complex *data, test_shape shape, long long batch, int direction) {
-    transform_axes(data, shape, shape.rank, 1, batch, direction);
-}
-
 double complex *reference_transform_as(tcfftFormat format, test_shape shape, long long batch,
                                        int direction, double scale, const test_sample *input) {
     double complex *data = widen(format, input, shape_points(shape) * (size_t)batch, scale);
@@ -88,10 +84,6 @@ double complex *reference_to_real(tcfftFormat format, test_shape shape, long lon
                  shape);
     free(spectrum);
     return signal;
-}
-
-static double squared_modulus(double complex value) {
-    return creal(value) * creal(value) + cimag(value) * cimag(value);
 }
 
 double relative_error_as(tcfftFormat format, const test_sample *result,

@@ -2,13 +2,13 @@
 #ifndef TESTS_SUPPORT_REFERENCE_H
 #define TESTS_SUPPORT_REFERENCE_H
 
+#include "tests/reference/dft.h"
 #include "tests/support/samples.h"
 
 // FFTW's transform of `batch` dense inputs, times `scale`; `direction` is the exponent's sign, so
 // -1 is forward. Free the result. Not for several threads at once.
 double complex *reference_transform_as(tcfftFormat format, test_shape shape, long long batch,
                                        int direction, double scale, const test_sample *input);
-void reference_in_place(double complex *data, test_shape shape, long long batch, int direction);
 // Likewise for real data, whose spectrum has n/2 + 1 values on the last axis.
 double complex *reference_from_real(tcfftFormat format, test_shape shape, long long batch,
                                     double scale, const test_sample *input);

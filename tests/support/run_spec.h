@@ -4,11 +4,10 @@
 
 #include <stdbool.h>
 
+#include "tests/reference/job_spec.h"
 #include "tests/support/samples.h"
 
 typedef enum { OUT_OF_PLACE, IN_PLACE, OUT_OF_PLACE_ONLY } test_placement;
-typedef enum { INPUT_SIDE, OUTPUT_SIDE } test_side;
-typedef enum { BY_PROBLEM, BY_PLAN_MANY, BY_XT_PLAN_MANY } test_planner;
 
 // In real or complex elements of the side, as in tcfftProblem: all zero is dense.
 typedef struct {

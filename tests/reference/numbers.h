@@ -1,10 +1,12 @@
 // Numbers in every format of the API. Independent of the library.
-#ifndef TESTS_SUPPORT_NUMBERS_H
-#define TESTS_SUPPORT_NUMBERS_H
+#ifndef TESTS_REFERENCE_NUMBERS_H
+#define TESTS_REFERENCE_NUMBERS_H
 
+#include <complex.h>
 #include <stdbool.h>
+#include <stddef.h>
 
-#include "tests/support/samples.h"
+#include "tcfft.h"
 
 enum { FLOAT_FORMATS = TCFFT_FP32 + 1, FORMATS = TCFFT_INT16 + 1 };
 
@@ -21,9 +23,19 @@ double number_load(tcfftFormat format, const void *numbers, size_t index);
 double complex value_rounded(tcfftFormat format, double complex value);
 
 // Unlike real + I * imaginary, it keeps a NaN or an infinity to its own part.
-double complex value_of(double real, double imaginary);
+static inline double complex value_of(double real, double imaginary) {
+    union {
+        double parts[2];
+        double complex whole;
+    } value = {{real, imaginary}};
+    return value.whole;
+}
 
-// Uniform in [-1, 1].
-double random_uniform(test_random *random);
+static inline double squared_modulus(double complex value) {
+    return creal(value) * creal(value) + cimag(value) * cimag(value);
+}
+
+// Zeroed memory, to be freed. Exits if there is none.
+void *test_allocate(size_t count, size_t bytes_each);
 
 #endif

@@ -1,10 +1,15 @@
 // A tcfftProblem with any of its options, and one call of its plan. What follows from the options
 // is worked out here from the manual, without the library.
-#ifndef TESTS_SUPPORT_JOB_SPEC_H
-#define TESTS_SUPPORT_JOB_SPEC_H
+#ifndef TESTS_REFERENCE_JOB_SPEC_H
+#define TESTS_REFERENCE_JOB_SPEC_H
 
-#include "tests/support/numbers.h"
-#include "tests/support/run_spec.h"
+#include <stdint.h>
+
+#include "tests/reference/numbers.h"
+#include "tests/reference/shape.h"
+
+typedef enum { INPUT_SIDE, OUTPUT_SIDE } test_side;
+typedef enum { BY_PROBLEM, BY_PLAN_MANY, BY_XT_PLAN_MANY } test_planner;
 
 // Zero means the default in every field.
 typedef struct {
@@ -49,6 +54,9 @@ typedef struct {
 int job_rank(const test_job *job);
 bool job_has(const test_job *job, unsigned flag);
 bool job_filters(const test_job *job);
+bool job_is_dense(const test_job *job, test_side side);
+// Whether it has no option but strides, and FP16 or BF16 on both sides.
+bool job_is_plain(const test_job *job);
 // Of the transform, before any power is taken.
 bool job_is_real(const test_job *job, test_side side);
 int job_direction(const test_job *job);
@@ -68,5 +76,8 @@ job_frames job_frames_of(const test_job *job);
 job_side job_side_of(const test_job *job, test_side which);
 // Where the real part of a dense value lies.
 size_t job_position(const job_side *side, size_t value);
+
+// All of the job, for messages. Good until this thread's next call.
+const char *job_name(const test_job *job);
 
 #endif

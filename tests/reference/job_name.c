@@ -1,7 +1,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "tests/support/job.h"
+#include "tests/reference/job_spec.h"
 
 static _Thread_local char name[1200];
 

@@ -1,4 +1,4 @@
-#include "tests/support/job_spec.h"
+#include "tests/reference/job_spec.h"
 
 int job_rank(const test_job *job) {
     return job->problem.rank ? job->problem.rank : 1;
@@ -10,6 +10,29 @@ bool job_has(const test_job *job, unsigned flag) {
 
 bool job_filters(const test_job *job) {
     return job->problem.operation != TCFFT_TRANSFORM;
+}
+
+static bool any(const long long *values) {
+    return values[0] || values[1] || values[2];
+}
+
+bool job_is_dense(const test_job *job, test_side side) {
+    const tcfftProblem *p = &job->problem;
+    if (side != job_signal_side(job) && p->frameStride)
+        return false;
+    return side == INPUT_SIDE ? !any(p->inputStride) && !any(p->inputBatchStride)
+                              : !any(p->outputStride) && !any(p->outputBatchStride);
+}
+
+bool job_is_plain(const test_job *job) {
+    const tcfftProblem *p = &job->problem;
+    for (int axis = 0; axis < job_rank(job); axis++)
+        if (p->inputWindow[axis] || p->outputWindow[axis])
+            return false;
+    return p->inputFormat == p->outputFormat && format_bytes(p->inputFormat) == 2 &&
+           !job_has(job, ~(unsigned)TCFFT_OUT_OF_PLACE_ONLY) && !job_filters(job) && !p->hop &&
+           !any(p->inputLength) && !any(p->outputStart) && !any(p->outputLength) &&
+           !job->watches_overflow;
 }
 
 bool job_is_real(const test_job *job, test_side side) {
@@ -121,9 +144,7 @@ static job_side list_dimensions(const test_job *job, test_side which) {
 
 job_side job_side_of(const test_job *job, test_side which) {
     job_side side = list_dimensions(job, which);
-    bool dense = true;
-    for (int i = 0; i < side.count; i++)
-        dense &= side.stride[i] == 0;
+    bool dense = job_is_dense(job, which);
     bool padded = job->in_place && side.is_real && job->problem.type != TCFFT_R2R;
     long long stride = side.element;
     size_t planned = 1;

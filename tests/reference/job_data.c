@@ -1,0 +1,45 @@
+#include "tests/reference/job_data.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "tests/reference/random.h"
+
+static double complex *noise(tcfftFormat format, bool is_real, size_t count, double centre,
+                             double amplitude, test_random *random) {
+    double complex *values = test_allocate(count, sizeof *values);
+    for (size_t i = 0; i < count; i++) {
+        double real = centre + amplitude * random_uniform(random);
+        double imaginary = is_real ? 0 : centre + amplitude * random_uniform(random);
+        values[i] = value_rounded(format, value_of(real, imaginary));
+    }
+    return values;
+}
+
+job_data job_noise(const test_job *job, double amplitude, uint64_t seed) {
+    job_side in = job_side_of(job, INPUT_SIDE);
+    double centre = job->problem.inputOffset;
+    if (format_is_integer(in.format)) {
+        double span = in.format == TCFFT_INT16 ? 65536 : 256;
+        double least = in.format == TCFFT_UINT8 ? 0 : -span / 2;
+        amplitude = fmin(centre - least, least + span - 1 - centre);
+    }
+    test_random random = {seed};
+    job_data data = {.input = noise(in.format, in.is_real, in.values, centre, amplitude, &random)};
+    data.filter =
+        noise(job->problem.filterFormat, in.is_real, job_filter_values(job), 0, 1, &random);
+    return data;
+}
+
+job_data job_constant(const test_job *job, double complex value) {
+    job_side in = job_side_of(job, INPUT_SIDE);
+    job_data data = job_noise(job, 0, 1);
+    for (size_t i = 0; i < in.values; i++)
+        data.input[i] = value_rounded(in.format, in.is_real ? creal(value) : value);
+    return data;
+}
+
+void job_data_free(job_data data) {
+    free(data.input);
+    free(data.filter);
+}

@@ -1,0 +1,49 @@
+#include "tests/reference/job_error.h"
+
+#include <math.h>
+
+enum { LEAST_RUN_VALUES = 4096 };
+
+double job_promised_bound(const test_job *job, int passes) {
+    test_shape shape = job_shape(job);
+    if (job->problem.outputFormat == TCFFT_BF16)
+        return passes == 1 ? 2.5e-3 : 3.5e-3;
+    if (!job_is_plain(job) || shape_largest_prime(shape) > 2)
+        return job_fp16_bound(job);
+    bool is_basic = !job_is_real(job, INPUT_SIDE) && !job_is_real(job, OUTPUT_SIDE) &&
+                    shape.rank < 3 && job_is_dense(job, INPUT_SIDE) &&
+                    job_is_dense(job, OUTPUT_SIDE);
+    return is_basic && shape_points(shape) <= 1 << 16 ? 6e-4 : 8e-4;
+}
+
+double job_fp16_bound(const test_job *job) {
+    return job_filters(job) || shape_largest_prime(job_shape(job)) > 13 ? 1.5e-3 : 1e-3;
+}
+
+static double run_error(bool is_power, const double complex *result, const double complex *expected,
+                        size_t count) {
+    double error = 0;
+    double signal = 0;
+    for (size_t i = 0; i < count; i++) {
+        double complex wanted = is_power ? sqrt(creal(expected[i])) : expected[i];
+        error += squared_modulus((is_power ? sqrt(creal(result[i])) : result[i]) - wanted);
+        signal += squared_modulus(wanted);
+    }
+    if (!isfinite(error))
+        return INFINITY;
+    return error == 0 ? 0 : sqrt(error / signal);
+}
+
+double job_error(const test_job *job, const double complex *result,
+                 const double complex *expected) {
+    job_side out = job_side_of(job, OUTPUT_SIDE);
+    size_t run = out.item_values * ((LEAST_RUN_VALUES + out.item_values - 1) / out.item_values);
+    double worst = 0;
+    for (size_t start = 0; start < out.values;) {
+        size_t length = out.values - start < 2 * run ? out.values - start : run;
+        worst = fmax(
+            worst, run_error(job_has(job, TCFFT_POWER), result + start, expected + start, length));
+        start += length;
+    }
+    return worst;
+}

@@ -1,0 +1,17 @@
+// The error of a job's result, and the bounds that docs/api.md promises for it.
+#ifndef TESTS_REFERENCE_JOB_ERROR_H
+#define TESTS_REFERENCE_JOB_ERROR_H
+
+#include "tests/reference/job_spec.h"
+
+// For noise. The plan's `passes` over memory matter only for a BF16 output.
+double job_promised_bound(const test_job *job, int passes);
+// For an FP16 or FP32 output, with any option and of a pure tone too.
+double job_fp16_bound(const test_job *job);
+
+// The relative L2 error of the worst batch item, so that one bad row cannot hide among good ones.
+// Short items are judged in runs of at least 4096 values, below which the measure is noisy, and
+// power by its square root. It is infinite if any value is not finite.
+double job_error(const test_job *job, const double complex *result, const double complex *expected);
+
+#endif
