@@ -5,8 +5,6 @@ CHECK_LIBS := $(call static_or_shared,libcheck_pic.a,-lcheck) \
 	$(call static_or_shared,libsubunit.a,) -lm -lrt
 FFTW_LIBS := $(call static_or_shared,libfftw3.a,-lfftw3) -lm
 include tests/reference/reference.mk
-# The helpers that do not use the public API.
-TEST_SUPPORT_OBJECTS := $(REFERENCE_OBJECTS) $(call objects,tests/support/samples.c tests/support/reference.c)
 EMU_TESTS :=
 GPU_TESTS :=
 

@@ -1,9 +1,5 @@
 // The planning calls at other lengths and with mixed types, and the next fast length.
-#include <stdlib.h>
-
-#include "tests/support/backend.h"
 #include "tests/support/job.h"
-#include "tests/support/run.h"
 #include "tests/support/suites.h"
 
 static bool is_fast(long long length, tcfftType type) {
@@ -54,79 +50,56 @@ START_TEST(estimates_are_exact_at_any_length) {
 }
 END_TEST
 
-// Complex, then real, for each format.
-static const tcfftDataType data_types[FORMATS][2] = {
-    {TCFFT_C_16F, TCFFT_R_16F}, {TCFFT_C_16BF, TCFFT_R_16BF}, {TCFFT_C_32F, TCFFT_R_32F},
-    {TCFFT_C_8I, TCFFT_R_8I},   {TCFFT_C_8U, TCFFT_R_8U},     {TCFFT_C_16I, TCFFT_R_16I}};
-
 // Two transforms of 60 values, at a stride of 2 on the input and of 3 on the output.
-static void check_types(test_job job) {
-    enum { BYTES = 4096 };
-    job.problem = (tcfftProblem){.n = {60},
-                                 .batchRank = 1,
-                                 .batch = {2},
-                                 .type = job.problem.type,
-                                 .inputFormat = job.problem.inputFormat,
-                                 .outputFormat = job.problem.outputFormat,
-                                 .inputStride = {2},
-                                 .inputBatchStride = {130},
-                                 .outputStride = {3},
-                                 .outputBatchStride = {200}};
-    job_side in = job_side_of(&job, INPUT_SIDE);
-    job_side out = job_side_of(&job, OUTPUT_SIDE);
+static void check_types(tcfftType type, tcfftFormat input, tcfftFormat output) {
+    test_job job = {.problem = {.n = {60},
+                                .batchRank = 1,
+                                .batch = {2},
+                                .type = type,
+                                .inputFormat = input,
+                                .outputFormat = output,
+                                .inputStride = {2},
+                                .inputBatchStride = {130},
+                                .outputStride = {3},
+                                .outputBatchStride = {200}}};
     job_data data = job_constant(&job, 0);
-    char host[BYTES] = {0};
-    for (size_t i = 0; i < in.values; i++) {
+    for (size_t i = 0, count = job_values(&job, INPUT_SIDE); i < count; i++)
         data.input[i] = (double)(i * i % 101);
-        number_store(in.format, host, job_position(&in, i), creal(data.input[i]));
-    }
-    char *memory = backend_allocate((size_t)2 * BYTES);
-    backend_copy(memory, host, BYTES);
+    job_arrays arrays = arrays_create(&job);
+    arrays_write(&arrays, data);
     const long long *n = job.problem.n;
     tcfftHandle plan = 0;
     size_t work_bytes = 0;
     SUCCEEDS(tcfftCreate(&plan));
-    SUCCEEDS(tcfftXtMakePlanMany(plan, 1, n, n, 2, 130, data_types[in.format][in.is_real], n, 3,
-                                 200, data_types[out.format][out.is_real], 2, &work_bytes,
-                                 TCFFT_C_16F));
-    SUCCEEDS(tcfftXtExec(plan, memory, memory + BYTES, TCFFT_FORWARD));
-    backend_copy(host, memory + BYTES, BYTES);
-    double complex result[2 * 60];
-    for (size_t i = 0; i < out.values; i++) {
-        size_t at = job_position(&out, i);
-        result[i] = value_of(number_load(out.format, host, at),
-                             out.is_real ? 0 : number_load(out.format, host, at + 1));
-    }
-    double complex *expected = job_model(&job, data);
-    expect_job_within(&job, result, expected, job_tone_bound(&job));
+    SUCCEEDS(tcfftXtMakePlanMany(plan, 1, n, n, 2, 130, job_data_type(&job, INPUT_SIDE), n, 3, 200,
+                                 job_data_type(&job, OUTPUT_SIDE), 2, &work_bytes, TCFFT_C_16F));
+    SUCCEEDS(tcfftXtExec(plan, arrays.in.data, arrays.out.data, TCFFT_FORWARD));
+    expect_modelled(&job, data, arrays_result(&arrays), job_tone_bound(&job));
     SUCCEEDS(tcfftDestroy(plan));
-    backend_free(memory);
-    free(expected);
-    job_data_free(data);
+    arrays_destroy(&arrays);
 }
 
 START_TEST(any_input_type_goes_with_any_output_type) {
     static const tcfftType types[] = {TCFFT_C2C, TCFFT_R2C, TCFFT_C2R};
     for (int i = 0; i < COUNT(types); i++)
-        check_types((test_job){.problem = {.type = types[i],
-                                           .inputFormat = (tcfftFormat)(_i / FLOAT_FORMATS),
-                                           .outputFormat = (tcfftFormat)(_i % FLOAT_FORMATS)}});
+        check_types(types[i], (tcfftFormat)(_i / FLOAT_FORMATS), (tcfftFormat)(_i % FLOAT_FORMATS));
 }
 END_TEST
 
 // ROCm/hipFFT 3: the default layout, and the embeds that spell it out.
 START_TEST(a_real_plane_of_8_by_6_is_the_same_with_embeds) {
-    test_run run = run_of_kind(C2R_FP16, (test_shape){2, {8, 6}}, 1);
-    run.planner = BY_PLAN_MANY;
-    test_sample *input = run_noise(&run, 1, 1);
-    test_sample *plain = run_transform(&run, input);
-    run.strides[INPUT_SIDE] = (test_strides){{4, 1}, {32}};
-    run.strides[OUTPUT_SIDE] = (test_strides){{6, 1}, {48}};
-    test_sample *embedded = run_transform(&run, input);
-    ck_assert_mem_eq(plain, embedded, 48 * sizeof *plain);
-    expect_transform_of(&run, input, plain);
-    free(embedded);
-    free(input);
+    test_job job = job_of_kind(C2R_FP16, (test_shape){2, {8, 6}}, 1);
+    job.planner = BY_PLAN_MANY;
+    job_data data = job_noise(&job, 1, 1);
+    double complex *plain = job_run(&job, data);
+    tcfftProblem *p = &job.problem;
+    p->inputStride[1] = p->outputStride[1] = 1;
+    p->inputStride[0] = 4;
+    p->inputBatchStride[0] = 32;
+    p->outputStride[0] = 6;
+    p->outputBatchStride[0] = 48;
+    expect_same_bits(&job, data, plain);
+    expect_modelled(&job, data, plain, job_bound(&job));
 }
 END_TEST
 

@@ -3,35 +3,14 @@
 
 #include "tests/api/groups.h"
 #include "tests/api/probe.h"
-#include "tests/support/buffer.h"
+#include "tests/support/arrays.h"
 
 static const tcfftType kinds[] = {TCFFT_C2C, TCFFT_R2C, TCFFT_C2R};
 
-// Spells out the default layout, whose real rows are padded in place.
-static tcfftProblem spelled_out(tcfftProblem p, bool in_place) {
-    int last = p.rank - 1;
-    long long spectrum = p.type == TCFFT_C2C ? p.n[last] : p.n[last] / 2 + 1;
-    long long real = in_place ? 2 * spectrum : p.n[last];
-    long long in = p.type == TCFFT_R2C ? real : spectrum;
-    long long out = p.type == TCFFT_C2R ? real : spectrum;
-    p.inputStride[last] = p.outputStride[last] = 1;
-    for (int axis = last - 1; axis >= 0; axis--) {
-        p.inputStride[axis] = in;
-        p.outputStride[axis] = out;
-        in *= p.n[axis];
-        out *= p.n[axis];
-    }
-    p.inputBatchStride[0] = in;
-    p.outputBatchStride[0] = out;
-    return p;
-}
-
 // Destroys the plan.
 static void expect_solves(tcfftHandle plan, tcfftProblem problem) {
-    tcfftProblem apart = spelled_out(problem, false);
-    tcfftProblem in_place = spelled_out(problem, true);
-    probe_plan(plan, &apart, PROBE_APART, NULL);
-    probe_plan(plan, &in_place, 0, NULL);
+    probe_plan(plan, &problem, PROBE_APART, NULL);
+    probe_plan(plan, &problem, 0, NULL);
     SUCCEEDS(tcfftDestroy(plan));
 }
 
@@ -78,7 +57,7 @@ static const struct {
 START_TEST(the_kind_follows_from_the_data_types) {
     tcfftProblem problem = {.rank = 1, .n = {128}, .batchRank = 1, .batch = {2}};
     problem.type = data_types[_i].type;
-    problem.inputFormat = data_types[_i].format;
+    problem.inputFormat = problem.outputFormat = data_types[_i].format;
     tcfftHandle plan = 0;
     size_t bytes;
     SUCCEEDS(tcfftCreate(&plan));
@@ -111,15 +90,15 @@ static tcfftResult exec_typed(tcfftType type, tcfftHandle plan, const void *in, 
 START_TEST(a_typed_call_runs_only_fp16_plans_of_its_kind) {
     static const char *const advice[] = {"call tcfftExecC2C", "call tcfftExecR2C",
                                          "call tcfftExecC2R"};
-    enum { POINTS = 64 };
-    tcfftProblem problem = {.n = {POINTS}, .type = kinds[_i]};
+    tcfftProblem problem = {.n = {64}, .type = kinds[_i]};
     tcfftHandle plan = plan_problem(problem);
     problem.inputFormat = problem.outputFormat = TCFFT_BF16;
     tcfftHandle bf16_plan = plan_problem(problem);
-    test_sample *input = random_samples(POINTS, 1, 1);
-    test_buffer in = buffer_holding(input, POINTS);
-    test_buffer out = buffer_create(POINTS);
-    test_buffer untyped_out = buffer_create(POINTS);
+    job_arrays arrays =
+        arrays_with_noise(&(test_job){.problem = {.n = {64}, .type = kinds[_i]}}, 1);
+    test_buffer in = arrays.in;
+    test_buffer out = arrays.out;
+    test_buffer untyped_out = buffer_create(out.bytes);
 
     for (int other = 0; other < COUNT(kinds); other++)
         if (other != _i)
@@ -133,14 +112,12 @@ START_TEST(a_typed_call_runs_only_fp16_plans_of_its_kind) {
     SUCCEEDS(tcfftSetScale(plan, 2, 3));
     SUCCEEDS(exec_typed(kinds[_i], plan, in.data, out.data));
     SUCCEEDS(tcfftXtExec(plan, in.data, untyped_out.data, direction));
-    test_sample *result = buffer_read(out);
+    void *result = buffer_read(out);
     ck_assert(!buffer_is_unwritten(out) && buffer_equals(untyped_out, result));
 
     free(result);
     buffer_destroy(untyped_out);
-    buffer_destroy(out);
-    buffer_destroy(in);
-    free(input);
+    arrays_destroy(&arrays);
     SUCCEEDS(tcfftDestroy(bf16_plan));
     SUCCEEDS(tcfftDestroy(plan));
 }

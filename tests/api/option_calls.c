@@ -6,6 +6,7 @@
 #include "tests/api/probe.h"
 #include "tests/support/backend.h"
 #include "tests/support/buffer.h"
+#include "tests/support/samples.h"
 
 // Places in one buffer, in bytes.
 enum { IN = 0, OUT = 4096, FILTER = 8192, FLAG = 12288, BYTES = 16384 };
@@ -15,8 +16,8 @@ static test_buffer buffer;
 static char *memory;
 
 static void set_up(void) {
-    buffer = buffer_create(BYTES / sizeof(test_sample));
-    memory = (char *)buffer.data;
+    buffer = buffer_create(BYTES);
+    memory = buffer.data;
     backend_fill(memory, 0, BYTES);
 }
 

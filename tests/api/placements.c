@@ -1,4 +1,6 @@
 // Where the input and the output may lie, given their layouts.
+#include <stdint.h>
+
 #include "tests/api/groups.h"
 #include "tests/api/probe.h"
 #include "tests/support/buffer.h"
@@ -17,8 +19,8 @@ static tcfftProblem four_rows(tcfftType type, const long long steps[4]) {
 
 // The starts are in halves.
 static void expect_refused(tcfftHandle plan, int in_start, int out_start, const char *words) {
-    test_buffer memory = buffer_create(1024);
-    uint16_t *middle = (uint16_t *)memory.data + memory.count;
+    test_buffer memory = buffer_create(4096);
+    uint16_t *middle = (uint16_t *)memory.data + 1024;
     FAILS(tcfftExec(plan, middle + in_start, middle + out_start, TCFFT_FORWARD),
           TCFFT_INVALID_VALUE, words);
     ck_assert(buffer_is_unwritten(memory));
@@ -83,8 +85,8 @@ START_TEST(each_side_of_a_real_transform_has_its_own_size_and_alignment) {
     expect_refused(inverse, 0, COMPLEX_HALVES - 1, "overlap");
     expect_refused(inverse, REAL_HALVES + 1, 0, "multiple of 4");
 
-    test_buffer memory = buffer_create(1024);
-    FAILS(tcfftExec(forward, (char *)memory.data + 1, memory.data + 512, 0), TCFFT_INVALID_VALUE,
+    test_buffer memory = buffer_create(4096);
+    FAILS(tcfftExec(forward, memory.data + 1, memory.data + 2048, 0), TCFFT_INVALID_VALUE,
           "multiple of 2");
     buffer_destroy(memory);
     SUCCEEDS(tcfftDestroy(inverse));

@@ -1,9 +1,8 @@
 // Every planning call leads to the same transform, and every size call to the same size.
-#include <stdlib.h>
 #include <string.h>
 
 #include "tests/api/groups.h"
-#include "tests/support/run.h"
+#include "tests/support/job.h"
 #include "tests/support/shapes.h"
 #include "tests/support/suites.h"
 
@@ -15,14 +14,12 @@ static tcfftHandle created(void) {
 
 // Destroys the plan.
 static void expect_plan_computes(tcfftHandle plan, test_shape shape, long long batch) {
-    test_run run = {.shape = shape, .batch = batch};
-    test_sample *input = random_samples(run_samples(&run), 1, 1);
-    test_buffer data = buffer_holding(input, run_samples(&run));
-    SUCCEEDS(tcfftExec(plan, data.data, data.data, TCFFT_FORWARD));
-    expect_holds(&run, input, data);
+    test_job job = with_placement(job_of(shape, batch), IN_PLACE);
+    job_arrays arrays = arrays_with_noise(&job, 1);
+    SUCCEEDS(arrays_exec(plan, &arrays));
+    expect_arrays_right(&arrays);
     SUCCEEDS(tcfftDestroy(plan));
-    buffer_destroy(data);
-    free(input);
+    arrays_destroy(&arrays);
 }
 
 START_TEST(the_basic_calls_plan) {

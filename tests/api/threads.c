@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tests/support/run.h"
+#include "tests/support/job.h"
 #include "tests/support/shapes.h"
 #include "tests/support/suites.h"
 
@@ -13,9 +13,7 @@ enum { THREADS = 8, FOR_EVER = -1 };
 
 typedef struct {
     pthread_t thread;
-    test_sample *input;
-    test_buffer in;
-    test_buffer out;
+    job_arrays arrays;
     tcfftHandle plan;
     int rounds;
     atomic_int rounds_done;
@@ -25,65 +23,58 @@ typedef struct {
 static void *execute_rounds(void *argument) {
     worker *self = argument;
     while (self->result == TCFFT_SUCCESS && self->rounds_done != self->rounds) {
-        self->result = tcfftExec(self->plan, self->in.data, self->out.data, TCFFT_FORWARD);
+        self->result = arrays_exec(self->plan, &self->arrays);
         self->rounds_done++;
     }
     return NULL;
 }
 
-static void start_workers(worker *workers, const test_run *run, tcfftHandle plan, int rounds) {
+static void start_workers(worker *workers, const test_job *job, tcfftHandle plan, int rounds) {
     for (int i = 0; i < THREADS; i++) {
-        worker *each = &workers[i];
-        each->input = random_samples(run_samples(run), 1, (uint64_t)i);
-        each->in = buffer_holding(each->input, run_samples(run));
-        each->out = run->placement == IN_PLACE ? each->in : buffer_create(run_samples(run));
-        each->plan = plan;
-        each->rounds = rounds;
+        workers[i].arrays = arrays_with_noise(job, (uint64_t)i);
+        workers[i].plan = plan;
+        workers[i].rounds = rounds;
     }
     for (int i = 0; i < THREADS; i++)
         ck_assert_int_eq(pthread_create(&workers[i].thread, NULL, execute_rounds, &workers[i]), 0);
 }
 
-static void finish_workers(worker *workers, const test_run *run, tcfftResult last_result) {
+static void finish_workers(worker *workers, tcfftResult last_result) {
     for (int i = 0; i < THREADS; i++)
         pthread_join(workers[i].thread, NULL);
     for (int i = 0; i < THREADS; i++) {
         ck_assert_int_eq(workers[i].result, last_result);
-        expect_holds(run, workers[i].input, workers[i].out);
-        if (run->placement != IN_PLACE)
-            buffer_destroy(workers[i].out);
-        buffer_destroy(workers[i].in);
-        free(workers[i].input);
+        expect_arrays_right(&workers[i].arrays);
+        arrays_destroy(&workers[i].arrays);
     }
 }
 
-static void share_one_plan(const test_run *run, int rounds) {
-    tcfftHandle plan = plan_run(run);
+static void share_one_plan(test_job job, int rounds) {
+    tcfftHandle plan = job_plan(&job, NULL, NULL);
     worker workers[THREADS] = {0};
-    start_workers(workers, run, plan, rounds);
-    finish_workers(workers, run, TCFFT_SUCCESS);
+    start_workers(workers, &job, plan, rounds);
+    finish_workers(workers, TCFFT_SUCCESS);
     SUCCEEDS(tcfftDestroy(plan));
 }
 
 // NVIDIA/MatX 1039.
 START_TEST(threads_share_a_plan) {
-    share_one_plan(&(test_run){.shape = {1, {1024}}, .batch = 3}, 25);
-    share_one_plan(&(test_run){.shape = {1, {131}}, .batch = 9}, 5);
+    share_one_plan(job_of((test_shape){1, {1024}}, 3), 25);
+    share_one_plan(job_of((test_shape){1, {131}}, 9), 5);
 }
 END_TEST
 
 START_TEST(threads_share_a_plan_and_its_work_area) {
-    share_one_plan(&(test_run){.shape = shape_with_workspace(), .batch = 1, .placement = IN_PLACE},
-                   1);
-    share_one_plan(&(test_run){.shape = {1, {20011}}, .batch = 1}, 1);
+    share_one_plan(with_placement(job_of(shape_with_workspace(), 1), IN_PLACE), 1);
+    share_one_plan(job_of((test_shape){1, {20011}}, 1), 1);
 }
 END_TEST
 
 START_TEST(setting_and_destroying_may_race_with_exec) {
-    test_run run = {.shape = {1, {1024}}, .batch = 1};
-    tcfftHandle plan = plan_run(&run);
+    test_job job = job_of((test_shape){1, {1024}}, 1);
+    tcfftHandle plan = job_plan(&job, NULL, NULL);
     worker workers[THREADS] = {0};
-    start_workers(workers, &run, plan, FOR_EVER);
+    start_workers(workers, &job, plan, FOR_EVER);
     int refusals = 0;
     for (int i = 0; i < THREADS; i++)
         do {
@@ -92,7 +83,7 @@ START_TEST(setting_and_destroying_may_race_with_exec) {
             sched_yield();
         } while (workers[i].rounds_done < 3 && workers[i].result == TCFFT_SUCCESS);
     SUCCEEDS(tcfftDestroy(plan));
-    finish_workers(workers, &run, TCFFT_INVALID_PLAN);
+    finish_workers(workers, TCFFT_INVALID_PLAN);
     ck_assert_int_eq(refusals, 0);
 }
 END_TEST

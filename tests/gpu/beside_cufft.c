@@ -36,55 +36,55 @@ SAME_VALUE(TCFFT_R_8U, CUDA_R_8U);
 SAME_VALUE(TCFFT_C_16I, CUDA_C_16I);
 SAME_VALUE(TCFFT_R_16I, CUDA_R_16I);
 
-static test_sample *cufft_transform(const test_run *run, const test_sample *input) {
-    test_shape shape = run->shape;
-    test_arrays arrays = arrays_create(run);
-    arrays_write_input(&arrays, input);
+static double complex *cufft_transform(const test_job *job, job_data data) {
+    test_shape shape = job_shape(job);
+    job_arrays arrays = arrays_create(job);
+    arrays_write(&arrays, data);
     cufftHandle plan = 0;
     size_t bytes = 0;
     CUFFT_OK(cufftCreate(&plan));
-    CUFFT_OK(cufftXtMakePlanMany(plan, shape.rank, shape.n, NULL, 1, 1,
-                                 (cudaDataType)side_data_type(run, INPUT_SIDE), NULL, 1, 1,
-                                 (cudaDataType)side_data_type(run, OUTPUT_SIDE), run->batch, &bytes,
-                                 run->format == TCFFT_BF16 ? CUDA_C_16BF : CUDA_C_16F));
-    CUFFT_OK(
-        cufftXtExec(plan, arrays.data[INPUT_SIDE], arrays.data[OUTPUT_SIDE], run_direction(run)));
-    test_sample *result = arrays_read_output(&arrays);
+    CUFFT_OK(cufftXtMakePlanMany(
+        plan, shape.rank, shape.n, NULL, 1, 1, (cudaDataType)job_data_type(job, INPUT_SIDE), NULL,
+        1, 1, (cudaDataType)job_data_type(job, OUTPUT_SIDE), job_batch(job), &bytes,
+        job->problem.inputFormat == TCFFT_BF16 ? CUDA_C_16BF : CUDA_C_16F));
+    CUFFT_OK(cufftXtExec(plan, arrays.in.data, arrays.out.data, job_direction(job)));
+    double complex *result = arrays_read_output(&arrays);
     CUFFT_OK(cufftDestroy(plan));
     arrays_destroy(&arrays);
     return result;
 }
 
 // cuFFT's C2R is defined only for the spectrum of a real signal.
-static test_sample *valid_input(const test_run *run) {
-    if (run->type != TCFFT_C2R)
-        return run_noise(run, 1, 1);
-    return spectrum_of(run, random_samples_as(run->format, run_samples(run), 1, 1), 2);
+static job_data valid_input(const test_job *job) {
+    if (job->problem.type != TCFFT_C2R)
+        return job_noise(job, 1, 1);
+    test_job forward = *job;
+    forward.problem.type = TCFFT_R2C;
+    return spectrum_of(job, job_noise(&forward, 1, 1), 2);
 }
 
 static void check_beside_cufft(int kind, test_shape shape, bool inverse) {
-    test_run run = run_of_kind(kind, shape, odd_batch(shape, 1 << 17));
-    run.inverse = inverse;
-    run.planner = BY_XT_PLAN_MANY;
-    size_t count = side_samples(&run, OUTPUT_SIDE);
-    test_sample *input = valid_input(&run);
-    test_sample *ours = run_transform(&run, input);
-    test_sample *theirs = cufft_transform(&run, input);
-    double complex *expected = run_reference(&run, input);
-    if (run.format == TCFFT_FP16) {
+    test_job job = job_of_kind(kind, shape, odd_batch(shape, 1 << 17));
+    job.inverse = inverse;
+    job.planner = BY_XT_PLAN_MANY;
+    size_t count = job_values(&job, OUTPUT_SIDE);
+    job_data data = valid_input(&job);
+    double complex *ours = job_run(&job, data);
+    double complex *theirs = cufft_transform(&job, data);
+    double complex *expected = job_model(&job, data);
+    if (job.problem.inputFormat == TCFFT_FP16) {
         double our_error = relative_error(ours, expected, count);
         double their_error = relative_error(theirs, expected, count);
-        REQUIRE(our_error <= their_error, "%s: the error is %.3g, and cuFFT's %.3g", run_name(&run),
+        REQUIRE(our_error <= their_error, "%s: the error is %.3g, and cuFFT's %.3g", job_name(&job),
                 our_error, their_error);
     }
-    for (size_t i = 0; i < count; i++)
-        expected[i] = sample_value_as(run.format, theirs[i]);
-    double their_bound = run.format == TCFFT_BF16 ? CUFFT_BF16_ERROR_BOUND : CUFFT_FP16_ERROR_BOUND;
-    expect_within(&run, ours, expected, their_bound + run_bound(&run));
+    double their_bound =
+        job.problem.inputFormat == TCFFT_BF16 ? CUFFT_BF16_ERROR_BOUND : CUFFT_FP16_ERROR_BOUND;
+    expect_job_within(&job, ours, theirs, their_bound + job_bound(&job));
     free(expected);
     free(theirs);
     free(ours);
-    free(input);
+    job_data_free(data);
 }
 
 static const test_shape shapes[] = {{1, {256}},        {1, {4096}},    {1, {65536}},
@@ -92,10 +92,10 @@ static const test_shape shapes[] = {{1, {256}},        {1, {4096}},    {1, {6553
                                     {3, {32, 64, 128}}};
 
 START_TEST(results_agree_with_cufft) {
-    check_beside_cufft(_i % RUN_KINDS, shapes[_i / RUN_KINDS], _i / RUN_KINDS % 2);
+    check_beside_cufft(_i % JOB_KINDS, shapes[_i / JOB_KINDS], _i / JOB_KINDS % 2);
 }
 END_TEST
 
 void add_cufft_tests(TCase *tests) {
-    tcase_add_loop_test(tests, results_agree_with_cufft, 0, RUN_KINDS * COUNT(shapes));
+    tcase_add_loop_test(tests, results_agree_with_cufft, 0, JOB_KINDS * COUNT(shapes));
 }

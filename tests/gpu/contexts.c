@@ -1,11 +1,10 @@
 // Plans that outlive their context, or run in another. These tests reset the GPU's primary context.
 #include <cuda.h>
 #include <dlfcn.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "tests/gpu/gpu.h"
-#include "tests/support/run.h"
+#include "tests/support/job.h"
 
 typedef void (*any_call)(void);
 
@@ -23,48 +22,46 @@ static any_call driver_call(const char *name) {
     ck_assert_int_eq(((__typeof__(&(name)))driver_call(QUOTE(name)))(__VA_ARGS__), CUDA_SUCCESS)
 
 // With tables, with a work area, with both, and with neither.
-static const test_run runs[] = {{.shape = {1, {1200}}, .batch = 2},
-                                {.shape = {2, {512, 512}}, .batch = 64},
-                                {.shape = {1, {100003}}, .batch = 2},
-                                {.shape = {1, {1024}}, .batch = 2}};
+static const test_job jobs[] = {
+    {.problem = {.n = {1200}, .batchRank = 1, .batch = {2}}},
+    {.problem = {.rank = 2, .n = {512, 512}, .batchRank = 1, .batch = {64}}},
+    {.problem = {.n = {100003}, .batchRank = 1, .batch = {2}}},
+    {.problem = {.n = {1024}, .batchRank = 1, .batch = {2}}}};
 
-static tcfftHandle used_plan(const test_run *run) {
-    tcfftHandle plan = 0;
-    const tcfftProblem problem = {.size = sizeof problem,
-                                  .rank = run->shape.rank,
-                                  .n = {run->shape.n[0], run->shape.n[1]},
-                                  .batchRank = 1,
-                                  .batch = {run->batch},
-                                  .flags = TCFFT_TRACK_CALLS};
-    SUCCEEDS(tcfftPlan(&plan, &problem));
-    test_buffer data = buffer_create(run_samples(run));
-    SUCCEEDS(tcfftExec(plan, data.data, data.data, TCFFT_FORWARD));
-    buffer_destroy(data);
+static tcfftHandle used_plan(const test_job *job) {
+    test_job tracked = with_placement(*job, IN_PLACE);
+    tracked.problem.flags |= TCFFT_TRACK_CALLS;
+    tcfftHandle plan = job_plan(&tracked, NULL, NULL);
+    job_arrays arrays = arrays_create(&tracked);
+    SUCCEEDS(arrays_exec(plan, &arrays));
+    arrays_destroy(&arrays);
     return plan;
 }
 
+static job_arrays noise_in_place(const test_job *job) {
+    test_job in_place = with_placement(*job, IN_PLACE);
+    return arrays_with_noise(&in_place, 1);
+}
+
 // The new plan's memory probably has the old one's addresses.
-static void expect_orphaned(tcfftHandle plan, const test_run *run) {
-    test_sample *input = run_noise(run, 1, 1);
-    tcfftHandle heir = used_plan(run);
-    test_buffer data = buffer_holding(input, run_samples(run));
-    FAILS(tcfftExec(plan, data.data, data.data, TCFFT_FORWARD), TCFFT_INVALID_DEVICE,
-          "reset or destroyed");
+static void expect_orphaned(tcfftHandle plan, const test_job *job) {
+    tcfftHandle heir = used_plan(job);
+    job_arrays arrays = noise_in_place(job);
+    FAILS(arrays_exec(plan, &arrays), TCFFT_INVALID_DEVICE, "reset or destroyed");
     SUCCEEDS(tcfftDestroy(plan));
-    SUCCEEDS(tcfftExec(heir, data.data, data.data, TCFFT_FORWARD));
-    expect_holds(run, input, data);
+    SUCCEEDS(arrays_exec(heir, &arrays));
+    expect_arrays_right(&arrays);
     SUCCEEDS(tcfftDestroy(heir));
-    buffer_destroy(data);
-    free(input);
+    arrays_destroy(&arrays);
 }
 
 START_TEST(a_plan_outlives_a_reset) {
     CUDA_OK(cudaSetDevice(0));
-    tcfftHandle plan = used_plan(&runs[_i]);
-    tcfftHandle other = used_plan(&runs[_i]);
+    tcfftHandle plan = used_plan(&jobs[_i]);
+    tcfftHandle other = used_plan(&jobs[_i]);
     CUDA_OK(cudaDeviceReset());
     SUCCEEDS(tcfftDestroy(other));
-    expect_orphaned(plan, &runs[_i]);
+    expect_orphaned(plan, &jobs[_i]);
 }
 END_TEST
 
@@ -77,13 +74,13 @@ static CUcontext own_context(void) {
 
 START_TEST(a_plan_outlives_a_context_of_the_caller_s) {
     CUcontext context = own_context();
-    tcfftHandle plan = used_plan(&runs[_i]);
-    tcfftHandle other = used_plan(&runs[_i]);
+    tcfftHandle plan = used_plan(&jobs[_i]);
+    tcfftHandle other = used_plan(&jobs[_i]);
     DRIVER(cuCtxDestroy, context);
     CUDA_OK(cudaSetDevice(0));
     SUCCEEDS(tcfftDestroy(other));
     context = own_context(); // perhaps at the same address
-    expect_orphaned(plan, &runs[_i]);
+    expect_orphaned(plan, &jobs[_i]);
     DRIVER(cuCtxDestroy, context);
 }
 END_TEST
@@ -119,14 +116,13 @@ static bool has_clusters(tcfftHandle plan, const char *size) {
 
 // A refusal must leave the data alone, and a capture too.
 static bool runs_right_on(cudaStream_t stream, bool captured, tcfftHandle plan,
-                          const test_run *run) {
-    test_sample *input = run_noise(run, 1, 1);
-    test_buffer data = buffer_holding(input, run_samples(run));
+                          const test_job *job) {
+    job_arrays arrays = noise_in_place(job);
     CUDA_OK(cudaDeviceSynchronize());
     SUCCEEDS(tcfftSetStream(plan, stream));
     if (captured)
         CUDA_OK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
-    tcfftResult result = tcfftExec(plan, data.data, data.data, TCFFT_FORWARD);
+    tcfftResult result = arrays_exec(plan, &arrays);
     if (captured) {
         cudaGraph_t graph = NULL;
         cudaGraphExec_t executable = NULL;
@@ -138,35 +134,35 @@ static bool runs_right_on(cudaStream_t stream, bool captured, tcfftHandle plan,
     }
     CUDA_OK(cudaStreamSynchronize(stream));
     if (result == TCFFT_SUCCESS) {
-        expect_holds(run, input, data);
+        expect_arrays_right(&arrays);
     } else {
         FAILS(result, TCFFT_INVALID_DEVICE, "clusters of 16 blocks");
-        ck_assert(has_clusters(plan, "16") && buffer_equals(data, input));
+        ck_assert(has_clusters(plan, "16") && buffer_equals(arrays.in, arrays.in_image));
     }
-    buffer_destroy(data);
-    free(input);
+    arrays_destroy(&arrays);
     return result == TCFFT_SUCCESS;
 }
 
 START_TEST(plans_cross_into_a_green_context_and_out_of_it) {
-    static const test_run crossing[] = {{.shape = {1, {1 << 17}}, .batch = 32},
-                                        {.shape = {1, {1 << 16}}, .batch = 64},
-                                        {.shape = {2, {512, 512}}, .batch = 16},
-                                        {.shape = {1, {100003}}, .batch = 2}};
-    const test_run *run = &crossing[_i];
+    static const test_job crossing[] = {
+        {.problem = {.n = {1 << 17}, .batchRank = 1, .batch = {32}}},
+        {.problem = {.n = {1 << 16}, .batchRank = 1, .batch = {64}}},
+        {.problem = {.rank = 2, .n = {512, 512}, .batchRank = 1, .batch = {16}}},
+        {.problem = {.n = {100003}, .batchRank = 1, .batch = {2}}}};
+    const test_job *job = &crossing[_i];
     partition part = partition_of(32);
-    tcfftHandle of_whole = used_plan(run);
+    tcfftHandle of_whole = used_plan(job);
     DRIVER(cuCtxSetCurrent, part.context);
-    tcfftHandle of_part = used_plan(run);
+    tcfftHandle of_part = used_plan(job);
     CUDA_OK(cudaSetDevice(0));
     for (int captured = 0; captured < 2; captured++) {
-        (void)runs_right_on(part.stream, captured, of_whole, run);
-        ck_assert(runs_right_on(part.stream, captured, of_part, run));
+        (void)runs_right_on(part.stream, captured, of_whole, job);
+        ck_assert(runs_right_on(part.stream, captured, of_part, job));
     }
     DRIVER(cuStreamDestroy, part.stream);
     DRIVER(cuGreenCtxDestroy, part.green);
-    ck_assert(runs_right_on(NULL, false, of_whole, run));
-    ck_assert(runs_right_on(NULL, false, of_part, run));
+    ck_assert(runs_right_on(NULL, false, of_whole, job));
+    ck_assert(runs_right_on(NULL, false, of_part, job));
     SUCCEEDS(tcfftDestroy(of_whole));
     SUCCEEDS(tcfftDestroy(of_part));
 }
@@ -174,18 +170,18 @@ END_TEST
 
 void add_context_tests(TCase *tests) {
     tcase_add_loop_test(tests, plans_cross_into_a_green_context_and_out_of_it, 0, 4);
-    tcase_add_loop_test(tests, a_plan_outlives_a_context_of_the_caller_s, 0, COUNT(runs));
-    tcase_add_loop_test(tests, a_plan_outlives_a_reset, 0, COUNT(runs));
+    tcase_add_loop_test(tests, a_plan_outlives_a_context_of_the_caller_s, 0, COUNT(jobs));
+    tcase_add_loop_test(tests, a_plan_outlives_a_reset, 0, COUNT(jobs));
 }
 
 // Run on the library of PTX for 9.0, this shows what later GPUs get.
 START_TEST(a_gpu_with_clusters_uses_them) {
     int has = 0;
     CUDA_OK(cudaDeviceGetAttribute(&has, cudaDevAttrClusterLaunch, 0));
-    const test_run run = {.shape = {1, {1 << 15}}, .batch = 256};
-    tcfftHandle plan = used_plan(&run);
+    const test_job job = job_of((test_shape){1, {1 << 15}}, 256);
+    tcfftHandle plan = used_plan(&job);
     ck_assert_int_eq(has_clusters(plan, ""), has);
-    ck_assert(runs_right_on(NULL, false, plan, &run));
+    ck_assert(runs_right_on(NULL, false, plan, &job));
     SUCCEEDS(tcfftDestroy(plan));
 }
 END_TEST

@@ -2,9 +2,10 @@
 #include <stdlib.h>
 
 #include "tests/gpu/gpu.h"
-#include "tests/support/run.h"
+#include "tests/support/job.h"
 
-static const test_run small = {.shape = {1, {1024}}, .batch = 4};
+static const test_job small = {.problem = {.n = {1024}, .batchRank = 1, .batch = {4}}};
+enum { SMALL_BYTES = sizeof(tcfftHalfComplex) * 1024 * 4 };
 
 // pytorch/pytorch 19224.
 START_TEST(a_plan_runs_only_on_its_device) {
@@ -14,8 +15,8 @@ START_TEST(a_plan_runs_only_on_its_device) {
         report_skip("a plan on the wrong device", "there is only one GPU");
         return;
     }
-    test_buffer data = buffer_create(run_samples(&small));
-    tcfftHandle plan = plan_run(&small);
+    test_buffer data = buffer_create(SMALL_BYTES);
+    tcfftHandle plan = job_plan(&small, NULL, NULL);
     int current = 0;
     CUDA_OK(cudaSetDevice(1));
     tcfftResult executed = tcfftExec(plan, data.data, data.data, TCFFT_FORWARD);
@@ -37,9 +38,9 @@ START_TEST(plain_host_memory_is_refused) {
         report_skip("refusing host memory", "this GPU can reach it");
         return;
     }
-    test_sample *host = random_samples(run_samples(&small), 1, 1);
-    test_buffer data = buffer_create(run_samples(&small));
-    tcfftHandle plan = plan_run(&small);
+    void *host = test_allocate(SMALL_BYTES, 1);
+    test_buffer data = buffer_create(SMALL_BYTES);
+    tcfftHandle plan = job_plan(&small, NULL, NULL);
     FAILS(tcfftExec(plan, host, data.data, TCFFT_FORWARD), TCFFT_INVALID_VALUE, "in ");
     FAILS(tcfftExec(plan, data.data, host, TCFFT_FORWARD), TCFFT_INVALID_VALUE, "out ");
     CUDA_OK(cudaGetLastError());
@@ -51,29 +52,28 @@ START_TEST(plain_host_memory_is_refused) {
 END_TEST
 
 START_TEST(pinned_and_managed_memory_work) {
-    size_t count = run_samples(&small);
     void *pinned = NULL;
     void *managed = NULL;
-    CUDA_OK(cudaMallocHost(&pinned, count * sizeof(test_sample)));
-    CUDA_OK(cudaMallocManaged(&managed, count * sizeof(test_sample), cudaMemAttachGlobal));
-    test_buffer in = {.data = pinned, .count = count};
-    test_buffer out = {.data = managed, .count = count};
-    test_sample *input = random_samples(count, 1, 1);
-    buffer_write(in, input);
-    run_between(&small, in, out);
+    CUDA_OK(cudaMallocHost(&pinned, SMALL_BYTES));
+    CUDA_OK(cudaMallocManaged(&managed, SMALL_BYTES, cudaMemAttachGlobal));
+    job_arrays arrays = {.job = small,
+                         .in = {.data = pinned, .bytes = SMALL_BYTES},
+                         .out = {.data = managed, .bytes = SMALL_BYTES}};
+    arrays_write_noise(&arrays, 1);
+    job_execute(&arrays);
     CUDA_OK(cudaDeviceSynchronize());
-    expect_holds(&small, input, out);
+    expect_arrays_right(&arrays);
     CUDA_OK(cudaFree(managed));
     CUDA_OK(cudaFreeHost(pinned));
-    free(input);
+    free(arrays.in_image);
 }
 END_TEST
 
 START_TEST(a_pending_cuda_error_is_left_alone) {
-    test_buffer data = buffer_create(run_samples(&small));
+    test_buffer data = buffer_create(SMALL_BYTES);
     cudaError_t pending = cudaSetDevice(1 << 20);
     ck_assert_int_ne(pending, cudaSuccess);
-    run_between(&small, data, data);
+    job_execute(&(job_arrays){.job = small, .in = data, .out = data});
     ck_assert_int_eq(cudaGetLastError(), pending);
     buffer_destroy(data);
 }
@@ -85,7 +85,7 @@ START_TEST(workspaces_are_given_back) {
     size_t free_bytes = 0;
     size_t total_bytes = 0;
     CUDA_OK(cudaMemGetInfo(&free_bytes, &total_bytes));
-    test_buffer replacement = buffer_create(4); // never used by a transform
+    test_buffer replacement = buffer_create(16); // never used by a transform
     for (size_t taken = 0; taken <= total_bytes;) {
         tcfftHandle plan = 0;
         size_t bytes = 0;

@@ -9,13 +9,13 @@ enum { LARGEST_LOG2 = 27, FEW_POINTS = 1 << 18, MANY_POINTS = 20000000, FEW_BELO
 
 // Three variants in a row have every placement, and `turn` moves them along from test to test.
 static void check_kind(int kind, test_shape shape, int turn) {
-    test_run run = run_of_kind(kind, shape, odd_batch(shape, MANY_POINTS));
-    run.scale = 0.5; // keeps the peaks of the longest transforms well inside FP16's range
-    expect_variants_right(run, turn, 3);
+    test_job job = job_of_kind(kind, shape, odd_batch(shape, MANY_POINTS));
+    job.scale = 0.5; // keeps the peaks of the longest transforms well inside FP16's range
+    expect_variants_right(job, turn, 3);
     size_t points = shape_points(shape);
     if (points > 1 << 16 && points <= 1 << FEW_BELOW_LOG2) {
-        run.batch = odd_batch(shape, FEW_POINTS);
-        expect_variants_right(run, turn + 3, 3);
+        job.problem.batch[0] = odd_batch(shape, FEW_POINTS);
+        expect_variants_right(job, turn + 3, 3);
     }
 }
 
@@ -59,21 +59,32 @@ START_TEST(sampled_real_planes_match_float64) {
 }
 END_TEST
 
+static void check_loud_tone(int kind, test_shape shape) {
+    test_job job = job_of_kind(kind, shape, 1);
+    job.scale = 1 / (double)shape_points(shape);
+    expect_tones_right(&job, loud_level(job.problem.inputFormat));
+}
+
 static const test_shape loud_shapes[] = {
     {1, {1 << 22}}, {1, {1 << 27}}, {2, {8192, 8192}}, {2, {1 << 24, 4}}, {3, {512, 512, 512}}};
 
 // A C2R transform gathers all of this input into a peak or two, as R2C does a cosine.
 START_TEST(a_loud_tone_fills_the_range_in_every_kind) {
-    for (int kind = 0; kind < RUN_KINDS; kind++) {
-        test_run run = run_of_kind(kind, loud_shapes[_i], 1);
-        run.scale = 1 / (double)shape_points(run.shape);
-        expect_tones_right(&run, loud_level(run.format));
-    }
+    for (int kind = 0; kind < JOB_KINDS; kind++)
+        check_loud_tone(kind, loud_shapes[_i]);
+}
+END_TEST
+
+static const test_shape loud_complex_shapes[] = {
+    {1, {1 << 24}}, {2, {8192, 16384}}, {1, {14348907}}, {1, {16777259}}, {2, {3001, 3000}}};
+
+START_TEST(a_loud_complex_tone_fills_the_range) {
+    check_loud_tone(C2C_FP16, loud_complex_shapes[_i]);
 }
 END_TEST
 
 START_TEST(cubes_match_float64) {
-    for (int kind = 0; kind < RUN_KINDS; kind++)
+    for (int kind = 0; kind < JOB_KINDS; kind++)
         check_kind(kind, regular_shape(3, _i), _i + kind);
 }
 END_TEST
@@ -101,6 +112,7 @@ void add_large_real_tests(TCase *tests) {
     tcase_add_loop_test(tests, real_squares_match_float64, 1, LARGEST_LOG2 / 2 + 1);
     tcase_add_loop_test(tests, sampled_real_planes_match_float64, 0, sampled_shapes(2));
     tcase_add_loop_test(tests, a_loud_tone_fills_the_range_in_every_kind, 0, COUNT(loud_shapes));
+    tcase_add_loop_test(tests, a_loud_complex_tone_fills_the_range, 0, COUNT(loud_complex_shapes));
 }
 
 void add_large_volume_tests(TCase *tests) {

@@ -8,7 +8,7 @@ enum { LEAST_LOG2 = 13, LARGEST_LOG2 = 27, SAMPLES_A_SIZE = 4 };
 // Two variants have both directions, and both placements more often than not.
 static void check_shape(int kind, test_shape shape, int turn) {
     long long batch = shape_points(shape) <= 1 << 22 ? 3 : 1;
-    expect_variants_right(run_of_kind(kind, shape, batch), turn % RUN_VARIANTS, 2);
+    expect_variants_right(job_of_kind(kind, shape, batch), turn % JOB_VARIANTS, 2);
 }
 
 static const test_shape chosen[] = {
@@ -38,16 +38,7 @@ START_TEST(sampled_lengths_match_float64) {
         shape = with_any_lengths(&random, shape);
     if (_i % SAMPLES_A_SIZE == 0)
         shape.n[0] = prime_up_to(shape.n[0]);
-    check_shape(random_below(&random, RUN_KINDS), shape, _i);
-}
-END_TEST
-
-static const test_shape loud_shapes[] = {{1, {14348907}}, {1, {16777259}}, {2, {3001, 3000}}};
-
-START_TEST(a_loud_tone_fills_the_range) {
-    test_run run = {.shape = loud_shapes[_i], .batch = 1};
-    run.scale = 1 / (double)shape_points(run.shape);
-    expect_tones_right(&run, 64950);
+    check_shape(random_below(&random, JOB_KINDS), shape, _i);
 }
 END_TEST
 
@@ -55,13 +46,12 @@ END_TEST
 START_TEST(a_large_batch_matches_float64) {
     static const long long lengths[] = {3, 131, 400, 1001, 4099, 48000};
     test_shape shape = {1, {lengths[_i]}};
-    expect_variants_right(run_of_kind(_i % 3, shape, odd_batch(shape, 1 << 25)), _i, 2);
+    expect_variants_right(job_of_kind(_i % 3, shape, odd_batch(shape, 1 << 25)), _i, 2);
 }
 END_TEST
 
 void add_chosen_length_tests(TCase *tests) {
     tcase_add_loop_test(tests, chosen_lengths_match_float64, 0, COUNT(chosen));
-    tcase_add_loop_test(tests, a_loud_tone_fills_the_range, 0, COUNT(loud_shapes));
 }
 
 void add_sampled_length_tests(TCase *tests) {

@@ -14,15 +14,15 @@ typedef struct {
     cudaStream_t stream;
 } lane;
 
-static lane lane_create(tcfftHandle plan, const test_run *run, int seed) {
-    size_t in = side_samples(run, INPUT_SIDE);
-    size_t out = side_samples(run, OUTPUT_SIDE);
+static lane lane_create(tcfftHandle plan, const test_job *job, int seed) {
+    size_t in = POINT_BYTES * job_values(job, INPUT_SIDE);
+    size_t out = POINT_BYTES * job_values(job, OUTPUT_SIDE);
     lane made = {.plan = plan,
                  .in = buffer_create(in),
                  .out = buffer_create(out),
                  .alone = buffer_create(out),
                  .stream = independent_stream()};
-    CUDA_OK(gpu_write_noise(whole_buffer(made.in, run->format), (uint64_t)seed));
+    CUDA_OK(gpu_write_noise(whole_buffer(made.in, job->problem.inputFormat), (uint64_t)seed));
     SUCCEEDS(tcfftSetStream(plan, NULL));
     SUCCEEDS(tcfftExec(plan, made.in.data, made.alone.data, TCFFT_FORWARD));
     CUDA_OK(cudaDeviceSynchronize());
@@ -34,9 +34,9 @@ static tcfftResult lane_start(const lane *each) {
     return tcfftExec(each->plan, each->in.data, each->out.data, TCFFT_FORWARD);
 }
 
-static void lane_finish(const lane *each, const test_run *run) {
+static void lane_finish(const lane *each, const test_job *job) {
     CUDA_OK(cudaDeviceSynchronize());
-    REQUIRE(same_bits(each->out, each->alone), "%s: the bits differ", run_name(run));
+    REQUIRE(same_bits(each->out, each->alone), "%s: the bits differ", job_name(job));
     CUDA_OK(cudaStreamDestroy(each->stream));
     buffer_destroy(each->alone);
     buffer_destroy(each->out);
@@ -44,51 +44,48 @@ static void lane_finish(const lane *each, const test_run *run) {
 }
 
 // Each kind of kernel that may end a call.
-static const test_run endings[] = {{.shape = {1, {16384}}, .batch = 8},
-                                   {.shape = {1, {65536}}, .batch = 4},
-                                   {.shape = {1, {1 << 20}}, .batch = 1},
-                                   {.shape = {2, {512, 512}}, .batch = 64},
-                                   {.shape = {1, {1 << 20}}, .batch = 1, .type = TCFFT_R2C},
-                                   {.shape = {1, {10000}}, .batch = 8},
-                                   {.shape = {1, {4099}}, .batch = 8},
-                                   {.shape = {1, {100003}}, .batch = 1}};
+static const test_job endings[] = {
+    {.problem = {.n = {16384}, .batchRank = 1, .batch = {8}}},
+    {.problem = {.n = {65536}, .batchRank = 1, .batch = {4}}},
+    {.problem = {.n = {1 << 20}, .batchRank = 1, .batch = {1}}},
+    {.problem = {.rank = 2, .n = {512, 512}, .batchRank = 1, .batch = {64}}},
+    {.problem = {.n = {1 << 20}, .batchRank = 1, .batch = {1}, .type = TCFFT_R2C}},
+    {.problem = {.n = {10000}, .batchRank = 1, .batch = {8}}},
+    {.problem = {.n = {4099}, .batchRank = 1, .batch = {8}}},
+    {.problem = {.n = {100003}, .batchRank = 1, .batch = {1}}}};
 
 START_TEST(a_kernel_that_does_not_wait_sees_the_whole_result) {
-    const test_run *run = &endings[_i];
-    tcfftHandle plan = plan_run(run);
-    lane only = lane_create(plan, run, 1);
-    test_buffer seen = buffer_create(only.out.count);
+    const test_job *job = &endings[_i];
+    tcfftHandle plan = job_plan(job, NULL, NULL);
+    lane only = lane_create(plan, job, 1);
+    test_buffer seen = buffer_create(only.out.bytes);
     for (int round = 0; round < 10; round++) {
-        CUDA_OK(cudaMemsetAsync(only.out.data, 0xff, seen.count * sizeof *seen.data, only.stream));
+        CUDA_OK(cudaMemsetAsync(only.out.data, 0xff, seen.bytes, only.stream));
         CUDA_OK(gpu_occupy(only.stream, 1, SPIN_CYCLES / 10));
         SUCCEEDS(lane_start(&only));
-        CUDA_OK(gpu_copy_impatiently(only.stream, only.out.data, seen.data, seen.count));
+        CUDA_OK(
+            gpu_copy_impatiently(only.stream, only.out.data, seen.data, seen.bytes / POINT_BYTES));
         CUDA_OK(cudaStreamSynchronize(only.stream));
-        REQUIRE(same_bits(seen, only.alone), "%s: stale data was read", run_name(run));
+        REQUIRE(same_bits(seen, only.alone), "%s: stale data was read", job_name(job));
     }
     buffer_destroy(seen);
-    lane_finish(&only, run);
+    lane_finish(&only, job);
     SUCCEEDS(tcfftDestroy(plan));
 }
 END_TEST
 
 // One has only counters in its work area, and the other data.
-static const test_run sharers[] = {{.shape = {2, {512, 512}}, .batch = 64},
-                                   {.shape = {1, {100003}}, .batch = 8}};
+static const test_job sharers[] = {
+    {.problem = {.rank = 2, .n = {512, 512}, .batchRank = 1, .batch = {64}}},
+    {.problem = {.n = {100003}, .batchRank = 1, .batch = {8}}}};
 
-static tcfftHandle lanes_create(const test_run *run, lane lanes[LANES]) {
-    tcfftHandle plan = 0;
-    tcfftProblem problem = {.size = sizeof problem,
-                            .rank = run->shape.rank,
-                            .n = {run->shape.n[0], run->shape.n[1]},
-                            .batchRank = 1,
-                            .batch = {run->batch}};
+static tcfftHandle lanes_create(const test_job *job, lane lanes[LANES]) {
+    tcfftHandle plan = job_plan(job, NULL, NULL);
     size_t bytes = 0;
-    SUCCEEDS(tcfftPlan(&plan, &problem));
     SUCCEEDS(tcfftGetSize(plan, &bytes));
     ck_assert_uint_gt(bytes, 0);
     for (int i = 0; i < LANES; i++)
-        lanes[i] = lane_create(plan, run, i);
+        lanes[i] = lane_create(plan, job, i);
     return plan;
 }
 
@@ -98,9 +95,9 @@ static void hold_up(const lane lanes[LANES]) {
         CUDA_OK(gpu_occupy(lanes[i].stream, 1, SPIN_CYCLES));
 }
 
-static void lanes_finish(const test_run *run, const lane lanes[LANES]) {
+static void lanes_finish(const test_job *job, const lane lanes[LANES]) {
     for (int i = 0; i < LANES; i++)
-        lane_finish(&lanes[i], run);
+        lane_finish(&lanes[i], job);
     SUCCEEDS(tcfftDestroy(lanes->plan));
 }
 
@@ -196,7 +193,7 @@ START_TEST(a_misused_work_area_hangs_nothing) {
     lane lanes[LANES];
     size_t bytes = 0;
     SUCCEEDS(tcfftGetSize(lanes_create(sharers, lanes), &bytes));
-    test_buffer area = buffer_create(bytes / sizeof *area.data);
+    test_buffer area = buffer_create(bytes);
     hold_up(lanes);
     for (int call = 0; call < 20 * LANES; call++) {
         const lane *each = &lanes[call % LANES];
@@ -229,13 +226,11 @@ static bool is_busy(tcfftHandle plan) {
 // On more streams than it has marks for. The first call is the last to end.
 START_TEST(a_tracked_plan_waits_for_its_own_calls_and_no_others) {
     enum { STREAMS = 12 };
-    const test_run run = {.shape = {1, {1200}}, .batch = 1};
-    const tcfftProblem problem = {.size = sizeof problem, .n = {1200}, .flags = TCFFT_TRACK_CALLS};
-    tcfftHandle plan = 0;
+    const test_job job = {.problem = {.n = {1200}, .flags = TCFFT_TRACK_CALLS}};
+    tcfftHandle plan = job_plan(&job, NULL, NULL);
     lane lanes[STREAMS];
-    SUCCEEDS(tcfftPlan(&plan, &problem));
     for (int i = 0; i < STREAMS; i++)
-        lanes[i] = lane_create(plan, &run, i);
+        lanes[i] = lane_create(plan, &job, i);
     ck_assert(!is_busy(plan));
     CUDA_OK(gpu_occupy(lanes->stream, 1, 100LL * SPIN_CYCLES));
     for (int i = 0; i < STREAMS; i++)
@@ -248,7 +243,7 @@ START_TEST(a_tracked_plan_waits_for_its_own_calls_and_no_others) {
     SUCCEEDS(tcfftDestroy(plan));
     ck_assert_int_eq(cudaStreamQuery(lanes->stream), _i ? cudaErrorNotReady : cudaSuccess);
     for (int i = 0; i < STREAMS; i++)
-        lane_finish(&lanes[i], &run);
+        lane_finish(&lanes[i], &job);
 }
 END_TEST
 

@@ -12,18 +12,20 @@ static double largest_point_error(tcfftFormat format) {
     return format == TCFFT_BF16 ? 0.16 : 0.02;
 }
 
-static gpu_array side_array(const test_run *run, test_side side, void *data) {
-    size_t length = shape_row_length(side_shape(run, side));
+static gpu_array side_array(const test_job *job, test_side side, void *data) {
+    size_t length = shape_row_length(job_kept_shape(job, side));
+    bool is_padded = job->in_place && job_is_real(job, side);
     return (gpu_array){.data = data,
-                       .rows = side_samples(run, side) / length,
+                       .rows = job_values(job, side) / length,
                        .length = length,
-                       .pitch = side_pitch(run, side),
-                       .is_real = side_is_real(run, side),
-                       .is_bf16 = run->format == TCFFT_BF16};
+                       .pitch = is_padded ? 2 * (length / 2 + 1) : length,
+                       .is_real = job_is_real(job, side),
+                       .is_bf16 = job->problem.inputFormat == TCFFT_BF16};
 }
 
 gpu_array whole_buffer(test_buffer buffer, tcfftFormat format) {
-    return (gpu_array){buffer.data, 1, buffer.count, buffer.count, false, format == TCFFT_BF16};
+    size_t count = buffer.bytes / POINT_BYTES;
+    return (gpu_array){buffer.data, 1, count, count, false, format == TCFFT_BF16};
 }
 
 typedef struct {
@@ -32,20 +34,23 @@ typedef struct {
     cufftDoubleComplex *expected;
 } reference;
 
-static reference reference_create(const test_run *run) {
-    void *memory = backend_allocate(side_samples(run, INPUT_SIDE) * sizeof(test_sample));
-    reference made = {.input = side_array(run, INPUT_SIDE, memory)};
+static reference reference_create(const test_job *job) {
+    void *memory = backend_allocate(job_values(job, INPUT_SIDE) * POINT_BYTES);
+    reference made = {.input = side_array(job, INPUT_SIDE, memory)};
     made.input.pitch = made.input.length;
-    int n[3] = {(int)run->shape.n[0], (int)run->shape.n[1], (int)run->shape.n[2]};
-    CUFFT_OK(cufftPlanMany(&made.plan, run->shape.rank, n, NULL, 1, 0, NULL, 1, 0, CUFFT_Z2Z,
-                           (int)run->batch));
-    made.expected = backend_allocate(run_samples(run) * sizeof *made.expected);
+    test_shape shape = job_shape(job);
+    int n[3] = {(int)shape.n[0], (int)shape.n[1], (int)shape.n[2]};
+    CUFFT_OK(cufftPlanMany(&made.plan, shape.rank, n, NULL, 1, 0, NULL, 1, 0, CUFFT_Z2Z,
+                           (int)job_batch(job)));
+    made.expected =
+        backend_allocate(shape_points(shape) * (size_t)job_batch(job) * sizeof *made.expected);
     return made;
 }
 
-static void reference_compute(const reference *ref, const test_run *run) {
-    CUDA_OK(gpu_widen(ref->input, run_scale(run), ref->expected, shape_row_length(run->shape)));
-    CUFFT_OK(cufftExecZ2Z(ref->plan, ref->expected, ref->expected, run_direction(run)));
+static void reference_compute(const reference *ref, const test_job *job) {
+    double scale = job->scale != 0 ? job->scale : 1;
+    CUDA_OK(gpu_widen(ref->input, scale, ref->expected, shape_row_length(job_shape(job))));
+    CUFFT_OK(cufftExecZ2Z(ref->plan, ref->expected, ref->expected, job_direction(job)));
 }
 
 static void reference_destroy(const reference *ref) {
@@ -71,49 +76,49 @@ typedef struct {
     double worst_point;
 } errors;
 
-static errors measure(const reference *ref, const test_run *run) {
-    test_arrays arrays = arrays_create(run);
-    gpu_array in = side_array(run, INPUT_SIDE, arrays.data[INPUT_SIDE]);
-    gpu_array out = side_array(run, OUTPUT_SIDE, arrays.data[OUTPUT_SIDE]);
+static errors measure(const reference *ref, const test_job *job) {
+    job_arrays arrays = arrays_create(job);
+    gpu_array in = side_array(job, INPUT_SIDE, arrays.in.data);
+    gpu_array out = side_array(job, OUTPUT_SIDE, arrays.out.data);
     CUDA_OK(gpu_copy(ref->input, in));
-    run_on(run, in.data, out.data);
+    job_execute(&arrays);
     gpu_comparison sums;
-    CUDA_OK(gpu_compare(out, ref->expected, shape_row_length(run->shape), &sums));
-    REQUIRE(run->placement == IN_PLACE || arrays_match(in, ref->input), "%s: the input was written",
-            run_name(run));
+    CUDA_OK(gpu_compare(out, ref->expected, shape_row_length(job_shape(job)), &sums));
+    REQUIRE(job->in_place || arrays_match(in, ref->input), "%s: the input was written",
+            job_name(job));
     arrays_destroy(&arrays);
-    double count = (double)side_samples(run, OUTPUT_SIDE);
+    double count = (double)job_values(job, OUTPUT_SIDE);
     return (errors){sqrt(sums.error / sums.signal), sqrt(sums.largest_error * count / sums.signal)};
 }
 
-void expect_variants_right(test_run run, int first, int count) {
-    reference ref = reference_create(&run);
-    CUDA_OK(gpu_write_noise(ref.input, (uint64_t)run.shape.n[0]));
+void expect_variants_right(test_job job, int first, int count) {
+    reference ref = reference_create(&job);
+    CUDA_OK(gpu_write_noise(ref.input, (uint64_t)job.problem.n[0]));
     errors found = {0};
     bool right = true;
     int computed_direction = 0;
     // Every second variant has the same direction, and so the same reference.
     for (int start = first; start < first + 2 && right; start++)
         for (int variant = start; variant < first + count && right; variant += 2) {
-            run = with_variant(run, variant);
-            if (computed_direction != run_direction(&run))
-                reference_compute(&ref, &run);
-            computed_direction = run_direction(&run);
-            found = measure(&ref, &run);
-            right = found.overall <= run_bound(&run) &&
-                    found.worst_point <= largest_point_error(run.format);
+            job = with_variant(job, variant);
+            if (computed_direction != job_direction(&job))
+                reference_compute(&ref, &job);
+            computed_direction = job_direction(&job);
+            found = measure(&ref, &job);
+            right = found.overall <= job_bound(&job) &&
+                    found.worst_point <= largest_point_error(job.problem.inputFormat);
         }
     reference_destroy(&ref);
-    REQUIRE(right, "%s: the error is %.3g, and %.3g at the worst point", run_name(&run),
+    REQUIRE(right, "%s: the error is %.3g, and %.3g at the worst point", job_name(&job),
             found.overall, found.worst_point);
 }
 
-void expect_tones_right(const test_run *run, double amplitude) {
-    size_t values = shape_points(side_shape(run, INPUT_SIDE));
-    reference ref = reference_create(run);
+void expect_tones_right(const test_job *job, double amplitude) {
+    size_t values = shape_points(job_kept_shape(job, INPUT_SIDE));
+    reference ref = reference_create(job);
     CUDA_OK(gpu_write_tones(ref.input, values, values / 3, amplitude));
-    reference_compute(&ref, run);
-    double error = measure(&ref, run).overall;
+    reference_compute(&ref, job);
+    double error = measure(&ref, job).overall;
     reference_destroy(&ref);
-    REQUIRE(error <= run_tone_bound(run), "%s: the error is %.3g", run_name(run), error);
+    REQUIRE(error <= job_tone_bound(job), "%s: the error is %.3g", job_name(job), error);
 }

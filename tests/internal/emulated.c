@@ -46,8 +46,8 @@ static bool is_first_of_its_kind(int index) {
 static void check_schedules(int index, fft_kind kind, fft_format format) {
     fft_transform *transform = transform_using(fft_kernels[index], kind, format);
     trial_options options = {.in_place = true};
-    size_t bytes = trial_values(transform, FFT_OUTPUT) * sizeof(test_sample);
-    test_sample *expected = trial_run(transform, options);
+    size_t bytes = trial_values(transform, FFT_OUTPUT) * sizeof(double complex);
+    double complex *expected = trial_run(transform, options);
     int count = is_first_of_its_kind(index) ? SCHEDULES : 1;
     for (int i = 0; i < count; i++) {
         const schedule *order = &schedules[(index + i) % SCHEDULES];
@@ -57,7 +57,7 @@ static void check_schedules(int index, fft_kind kind, fft_format format) {
         control->interleaving = order->interleaving;
         control->resident_clusters = order->resident;
         control->seed = (uint32_t)index;
-        test_sample *result = trial_run(transform, options);
+        double complex *result = trial_run(transform, options);
         ck_assert_msg(memcmp(result, expected, bytes) == 0, "%s differs in schedule %d",
                       fft_kernels[index]->code.name, (index + i) % SCHEDULES);
         free(result);
@@ -142,7 +142,7 @@ START_TEST(a_relay_ends_although_its_counters_are_overwritten) {
         relay++;
     fft_transform *transform = transform_using(*relay, FFT_C2C, FFT_FP16);
     const size_t points = trial_values(transform, FFT_OUTPUT);
-    test_sample *in = random_samples(points, _i, 1);
+    test_sample *in = random_samples_as(TCFFT_FP16, points, _i, 1);
     test_sample *out = test_allocate(points, sizeof *out);
     fft_call call = {.in = in,
                      .out = out,

@@ -1,5 +1,5 @@
 # These programs link the libraries' objects, to reach what the libraries do not export.
-INTERNAL_OBJECTS := $(TEST_SUPPORT_OBJECTS) $(call objects,tests/support/buffer.c \
+INTERNAL_OBJECTS := $(REFERENCE_OBJECTS) $(call objects,$(addprefix tests/support/,arrays.c buffer.c samples.c) \
 	$(addprefix tests/internal/,trial.c trial_data.c kernels.c limits.c))
 
 $(BUILD)/tests/internal-emu: $(INTERNAL_OBJECTS) $(EMU_LIBRARY_OBJECTS) $(GENERATOR_PARTS) \

@@ -38,7 +38,7 @@ bool is_large_relay(const fft_kernel *kernel);
 
 size_t trial_values(const fft_transform *transform, fft_end end);
 // Runs seeded data through it, between guard zones. Free the result.
-test_sample *trial_run(const fft_transform *transform, trial_options options);
+double complex *trial_run(const fft_transform *transform, trial_options options);
 // The same, and holds the result to the error bound.
 void trial_check(const fft_transform *transform, trial_options options);
 

@@ -34,6 +34,10 @@ static double run_error(bool is_power, const double complex *result, const doubl
     return error == 0 ? 0 : sqrt(error / signal);
 }
 
+double relative_error(const double complex *result, const double complex *expected, size_t count) {
+    return run_error(false, result, expected, count);
+}
+
 double job_error(const test_job *job, const double complex *result,
                  const double complex *expected) {
     job_side out = job_side_of(job, OUTPUT_SIDE);

@@ -9,9 +9,10 @@ double job_promised_bound(const test_job *job, int passes);
 // For an FP16 or FP32 output, with any option and of a pure tone too.
 double job_fp16_bound(const test_job *job);
 
-// The relative L2 error of the worst batch item, so that one bad row cannot hide among good ones.
-// Short items are judged in runs of at least 4096 values, below which the measure is noisy, and
-// power by its square root. It is infinite if any value is not finite.
+// The relative L2 error. It is infinite if any value is not finite, so that every bound rejects it.
+double relative_error(const double complex *result, const double complex *expected, size_t count);
+// That of the worst batch item, so that one bad row cannot hide among good ones. Short items are
+// judged in runs of at least 4096 values, below which the measure is noisy, and power by its root.
 double job_error(const test_job *job, const double complex *result, const double complex *expected);
 
 #endif

@@ -87,6 +87,7 @@ const char *job_name(const test_job *job) {
     append_number("executed", (double)job->batch);
     append_list("offsets", (long long[]){job->offset[0], job->offset[1], 0});
     NUMBER(job, scale);
+    NUMBER(job, planner);
     NUMBER(job, inverse);
     NUMBER(job, in_place);
     NUMBER(job, watches_overflow);

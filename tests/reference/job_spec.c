@@ -30,9 +30,9 @@ bool job_is_plain(const test_job *job) {
         if (p->inputWindow[axis] || p->outputWindow[axis])
             return false;
     return p->inputFormat == p->outputFormat && format_bytes(p->inputFormat) == 2 &&
-           !job_has(job, ~(unsigned)TCFFT_OUT_OF_PLACE_ONLY) && !job_filters(job) && !p->hop &&
-           !any(p->inputLength) && !any(p->outputStart) && !any(p->outputLength) &&
-           !job->watches_overflow;
+           !job_has(job, ~(unsigned)(TCFFT_OUT_OF_PLACE_ONLY | TCFFT_TRACK_CALLS)) &&
+           !job_filters(job) && !p->hop && !any(p->inputLength) && !any(p->outputStart) &&
+           !any(p->outputLength) && !job->watches_overflow;
 }
 
 bool job_is_real(const test_job *job, test_side side) {
@@ -164,6 +164,10 @@ job_side job_side_of(const test_job *job, test_side which) {
         side.imaginary = side.element - 1;
     side.extent = job_position(&side, side.values - 1) + (size_t)side.imaginary + 1;
     return side;
+}
+
+size_t job_values(const test_job *job, test_side side) {
+    return job_side_of(job, side).values;
 }
 
 size_t job_position(const job_side *side, size_t value) {

@@ -17,6 +17,8 @@ typedef struct {
     long long batch;      // what the call executes; 0 for all
     double scale;
     int offset[2]; // elements past a 256-byte boundary, for each test_side
+    // cuFFT's planners take one batch axis, and strides that divide those of the slower axes.
+    test_planner planner;
     bool inverse;
     bool in_place;
     bool watches_overflow;
@@ -74,6 +76,8 @@ test_side job_signal_side(const test_job *job);
 job_frames job_frames_of(const test_job *job);
 
 job_side job_side_of(const test_job *job, test_side which);
+// Its dense values, in the batch that is executed.
+size_t job_values(const test_job *job, test_side side);
 // Where the real part of a dense value lies.
 size_t job_position(const job_side *side, size_t value);
 

@@ -1,29 +1,28 @@
-// A run's input and output in the back end's memory, laid out as the run says. On the host the
-// same values are dense samples, transform after transform.
+// A job's input, output and filter in the back end's memory, laid out as the job says.
 #ifndef TESTS_SUPPORT_ARRAYS_H
 #define TESTS_SUPPORT_ARRAYS_H
 
+#include "tests/reference/job_data.h"
 #include "tests/support/buffer.h"
-#include "tests/support/run_spec.h"
 
-// For each test_side; in place both are the same.
 typedef struct {
-    test_run run;
-    test_buffer buffers[2];
-    void *data[2]; // what the library is given: up to a half past the buffer's start
-} test_arrays;
+    test_job job;
+    test_buffer in, out, filter;   // in place the first two are the same
+    char *in_image, *filter_image; // what was last written, gaps included
+    uint64_t seed;                 // of the noise that was last written
+} job_arrays;
 
-// Elements from one row of the last axis to the next, on a dense side.
-size_t side_pitch(const test_run *run, test_side side);
-
-test_arrays arrays_create(const test_run *run);
+// All unwritten, and with nothing on the host.
+job_arrays arrays_create(const test_job *job);
+job_arrays arrays_with_noise(const test_job *job, uint64_t seed);
 // Fails the test if a guard zone was written.
-void arrays_destroy(const test_arrays *arrays);
+void arrays_destroy(const job_arrays *arrays);
 
-void arrays_write_input(const test_arrays *arrays, const test_sample *input);
-// Out of place: the input is as arrays_write_input left it, gaps included.
-bool arrays_hold_input(const test_arrays *arrays, const test_sample *input);
-// Fails the test if a gap between elements was written. Free the result.
-test_sample *arrays_read_output(const test_arrays *arrays);
+void arrays_write(job_arrays *arrays, job_data data);
+void arrays_write_noise(job_arrays *arrays, uint64_t seed);
+// Dense values. Fails the test if a gap between them was written. Free the result.
+double complex *arrays_read_output(const job_arrays *arrays);
+// Likewise if the filter was, or out of place the input.
+double complex *arrays_result(const job_arrays *arrays);
 
 #endif

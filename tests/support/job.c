@@ -2,27 +2,21 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-#include "tests/support/planners.h"
-#include "tests/support/reference.h"
 #include "tests/support/suites.h"
 
-static int passes_of(const test_job *job) {
-    static int never_set;
-    tcfftHandle plan = job_plan(job, NULL, job->watches_overflow ? &never_set : NULL);
-    int passes = passes_in_plan(plan);
-    SUCCEEDS(tcfftDestroy(plan));
-    return passes;
+static int bf16_passes(const test_job *job) {
+    return job->problem.outputFormat == TCFFT_BF16 ? job_passes(job) : 0;
 }
 
 double job_bound(const test_job *job) {
-    if (job->problem.outputFormat != TCFFT_BF16)
-        return job_fp16_bound(job);
-    return bf16_error_bound(passes_of(job));
+    return job_promised_bound(job, bf16_passes(job));
 }
 
+// Each pass may round a lone BF16 value by as much as 2^-8.
 double job_tone_bound(const test_job *job) {
-    return job_fp16_bound(job) + (job->problem.outputFormat == TCFFT_BF16 ? 0x1p-8 : 0);
+    return job_fp16_bound(job) + bf16_passes(job) * 0x1p-8;
 }
 
 void expect_job_within(const test_job *job, const double complex *result,
@@ -42,8 +36,15 @@ void expect_job_within(const test_job *job, const double complex *result,
                  creal(expected[worst]), cimag(expected[worst]));
 }
 
-void expect_job_right(const test_job *job, job_data data, double bound) {
+void expect_job_gives(const test_job *job, job_data data, const double complex *expected,
+                      double bound) {
     double complex *result = job_run(job, data);
+    expect_job_within(job, result, expected, bound);
+    free(result);
+    job_data_free(data);
+}
+
+void expect_modelled(const test_job *job, job_data data, double complex *result, double bound) {
     double complex *expected = job_model(job, data);
     job_data_free(data);
     expect_job_within(job, result, expected, bound);
@@ -51,6 +52,51 @@ void expect_job_right(const test_job *job, job_data data, double bound) {
     free(result);
 }
 
+void expect_job_right(const test_job *job, job_data data, double bound) {
+    expect_modelled(job, data, job_run(job, data), bound);
+}
+
 void expect_job_right_on_noise(const test_job *job) {
     expect_job_right(job, job_noise(job, 1, (uint64_t)job->problem.n[0]), job_bound(job));
+}
+
+// Every second variant has the same direction, and so the same result.
+void expect_variants_right_on_noise(test_job job, int first, int count) {
+    job_data data = job_noise(&job, 1, shape_points(job_shape(&job)) + (size_t)job.problem.n[0]);
+    double complex *expected = NULL;
+    int modelled = 0;
+    for (int start = first; start < first + 2; start++)
+        for (int variant = start; variant < first + count; variant += 2) {
+            job = with_variant(job, variant);
+            if (modelled != job_direction(&job)) {
+                free(expected);
+                expected = job_model(&job, data);
+                modelled = job_direction(&job);
+            }
+            double complex *result = job_run(&job, data);
+            expect_job_within(&job, result, expected, job_bound(&job));
+            free(result);
+        }
+    free(expected);
+    job_data_free(data);
+}
+
+void expect_arrays_right(const job_arrays *arrays) {
+    const test_job *job = &arrays->job;
+    expect_modelled(job, job_noise(job, 1, arrays->seed), arrays_result(arrays), job_bound(job));
+}
+
+void expect_same_bits(const test_job *job, job_data data, const double complex *earlier) {
+    double complex *result = job_run(job, data);
+    REQUIRE(!memcmp(result, earlier, job_values(job, OUTPUT_SIDE) * sizeof *result),
+            "%s: the bits differ from the earlier run's", job_name(job));
+    free(result);
+}
+
+void expect_little_workspace(const test_job *job) {
+    // Such an output is half the input's size, too small to hold the values between passes.
+    if (job->problem.type == TCFFT_C2R && shape_row_length(job_shape(job)) == 1)
+        return;
+    size_t bytes = job_workspace(job);
+    REQUIRE(bytes <= 4096, "%s: the workspace has %zu bytes", job_name(job), bytes);
 }

@@ -127,17 +127,7 @@ static void draw_batch(test_random *random, test_job *job) {
     long long wanted = least - 1 + random_count(random, affordable);
     bool needs_axis = wanted > 1 || job_has(job, TCFFT_FILTER_PER_CHANNEL);
     p->batchRank = one_in(random, 2) ? 1 : random_between(random, needs_axis, 3);
-    long long faster = 1;
-    for (int axis = p->batchRank - 1; axis > 0; axis--) {
-        p->batch[axis] = random_count(random, wanted / faster);
-        faster *= p->batch[axis];
-    }
-    if (p->batchRank)
-        p->batch[0] = (wanted + faster - 1) / faster;
-    if (p->batchRank && one_in(random, 5)) {
-        job->batch = p->batch[0] * faster;
-        p->batch[0] += random_count(random, p->batch[0]);
-    }
+    draw_batch_axes(random, job, wanted, 5);
 }
 
 test_job draw_job(test_random *random, int largest_log2) {
@@ -183,10 +173,10 @@ test_job draw_job(test_random *random, int largest_log2) {
 // Gives the job a scale that takes the RMS of `expected` to about 2^`exponent`, and applies it.
 static void rescale(test_job *job, double complex *expected, int exponent, double factor) {
     bool is_power = job_has(job, TCFFT_POWER);
-    size_t count = job_side_of(job, OUTPUT_SIDE).values;
+    size_t count = job_values(job, OUTPUT_SIDE);
     double energy = 0;
     for (size_t i = 0; i < count; i++)
-        energy += is_power ? creal(expected[i]) : creal(expected[i] * conj(expected[i]));
+        energy += is_power ? creal(expected[i]) : squared_modulus(expected[i]);
     job->scale = ldexp(factor, exponent - (energy > 0 ? ilogb(energy / (double)count) / 2 : 0));
     for (size_t i = 0; i < count; i++)
         expected[i] *= is_power ? job->scale * job->scale : job->scale;
@@ -205,10 +195,7 @@ void expect_drawn_job_right(test_random *random, test_job job) {
     expect_job_within(&job, result, expected, job_bound(&job));
     if (one_in(random, job_has(&job, TCFFT_SUM_FRAMES | TCFFT_OVERLAP_ADD) ? 2 : 8)) {
         job.shuffle = 1 + (uint32_t)random_below(random, 1000);
-        double complex *again = job_run(&job, data);
-        REQUIRE(!memcmp(again, result, job_side_of(&job, OUTPUT_SIDE).values * sizeof *result),
-                "%s: a second run gave other bits", job_name(&job));
-        free(again);
+        expect_same_bits(&job, data, result);
     }
     free(result);
     free(expected);

@@ -14,4 +14,9 @@ test_job draw_job(test_random *random, int largest_log2);
 // to the library's bound.
 void expect_drawn_job_right(test_random *random, test_job job);
 
+// The same two for jobs without options, which may be larger and come through any planning call.
+// A batch has about twice 2^`largest_log2` points at most.
+test_job draw_plain_job(test_random *random, int largest_log2);
+void expect_plain_draw_right(test_random *random, test_job job);
+
 #endif

@@ -2,8 +2,22 @@
 
 #include <string.h>
 
-// The field that holds the stride of one of the side's dimensions.
-static long long *stride_field(test_job *job, test_side side, int dimension, int count) {
+void draw_batch_axes(test_random *random, test_job *job, long long wanted, int chances) {
+    tcfftProblem *p = &job->problem;
+    long long faster = 1;
+    for (int axis = p->batchRank - 1; axis > 0; axis--) {
+        p->batch[axis] = random_count(random, wanted / faster);
+        faster *= p->batch[axis];
+    }
+    if (p->batchRank)
+        p->batch[0] = (wanted + faster - 1) / faster;
+    if (p->batchRank && one_in(random, chances)) {
+        job->batch = p->batch[0] * faster;
+        p->batch[0] += random_count(random, p->batch[0]);
+    }
+}
+
+long long *stride_field(test_job *job, test_side side, int dimension, int count) {
     tcfftProblem *p = &job->problem;
     int axis = dimension - (count - job_rank(job));
     if (dimension < p->batchRank)

@@ -1,64 +1,115 @@
 #include "tests/support/levels.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
+
+#include "tests/support/shapes.h"
+#include "tests/support/suites.h"
 
 #define LARGEST_FP16_MODULUS 65000.0
 #define LARGEST_BF16_MODULUS (0.98 * 0x1p128) // leaves room for a few roundings
 #define WEAKEST_RMS 6e-5
 
+static const struct {
+    test_shape shape;
+    bool small_chip;
+} routes[JOB_ROUTES] = {{{1, {1}}, false},    {{1, {31}}, false},        {{1, {131}}, false},
+                        {{1, {400}}, false},  {{1, {1024}}, false},      {{1, {1001}}, false},
+                        {{1, {4099}}, false}, {{1, {2LL * 257}}, false}, {{2, {37, 30}}, false},
+                        {{1, {6000}}, true},  {{1, {4099}}, true},       {{2, {70, 67}}, true},
+                        {{1, {8192}}, false}};
+
+test_job job_on_route(int route, tcfftType type) {
+    test_job job = job_of(routes[route].shape, odd_batch(routes[route].shape, 2048));
+    job.problem.type = type;
+    job.small_chip = routes[route].small_chip;
+    job.watches_overflow = route % 2;
+    return job;
+}
+
+double largest_number(tcfftFormat format) {
+    return format == TCFFT_FP16 ? 65504 : format == TCFFT_BF16 ? 0x1.fep127 : FLT_MAX;
+}
+
 double loud_level(tcfftFormat format) {
     return format == TCFFT_FP16 ? 64950 : 0.975 * 0x1p128;
 }
 
-static double largest_modulus(const double complex *values, size_t count) {
+job_data loud_noise(const test_job *job) {
+    double loud = loud_level(job->problem.inputFormat);
+    return job_noise(job, job_is_real(job, INPUT_SIDE) ? loud : loud * M_SQRT1_2, 1);
+}
+
+// Returns the gain that gave them that largest modulus.
+static double raise_to(double level, double complex *values, size_t count) {
     double largest = 0;
     for (size_t i = 0; i < count; i++)
-        largest = fmax(largest, creal(values[i] * conj(values[i])));
-    return sqrt(largest);
+        largest = fmax(largest, squared_modulus(values[i]));
+    double gain = level / sqrt(largest);
+    for (size_t i = 0; i < count; i++)
+        values[i] *= gain;
+    return gain;
 }
 
-void expect_full_scale(test_run run, test_sample *input, double bound) {
-    size_t count = side_samples(&run, OUTPUT_SIDE);
-    double complex *expected = run_reference(&run, input);
-    run.scale = (run.format == TCFFT_BF16 ? LARGEST_BF16_MODULUS : LARGEST_FP16_MODULUS) /
-                largest_modulus(expected, count);
+job_data spectrum_of(const test_job *job, job_data signal, double level) {
+    test_job forward = job_of_kind(R2C_FP16, job_shape(job), job_batch(job));
+    size_t count = job_values(job, INPUT_SIDE);
+    job_data spectrum = {.input = job_model(&forward, signal)};
+    job_data_free(signal);
+    raise_to(level, spectrum.input, count);
     for (size_t i = 0; i < count; i++)
-        expected[i] *= run.scale;
-    expect_gives(&run, input, expected, bound);
-    free(expected);
-    free(input);
-}
-
-test_sample *spectrum_of(const test_run *run, test_sample *signal, double level) {
-    size_t count = side_samples(run, INPUT_SIDE);
-    double complex *exact = reference_from_real(run->format, run->shape, run->batch, 1, signal);
-    double gain = level / largest_modulus(exact, count);
-    test_sample *spectrum = test_allocate(count, sizeof *spectrum);
-    for (size_t i = 0; i < count; i++)
-        spectrum[i] = sample_from_as(run->format, gain * exact[i]);
-    free(exact);
-    free(signal);
+        spectrum.input[i] = value_rounded(job->problem.inputFormat, spectrum.input[i]);
     return spectrum;
 }
 
-// At `margin` times the weakest level.
-static void expect_weak_noise(const test_run *run, double margin, double bound) {
-    double points = (double)shape_points(run->shape);
-    // The share of the power that is not in the imaginary parts of DC and Nyquist.
-    double kept =
-        run->type == TCFFT_C2R ? fmax(0.5, 1 - 1 / (double)shape_row_length(run->shape)) : 1;
-    double gain = fmin(sqrt(fmax(run->scale, 1 / points)), run->scale * sqrt(kept * points));
-    double peak_over_rms = sqrt(side_is_real(run, INPUT_SIDE) ? 3 : 1.5);
-    test_sample *input = run_noise(run, margin * WEAKEST_RMS / gain * peak_over_rms, 1);
-    double complex *expected = run_reference(run, input);
-    expect_gives(run, input, expected, bound);
+void expect_job_at_full_scale(test_job job, job_data data, double bound) {
+    double top =
+        job.problem.outputFormat == TCFFT_FP16 ? LARGEST_FP16_MODULUS : LARGEST_BF16_MODULUS;
+    double complex *expected = job_model(&job, data);
+    job.scale = raise_to(top, expected, job_values(&job, OUTPUT_SIDE));
+    expect_job_gives(&job, data, expected, bound);
     free(expected);
-    free(input);
 }
 
-void expect_weak_noise_right(const test_run *run) {
-    expect_weak_noise(run, 8, run_bound(run));
+void expect_weak_noise_right_at(test_job job, double scale) {
+    job.scale = scale;
+    test_shape shape = job_shape(&job);
+    double points = (double)shape_points(shape);
+    // The share of the power that is not in the imaginary parts of DC and Nyquist.
+    double kept =
+        job.problem.type == TCFFT_C2R ? fmax(0.5, 1 - 1 / (double)shape_row_length(shape)) : 1;
+    double gain = fmin(sqrt(fmax(scale, 1 / points)), scale * sqrt(kept * points));
+    double weakest = WEAKEST_RMS / gain * sqrt(job_is_real(&job, INPUT_SIDE) ? 3 : 1.5);
+    expect_job_right(&job, job_noise(&job, 8 * weakest, 1), job_bound(&job));
     // At the very edge one rounding to subnormals alone costs 4e-4: ask for three digits.
-    expect_weak_noise(run, 1.1, length_error_bound(run->shape));
+    expect_job_right(&job, job_noise(&job, 1.1 * weakest, 1), job_fp16_bound(&job));
+}
+
+void expect_weak_noise_right(test_job job) {
+    double points = (double)shape_points(job_shape(&job));
+    expect_weak_noise_right_at(job, 1);
+    expect_weak_noise_right_at(job, 1 / sqrt(points));
+    expect_weak_noise_right_at(job, 1 / points);
+}
+
+// Neighbours are far apart, and all stay clear of overflow and of subnormals.
+static void shift_items(job_side side, double complex *values, int sign) {
+    static const int exponents[] = {-110, 105, 0, -60, 17, 80, -20};
+    for (size_t item = 0; item < side.values / side.item_values; item++) {
+        double factor = ldexp(1, sign * exponents[item % COUNT(exponents)]);
+        for (size_t i = 0; i < side.item_values; i++)
+            values[item * side.item_values + i] *= factor;
+    }
+}
+
+void expect_right_at_any_magnitudes(const test_job *job, job_data data) {
+    double complex *expected = job_model(job, data);
+    shift_items(job_side_of(job, INPUT_SIDE), data.input, 1);
+    double complex *result = job_run(job, data);
+    shift_items(job_side_of(job, OUTPUT_SIDE), result, -1);
+    expect_job_within(job, result, expected, job_bound(job));
+    free(result);
+    free(expected);
+    job_data_free(data);
 }

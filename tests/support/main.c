@@ -22,7 +22,6 @@ static const test_group common_groups[] = {{"shapes", "every shape", add_shape_t
                                            {"kernels", "lines", add_line_tests},
                                            {"kernels", "chirps", add_bluestein_tests},
                                            {"signals", "usual jobs", add_signal_job_tests},
-                                           {"signals", "users' cases", add_user_job_tests},
                                            {"real", "every shape", add_real_shape_tests},
                                            {"real", "range", add_real_range_tests},
                                            {"real", "ignored parts", add_ignored_part_tests},

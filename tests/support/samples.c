@@ -1,6 +1,6 @@
 #include "tests/support/samples.h"
 
-test_sample sample_from_as(tcfftFormat format, double complex value) {
+static test_sample sample_from_as(tcfftFormat format, double complex value) {
     test_sample sample;
     number_store(format, &sample, 0, creal(value));
     number_store(format, &sample, 1, cimag(value));
@@ -29,8 +29,4 @@ test_sample *random_samples_as(tcfftFormat format, size_t count, double amplitud
             sample_from_as(format, value_of((int32_t)bits * step, (int32_t)(bits >> 32) * step));
     }
     return samples;
-}
-
-test_sample *random_samples(size_t count, double amplitude, uint64_t seed) {
-    return random_samples_as(TCFFT_FP16, count, amplitude, seed);
 }

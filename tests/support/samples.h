@@ -6,18 +6,15 @@
 #include "tests/reference/random.h"
 #include "tests/reference/shape.h"
 
-// A complex half as it lies in memory: the real part in the low 16 bits. A real value is held
-// with an imaginary part of zero.
+// A complex half as it lies in memory: the real part in the low 16 bits.
 typedef uint32_t test_sample;
 
-test_sample sample_from_as(tcfftFormat format, double complex value);
 double complex sample_value_as(tcfftFormat format, test_sample sample);
-// The same in FP16.
+// In FP16.
 test_sample sample_from(double complex value);
 double complex sample_value(test_sample sample);
 
 // Both parts uniform in [-amplitude, amplitude]. Free the result.
 test_sample *random_samples_as(tcfftFormat format, size_t count, double amplitude, uint64_t seed);
-test_sample *random_samples(size_t count, double amplitude, uint64_t seed);
 
 #endif

@@ -2,7 +2,8 @@
 #ifndef TESTS_SUPPORT_SHAPES_H
 #define TESTS_SUPPORT_SHAPES_H
 
-#include "tests/support/samples.h"
+#include "tests/reference/random.h"
+#include "tests/reference/shape.h"
 
 // Every 1D and 2D shape in order of size: 2, 4, 2x2, 8, 2x4, 4x2, 16, ...
 test_shape shape_at(int index);

@@ -1,6 +1,7 @@
 #include "tests/support/signals.h"
 
 #include <math.h>
+#include <string.h>
 
 double complex phasor(test_shape shape, size_t point, size_t bin) {
     double turns = 0;
@@ -13,16 +14,25 @@ double complex phasor(test_shape shape, size_t point, size_t bin) {
     return cos(2 * M_PI * turns) + I * sin(2 * M_PI * turns);
 }
 
-void write_tone(test_sample *samples, test_shape shape, size_t bin, double amplitude) {
-    size_t points = shape_points(shape);
-    for (size_t point = 0; point < points; point++)
-        samples[point] = sample_from(amplitude * phasor(shape, point, bin));
+void write_tone(double complex *values, test_shape shape, size_t bin, double amplitude) {
+    for (size_t point = 0, points = shape_points(shape); point < points; point++)
+        values[point] = value_rounded(TCFFT_FP16, amplitude * phasor(shape, point, bin));
 }
 
-test_sample *constant_samples(size_t count, double complex value) {
-    test_sample *samples = test_allocate(count, sizeof *samples);
-    test_sample sample = sample_from(value);
-    for (size_t i = 0; i < count; i++)
-        samples[i] = sample;
-    return samples;
+job_data job_tone(const test_job *job, size_t bin, double amplitude) {
+    job_data data = job_constant(job, 0);
+    write_tone(data.input, job_shape(job), bin, amplitude);
+    return data;
+}
+
+job_data job_data_from(const test_job *job, const double complex *values) {
+    size_t bytes = job_values(job, INPUT_SIDE) * sizeof *values;
+    return (job_data){.input = memcpy(test_allocate(bytes, 1), values, bytes)};
+}
+
+float *hann_times(double height, long long length) {
+    float *window = test_allocate((size_t)length, sizeof *window);
+    for (long long i = 0; i < length; i++)
+        window[i] = (float)(height * (0.5 - 0.5 * cos(2 * M_PI * (double)i / (double)length)));
+    return window;
 }

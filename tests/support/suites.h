@@ -74,6 +74,5 @@ void add_bluestein_tests(TCase *tests);
 void add_clip_tests(TCase *tests);
 void add_known_value_tests(TCase *tests);
 void add_signal_job_tests(TCase *tests);
-void add_user_job_tests(TCase *tests);
 
 #endif

@@ -1,6 +1,5 @@
 // The kernels that take a large prime factor in one line, at every length that they have.
 #include <math.h>
-#include <stdlib.h>
 
 #include "tests/support/job_kernels.h"
 #include "tests/support/levels.h"
@@ -20,13 +19,9 @@ static long long fullest(long long line) {
     return length;
 }
 
-static test_job rows_of(long long length) {
-    return (test_job){.problem = {.n = {length}, .batchRank = 1, .batch = {5}}};
-}
-
 START_TEST(full_lines_are_right_each_way) {
     const long long line = lines[_i / 2];
-    test_job job = rows_of(fullest(line));
+    test_job job = job_of((test_shape){1, {fullest(line)}}, 5);
     job.inverse = job.in_place = _i % 2;
     job.offset[INPUT_SIDE] = _i % 4;
     job.offset[OUTPUT_SIDE] = job.in_place ? _i % 4 : _i % 3;
@@ -56,7 +51,7 @@ START_TEST(what_a_line_cannot_do_goes_to_a_tile) {
     static float window[1021];
     for (int i = 0; i < COUNT(window); i++)
         window[i] = 1 + (float)(i % 3);
-    test_job job = rows_of(COUNT(window));
+    test_job job = job_of((test_shape){1, {COUNT(window)}}, 5);
     job.problem.flags = _i == 0 ? TCFFT_FFTSHIFT_OUTPUT : _i == 1 ? TCFFT_POWER : 0;
     job.problem.inputWindow[0] = _i == 2 ? window : NULL;
     job.problem.outputStart[0] = _i == 3 ? 7 : 0;
@@ -71,26 +66,25 @@ END_TEST
 // The chirp's own conjugate becomes a constant in the line, whose partial sums grow fastest.
 START_TEST(lines_fill_the_range) {
     const size_t points = (size_t)fullest(lines[_i]);
-    test_run run = {.shape = {1, {(long long)points}}, .batch = 1};
-    test_sample *chirp = test_allocate(points, sizeof *chirp);
-    test_sample *tone = test_allocate(points, sizeof *tone);
-    test_sample *impulse = test_allocate(points, sizeof *impulse);
+    test_job job = job_of((test_shape){1, {(long long)points}}, 1);
+    job_data chirp = job_constant(&job, 0);
+    job_data impulse = job_constant(&job, 0);
     for (size_t i = 0; i < points; i++)
-        chirp[i] = sample_from(LOUD * cexp(I * M_PI * (double)(i * i) / (double)points));
-    write_tone(tone, run.shape, points - 1, LOUD);
-    impulse[points - 1] = sample_from(LOUD * I);
-    expect_full_scale(run, chirp, run_tone_bound(&run));
-    expect_full_scale(run, tone, run_tone_bound(&run));
-    expect_full_scale(run, impulse, run_tone_bound(&run));
-    expect_full_scale(run, random_samples(points, LOUD * M_SQRT1_2, 1), run_bound(&run));
+        chirp.input[i] =
+            value_rounded(TCFFT_FP16, LOUD * cexp(I * M_PI * (double)(i * i) / (double)points));
+    impulse.input[points - 1] = value_rounded(TCFFT_FP16, LOUD * I);
+    expect_job_at_full_scale(job, chirp, job_tone_bound(&job));
+    expect_job_at_full_scale(job, job_tone(&job, points - 1, LOUD), job_tone_bound(&job));
+    expect_job_at_full_scale(job, impulse, job_tone_bound(&job));
+    expect_job_at_full_scale(job, loud_noise(&job), job_bound(&job));
 }
 END_TEST
 
 START_TEST(weak_lines_keep_their_digits) {
-    test_run run = {.shape = {1, {fullest(lines[_i])}}, .batch = 2, .inverse = _i % 2};
-    expect_full_scale(run, random_samples(run_samples(&run), 0x1p-21, 1), run_bound(&run));
-    run.scale = _i % 3 ? 100 : 1 / (double)run.shape.n[0];
-    expect_weak_noise_right(&run);
+    test_job job = job_of((test_shape){1, {fullest(lines[_i])}}, 2);
+    job.inverse = _i % 2;
+    expect_job_at_full_scale(job, job_noise(&job, 0x1p-21, 1), job_bound(&job));
+    expect_weak_noise_right_at(job, _i % 3 ? 100 : 1 / (double)job.problem.n[0]);
 }
 END_TEST
 

@@ -1,9 +1,9 @@
 // Calls that bring their own signal length, and their own window.
-#include <math.h>
 #include <stdlib.h>
 
 #include "tests/support/backend.h"
 #include "tests/support/job_draw.h"
+#include "tests/support/signals.h"
 #include "tests/support/suites.h"
 
 static long long drawn_up_to(test_random *random, long long least, long long most) {
@@ -48,13 +48,6 @@ START_TEST(a_drawn_clip_matches_the_model) {
     expect_drawn_job_right(&random, job);
 }
 END_TEST
-
-static float *hann_times(double height, long long length) {
-    float *window = test_allocate((size_t)length, sizeof *window);
-    for (long long i = 0; i < length; i++)
-        window[i] = (float)(height * (0.5 - 0.5 * cos(2 * M_PI * (double)i / (double)length)));
-    return window;
-}
 
 static test_job speech(const float *window, long long samples, unsigned flags) {
     return (test_job){.problem = {.n = {400},

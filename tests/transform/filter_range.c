@@ -2,7 +2,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "tests/support/job_levels.h"
 #include "tests/support/levels.h"
 #include "tests/support/suites.h"
 

@@ -1,69 +1,63 @@
 // What any DFT must do, checked without a reference transform.
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "tests/support/run.h"
+#include "tests/support/job.h"
 #include "tests/support/shapes.h"
 #include "tests/support/signals.h"
 #include "tests/support/suites.h"
 
-static test_run typical_run(int index) {
+static test_job typical_job(int index) {
     test_shape shape = typical_shape(index);
-    return (test_run){.shape = shape, .batch = odd_batch(shape, 8192)};
+    return job_of(shape, odd_batch(shape, 8192));
 }
 
 // For comparing two results, each of which may be off by the bound.
-static double twice_the_bound(const test_run *run) {
-    return 2 * run_bound(run);
+static double twice_the_bound(const test_job *job) {
+    return 2 * job_bound(job);
 }
 
 START_TEST(an_impulse_becomes_a_phasor) {
-    test_run run = typical_run(_i);
-    size_t points = shape_points(run.shape);
+    test_job job = typical_job(_i);
+    test_shape shape = job_shape(&job);
+    size_t points = shape_points(shape);
+    size_t count = job_values(&job, INPUT_SIDE);
     test_random random = {1};
-    test_sample *input = test_allocate(run_samples(&run), sizeof *input);
-    double complex *expected = test_allocate(run_samples(&run), sizeof *expected);
-    for (size_t start = 0; start < run_samples(&run); start += points) {
+    job_data data = job_constant(&job, 0);
+    double complex *expected = test_allocate(count, sizeof *expected);
+    for (size_t start = 0; start < count; start += points) {
         size_t point = random_bits(&random) % points;
-        input[start + point] = sample_from(1);
+        data.input[start + point] = 1;
         for (size_t bin = 0; bin < points; bin++)
-            expected[start + bin] = conj(phasor(run.shape, point, bin));
+            expected[start + bin] = conj(phasor(shape, point, bin));
     }
-    expect_gives(&run, input, expected, run_bound(&run));
+    expect_job_gives(&job, data, expected, job_bound(&job));
     free(expected);
-    free(input);
 }
 END_TEST
 
 // Multiples of 2^-9, so that sums of two are exact in FP16.
-static test_sample *coarse_samples(size_t count, uint64_t seed) {
-    test_sample *samples = random_samples(count, 1, seed);
-    for (size_t i = 0; i < count; i++) {
-        double complex value = 512 * sample_value(samples[i]);
-        samples[i] = sample_from((round(creal(value)) + I * round(cimag(value))) / 512);
-    }
-    return samples;
+static job_data coarse_noise(const test_job *job, uint64_t seed) {
+    job_data data = job_noise(job, 512, seed);
+    for (size_t i = 0, count = job_values(job, INPUT_SIDE); i < count; i++)
+        data.input[i] = value_rounded(TCFFT_INT16, data.input[i]) / 512;
+    return data;
 }
 
 START_TEST(the_transform_is_linear) {
-    test_run run = typical_run(_i);
-    size_t count = run_samples(&run);
-    test_sample *x = coarse_samples(count, 1);
-    test_sample *y = coarse_samples(count, 2);
-    test_sample *x_result = run_transform(&run, x);
-    test_sample *y_result = run_transform(&run, y);
-    double complex *expected = test_allocate(count, sizeof *expected);
-    for (size_t i = 0; i < count; i++) {
-        x[i] = sample_from(sample_value(x[i]) + I * sample_value(y[i]));
-        expected[i] = sample_value(x_result[i]) + I * sample_value(y_result[i]);
+    test_job job = typical_job(_i);
+    job_data x = coarse_noise(&job, 1);
+    job_data y = coarse_noise(&job, 2);
+    double complex *expected = job_run(&job, x);
+    double complex *y_result = job_run(&job, y);
+    for (size_t i = 0, count = job_values(&job, INPUT_SIDE); i < count; i++) {
+        x.input[i] += I * y.input[i];
+        expected[i] += I * y_result[i];
     }
-    expect_gives(&run, x, expected, twice_the_bound(&run));
+    expect_job_gives(&job, x, expected, twice_the_bound(&job));
     free(expected);
     free(y_result);
-    free(x_result);
-    free(y);
-    free(x);
+    job_data_free(y);
 }
 END_TEST
 
@@ -75,88 +69,77 @@ static size_t shifted(test_shape shape, size_t point, size_t shift) {
 }
 
 START_TEST(a_shift_turns_the_phase) {
-    test_run run = typical_run(_i);
-    size_t points = shape_points(run.shape);
-    size_t count = run_samples(&run);
+    test_job job = typical_job(_i);
+    test_shape shape = job_shape(&job);
+    size_t points = shape_points(shape);
     size_t shift = points * 5 / 7 | 1;
-    test_sample *input = random_samples(count, 1, 1);
-    test_sample *result = run_transform(&run, input);
-    test_sample *moved = test_allocate(count, sizeof *moved);
-    double complex *expected = test_allocate(count, sizeof *expected);
-    for (size_t i = 0; i < count; i++) {
+    job_data data = job_noise(&job, 1, 1);
+    job_data moved = job_constant(&job, 0);
+    double complex *expected = job_run(&job, data);
+    for (size_t i = 0, count = job_values(&job, INPUT_SIDE); i < count; i++) {
         size_t point = i % points;
-        moved[i - point + shifted(run.shape, point, shift)] = input[i];
-        expected[i] = sample_value(result[i]) * conj(phasor(run.shape, shift, point));
+        moved.input[i - point + shifted(shape, point, shift)] = data.input[i];
+        expected[i] *= conj(phasor(shape, shift, point));
     }
-    expect_gives(&run, moved, expected, twice_the_bound(&run));
+    expect_job_gives(&job, moved, expected, twice_the_bound(&job));
     free(expected);
-    free(moved);
-    free(result);
-    free(input);
+    job_data_free(data);
 }
 END_TEST
 
 START_TEST(the_inverse_undoes_the_forward) {
-    test_run run = typical_run(_i);
-    test_sample *input = random_samples(run_samples(&run), 1, 1);
-    test_sample *spectrum = run_transform(&run, input);
-    double complex *expected = test_allocate(run_samples(&run), sizeof *expected);
-    for (size_t i = 0; i < run_samples(&run); i++)
-        expected[i] = sample_value(input[i]);
-    run.inverse = true;
-    run.scale = 1 / (double)shape_points(run.shape);
-    expect_gives(&run, spectrum, expected, twice_the_bound(&run));
-    free(expected);
-    free(spectrum);
-    free(input);
+    test_job job = typical_job(_i);
+    job_data data = job_noise(&job, 1, 1);
+    job_data spectrum = {.input = job_run(&job, data)};
+    job.inverse = true;
+    job.scale = 1 / (double)shape_points(job_shape(&job));
+    expect_job_gives(&job, spectrum, data.input, twice_the_bound(&job));
+    job_data_free(data);
 }
 END_TEST
 
-static double spur_dbc(const test_sample *spectrum, size_t points, size_t carrier) {
+static double spur_dbc(const double complex *spectrum, size_t points, size_t carrier) {
     double largest = 0;
     for (size_t bin = 0; bin < points; bin++)
         if (bin != carrier)
-            largest = fmax(largest, cabs(sample_value(spectrum[bin])));
-    return 20 * log10(largest / cabs(sample_value(spectrum[carrier])));
+            largest = fmax(largest, cabs(spectrum[bin]));
+    return 20 * log10(largest / cabs(spectrum[carrier]));
 }
 
 START_TEST(tones_are_clean) {
-    test_run run = typical_run(_i);
-    size_t points = shape_points(run.shape);
-    run.batch += 2;
-    run.scale = 1 / (double)points;
+    test_job job = typical_job(_i);
+    size_t points = shape_points(job_shape(&job));
+    job.problem.batch[0] += 2;
+    job.scale = 1 / (double)points;
     test_random random = {1};
-    size_t *bins = test_allocate((size_t)run.batch, sizeof *bins);
-    test_sample *input = test_allocate(run_samples(&run), sizeof *input);
-    for (size_t row = 0; row < (size_t)run.batch; row++) {
+    size_t *bins = test_allocate((size_t)job_batch(&job), sizeof *bins);
+    job_data data = job_constant(&job, 0);
+    for (size_t row = 0; row < (size_t)job_batch(&job); row++) {
         bins[row] = random_bits(&random) % points;
-        write_tone(input + row * points, run.shape, bins[row], 1000);
+        write_tone(data.input + row * points, job_shape(&job), bins[row], 1000);
     }
-    test_sample *result = run_transform(&run, input);
-    double complex *expected = run_reference(&run, input);
-    for (size_t row = 0; row < (size_t)run.batch; row++) {
+    double complex *result = job_run(&job, data);
+    double complex *expected = job_model(&job, data);
+    for (size_t row = 0; row < (size_t)job_batch(&job); row++) {
         double error = relative_error(result + row * points, expected + row * points, points);
         double spur = spur_dbc(result + row * points, points, bins[row]);
-        REQUIRE(error <= run_tone_bound(&run) && spur < -65,
-                "%s, bin %zu: error %.3g, spur %.1f dBc", run_name(&run), bins[row], error, spur);
+        REQUIRE(error <= job_tone_bound(&job) && spur < -65,
+                "%s, bin %zu: error %.3g, spur %.1f dBc", job_name(&job), bins[row], error, spur);
     }
     free(expected);
     free(result);
-    free(input);
+    job_data_free(data);
     free(bins);
 }
 END_TEST
 
 START_TEST(the_same_call_gives_the_same_bits) {
-    test_run run = typical_run(_i);
-    test_sample *input = random_samples(run_samples(&run), 1, 1);
-    test_sample *first = run_transform(&run, input);
-    test_sample *second = run_transform(&run, input);
-    REQUIRE(memcmp(first, second, run_samples(&run) * sizeof *first) == 0, "%s: the runs differ",
-            run_name(&run));
-    free(second);
+    test_job job = typical_job(_i);
+    job_data data = job_noise(&job, 1, 1);
+    double complex *first = job_run(&job, data);
+    expect_same_bits(&job, data, first);
     free(first);
-    free(input);
+    job_data_free(data);
 }
 END_TEST
 

@@ -1,76 +1,69 @@
 // C2R ignores the imaginary parts of DC and Nyquist, as NumPy's irfftn does.
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "tests/support/run.h"
+#include "tests/support/job.h"
 #include "tests/support/shapes.h"
+#include "tests/support/signals.h"
 #include "tests/support/suites.h"
 
-static test_run c2r_run(test_shape shape, int index) {
+static test_job c2r_job(test_shape shape, int index) {
     int kind = index % 2 ? C2R_BF16 : C2R_FP16;
-    return with_variant(run_of_kind(kind, shape, odd_batch(shape, 8192)), index / 2);
+    return with_variant(job_of_kind(kind, shape, odd_batch(shape, 8192)), index / 2);
 }
 
 // A row's first bin, and its last unless the length is odd.
-static bool is_dc_or_nyquist(const test_run *run, size_t index) {
-    size_t length = shape_row_length(run->shape);
+static bool is_dc_or_nyquist(const test_job *job, size_t index) {
+    size_t length = shape_row_length(job_shape(job));
     size_t bin = index % (length / 2 + 1);
     return bin == 0 || 2 * bin == length;
 }
 
-static void set_ignored_parts(const test_run *run, test_sample *input, double value) {
-    test_sample imaginary = sample_from_as(run->format, value) << 16;
-    for (size_t i = 0, count = side_samples(run, INPUT_SIDE); i < count; i++)
-        if (is_dc_or_nyquist(run, i))
-            input[i] = (input[i] & 0xffff) | imaginary;
+static void set_ignored_parts(const test_job *job, job_data data, double value) {
+    for (size_t i = 0, count = job_values(job, INPUT_SIDE); i < count; i++)
+        if (is_dc_or_nyquist(job, i))
+            data.input[i] = value_of(creal(data.input[i]), value);
 }
 
 static const long long other_lengths[] = {3, 6, 131, 262, 400, 1001, 4099, 48000};
 
 START_TEST(in_1d_they_may_hold_anything) {
     int power = _i / 2 - COUNT(other_lengths);
-    test_run run = c2r_run((test_shape){1, {power < 0 ? other_lengths[_i / 2] : 1LL << power}}, _i);
-    test_sample *input = run_noise(&run, 1, 1);
-    set_ignored_parts(&run, input, 0);
-    test_sample *clean = run_transform(&run, input);
-    const double values[] = {NAN, -INFINITY, run.format == TCFFT_BF16 ? 0x1p127 : 65504};
+    test_job job = c2r_job((test_shape){1, {power < 0 ? other_lengths[_i / 2] : 1LL << power}}, _i);
+    job_data data = job_noise(&job, 1, 1);
+    set_ignored_parts(&job, data, 0);
+    double complex *clean = job_run(&job, data);
+    const double values[] = {NAN, -INFINITY,
+                             job.problem.inputFormat == TCFFT_BF16 ? 0x1p127 : 65504};
     for (int i = 0; i < COUNT(values); i++) {
-        set_ignored_parts(&run, input, values[i]);
-        test_sample *result = run_transform(&run, input);
-        REQUIRE(memcmp(result, clean, run_samples(&run) * sizeof *clean) == 0,
-                "%s: an imaginary part of %g changed the result", run_name(&run), values[i]);
-        free(result);
+        set_ignored_parts(&job, data, values[i]);
+        expect_same_bits(&job, data, clean);
     }
-    expect_transform_of(&run, input, clean);
-    free(input);
+    set_ignored_parts(&job, data, 0);
+    expect_modelled(&job, data, clean, job_bound(&job));
 }
 END_TEST
 
 // With all the energy in those two columns, any other treatment of them is far off. The parts to
 // drop are those left after the other axes are transformed, not those of the input.
 START_TEST(a_spectrum_need_not_be_hermitian) {
-    test_run run = c2r_run(assorted_shape(_i / 2), _i);
-    test_sample *input = run_noise(&run, 1, 1);
-    for (size_t i = 0, count = side_samples(&run, INPUT_SIDE); i < count; i++)
-        if (!is_dc_or_nyquist(&run, i))
-            input[i] = 0;
-    double complex *expected = run_reference(&run, input);
-    expect_gives(&run, input, expected, run_tone_bound(&run));
-    free(expected);
-    free(input);
+    test_job job = c2r_job(assorted_shape(_i / 2), _i);
+    job_data data = job_noise(&job, 1, 1);
+    for (size_t i = 0, count = job_values(&job, INPUT_SIDE); i < count; i++)
+        if (!is_dc_or_nyquist(&job, i))
+            data.input[i] = 0;
+    expect_job_right(&job, data, job_tone_bound(&job));
 }
 END_TEST
 
 // Were it carried along and dropped only at the end, its roundings would swamp the signal.
 START_TEST(a_loud_imaginary_dc_costs_no_digits) {
-    test_run run = c2r_run(assorted_shape(_i / 2), _i);
-    size_t values = shape_points(side_shape(&run, INPUT_SIDE));
-    test_sample *input = run_noise(&run, 1, 1);
-    for (size_t row = 0; row < (size_t)run.batch; row++)
-        input[row * values] = sample_from_as(run.format, 0.5 + 60000 * I);
-    expect_right(&run, input);
-    free(input);
+    test_job job = c2r_job(assorted_shape(_i / 2), _i);
+    size_t values = shape_points(job_kept_shape(&job, INPUT_SIDE));
+    job_data data = job_noise(&job, 1, 1);
+    for (size_t row = 0; row < (size_t)job_batch(&job); row++)
+        data.input[row * values] = value_rounded(job.problem.inputFormat, 0.5 + 60000 * I);
+    expect_job_right(&job, data, job_bound(&job));
 }
 END_TEST
 
@@ -80,27 +73,25 @@ START_TEST(loud_imaginary_edges_cost_no_digits) {
                                         {2, {1080, 15}},   {2, {8000, 12}},   {2, {90, 74}},
                                         {3, {12, 7, 6}},   {3, {90, 50, 20}}, {2, {4000, 33}},
                                         {3, {70, 30, 40}}, {3, {9, 37, 64}}};
-    test_run run = c2r_run(shapes[_i / 2], _i);
-    test_sample *input = run_noise(&run, 1, 1);
-    set_ignored_parts(&run, input, 0);
-    double complex *expected = run_reference(&run, input);
-    set_ignored_parts(&run, input, 1000);
-    expect_gives(&run, input, expected, run_bound(&run));
+    test_job job = c2r_job(shapes[_i / 2], _i);
+    job_data data = job_noise(&job, 1, 1);
+    set_ignored_parts(&job, data, 0);
+    double complex *expected = job_model(&job, data);
+    set_ignored_parts(&job, data, 1000);
+    expect_job_gives(&job, data, expected, job_bound(&job));
     free(expected);
-    free(input);
 }
 END_TEST
 
 // From numpy.fft.irfftn(x, (2, 4), norm="forward"), so that the reference is checked as well.
 START_TEST(a_small_plane_gives_numpys_result) {
-    test_run run = run_of_kind(C2R_FP16, (test_shape){2, {2, 4}}, 1);
-    const double complex x[] = {1 + 2 * I, 3 - I, -2 + 5 * I, 4 - 3 * I, 1 + 2 * I, 6 + I};
+    test_job job = job_of_kind(C2R_FP16, (test_shape){2, {2, 4}}, 1);
+    double complex x[] = {1 + 2 * I, 3 - I, -2 + 5 * I, 4 - 3 * I, 1 + 2 * I, 6 + I};
     const double complex numpy[] = {17, -1, 1, 3, -7, 11, -15, -1};
-    test_sample input[COUNT(x)];
-    for (int i = 0; i < COUNT(x); i++)
-        input[i] = sample_from(x[i]);
-    expect_gives(&run, input, numpy, run_bound(&run));
-    expect_right(&run, input);
+    double complex *modelled = job_model(&job, (job_data){.input = x});
+    expect_job_within(&job, modelled, numpy, 1e-12);
+    free(modelled);
+    expect_job_gives(&job, job_data_from(&job, x), numpy, job_bound(&job));
 }
 END_TEST
 
@@ -108,14 +99,13 @@ END_TEST
 START_TEST(rows_of_dc_alone_ignore_them_too) {
     static const test_shape shapes[] = {
         {2, {4096, 1}}, {3, {64, 64, 1}}, {2, {1 << 18, 1}}, {2, {3000, 1}}};
-    test_run run = c2r_run(shapes[_i / 2], _i);
-    test_sample *input = run_constant(&run, 1.0 / 64);
-    double complex *expected = run_reference(&run, input);
-    set_ignored_parts(&run, input, run.format == TCFFT_BF16 ? 1e20 : 1000);
-    input[0] = sample_from_as(run.format, CMPLX(1.0 / 64, NAN));
-    expect_gives(&run, input, expected, run_tone_bound(&run));
+    test_job job = c2r_job(shapes[_i / 2], _i);
+    job_data data = job_constant(&job, 1.0 / 64);
+    double complex *expected = job_model(&job, data);
+    set_ignored_parts(&job, data, job.problem.inputFormat == TCFFT_BF16 ? 1e20 : 1000);
+    data.input[0] = value_of(1.0 / 64, NAN);
+    expect_job_gives(&job, data, expected, job_tone_bound(&job));
     free(expected);
-    free(input);
 }
 END_TEST
 

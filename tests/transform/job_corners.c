@@ -1,5 +1,5 @@
 // Options at the ends of what they allow, which draws seldom reach.
-#include <stdlib.h>
+#include <math.h>
 
 #include "tests/support/backend.h"
 #include "tests/support/job.h"
@@ -97,39 +97,20 @@ enum { PIECE = 4000, PIECES = 3 };
 #define PIECE_DISTANCE ((1LL << 31) + 5)
 
 static void expect_same_far_apart(test_job near, tcfftProblem far, int first_piece) {
-    job_data data = job_noise(&near, 1, 1);
-    size_t count = job_side_of(&near, OUTPUT_SIDE).values;
+    job_arrays arrays = arrays_with_noise(&near, 1);
     char *signal = backend_allocate((PIECES - 1) * PIECE_DISTANCE + PIECE);
-    for (int piece = first_piece; piece < PIECES; piece++) {
-        int8_t samples[PIECE];
-        for (int i = 0; i < PIECE; i++)
-            samples[i] = (int8_t)creal(data.input[(piece - first_piece) * PIECE + i]);
-        backend_copy(signal + piece * PIECE_DISTANCE, samples, PIECE);
-    }
-    size_t taps = job_filter_values(&near);
-    size_t numbers = job_side_of(&near, OUTPUT_SIDE).extent;
-    float *host = test_allocate(numbers + taps, sizeof *host);
-    for (size_t i = 0; i < taps; i++)
-        host[numbers + i] = (float)creal(data.filter[i]);
-    float *memory = backend_allocate((numbers + taps) * sizeof *host);
-    backend_copy(memory, host, (numbers + taps) * sizeof *host);
-    tcfftHandle plan = job_plan(&(test_job){.problem = far, .unguarded = true},
-                                taps ? memory + numbers : NULL, NULL);
-    SUCCEEDS(tcfftExec(plan, signal, memory, TCFFT_FORWARD));
-    backend_copy(host, memory, numbers * sizeof *host);
+    // The last piece may end early, and what follows it must not be read.
+    backend_fill(signal + (PIECES - 1) * PIECE_DISTANCE, INT8_MAX, PIECE);
+    for (size_t start = 0; start < arrays.in.bytes; start += PIECE)
+        backend_copy(signal + (first_piece + (long long)start / PIECE) * PIECE_DISTANCE,
+                     arrays.in.data + start,
+                     (size_t)fmin(PIECE, (double)(arrays.in.bytes - start)));
+    tcfftHandle plan = job_plan(&(test_job){.problem = far}, arrays.filter.data, NULL);
+    SUCCEEDS(tcfftExec(plan, signal, arrays.out.data, TCFFT_FORWARD));
+    expect_arrays_right(&arrays);
     SUCCEEDS(tcfftDestroy(plan));
-    backend_free(memory);
     backend_free(signal);
-
-    double complex *result = test_allocate(count, sizeof *result);
-    for (size_t i = 0; i < count; i++)
-        result[i] = numbers == count ? host[i] : value_of(host[2 * i], host[2 * i + 1]);
-    double complex *expected = job_model(&near, data);
-    expect_job_within(&near, result, expected, job_bound(&near));
-    free(expected);
-    free(result);
-    free(host);
-    job_data_free(data);
+    arrays_destroy(&arrays);
 }
 
 static const tcfftProblem bytes_to_fp32 = {

@@ -1,13 +1,13 @@
-// Random options, lengths and layouts, against the float64 model. A failure names its seed, and
-// with TCFFT_JOB set to it "jobs" runs that one alone, on either back end.
-#include <float.h>
+// Random jobs, with options and plain, against the float64 model. A failure names its seed. With
+// TCFFT_JOB set to it "jobs" runs that one alone, on either back end, as "draws" does TCFFT_DRAW.
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
+#include <time.h>
 
 #include "tests/support/backend.h"
 #include "tests/support/job_draw.h"
+#include "tests/support/levels.h"
 #include "tests/support/suites.h"
 
 // Only the GPU's suites reach the seeds past the first suite's, and with them the largest sizes.
@@ -15,12 +15,16 @@ enum { SEEDS_A_SUITE = 1000, FIRST_SUITE_LOG2 = 16 };
 // The emulator takes a share of each test's seeds.
 enum { SPOILT_SEEDS = 250, OVERFLOW_SEEDS = 120, EMULATOR_PERCENT = 30 };
 
-static test_job drawn(test_random *random, int seed) {
+static const char *origin_of(const char *variable, int seed) {
     static char origin[40];
-    (void)snprintf(origin, sizeof origin, "TCFFT_JOB=%d:", seed);
+    (void)snprintf(origin, sizeof origin, "%s=%d:", variable, seed);
+    return origin;
+}
+
+static test_job drawn(test_random *random, int seed) {
     *random = (test_random){(uint64_t)seed};
     test_job job = draw_job(random, seed < SEEDS_A_SUITE ? FIRST_SUITE_LOG2 : DRAWN_WINDOW_LOG2);
-    job.origin = origin;
+    job.origin = origin_of("TCFFT_JOB", seed);
     return job;
 }
 
@@ -43,10 +47,6 @@ static void spoil(const test_job *job, job_data data, uint64_t place, double inp
         data.filter[(place >> 32) % job_filter_values(job)] = value_of(tap, in.is_real ? 0 : tap);
 }
 
-static double largest_of(tcfftFormat format) {
-    return format == TCFFT_FP16 ? 65504 : format == TCFFT_BF16 ? 0x1.fep127 : FLT_MAX;
-}
-
 // The model's NaNs show which rows, frames and channels a bad value may reach.
 START_TEST(a_bad_value_spoils_only_its_own_transforms) {
     test_random random;
@@ -66,9 +66,9 @@ START_TEST(a_bad_value_spoils_only_its_own_transforms) {
     if (_i % 3 == 1)
         spoil(&job, data, place, -INFINITY, INFINITY);
     if (_i % 3 == 2)
-        spoil(&job, data, place, largest_of(p->inputFormat), largest_of(p->filterFormat));
+        spoil(&job, data, place, largest_number(p->inputFormat), largest_number(p->filterFormat));
     double complex *result = job_run(&job, data);
-    for (size_t i = 0, count = job_side_of(&job, OUTPUT_SIDE).values; i < count; i++)
+    for (size_t i = 0, count = job_values(&job, OUTPUT_SIDE); i < count; i++)
         REQUIRE(!is_finite(reach[i]) || result[i] == clean[i], "%s: value %zu was changed by %s",
                 job_name(&job), i,
                 (const char *[]){"a NaN", "an infinity", "a huge value"}[_i % 3]);
@@ -93,13 +93,13 @@ START_TEST(an_overflow_sets_the_flag) {
     if (format_is_wide(job.problem.inputFormat) && format_is_wide(format))
         amplitude = job_has(&job, TCFFT_POWER) ? 0x1p40 : 0x1p100;
     job_data data = job_noise(&job, amplitude, 1);
-    size_t count = job_side_of(&job, OUTPUT_SIDE).values;
+    size_t count = job_values(&job, OUTPUT_SIDE);
     double complex *result = job_model(&job, data);
     double largest = 0;
     for (size_t i = 0; i < count; i++)
         largest = fmax(largest, fmax(fabs(creal(result[i])), fabs(cimag(result[i]))));
     free(result);
-    job.scale = 1.02 * largest_of(format) / largest;
+    job.scale = 1.02 * largest_number(format) / largest;
     job.scale = job_has(&job, TCFFT_POWER) ? sqrt(job.scale) : job.scale;
     result = job_run(&job, data);
     size_t finite = 0;
@@ -116,15 +116,60 @@ void add_job_draw_slice(TCase *tests, int suite) {
                         (suite + 1) * SEEDS_A_SUITE);
 }
 
-static void add_seeds(TCase *tests, const TTest *test, int count) {
-    const char *chosen = getenv("TCFFT_JOB");
+static void add_seeds(TCase *tests, const TTest *test, const char *variable, int count) {
+    const char *chosen = getenv(variable);
     int seed = chosen ? (int)strtol(chosen, NULL, 10) : 0;
-    count = backend_is_gpu() ? count : count * EMULATOR_PERCENT / 100;
     tcase_add_loop_test(tests, test, seed, chosen ? seed + 1 : count);
 }
 
 void add_job_draw_tests(TCase *tests) {
-    add_seeds(tests, a_drawn_job_matches_the_model, SEEDS_A_SUITE);
-    add_seeds(tests, a_bad_value_spoils_only_its_own_transforms, SPOILT_SEEDS);
-    add_seeds(tests, an_overflow_sets_the_flag, OVERFLOW_SEEDS);
+    int percent = backend_is_gpu() ? 100 : EMULATOR_PERCENT;
+    add_seeds(tests, a_drawn_job_matches_the_model, "TCFFT_JOB", SEEDS_A_SUITE * percent / 100);
+    add_seeds(tests, a_bad_value_spoils_only_its_own_transforms, "TCFFT_JOB",
+              SPOILT_SEEDS * percent / 100);
+    add_seeds(tests, an_overflow_sets_the_flag, "TCFFT_JOB", OVERFLOW_SEEDS * percent / 100);
+}
+
+enum { EMULATOR_DRAWS = 720, EMULATOR_LOG2 = 19 };
+// The GPU's seeds come in slices, each drawn from for a second. Only they reach the largest sizes.
+enum { GPU_LOG2 = 23, SEEDS_A_SLICE = 100000, SLICES_A_SUITE = 25 };
+
+static void check_draw(int seed) {
+    test_random random = {(uint64_t)seed};
+    bool is_large = seed >= SEEDS_A_SLICE && seed % 4 == 0;
+    test_job job = draw_plain_job(&random, is_large ? GPU_LOG2 : EMULATOR_LOG2);
+    job.origin = origin_of("TCFFT_DRAW", seed);
+    expect_plain_draw_right(&random, job);
+}
+
+START_TEST(a_draw_matches_fftw) {
+    check_draw(_i);
+}
+END_TEST
+
+static double seconds_now(void) {
+    struct timespec now;
+    (void)clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+START_TEST(a_second_of_draws_matches_fftw) {
+    double end = seconds_now() + 1;
+    int seed = _i * SEEDS_A_SLICE;
+    do
+        check_draw(seed++);
+    while (seconds_now() < end);
+}
+END_TEST
+
+void add_draw_slices(TCase *tests, int suite) {
+    int first = 1 + suite * SLICES_A_SUITE;
+    tcase_add_loop_test(tests, a_second_of_draws_matches_fftw, first, first + SLICES_A_SUITE);
+}
+
+void add_draw_tests(TCase *tests) {
+    if (backend_is_gpu() && !getenv("TCFFT_DRAW"))
+        add_draw_slices(tests, 0);
+    else
+        add_seeds(tests, a_draw_matches_fftw, "TCFFT_DRAW", EMULATOR_DRAWS);
 }

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "tests/support/backend.h"
-#include "tests/support/job_levels.h"
 #include "tests/support/levels.h"
 #include "tests/support/shapes.h"
 #include "tests/support/suites.h"
@@ -37,22 +36,12 @@ static void expect_loud_signals_right(test_job job) {
     expect_job_at_full_scale(job, job_constant(&job, loud_level(TCFFT_FP16)), job_tone_bound(&job));
 }
 
-static void expect_weak_noise_kept(test_job job) {
-    double points = (double)shape_points(job_shape(&job));
-    const double scales[] = {1, 1 / sqrt(points), 1 / points};
-    for (int i = 0; i < COUNT(scales); i++) {
-        job.scale = scales[i];
-        double gain = fmin(sqrt(job.scale), job.scale * sqrt(points));
-        expect_job_right(&job, job_noise(&job, 2 * 6e-5 * sqrt(3) / gain, 1), job_bound(&job));
-    }
-}
-
 START_TEST(every_route_keeps_the_promise) {
     test_job job = job_on_route(_i / 4, type_for(_i % 4));
     job.inverse = _i % 4 == 3;
     job.problem.batch[0] += 2;
     expect_loud_signals_right(job);
-    expect_weak_noise_kept(job);
+    expect_weak_noise_right(job);
 }
 END_TEST
 
@@ -62,7 +51,7 @@ START_TEST(every_length_keeps_the_promise) {
     test_job job = {.problem = {.n = {length}, .type = type_for(_i / 2 + _i / 6), .batchRank = 1}};
     job.problem.batch[0] = odd_batch(job_shape(&job), 512) + 2;
     expect_loud_signals_right(job);
-    expect_weak_noise_kept(job);
+    expect_weak_noise_right(job);
 }
 END_TEST
 
@@ -94,7 +83,6 @@ END_TEST
 
 // Every other route transforms, and the rest filter.
 START_TEST(fp32_rows_may_differ_wildly_in_magnitude) {
-    static const int exponents[] = {-110, 105, 0, -60, 17, 80, -20};
     test_job job = job_on_route(_i / 2, type_for(_i / 2));
     if (_i % 2) {
         job.problem.type = _i % 4 == 1 ? TCFFT_R2R : TCFFT_C2C;
@@ -102,19 +90,7 @@ START_TEST(fp32_rows_may_differ_wildly_in_magnitude) {
     }
     job.problem.inputFormat = job.problem.outputFormat = TCFFT_FP32;
     job.problem.batch[0] += 2;
-    job_side in = job_side_of(&job, INPUT_SIDE);
-    job_side out = job_side_of(&job, OUTPUT_SIDE);
-    job_data data = job_noise(&job, 1, 1);
-    double complex *expected = job_model(&job, data);
-    for (size_t i = 0; i < in.values; i++)
-        data.input[i] *= ldexp(1, exponents[i / in.item_values % COUNT(exponents)]);
-    double complex *result = job_run(&job, data);
-    for (size_t i = 0; i < out.values; i++)
-        result[i] *= ldexp(1, -exponents[i / out.item_values % COUNT(exponents)]);
-    expect_job_within(&job, result, expected, job_bound(&job));
-    free(result);
-    free(expected);
-    job_data_free(data);
+    expect_right_at_any_magnitudes(&job, job_noise(&job, 1, 1));
 }
 END_TEST
 

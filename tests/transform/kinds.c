@@ -1,8 +1,6 @@
 // Random data in real, BF16 and 3D transforms, against FFTW. Larger shapes are in tests/gpu.
-#include <stdlib.h>
-
 #include "tests/support/backend.h"
-#include "tests/support/run.h"
+#include "tests/support/job.h"
 #include "tests/support/shapes.h"
 #include "tests/support/suites.h"
 
@@ -13,12 +11,12 @@ enum { PLANE_LOG2 = 16, VOLUME_LOG2 = 12, SAMPLED_LOG2 = 20, ALL_VARIANTS_LOG2 =
 static void check_kind(int kind, test_shape shape, int turn) {
     static const int first_of_two[] = {0, 1, 3, 4};
     bool is_ragged = backend_is_gpu() || (shape.rank < 3 && shape_points(shape) <= 1 << PLANE_LOG2);
-    test_run run =
-        run_of_kind(kind, shape, is_ragged ? ragged_batch(shape) : odd_batch(shape, 5000));
+    test_job job =
+        job_of_kind(kind, shape, is_ragged ? ragged_batch(shape) : odd_batch(shape, 5000));
     if (backend_is_gpu() || (shape.rank == 1 && shape_points(shape) <= 1 << ALL_VARIANTS_LOG2))
-        expect_variants_match_fftw(run, 0, RUN_VARIANTS);
+        expect_variants_right_on_noise(job, 0, JOB_VARIANTS);
     else
-        expect_variants_match_fftw(run, first_of_two[turn % COUNT(first_of_two)], 2);
+        expect_variants_right_on_noise(job, first_of_two[turn % COUNT(first_of_two)], 2);
 }
 
 START_TEST(every_real_shape_matches_fftw) {
@@ -53,22 +51,24 @@ START_TEST(every_bf16_length_matches_fftw) {
 END_TEST
 
 START_TEST(cubes_match_fftw) {
-    for (int kind = 0; kind < RUN_KINDS; kind++)
+    for (int kind = 0; kind < JOB_KINDS; kind++)
         check_kind(kind, (test_shape){3, {1LL << _i, 1LL << _i, 1LL << _i}}, kind);
 }
 END_TEST
 
 static const test_shape with_unit_axes[] = {
-    {1, {1}},         {2, {1, 1}},      {2, {1, 64}},      {2, {64, 1}},    {2, {65536, 1}},
-    {3, {1, 1, 1}},   {3, {1, 1, 32}},  {3, {1, 32, 1}},   {3, {32, 1, 1}}, {3, {1, 16, 64}},
-    {3, {16, 1, 64}}, {3, {16, 64, 1}}, {3, {256, 256, 1}}};
+    {1, {1}},         {2, {1, 1}},      {2, {1, 64}},       {2, {64, 1}},    {2, {65536, 1}},
+    {3, {1, 1, 1}},   {3, {1, 1, 32}},  {3, {1, 32, 1}},    {3, {32, 1, 1}}, {3, {1, 16, 64}},
+    {3, {16, 1, 64}}, {3, {16, 64, 1}}, {3, {256, 256, 1}}, {2, {1, 65536}}};
 
 START_TEST(axes_of_length_one_work_in_every_kind) {
     test_shape shape = with_unit_axes[_i];
-    for (int kind = 0; kind < RUN_KINDS; kind++) {
-        test_run run = run_of_kind(kind, shape, odd_batch(shape, 10000));
-        run.scale = 0.3;
-        expect_variants_match_fftw(run, _i + kind, 3);
+    if (shape.rank < 3)
+        expect_variants_right_on_noise(job_of(shape, ragged_batch(shape)), 0, JOB_VARIANTS);
+    for (int kind = 0; kind < JOB_KINDS; kind++) {
+        test_job job = job_of_kind(kind, shape, odd_batch(shape, 10000));
+        job.scale = 0.3;
+        expect_variants_right_on_noise(job, _i + kind, 3);
     }
 }
 END_TEST
@@ -76,27 +76,20 @@ END_TEST
 // The rows are an odd number of elements long, so few of them start on a vector's boundary.
 START_TEST(the_columns_of_a_matrix_match_fftw) {
     long long matrices = backend_is_gpu() ? 5 : 1 + (_i == C2C_FP16);
-    test_run run = run_of_kind(_i, (test_shape){1, {256}}, matrices);
+    test_job job = job_of_kind(_i, (test_shape){1, {256}}, matrices);
     int variants = backend_is_gpu() || _i == C2C_FP16 ? 2 : 1;
     for (int variant = 0; variant < variants; variant++) {
-        test_run columns = along_columns(with_variant(run, variant), 8001);
-        expect_right_on_noise(&columns, 1);
+        test_job columns = along_columns(with_variant(job, variant), 8001);
+        expect_job_right_on_noise(&columns);
     }
 }
 END_TEST
 
 START_TEST(a_step_of_zero_repeats_one_input_value) {
     static const test_shape shapes[] = {{1, {2}}, {1, {8}}, {2, {16, 64}}, {1, {1 << 18}}};
-    test_run run = run_of_kind(_i % RUN_KINDS, shapes[_i / RUN_KINDS], 2);
-    run.planner = BY_PROBLEM;
-    run.batch_rank = 1;
-    run.planned_batch[0] = run.batch;
-    run.strides[INPUT_SIDE].batch[0] = 1;
-    test_sample *input = run_constant(&run, 1.0 / 64);
-    double complex *expected = run_reference(&run, input);
-    expect_gives(&run, input, expected, run_tone_bound(&run));
-    free(expected);
-    free(input);
+    test_job job = job_of_kind(_i % JOB_KINDS, shapes[_i / JOB_KINDS], 2);
+    job.problem.inputBatchStride[0] = 1;
+    expect_job_right(&job, job_constant(&job, 1.0 / 64), job_tone_bound(&job));
 }
 END_TEST
 
@@ -108,8 +101,8 @@ void add_kind_tests(TCase *tests) {
     tcase_add_loop_test(tests, every_volume_matches_fftw, 0, volumes_up_to(VOLUME_LOG2));
     tcase_add_loop_test(tests, sampled_shapes_match_fftw, 0, 3 * SAMPLED_LOG2);
     tcase_add_loop_test(tests, every_bf16_length_matches_fftw, 0, PLANE_LOG2 + 1);
-    tcase_add_loop_test(tests, a_step_of_zero_repeats_one_input_value, 0, 4 * RUN_KINDS);
+    tcase_add_loop_test(tests, a_step_of_zero_repeats_one_input_value, 0, 4 * JOB_KINDS);
     tcase_add_loop_test(tests, cubes_match_fftw, 1, 7);
     tcase_add_loop_test(tests, axes_of_length_one_work_in_every_kind, 0, COUNT(with_unit_axes));
-    tcase_add_loop_test(tests, the_columns_of_a_matrix_match_fftw, 0, RUN_KINDS);
+    tcase_add_loop_test(tests, the_columns_of_a_matrix_match_fftw, 0, JOB_KINDS);
 }

@@ -88,7 +88,7 @@ static const struct {
 static job_data known_data(const test_job *job) {
     job_data data = job_constant(job, 0);
     double complex unit = job_is_real(job, INPUT_SIDE) ? 0 : I;
-    for (int i = 0; i < (int)job_side_of(job, INPUT_SIDE).values; i++)
+    for (int i = 0; i < (int)job_values(job, INPUT_SIDE); i++)
         data.input[i] = (i * i + 3 * i) % 7 - 2 + unit * ((5 * i + 1) % 4 - 1);
     for (int i = 0; i < (int)job_filter_values(job); i++)
         data.filter[i] = i + 1 + unit * (2 - i * i % 3);
@@ -98,7 +98,7 @@ static job_data known_data(const test_job *job) {
 static void expect_known(int index, double complex *(*compute)(const test_job *, job_data),
                          bool is_exact) {
     test_job job = {.problem = known[index].problem, .origin = known[index].call};
-    ck_assert_uint_eq(job_side_of(&job, OUTPUT_SIDE).values, known[index].count);
+    ck_assert_uint_eq(job_values(&job, OUTPUT_SIDE), known[index].count);
     job_data data = known_data(&job);
     double complex *result = compute(&job, data);
     expect_job_within(&job, result, known[index].values, is_exact ? 1e-5 : job_bound(&job));

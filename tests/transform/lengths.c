@@ -1,9 +1,6 @@
 // Random data at lengths that are not powers of two, against FFTW. Longer ones are in tests/gpu.
-#include <string.h>
-
 #include "tests/support/backend.h"
 #include "tests/support/job.h"
-#include "tests/support/run.h"
 #include "tests/support/shapes.h"
 #include "tests/support/suites.h"
 
@@ -11,16 +8,16 @@ enum { LENGTHS_A_SUITE = 512 };
 
 // Complex in both directions, R2C and C2R. Placements and offsets take turns.
 static void check_shape(test_shape shape, bool small_chip) {
-    static const tcfftType types[] = {TCFFT_C2C, TCFFT_C2C, TCFFT_R2C, TCFFT_C2R};
-    for (int i = 0; i < COUNT(types); i++) {
+    static const int kinds[] = {C2C_FP16, C2C_FP16, R2C_FP16, C2R_FP16};
+    long long batch = shape_points(shape) > 16384 ? 2 : odd_batch(shape, 1024) + 2;
+    for (int i = 0; i < COUNT(kinds); i++) {
         int turn = i + (int)(shape_points(shape) % 7);
-        test_job job = {.problem = {.rank = shape.rank, .type = types[i], .batchRank = 1},
-                        .offset = {turn % 4 == 1, turn % 4 == 2},
-                        .inverse = i == 1,
-                        .in_place = turn % 3 == 0,
-                        .small_chip = small_chip};
-        memcpy(job.problem.n, shape.n, sizeof shape.n);
-        job.problem.batch[0] = shape_points(shape) > 16384 ? 2 : odd_batch(shape, 1024) + 2;
+        test_job job = job_of_kind(kinds[i], shape, batch);
+        job.offset[INPUT_SIDE] = turn % 4 == 1;
+        job.offset[OUTPUT_SIDE] = turn % 4 == 2;
+        job.inverse = i == 1;
+        job.in_place = turn % 3 == 0;
+        job.small_chip = small_chip;
         expect_job_right_on_noise(&job);
     }
 }
@@ -33,10 +30,10 @@ END_TEST
 // In batches of several blocks, which these lengths' own kernels may treat differently.
 START_TEST(popular_lengths_match_fftw_in_every_kind) {
     test_shape shape = {1, {popular_length(_i)}};
-    for (int kind = 0; kind < RUN_KINDS; kind++) {
-        test_run run = run_of_kind(kind, shape, ragged_batch(shape));
+    for (int kind = 0; kind < JOB_KINDS; kind++) {
+        test_job job = job_of_kind(kind, shape, ragged_batch(shape));
         bool in_full = backend_is_gpu() || kind == C2C_FP16;
-        expect_variants_match_fftw(run, in_full ? 0 : _i + kind, in_full ? RUN_VARIANTS : 1);
+        expect_variants_right_on_noise(job, in_full ? 0 : _i + kind, in_full ? JOB_VARIANTS : 1);
     }
 }
 END_TEST
@@ -66,10 +63,10 @@ END_TEST
 
 START_TEST(the_columns_of_a_matrix_match_fftw) {
     static const long long lengths[] = {3, 37, 192, 1080, 4099};
-    test_shape shape = {1, {lengths[_i / RUN_KINDS]}};
-    test_run run = with_variant(run_of_kind(_i % RUN_KINDS, shape, odd_batch(shape, 200)), _i);
-    run = along_columns(run, shape.n[0] > 1000 ? 9 : 37);
-    expect_right_on_noise(&run, 1);
+    test_shape shape = {1, {lengths[_i / JOB_KINDS]}};
+    test_job job = with_variant(job_of_kind(_i % JOB_KINDS, shape, odd_batch(shape, 200)), _i);
+    job = along_columns(job, shape.n[0] > 1000 ? 9 : 37);
+    expect_job_right_on_noise(&job);
 }
 END_TEST
 
@@ -83,5 +80,5 @@ void add_length_tests(TCase *tests) {
     tcase_add_loop_test(tests, popular_lengths_match_fftw_in_every_kind, 0, POPULAR_LENGTHS);
     tcase_add_loop_test(tests, larger_shapes_match_fftw, 0, COUNT(larger));
     tcase_add_loop_test(tests, sampled_shapes_match_fftw_on_a_small_chip, 0, 30);
-    tcase_add_loop_test(tests, the_columns_of_a_matrix_match_fftw, 0, 5 * RUN_KINDS);
+    tcase_add_loop_test(tests, the_columns_of_a_matrix_match_fftw, 0, 5 * JOB_KINDS);
 }

@@ -9,92 +9,85 @@
 
 #define LOUD loud_level(TCFFT_FP16)
 
-static test_run typical_run(int index) {
+static test_job typical_job(int index) {
     test_shape shape = typical_shape(index);
-    return (test_run){.shape = shape,
-                      .batch = odd_batch(shape, 4096),
-                      .placement = index % 2 ? IN_PLACE : OUT_OF_PLACE};
+    return with_placement(job_of(shape, odd_batch(shape, 4096)), index % 2);
 }
 
 START_TEST(noise_fills_the_range) {
-    test_run run = typical_run(_i);
-    double bound = run_bound(&run);
-    expect_full_scale(run, random_samples(run_samples(&run), LOUD * M_SQRT1_2, 1), bound);
-    run.inverse = true;
-    expect_full_scale(run, random_samples(run_samples(&run), 1, 2), bound); // a scale above 1
+    test_job job = typical_job(_i);
+    double bound = job_bound(&job);
+    expect_job_at_full_scale(job, loud_noise(&job), bound);
+    job.inverse = true;
+    expect_job_at_full_scale(job, job_noise(&job, 1, 2), bound); // a scale above 1
 }
 END_TEST
 
 // The partial sums of these grow as fast as any can.
 START_TEST(tones_fill_the_range) {
-    test_run run = {.shape = typical_shape(_i), .batch = 1};
-    size_t points = shape_points(run.shape);
-    expect_full_scale(run, constant_samples(points, LOUD), run_tone_bound(&run));
+    test_job job = job_of(typical_shape(_i), 1);
+    size_t points = shape_points(job_shape(&job));
+    expect_job_at_full_scale(job, job_constant(&job, LOUD), job_tone_bound(&job));
     const double amplitudes[] = {LOUD, LOUD / 3 / (double)points};
-    for (int i = 0; i < COUNT(amplitudes); i++) {
-        test_sample *tone = test_allocate(points, sizeof *tone);
-        write_tone(tone, run.shape, points / 3 | 1, amplitudes[i]);
-        expect_full_scale(run, tone, run_tone_bound(&run));
-    }
+    for (int i = 0; i < COUNT(amplitudes); i++)
+        expect_job_at_full_scale(job, job_tone(&job, points / 3 | 1, amplitudes[i]),
+                                 job_tone_bound(&job));
 }
 END_TEST
 
 // A comb's energy gathers in some stages and spreads in the others, so no even split of the scale
 // between the stages would do.
 START_TEST(combs_and_bursts_fill_the_range) {
-    test_run run = {.shape = typical_shape(_i), .batch = 1};
-    size_t points = shape_points(run.shape);
+    test_job job = job_of(typical_shape(_i), 1);
+    size_t points = shape_points(job_shape(&job));
     size_t teeth = points < 256 ? points / 2 : 64;
-    test_sample *comb = test_allocate(points, sizeof *comb);
-    test_sample *burst = test_allocate(points, sizeof *burst);
+    job_data comb = job_constant(&job, 0);
+    job_data burst = job_constant(&job, 0);
     for (size_t i = 0; i < teeth; i++)
-        comb[i * (points / teeth) + 1] = burst[i] = sample_from(LOUD);
-    expect_full_scale(run, comb, run_tone_bound(&run));
-    expect_full_scale(run, burst, run_tone_bound(&run));
+        comb.input[i * (points / teeth) + 1] = burst.input[i] = value_rounded(TCFFT_FP16, LOUD);
+    expect_job_at_full_scale(job, comb, job_tone_bound(&job));
+    expect_job_at_full_scale(job, burst, job_tone_bound(&job));
 }
 END_TEST
 
 START_TEST(weak_signals_keep_their_digits) {
-    test_run run = typical_run(_i);
-    double points = (double)shape_points(run.shape);
-    const double scales[] = {100, 1, 1 / sqrt(points), 1 / points, 0.01 / points};
-    for (int i = 0; i < COUNT(scales); i++) {
-        run.scale = scales[i];
-        expect_weak_noise_right(&run);
-    }
+    test_job job = typical_job(_i);
+    expect_weak_noise_right(job);
+    expect_weak_noise_right_at(job, 100);
+    expect_weak_noise_right_at(job, 0.01 / (double)shape_points(job_shape(&job)));
 }
 END_TEST
 
 START_TEST(negative_and_huge_scales_work) {
-    test_run run = typical_run(_i);
-    run.scale = -0x1.8p22;
-    test_sample *input = random_samples(run_samples(&run), 0x1p-21, 1);
-    expect_right(&run, input);
-    free(input);
+    test_job job = typical_job(_i);
+    job.scale = -0x1.8p22;
+    expect_job_right(&job, job_noise(&job, 0x1p-21, 1), job_bound(&job));
 }
 END_TEST
 
-static void expect_zeros(const test_run *run, double amplitude, double scale) {
-    test_sample *input = random_samples(run_samples(run), amplitude, 1);
-    test_buffer data = buffer_holding(input, run_samples(run));
-    tcfftHandle plan = plan_run(run);
+// A job's own scale of 0 would stand for the default.
+static void expect_zeros(test_job job, double amplitude, double scale) {
+    job.in_place = true;
+    job_data data = job_noise(&job, amplitude, 1);
+    job_arrays arrays = arrays_create(&job);
+    arrays_write(&arrays, data);
+    tcfftHandle plan = job_plan(&job, NULL, NULL);
     SUCCEEDS(tcfftSetScale(plan, scale, 1));
-    SUCCEEDS(tcfftExec(plan, data.data, data.data, TCFFT_FORWARD));
-    test_sample *result = buffer_read(data);
-    for (size_t i = 0; i < data.count; i++)
-        REQUIRE(sample_value(result[i]) == 0, "%s at scale %g: sample %zu is %#x",
-                shape_name(run->shape), scale, i, result[i]);
+    SUCCEEDS(arrays_exec(plan, &arrays));
+    double complex *result = arrays_result(&arrays);
+    for (size_t i = 0, count = job_values(&job, OUTPUT_SIDE); i < count; i++)
+        REQUIRE(result[i] == 0, "%s at scale %g: value %zu is not 0", job_name(&job), scale, i);
     SUCCEEDS(tcfftDestroy(plan));
-    buffer_destroy(data);
+    arrays_destroy(&arrays);
     free(result);
-    free(input);
+    job_data_free(data);
 }
 
 START_TEST(the_extreme_scales_give_zeros_not_nans) {
-    test_run run = typical_run(_i);
-    expect_zeros(&run, LOUD * M_SQRT1_2, 0);
-    expect_zeros(&run, LOUD * M_SQRT1_2, 0x1p-60);
-    expect_zeros(&run, 0, 0x1p60);
+    test_job job = typical_job(_i);
+    expect_zeros(job, LOUD * M_SQRT1_2, 0);
+    expect_zeros(job, LOUD * M_SQRT1_2, 0x1p-60);
+    expect_zeros(job, 0, 0x1p60);
 }
 END_TEST
 

@@ -1,18 +1,14 @@
 // The range of real FP16 transforms. Two neighbouring reals make a complex value √2 times as
 // large, which must not overflow either.
-#include <math.h>
-#include <stdlib.h>
-
 #include "tests/support/levels.h"
 #include "tests/support/shapes.h"
 #include "tests/support/signals.h"
 #include "tests/support/suites.h"
 
-static test_run assorted_run(int kind, int index) {
+static test_job assorted_job(int kind, int index) {
     test_shape shape = assorted_shape(index);
-    test_run run = run_of_kind(kind, shape, odd_batch(shape, 4096));
-    run.placement = (test_placement)((index + kind) % 3);
-    return run;
+    return with_placement(job_of_kind(kind, shape, odd_batch(shape, 4096)),
+                          (index + kind) % PLACEMENTS);
 }
 
 typedef enum { SIGNS, CONSTANT, ALTERNATION, COSINE, SQUARE_WAVE, BURST, COMB, SIGNALS } signal;
@@ -39,60 +35,54 @@ static double signal_value(signal which, test_shape shape, size_t point, test_ra
     }
 }
 
-// Free the result.
-static test_sample *loud_signal(const test_run *run, signal which) {
-    size_t points = shape_points(run->shape);
+static job_data loud_signal(const test_job *job, signal which) {
+    test_shape shape = job_shape(job);
+    size_t points = shape_points(shape);
+    size_t count = points * (size_t)job_batch(job);
     test_random random = {1};
-    test_sample *samples = test_allocate(run_samples(run), sizeof *samples);
-    for (size_t i = 0; i < run_samples(run); i++)
-        samples[i] = sample_from(loud_level(TCFFT_FP16) *
-                                 signal_value(which, run->shape, i % points, &random));
-    return samples;
+    job_data data = {.input = test_allocate(count, sizeof *data.input)};
+    for (size_t i = 0; i < count; i++)
+        data.input[i] = value_rounded(
+            TCFFT_FP16, loud_level(TCFFT_FP16) * signal_value(which, shape, i % points, &random));
+    return data;
 }
 
 START_TEST(real_signals_fill_the_range) {
-    test_run run = assorted_run(R2C_FP16, _i / SIGNALS);
+    test_job job = assorted_job(R2C_FP16, _i / SIGNALS);
     signal which = (signal)(_i % SIGNALS);
-    expect_full_scale(run, loud_signal(&run, which),
-                      which == SIGNS ? run_bound(&run) : run_tone_bound(&run));
+    expect_job_at_full_scale(job, loud_signal(&job, which),
+                             which == SIGNS ? job_bound(&job) : job_tone_bound(&job));
 }
 END_TEST
 
 START_TEST(real_results_fill_the_range) {
-    test_run run = assorted_run(C2R_FP16, _i / SIGNALS);
+    test_job job = assorted_job(C2R_FP16, _i / SIGNALS);
     signal which = (signal)(_i % SIGNALS);
-    expect_full_scale(run, spectrum_of(&run, loud_signal(&run, which), loud_level(TCFFT_FP16)),
-                      which == SIGNS ? run_bound(&run) : run_tone_bound(&run));
+    expect_job_at_full_scale(job,
+                             spectrum_of(&job, loud_signal(&job, which), loud_level(TCFFT_FP16)),
+                             which == SIGNS ? job_bound(&job) : job_tone_bound(&job));
 }
 END_TEST
 
 // Every partial sum of a flat spectrum grows as fast as any can.
 START_TEST(loud_spectra_fill_the_range) {
-    test_run run = assorted_run(C2R_FP16, _i);
-    double loud = loud_level(TCFFT_FP16);
-    expect_full_scale(run, run_constant(&run, loud), run_tone_bound(&run));
-    expect_full_scale(run, run_noise(&run, loud * M_SQRT1_2, 1), run_bound(&run));
+    test_job job = assorted_job(C2R_FP16, _i);
+    expect_job_at_full_scale(job, job_constant(&job, loud_level(TCFFT_FP16)), job_tone_bound(&job));
+    expect_job_at_full_scale(job, loud_noise(&job), job_bound(&job));
 }
 END_TEST
 
 START_TEST(a_scale_above_one_fills_the_range) {
     for (int kind = R2C_FP16; kind <= C2R_FP16; kind++) {
-        test_run run = assorted_run(kind, _i);
-        expect_full_scale(run, run_noise(&run, 1, 1), run_bound(&run));
+        test_job job = assorted_job(kind, _i);
+        expect_job_at_full_scale(job, job_noise(&job, 1, 1), job_bound(&job));
     }
 }
 END_TEST
 
 START_TEST(weak_real_signals_keep_their_digits) {
-    for (int kind = R2C_FP16; kind <= C2R_FP16; kind++) {
-        test_run run = assorted_run(kind, _i);
-        double points = (double)shape_points(run.shape);
-        const double scales[] = {1, 1 / sqrt(points), 1 / points};
-        for (int i = 0; i < COUNT(scales); i++) {
-            run.scale = scales[i];
-            expect_weak_noise_right(&run);
-        }
-    }
+    expect_weak_noise_right(assorted_job(R2C_FP16, _i));
+    expect_weak_noise_right(assorted_job(C2R_FP16, _i));
 }
 END_TEST
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "tests/support/run.h"
+#include "tests/support/job.h"
 #include "tests/support/suites.h"
 
 #define RADIO_FILE "modes1.bin"
@@ -31,43 +31,44 @@ static unsigned char *read_bytes(const char *name, long start, size_t count) {
 // Unscaled, the longer spectra would overflow.
 START_TEST(radio_spectra_match_fftw) {
     long long length = 1LL << 2 * _i;
-    test_run run = {
-        .shape = {1, {length}}, .batch = RADIO_SAMPLES / length, .scale = 1 / sqrt((double)length)};
-    unsigned char *bytes = read_bytes(RADIO_FILE, 0, 2 * run_samples(&run));
-    test_sample *input = test_allocate(run_samples(&run), sizeof *input);
-    for (size_t i = 0; i < run_samples(&run); i++)
-        input[i] = sample_from(bytes[2 * i] - 127.5 + I * (bytes[2 * i + 1] - 127.5));
-    double complex *expected = run_reference(&run, input);
-    test_sample *result = run_transform(&run, input);
-    double error = relative_error(result, expected, run_samples(&run));
-    REQUIRE(error <= error_bound((size_t)length), "%s: the error is %.3g", run_name(&run), error);
+    test_job job = job_of((test_shape){1, {length}}, RADIO_SAMPLES / length);
+    job.scale = 1 / sqrt((double)length);
+    size_t count = job_values(&job, INPUT_SIDE);
+    unsigned char *bytes = read_bytes(RADIO_FILE, 0, 2 * count);
+    job_data data = job_constant(&job, 0);
+    for (size_t i = 0; i < count; i++)
+        data.input[i] = value_of(bytes[2 * i] - 127.5, bytes[2 * i + 1] - 127.5);
+    double complex *expected = job_model(&job, data);
+    double complex *result = job_run(&job, data);
+    double error = relative_error(result, expected, count);
+    REQUIRE(error <= job_bound(&job), "%s: the error is %.3g", job_name(&job), error);
     free(result);
     free(expected);
-    free(input);
+    job_data_free(data);
     free(bytes);
 }
 END_TEST
 
 START_TEST(the_photograph_goes_there_and_back) {
-    test_run run = {.shape = {2, {PHOTOGRAPH_SIDE, PHOTOGRAPH_SIDE}}, .batch = 1, .scale = 0x1p-10};
-    size_t points = shape_points(run.shape);
+    test_job job = {.problem = {.rank = 2, .n = {PHOTOGRAPH_SIDE, PHOTOGRAPH_SIDE}},
+                    .scale = 0x1p-10};
+    size_t points = job_values(&job, INPUT_SIDE);
     unsigned char *pixels = read_bytes(PHOTOGRAPH_FILE, PHOTOGRAPH_HEADER, points);
-    test_sample *input = test_allocate(points, sizeof *input);
+    job_data data = job_constant(&job, 0);
     for (size_t i = 0; i < points; i++)
-        input[i] = sample_from(pixels[i]);
-    expect_right(&run, input);
+        data.input[i] = pixels[i];
+    job_data spectrum = {.input = job_run(&job, data)};
+    expect_job_right(&job, data, job_bound(&job));
+    ck_assert_double_eq_tol(creal(spectrum.input[0]) / job.scale / PHOTOGRAPH_SUM, 1,
+                            job_bound(&job));
 
-    test_sample *spectrum = run_transform(&run, input);
-    ck_assert_double_eq_tol(creal(sample_value(spectrum[0])) / run.scale / PHOTOGRAPH_SUM, 1,
-                            error_bound(points));
-    run.inverse = true;
-    run.scale = 1 / run.scale / (double)points;
-    test_sample *restored = run_transform(&run, spectrum);
+    job.inverse = true;
+    job.scale = 1 / job.scale / (double)points;
+    double complex *restored = job_run(&job, spectrum);
     for (size_t i = 0; i < points; i++)
-        REQUIRE(cabs(sample_value(restored[i]) - pixels[i]) < 1, "pixel %zu is off by a level", i);
+        REQUIRE(cabs(restored[i] - pixels[i]) < 1, "pixel %zu is off by a level", i);
     free(restored);
-    free(spectrum);
-    free(input);
+    job_data_free(spectrum);
     free(pixels);
 }
 END_TEST

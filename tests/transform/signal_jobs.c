@@ -4,15 +4,8 @@
 
 #include "tests/support/backend.h"
 #include "tests/support/job.h"
+#include "tests/support/signals.h"
 #include "tests/support/suites.h"
-
-// Periodic, as for spectra. Free the result.
-static float *hann(long long length) {
-    float *window = test_allocate((size_t)length, sizeof *window);
-    for (long long i = 0; i < length; i++)
-        window[i] = (float)(0.5 - 0.5 * cos(2 * M_PI * (double)i / (double)length));
-    return window;
-}
 
 static double decibels_apart(double complex result, double complex expected) {
     return fabs(10 * log10(creal(result) / creal(expected)));
@@ -22,7 +15,7 @@ static double decibels_apart(double complex result, double complex expected) {
 START_TEST(a_spectrometer_is_within_a_twentieth_of_a_decibel) {
     long long channels = _i ? 20480 : 1024;
     long long frames = backend_is_gpu() || !_i ? 256 : 16;
-    float *window = hann(channels);
+    float *window = hann_times(1, channels);
     test_job job = {.problem = {.n = {channels},
                                 .batchRank = 1,
                                 .batch = {backend_is_gpu() ? 3 : 1},
@@ -34,18 +27,16 @@ START_TEST(a_spectrometer_is_within_a_twentieth_of_a_decibel) {
                                 .signalLength = frames * channels}};
     job_data data = job_noise(&job, 1, 1);
     double carrier = 50 * sqrt(1000.0 / (double)channels);
-    for (size_t i = 0, count = job_side_of(&job, INPUT_SIDE).values; i < count; i++)
+    for (size_t i = 0, count = job_values(&job, INPUT_SIDE); i < count; i++)
         data.input[i] =
             value_rounded(TCFFT_INT8, data.input[i] / 2.5 + carrier * cexp(0.7 * I * (double)i));
     double complex *expected = job_model(&job, data);
     double complex *result = job_run(&job, data);
     job.shuffle = 1;
-    double complex *again = job_run(&job, data);
-    for (size_t i = 0, count = job_side_of(&job, OUTPUT_SIDE).values; i < count; i++)
-        REQUIRE(decibels_apart(result[i], expected[i]) <= 0.05 && result[i] == again[i],
-                "%s: channel %zu is %.9g, then %.9g, for %.9g", job_name(&job), i, creal(result[i]),
-                creal(again[i]), creal(expected[i]));
-    free(again);
+    expect_same_bits(&job, data, result);
+    for (size_t i = 0, count = job_values(&job, OUTPUT_SIDE); i < count; i++)
+        REQUIRE(decibels_apart(result[i], expected[i]) <= 0.05, "%s: channel %zu is %.9g for %.9g",
+                job_name(&job), i, creal(result[i]), creal(expected[i]));
     free(result);
     free(expected);
     job_data_free(data);
@@ -57,7 +48,7 @@ END_TEST
 static job_data voiced(const test_job *job) {
     job_data data = job_noise(job, 0.01, 1);
     double before[2] = {0, 0};
-    for (size_t i = 0, count = job_side_of(job, INPUT_SIDE).values; i < count; i++) {
+    for (size_t i = 0, count = job_values(job, INPUT_SIDE); i < count; i++) {
         double value = creal(data.input[i]) + 1.9 * before[0] - 0.95 * before[1];
         before[1] = before[0];
         before[0] = value;
@@ -68,7 +59,7 @@ static job_data voiced(const test_job *job) {
 
 START_TEST(an_stfts_power_is_right_well_below_each_frames_peak) {
     enum { FRAME = 400, BINS = FRAME / 2 + 1 };
-    float *window = hann(FRAME);
+    float *window = hann_times(1, FRAME);
     test_job job = {.problem = {.n = {FRAME},
                                 .type = TCFFT_R2C,
                                 .batchRank = 1,
@@ -82,7 +73,7 @@ START_TEST(an_stfts_power_is_right_well_below_each_frames_peak) {
     job_data data = voiced(&job);
     double complex *expected = job_model(&job, data);
     double complex *result = job_run(&job, data);
-    for (size_t start = 0; start < job_side_of(&job, OUTPUT_SIDE).values; start += BINS) {
+    for (size_t start = 0; start < job_values(&job, OUTPUT_SIDE); start += BINS) {
         double peak = 0;
         for (size_t i = start; i < start + BINS; i++)
             peak = fmax(peak, creal(expected[i]));
@@ -108,7 +99,7 @@ static const struct {
              {131, 100, 25, 1234, false},    {40000, 40000, 20000, 90000, true}};
 
 START_TEST(an_stft_and_its_inverse_give_the_signal_back) {
-    float *window = hann(stfts[_i].length);
+    float *window = hann_times(1, stfts[_i].length);
     test_job there = {.problem = {.n = {stfts[_i].n},
                                   .batchRank = 1,
                                   .batch = {2},
@@ -127,10 +118,7 @@ START_TEST(an_stft_and_its_inverse_give_the_signal_back) {
 
     job_data signal = job_noise(&there, 1, 1);
     job_data spectra = {.input = job_run(&there, signal)};
-    double complex *result = job_run(&back, spectra);
-    expect_job_within(&back, result, signal.input, job_bound(&there) + job_bound(&back));
-    free(result);
-    job_data_free(spectra);
+    expect_job_gives(&back, spectra, signal.input, job_bound(&there) + job_bound(&back));
     job_data_free(signal);
     free(window);
 }

@@ -1,30 +1,17 @@
 // The least work that reaches the kernels, for compute-sanitizer and for the PTX-only library.
-#include <stdlib.h>
-
-#include "tests/support/draw.h"
 #include "tests/support/job_draw.h"
-#include "tests/support/run.h"
 #include "tests/support/shapes.h"
 #include "tests/support/suites.h"
 
 // Aligned and out of place, for the vector path; then at an odd offset and in place.
 static void check_kind(int kind, test_shape shape, bool inverse) {
-    test_run run = run_of_kind(kind, shape, odd_batch(shape, 5000));
-    run.inverse = inverse;
-    run.unguarded = true;
-    double bound = run_bound(&run);
-    test_sample *input = run_noise(&run, 1, 1);
-    double complex *expected = run_reference(&run, input);
-    expect_gives(&run, input, expected, bound);
-    run.placement = IN_PLACE;
-    run.input_offset = 1;
-    expect_gives(&run, input, expected, bound);
-    free(expected);
-    free(input);
-}
-
-static void check_both_paths(test_shape shape, bool inverse) {
-    check_kind(C2C_FP16, shape, inverse);
+    test_job job = job_of_kind(kind, shape, odd_batch(shape, 5000));
+    job.inverse = inverse;
+    job.unguarded = true;
+    expect_job_right_on_noise(&job);
+    job.in_place = true;
+    job.offset[INPUT_SIDE] = 1;
+    expect_job_right_on_noise(&job);
 }
 
 static const test_shape few[] = {{1, {2}},        {1, {16}},      {1, {64}},      {1, {256}},
@@ -34,12 +21,12 @@ static const test_shape few[] = {{1, {2}},        {1, {16}},      {1, {64}},    
                                  {2, {256, 256}}, {2, {2, 8192}}, {2, {8192, 2}}, {2, {512, 512}}};
 
 START_TEST(a_few_shapes_match_fftw) {
-    check_both_paths(few[_i], _i % 2);
+    check_kind(C2C_FP16, few[_i], _i % 2);
 }
 END_TEST
 
 START_TEST(every_shape_matches_fftw) {
-    check_both_paths(shape_at(_i), _i % 2);
+    check_kind(C2C_FP16, shape_at(_i), _i % 2);
 }
 END_TEST
 
@@ -47,7 +34,7 @@ static const test_shape larger[] = {
     {1, {1 << 21}}, {1, {1 << 23}}, {2, {2048, 2048}}, {2, {1 << 20, 2}}, {2, {4, 1 << 19}}};
 
 START_TEST(larger_shapes_match_fftw) {
-    check_both_paths(larger[_i], _i % 2);
+    check_kind(C2C_FP16, larger[_i], _i % 2);
 }
 END_TEST
 
@@ -69,31 +56,29 @@ START_TEST(a_few_of_other_kinds_match_fftw) {
 END_TEST
 
 START_TEST(a_few_columns_match_fftw) {
-    test_run run = run_of_kind(_i, (test_shape){1, {256}}, 2);
-    run.unguarded = true;
-    run = along_columns(with_variant(run, _i), 37);
-    expect_right_on_noise(&run, 1);
+    test_job job = job_of_kind(_i, (test_shape){1, {256}}, 2);
+    job.unguarded = true;
+    job = along_columns(with_variant(job, _i), 37);
+    expect_job_right_on_noise(&job);
 }
 END_TEST
 
 START_TEST(assorted_shapes_match_fftw_in_every_kind) {
-    for (int kind = 0; kind < RUN_KINDS; kind++)
+    for (int kind = 0; kind < JOB_KINDS; kind++)
         check_kind(kind, assorted_shape(_i), _i % 2);
 }
 END_TEST
 
 START_TEST(drawn_layouts_match_fftw) {
     test_random random = {(uint64_t)_i};
-    test_run run = draw_run(&random, 17);
-    run.unguarded = true;
-    test_sample *input = draw_input(&random, &run);
-    expect_right(&run, input);
-    free(input);
+    test_job job = draw_plain_job(&random, 17);
+    job.unguarded = true;
+    expect_plain_draw_right(&random, job);
 }
 END_TEST
 
 START_TEST(popular_lengths_match_fftw) {
-    check_both_paths((test_shape){1, {popular_length(_i)}}, _i % 2);
+    check_kind(C2C_FP16, (test_shape){1, {popular_length(_i)}}, _i % 2);
     check_kind(R2C_FP16 + _i % 2, (test_shape){1, {popular_length(_i)}}, false);
 }
 END_TEST
@@ -103,8 +88,8 @@ static const test_shape other_lengths[] = {{1, {3}},        {1, {131}},     {1, 
                                            {2, {224, 224}}, {3, {5, 37, 9}}};
 
 START_TEST(other_lengths_match_fftw) {
-    check_both_paths(other_lengths[_i], _i % 2);
-    check_kind(R2C_FP16 + _i % (RUN_KINDS - 1), other_lengths[_i], false);
+    check_kind(C2C_FP16, other_lengths[_i], _i % 2);
+    check_kind(R2C_FP16 + _i % (JOB_KINDS - 1), other_lengths[_i], false);
 }
 END_TEST
 
@@ -126,7 +111,7 @@ void add_quick_shape_tests(TCase *tests) {
     add_length_and_job_tests(tests, 60);
     tcase_add_loop_test(tests, a_few_shapes_match_fftw, 0, COUNT(few));
     tcase_add_loop_test(tests, a_few_of_other_kinds_match_fftw, 0, COUNT(few_of_other_kinds));
-    tcase_add_loop_test(tests, a_few_columns_match_fftw, 0, RUN_KINDS);
+    tcase_add_loop_test(tests, a_few_columns_match_fftw, 0, JOB_KINDS);
 }
 
 void add_unguarded_shape_tests(TCase *tests) {
@@ -134,6 +119,6 @@ void add_unguarded_shape_tests(TCase *tests) {
     tcase_add_loop_test(tests, every_shape_matches_fftw, 0, shapes_up_to(20));
     tcase_add_loop_test(tests, larger_shapes_match_fftw, 0, COUNT(larger));
     tcase_add_loop_test(tests, assorted_shapes_match_fftw_in_every_kind, 0, assorted_shapes());
-    tcase_add_loop_test(tests, a_few_columns_match_fftw, 0, RUN_KINDS);
+    tcase_add_loop_test(tests, a_few_columns_match_fftw, 0, JOB_KINDS);
     tcase_add_loop_test(tests, drawn_layouts_match_fftw, 0, 200);
 }

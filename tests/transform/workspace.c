@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "tests/support/job_draw.h"
-#include "tests/support/run.h"
 #include "tests/support/shapes.h"
 #include "tests/support/suites.h"
 
@@ -10,17 +9,16 @@ enum { LARGEST_LOG2 = 27, SHAPES_A_RANK = 4 };
 
 START_TEST(out_of_place_only_needs_little_workspace) {
     test_random random = {(uint64_t)_i};
-    for (int kind = 0; kind < RUN_KINDS; kind++)
+    for (int kind = 0; kind < JOB_KINDS; kind++)
         for (int i = 0; i < 1 + 2 * SHAPES_A_RANK; i++) {
             test_shape shape =
                 random_shape(&random, 1 + (i + SHAPES_A_RANK - 1) / SHAPES_A_RANK, _i);
-            test_run run = run_of_kind(kind, shape, 1);
-            run.placement = OUT_OF_PLACE_ONLY;
-            expect_little_workspace(&run);
-            run.batch = odd_batch(shape, 1 << 25);
-            expect_little_workspace(&run);
-            run = along_columns(run, 24);
-            expect_little_workspace(&run);
+            test_job job = with_placement(job_of_kind(kind, shape, 1), OUT_OF_PLACE_ONLY);
+            expect_little_workspace(&job);
+            job.problem.batch[0] = odd_batch(shape, 1 << 25);
+            expect_little_workspace(&job);
+            job = along_columns(job, 24);
+            expect_little_workspace(&job);
         }
 }
 END_TEST
@@ -37,11 +35,8 @@ START_TEST(no_batch_takes_the_workspace_past_its_bound) {
     memset(p->inputBatchStride, 0, sizeof p->inputBatchStride);
     memset(p->outputBatchStride, 0, sizeof p->outputBatchStride);
     p->frameStride = p->inputPlane = p->outputPlane = 0;
-    static int never_set;
-    tcfftHandle plan = job_plan(&job, NULL, &never_set);
-    size_t bytes = 0;
-    SUCCEEDS(tcfftGetSize(plan, &bytes));
-    SUCCEEDS(tcfftDestroy(plan));
+    job.watches_overflow = true;
+    size_t bytes = job_workspace(&job);
     size_t spectra = job_filters(&job) ? 8 << 20 : 4096;
     REQUIRE(bytes <= (64 << 20) + spectra, "%s: the workspace has %zu bytes", job_name(&job),
             bytes);
