@@ -105,7 +105,7 @@ void expect_variants_right(test_job job, int first, int count) {
                 reference_compute(&ref, &job);
             computed_direction = job_direction(&job);
             found = measure(&ref, &job);
-            right = found.overall <= job_bound(&job) &&
+            right = found.overall <= job_noise_bound(&job) &&
                     found.worst_point <= largest_point_error(job.problem.inputFormat);
         }
     reference_destroy(&ref);

@@ -14,6 +14,33 @@ double job_bound(const test_job *job) {
     return job_promised_bound(job, bf16_passes(job));
 }
 
+// A rounding to FP16 adds an error of 2.07e-4 to noise, and the squares add up. This counts them so
+// that a plan's error is typically 0.6 of the bound, and 0.85 at worst. A large prime factor, which
+// no radix covers, costs two transforms and a chirp, and a filter two and its own spectrum.
+static double roundings(const test_job *job) {
+    bool is_real = job_is_real(job, INPUT_SIDE) || job_is_real(job, OUTPUT_SIDE);
+    double count = 1 + is_real + (job_is_plain(job) ? 0 : 2) + (job_filters(job) ? 4 : 0);
+    for (int axis = 0; axis < job_rank(job); axis++) {
+        long long length = job->problem.n[axis];
+        length += job_filters(job) ? job_filter_shape(job).n[axis] - 1 : 0;
+        double stages = 1.5 + 0.5 * log2((double)length);
+        bool is_rough = shape_largest_prime((test_shape){1, {length}}) > 31;
+        if (length > 1)
+            count += job_filters(job) ? 2 * stages + 1 : is_rough ? 2 * stages + 10 : stages;
+    }
+    return count;
+}
+
+double job_noise_bound(const test_job *job) {
+    bool is_plain_power = job_is_plain(job) && shape_largest_prime(job_shape(job)) <= 2;
+    if (is_plain_power || job->problem.outputFormat == TCFFT_BF16)
+        return job_bound(job);
+    // The error of few values is itself noisy, and job_error takes the worst of runs of 4096.
+    double values = fmin((double)job_values(job, INPUT_SIDE), (double)job_values(job, OUTPUT_SIDE));
+    double margin = 1 + 3 / sqrt(fmin(values, 4096));
+    return fmin(job_bound(job), 2.07e-4 * sqrt(roundings(job)) * margin);
+}
+
 // Each pass may round a lone BF16 value by as much as 2^-8.
 double job_tone_bound(const test_job *job) {
     return job_fp16_bound(job) + bf16_passes(job) * 0x1p-8;
@@ -57,7 +84,7 @@ void expect_job_right(const test_job *job, job_data data, double bound) {
 }
 
 void expect_job_right_on_noise(const test_job *job) {
-    expect_job_right(job, job_noise(job, 1, (uint64_t)job->problem.n[0]), job_bound(job));
+    expect_job_right(job, job_noise(job, 1, (uint64_t)job->problem.n[0]), job_noise_bound(job));
 }
 
 // Every second variant has the same direction, and so the same result.
@@ -74,7 +101,7 @@ void expect_variants_right_on_noise(test_job job, int first, int count) {
                 modelled = job_direction(&job);
             }
             double complex *result = job_run(&job, data);
-            expect_job_within(&job, result, expected, job_bound(&job));
+            expect_job_within(&job, result, expected, job_noise_bound(&job));
             free(result);
         }
     free(expected);
@@ -83,7 +110,8 @@ void expect_variants_right_on_noise(test_job job, int first, int count) {
 
 void expect_arrays_right(const job_arrays *arrays) {
     const test_job *job = &arrays->job;
-    expect_modelled(job, job_noise(job, 1, arrays->seed), arrays_result(arrays), job_bound(job));
+    expect_modelled(job, job_noise(job, 1, arrays->seed), arrays_result(arrays),
+                    job_noise_bound(job));
 }
 
 void expect_same_bits(const test_job *job, job_data data, const double complex *earlier) {

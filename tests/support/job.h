@@ -24,6 +24,8 @@ tcfftResult arrays_exec(tcfftHandle plan, const job_arrays *arrays);
 
 // What the library promises for noise.
 double job_bound(const test_job *job);
+// For noise at an ordinary level: no more than that, and tight enough for a doubled error to fail.
+double job_noise_bound(const test_job *job);
 // For a result whose energy is in a few values, so that their roundings do not average out.
 double job_tone_bound(const test_job *job);
 

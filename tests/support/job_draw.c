@@ -192,7 +192,7 @@ void expect_drawn_job_right(test_random *random, test_job job) {
                                                             : random_between(random, -4, 8);
     rescale(&job, expected, exponent, (const double[]){1, 1, 0.7, -1.3}[random_below(random, 4)]);
     double complex *result = job_run(&job, data);
-    expect_job_within(&job, result, expected, job_bound(&job));
+    expect_job_within(&job, result, expected, job_noise_bound(&job));
     if (one_in(random, job_has(&job, TCFFT_SUM_FRAMES | TCFFT_OVERLAP_ADD) ? 2 : 8)) {
         job.shuffle = 1 + (uint32_t)random_below(random, 1000);
         expect_same_bits(&job, data, result);

@@ -153,7 +153,7 @@ void expect_plain_draw_right(test_random *random, test_job job) {
     int exponent = job.problem.inputFormat == TCFFT_BF16 ? random_between(random, -60, 60) : 0;
     job_data data = job_noise(&job, ldexp(1, exponent), random_bits(random));
     repeat_broadcast_input(&job, data.input);
-    expect_job_right(&job, data, job_bound(&job));
+    expect_job_right(&job, data, job_noise_bound(&job));
     if (job_has(&job, TCFFT_OUT_OF_PLACE_ONLY) && shape_largest_prime(job_shape(&job)) <= 2)
         expect_little_workspace(&job);
 }
