@@ -19,16 +19,16 @@ typedef struct {
     int offset[2]; // elements past a 256-byte boundary, for each test_side
     // cuFFT's planners take one batch axis, and strides that divide those of the slower axes.
     test_planner planner;
+    uint32_t shuffle; // see chip_shuffle
     bool inverse;
     bool in_place;
     bool watches_overflow;
     bool per_call;        // the filter and the flag come in the call's options
     bool window_per_call; // the frames' window does too
-    // Unless 0, the plan has these in place of the problem's, which come in the call's options.
-    long long planned_length, planned_frames;
     bool small_chip;
     bool unguarded;
-    uint32_t shuffle;   // see chip_shuffle
+    // Unless 0, the plan has these in place of the problem's, which come in the call's options.
+    long long planned_length, planned_frames;
     const char *origin; // for messages
 } test_job;
 

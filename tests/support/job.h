@@ -33,7 +33,7 @@ void expect_job_within(const test_job *job, const double complex *result,
                        const double complex *expected, double bound);
 // Holds `result` to the model. Frees it and `data`.
 void expect_modelled(const test_job *job, job_data data, double complex *result, double bound);
-// Runs the job, and holds it to `bound`. Frees `data`.
+// Runs the job, and holds it to `bound`. Then frees `data`.
 void expect_job_gives(const test_job *job, job_data data, const double complex *expected,
                       double bound);
 // Likewise against the model.

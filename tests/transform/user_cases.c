@@ -171,10 +171,7 @@ START_TEST(a_unit_impulse_leaves_14113_samples_alone) {
     job_data data = job_noise(&job, 1, 1);
     for (size_t i = 0, taps = job_filter_values(&job); i < taps; i++)
         data.filter[i] = i == 0;
-    double complex *result = job_run(&job, data);
-    expect_job_within(&job, result, data.input, job_bound(&job));
-    free(result);
-    job_data_free(data);
+    expect_job_gives(&job, data, data.input, job_bound(&job));
 }
 END_TEST
 
