@@ -1,7 +1,7 @@
 # The tests. A folder's own .mk file appends its programs to EMU_TESTS or GPU_TESTS.
 # Check and FFTW are linked statically, so that the programs run on a GPU host that lacks them.
 static_or_shared = $(if $(filter /%,$(shell $(CC) -print-file-name=$(1))),-l:$(1),$(2))
-CHECK_LIBS := $(call static_or_shared,libcheck_pic.a,-lcheck) \
+CHECK_LIBS := -Wl,--wrap=_tcase_add_test $(call static_or_shared,libcheck_pic.a,-lcheck) \
 	$(call static_or_shared,libsubunit.a,) -lm -lrt
 FFTW_LIBS := $(call static_or_shared,libfftw3.a,-lfftw3) -lm
 include tests/reference/reference.mk
@@ -48,6 +48,10 @@ $(NO_GPU_TESTS): $(BUILD)/tests/no-gpu-%: $(call objects,tests/interface/no_gpu.
 
 include $(wildcard tests/*/*.mk)
 
+$(PUBLIC_EMU) $(PUBLIC_GPU) $(NO_GPU_TESTS) $(EMU_TESTS) $(GPU_TESTS) \
+	$(addprefix $(BUILD)/tests/,internal-emu internal-gpu own-size public-tsan): \
+	$(call objects,tests/runner/shard.c)
+
 TEST_GOALS := test test-linkage gpu-tests ptx-library test-gpu sanitize-gpu lint
 .PHONY: deps after-deps require-gpu $(TEST_GOALS)
 
@@ -80,6 +84,7 @@ test-linkage: $(NO_GPU_TESTS)
 
 gpu-tests: $(PUBLIC_GPU) $(BUILD)/tests/internal-gpu $(GPU_TESTS)
 	@printf '%s\n' $(GPU_TESTS:$(BUILD)/%=%) > $(BUILD)/tests/gpu-programs
+	@printf '%s\n' $(notdir $(STENCIL_KERNELS)) $(SPARSE_TILES) > $(BUILD)/tests/gpu-kernels
 
 # The code of older GPUs, and that of later ones, on the GPU that is present.
 PTX_TARGETS := ptx80 $(if $(filter 8%,$(PRESENT_ARCHS)),,ptx90)
@@ -93,7 +98,7 @@ test-gpu: require-gpu
 
 sanitize-gpu: require-gpu
 	@$(MAKE) --no-print-directory gpu-tests
-	@PATH="$$PATH:$(CUDA_ROOT)/bin" tests/scripts/run-gpu $(BUILD) memcheck racecheck
+	@PATH="$$PATH:$(CUDA_ROOT)/bin" tests/scripts/run-gpu $(BUILD) $(or $(PART),memcheck racecheck)
 
 lint:
 	@tests/scripts/lint -std=c11 $(PROJECT_CPPFLAGS) $(CUDA_INCLUDES)

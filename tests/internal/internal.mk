@@ -1,13 +1,14 @@
 # These programs link the libraries' objects, to reach what the libraries do not export.
 INTERNAL_OBJECTS := $(REFERENCE_OBJECTS) $(call objects,$(addprefix tests/support/,arrays.c buffer.c samples.c) \
-	$(addprefix tests/internal/,trial.c trial_data.c kernels.c limits.c))
+	$(addprefix tests/internal/,trial.c trial_data.c kernels.c tiles.c limits.c))
+SHORT_LAUNCHES := -Wl,--wrap=tc_device_launch
 
 $(BUILD)/tests/internal-emu: $(INTERNAL_OBJECTS) $(EMU_LIBRARY_OBJECTS) $(GENERATOR_PARTS) \
 		$(call objects,tests/support/backend/emu.c \
 		$(addprefix tests/internal/,main.c layouts.c planner.c emulated.c))
 	$(call say,LINK,$@)
 	@mkdir -p $(@D)
-	$(Q)$(LINK) $^ $(CHECK_LIBS) $(FFTW_LIBS) -o $@
+	$(Q)$(LINK) $^ $(SHORT_LAUNCHES) $(CHECK_LIBS) $(FFTW_LIBS) -o $@
 
 $(BUILD)/obj/tests/internal/main-gpu.o: tests/internal/main.c
 	$(call say,CC,$<)
@@ -18,4 +19,4 @@ $(BUILD)/tests/internal-gpu: $(INTERNAL_OBJECTS) $(CUDA_LIBRARY_OBJECTS) \
 		$(BUILD)/obj/tests/internal/main-gpu.o $(call objects,tests/support/backend/cuda.c)
 	$(call say,LINK,$@)
 	@mkdir -p $(@D)
-	$(Q)$(LINK) $^ $(CHECK_LIBS) $(FFTW_LIBS) $(CUDA_RUNTIME) -o $@
+	$(Q)$(LINK) $^ $(SHORT_LAUNCHES) $(CHECK_LIBS) $(FFTW_LIBS) $(CUDA_RUNTIME) -o $@

@@ -43,8 +43,6 @@ START_TEST(kernel_matches_fftw) {
 }
 END_TEST
 
-void add_kernel_tests(TCase *tests, test_part part) {
-    for (int i = part.index; i < fft_kernel_count; i += part.count)
-        if (!part.light || !is_large_relay(fft_kernels[i]))
-            tcase_add_loop_test(tests, kernel_matches_fftw, i, i + 1);
+void add_kernel_tests(TCase *tests) {
+    tcase_add_loop_test(tests, kernel_matches_fftw, 0, fft_kernel_count);
 }

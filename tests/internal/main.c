@@ -1,5 +1,5 @@
-// The tests below the public API. With "INDEX COUNT [light]" it runs that part of the test of every
-// kernel, and with no arguments all the others. --jobs prints the commands that cover them all.
+// The tests below the public API. "kernels" and "tiles" walk the registry, and with no argument it
+// runs the others. --jobs prints the commands that cover all but "tiles", which is for racecheck.
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -7,7 +7,7 @@
 #include "tests/internal/trial.h"
 #include "tests/support/backend.h"
 
-enum { TIMEOUT_SECONDS = 900, PARTS = 8 };
+enum { TIMEOUT_SECONDS = 900, SHARDS = 7 };
 
 static TCase *new_group(Suite *suite, const char *name) {
     TCase *tests = tcase_create(name);
@@ -28,18 +28,17 @@ static void add_other_tests(Suite *suite) {
 int main(int argc, char **argv) {
     if (argc == 2 && strcmp(argv[1], "--jobs") == 0) {
         printf("%s\n", argv[0]);
-        for (int i = 0; i < PARTS; i++)
-            printf("%s %d %d\n", argv[0], i, PARTS);
+        for (int shard = 1; shard <= SHARDS; shard++)
+            printf("TEST_SHARD=%d/%d %s kernels\n", shard, SHARDS, argv[0]);
         return EXIT_SUCCESS;
     }
     Suite *suite = suite_create("internal");
-    if (argc >= 3) {
-        test_part part = {(int)strtol(argv[1], NULL, 10), (int)strtol(argv[2], NULL, 10), argc > 3};
-        if (part.index >= 0 && part.count > part.index)
-            add_kernel_tests(new_group(suite, "kernels"), part);
-    } else {
+    if (argc == 1)
         add_other_tests(suite);
-    }
+    else if (strcmp(argv[1], "kernels") == 0)
+        add_kernel_tests(new_group(suite, "kernels"));
+    else if (strcmp(argv[1], "tiles") == 0)
+        add_tile_tests(new_group(suite, "tiles"));
     SRunner *runner = srunner_create(suite);
     if (backend_is_gpu())
         srunner_set_fork_status(runner, CK_NOFORK); // a CUDA context does not survive a fork

@@ -42,13 +42,8 @@ double complex *trial_run(const fft_transform *transform, trial_options options)
 // The same, and holds the result to the error bound.
 void trial_check(const fft_transform *transform, trial_options options);
 
-// One of several processes that share the registry out.
-typedef struct {
-    int index, count;
-    bool light; // leaves out the large relays
-} test_part;
-
-void add_kernel_tests(TCase *tests, test_part part);
+void add_kernel_tests(TCase *tests);
+void add_tile_tests(TCase *tests);
 void add_limit_tests(TCase *tests);
 void add_layout_tests(TCase *tests);
 void add_planner_tests(TCase *tests);

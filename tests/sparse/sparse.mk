@@ -26,7 +26,6 @@ ifeq ($(filter deps,$(MAKECMDGOALS)),)
 test: $(if $(SANITIZE),,test-sparse-exports)
 test-linkage: test-sparse-linkage
 test-gpu: test-sparse-conv3d
-sanitize-gpu: sanitize-sparse-gpu
 endif
 
 test-sparse: $(SPARSE_EMU) test-sparse-exports
@@ -43,6 +42,5 @@ test-sparse-exports test-sparse-linkage:
 test-sparse-conv3d: $(BUILD)/libtcsparse.so require-gpu
 	@python3 -B tests/sparse/against_conv3d.py $<
 
-sanitize-sparse-gpu: $(SPARSE_GPU) require-gpu
-	@printf 'compute-sanitizer --tool %s --error-exitcode 1 $< light\n' memcheck racecheck | \
-		PATH="$$PATH:$(CUDA_ROOT)/bin" tests/scripts/run-jobs
+sanitize-sparse-gpu:
+	@$(MAKE) --no-print-directory sanitize-gpu PART='memcheck-sparse racecheck-sparse'
