@@ -9,6 +9,7 @@ ifeq ($(MAKELEVEL)$(filter -j%,$(MAKEFLAGS)),0)
 MAKEFLAGS += -j$(shell getconf _NPROCESSORS_ONLN)
 endif
 
+include src/cache.mk
 include src/toolchain.mk
 include src/device/device.mk
 include codegen/codegen.mk

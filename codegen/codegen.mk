@@ -19,8 +19,6 @@ include $(GEN)/catalog.mk
 endif
 # SIZES names more lengths to give kernels of their own.
 CATALOG += $(filter-out $(CATALOG),$(sort $(SIZES:%=mixed_%)))
-MIXED_CATALOG := $(filter mixed_% filter_% fused_% convolver_% spectrometer_% bluestein_% sum_%,\
-	$(CATALOG))
 
 # A set of kernels is "all", one kernel's name, or NAME where the variable NAME_KERNELS lists them.
 all_KERNELS = $(CATALOG)
@@ -36,11 +34,6 @@ cuda_kernels = $(call kernel_objects,$(1),cuda)
 
 $(foreach name,$(CATALOG),$(if $(findstring _cluster,$(name)),\
 	$(BUILD)/cuda/$(GEN)/$(name).o)): KERNEL_ARCHS = $(CLUSTER_TARGETS)
-
-kernel_headers = $(patsubst %,$(BUILD)/cuda/$(GEN)/%.fatbin,$(1)): $(wildcard src/kernel/*.h)
-$(eval $(call kernel_headers,$(CATALOG)))
-$(MIXED_CATALOG:%=$(BUILD)/cuda/$(GEN)/%.fatbin): $(wildcard src/mixed/kernel/*.h) \
-	$(addprefix src/device/cuda/,format_primitives.cuh gather_primitives.cuh)
 
 # A change to the generator recompiles only the kernels whose source it changes.
 replace_if_changed = { cmp -s $(1).new $(1) && rm $(1).new || mv $(1).new $(1); }
@@ -60,8 +53,8 @@ $(BUILD)/registry/%.c: $(GENERATOR) FORCE
 
 .SECONDEXPANSION:
 entries = $(patsubst %,$(GEN)/%.entry,$(call kernel_names,$(1)))
-# The compiler's list of dependencies would go on naming kernels that have left the set.
-$(BUILD)/registry/%.o: $(BUILD)/registry/%.c $$(call entries,$$*) \
-		$(wildcard src/kernel/*.h src/mixed/kernel/*.h src/device/*.h)
+# The compiler's list of dependencies must not go on naming kernels that have left the set.
+$(BUILD)/registry/%.o: $(BUILD)/registry/%.c $$(call entries,$$*)
 	$(call say,CC,$<)
-	$(Q)$(COMPILE) -I$(GEN) -MF /dev/null -c $< -o $@
+	$(Q)$(COMPILE) -I$(GEN) -c $< -o $@
+	@sed -i -E 's/[^ ]*\.entry:?//g' $(@:.o=.d)

@@ -10,12 +10,11 @@ $(BUILD)/examples/minimal: $(call objects,examples/minimal.c) $(BUILD)/libtcfft.
 	@mkdir -p $(@D)
 	$(Q)$(LINK) $^ -Wl,-rpath,'$$ORIGIN/..' $(CUDA_RUNTIME) -o $@
 
-$(BUILD)/obj/examples/porting-%.o: examples/porting.cu $(wildcard include/*.h) $(ARCHS_STAMP)
-	$(call say,NVCC,$<)
-	@mkdir -p $(@D)
-	$(Q)$(NVCC_COMPILE) -Iinclude -O2 $(call gencode,$(TARGETS)) \
-		$(if $(filter tcfft,$*),-DUSE_TCFFT) \
-		-Xcompiler -fPIC,-fno-exceptions,-fno-threadsafe-statics -c $< -o $@
+$(BUILD)/obj/examples/porting-cufft.o: CU_FLAGS = $(NO_CXX_RUNTIME)
+$(BUILD)/obj/examples/porting-tcfft.o: CU_FLAGS = $(NO_CXX_RUNTIME) -DUSE_TCFFT
+$(patsubst %,$(BUILD)/obj/examples/porting-%.o,cufft tcfft): examples/porting.cu $(ARCHS_STAMP) \
+		src/toolchain.mk
+	$(compile_cu)
 
 $(BUILD)/examples/porting-tcfft: $(BUILD)/obj/examples/porting-tcfft.o $(BUILD)/libtcfft.so
 	$(call say,LINK,$@)

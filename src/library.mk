@@ -13,8 +13,6 @@ FFT_OBJECTS += $(PIPELINE_OBJECTS) $(call objects,$(wildcard src/streamed/*.c))
 
 # The few kernels that are not generated.
 written_kernels = $(patsubst %.c,$(BUILD)/$(1)/%.o,$(wildcard src/streamed/kernel/*.c src/mixed/kernel/*.c))
-$(patsubst %.o,%.fatbin,$(call written_kernels,cuda)): src/device/cuda/format_primitives.cuh \
-	$(wildcard src/kernel/*.h src/mixed/kernel/*.h src/streamed/kernel/*.h)
 
 # A library's objects, given its kernels' (see codegen.mk).
 cuda_library = $(BASE_OBJECTS) $(FFT_OBJECTS) $(CUDA_DEVICE_OBJECTS) $(call written_kernels,cuda) $(1)

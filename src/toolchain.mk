@@ -1,10 +1,10 @@
-# Compilers, flags, and the rule that compiles any C file of the project into $(BUILD)/obj.
+# Compilers, flags, and the rules that compile any .c or .cu file of the project into $(BUILD)/obj.
 CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes
 # WERROR=1 makes warnings errors; SANITIZE=address,undefined builds host code with sanitizers.
 HOST_FLAGS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all) -pthread
 PROJECT_CPPFLAGS := -D_DEFAULT_SOURCE -Iinclude -Isrc -I.
-COMPILE = $(CC) -std=c11 $(PROJECT_CPPFLAGS) $(CPPFLAGS) $(CFLAGS) $(WARNINGS) \
+COMPILE = $(CACHED_CC) -std=c11 $(PROJECT_CPPFLAGS) $(CPPFLAGS) $(CFLAGS) $(WARNINGS) \
 	$(if $(WERROR),-Werror) $(HOST_FLAGS) -fPIC -fvisibility=hidden -MMD -MP
 LINK = $(CC) $(CFLAGS) $(HOST_FLAGS) $(LDFLAGS)
 
@@ -24,6 +24,8 @@ CUDA_RUNTIME := $(addprefix -L,$(CUDA_LIBRARY_DIRS)) -lcudart_static -ldl -lrt
 CUFFT := -l:$(notdir $(firstword $(wildcard $(CUDA_LIBRARY_DIRS:%=%/libcufft.so*)) libcufft.so)) \
 	$(foreach folder,$(CUDA_LIBRARY_DIRS),-Wl,-rpath,$(folder))
 NVCC_COMPILE = $(NVCC) $(if $(WERROR),-Werror all-warnings) $(NVCCFLAGS)
+# It also lists the headers that the target depends on.
+NVCC_TRACKED = $(NVCC_CACHE) $(NVCC_COMPILE) -MMD -MP -MF $(basename $@).d
 
 # The compute capabilities of the GPUs present that the library can run on, such as "90".
 PRESENT_ARCHS := $(shell nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | \
@@ -58,3 +60,15 @@ $(ARCHS_STAMP): FORCE
 	@src/device/cuda/check-toolkit '$(NVCC)' $(TARGETS)
 	@mkdir -p $(@D)
 	@echo '$(TARGETS)' | cmp -s - $@ || echo '$(TARGETS)' > $@
+
+$(BUILD)/obj/%.o: %.cu $(ARCHS_STAMP) src/toolchain.mk
+	$(compile_cu)
+
+# Set CU_FLAGS on an object. With NO_CXX_RUNTIME there, a C program can link it as it is.
+NO_CXX_RUNTIME := -Xcompiler -fno-exceptions,-fno-threadsafe-statics
+define compile_cu
+$(call say,NVCC,$<)
+@mkdir -p $(@D)
+$(Q)$(NVCC_TRACKED) -std=c++17 -O2 -I. -Iinclude -Isrc $(call gencode,$(TARGETS)) \
+	-Xcompiler -fPIC $(CU_FLAGS) -c $< -o $@
+endef

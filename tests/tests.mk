@@ -21,12 +21,7 @@ FIND_LIBRARY := -Wl,--enable-new-dtags,-rpath,'$$ORIGIN/..'
 
 $(PUBLIC_GPU_OBJECTS): OBJECT_FLAGS = $(CUDA_INCLUDES)
 $(PUBLIC_GPU_OBJECTS): | $(ARCHS_STAMP)
-
-$(PUBLIC_GPU_KERNELS): tests/gpu/kernels.cu tests/gpu/kernels.h $(ARCHS_STAMP)
-	$(call say,NVCC,$<)
-	@mkdir -p $(@D)
-	$(Q)$(NVCC_COMPILE) -I. -O2 $(call gencode,$(TARGETS)) \
-		-Xcompiler -fPIC,-fno-exceptions,-fno-threadsafe-statics -c $< -o $@
+$(PUBLIC_GPU_KERNELS): CU_FLAGS = $(NO_CXX_RUNTIME)
 
 # It links the library's objects, to reach the emulator's controls.
 $(PUBLIC_EMU): $(PUBLIC_OBJECTS) $(PUBLIC_EMU_OBJECTS) $(EMU_LIBRARY_OBJECTS)

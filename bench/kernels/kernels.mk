@@ -9,7 +9,6 @@ ifeq ($(routes_KERNELS),)
 $(BUILD)/tcfft-routes: FORCE
 	@echo 'Set ROUTES to a file that names some kernels: see docs/kernels.md.' >&2; exit 1
 else
-$(eval $(call kernel_headers,$(routes_KERNELS)))
 $(BUILD)/tcfft-routes: $(BENCH_TIMING_OBJECTS) $(call cuda_library,$(call cuda_kernels,routes)) \
 		$(call objects,bench/kernels/routes.c bench/checking.c bench/peers.c bench/shapes.c)
 	$(call say,LINK,$@)

@@ -19,15 +19,15 @@ $(BUILD)/emu/%.o: %.c
 	$(Q)$(COMPILE) -O1 -g0 $(FIBER_FLAGS) -c $< -o $@
 
 # ptxas's report stays in <name>.log. A kernel with no architecture gets an empty fatbin.
-# Having nvcc list the headers would take a tenth of its time, so a folder's .mk file names them.
-$(BUILD)/cuda/%.fatbin: %.c $(ARCHS_STAMP) src/device/primitives.h src/device/cuda/primitives.cuh
+$(BUILD)/cuda/%.fatbin: %.c $(ARCHS_STAMP) src/device/device.mk
 	@mkdir -p $(@D)
 	$(if $(strip $(KERNEL_ARCHS)),$(compile_fatbin),@: > $@)
 
+# ccache takes only commands with -c, over which -fatbin prevails.
 define compile_fatbin
 $(call say,NVCC,$<)
-$(Q)$(NVCC_COMPILE) -x cu -Isrc -I. -fatbin -Xfatbin -compress-all --compress-mode=size \
-	$(call gencode,$(KERNEL_ARCHS)) -Xptxas -v \
+$(Q)$(NVCC_TRACKED) -x cu -Isrc -I. $(if $(NVCC_CACHE),-c) -fatbin \
+	-Xfatbin -compress-all --compress-mode=size $(call gencode,$(KERNEL_ARCHS)) -Xptxas -v \
 	$< -o $@ > $(@:.fatbin=.log) 2>&1 || { cat $(@:.fatbin=.log) >&2; exit 1; }
 @awk -v source='$<' -v allowance='$(SPILL_ALLOWANCE)' -v strict='$(WERROR)' \
 	-f src/device/cuda/check_report.awk $(@:.fatbin=.log) >&2

@@ -19,26 +19,15 @@ $(SPARSE_GEN)/registry.c: $(SPARSE_GENERATOR) FORCE
 	@mkdir -p $(@D)
 	@$(SPARSE_GENERATOR) registry $@.new $(SPARSE_TILES) && $(call replace_if_changed,$@)
 
-SPARSE_MAP_KERNELS := $(basename $(wildcard src/sparse/kernels/*.c))
-SPARSE_KERNELS := $(SPARSE_MAP_KERNELS) $(SPARSE_TILES:%=$(SPARSE_GEN)/%)
-$(SPARSE_KERNELS:%=$(BUILD)/cuda/%.fatbin): src/sparse/kernels/arguments.h \
-	src/device/gather_primitives.h src/device/cuda/gather_primitives.cuh
-$(SPARSE_MAP_KERNELS:%=$(BUILD)/cuda/%.fatbin): src/sparse/kernels/common.h \
-	src/sparse/kernels/search.h
-$(SPARSE_TILES:%=$(BUILD)/cuda/$(SPARSE_GEN)/%.fatbin): src/sparse/kernels/product.h \
-	src/sparse/kernels/transfer.h
+SPARSE_KERNELS := $(basename $(wildcard src/sparse/kernels/*.c)) $(SPARSE_TILES:%=$(SPARSE_GEN)/%)
 
 $(call objects,src/device/sort/cuda.c): OBJECT_FLAGS = $(CUDA_INCLUDES)
 $(call objects,src/device/sort/cuda.c): | $(ARCHS_STAMP)
 
 # The namespace keeps these kernels apart from those of a program that uses CUB itself.
-$(call objects,src/device/sort/runtime.cu): src/device/sort/runtime.cu src/device/sort/runtime.h \
-		src/device/sort.h $(ARCHS_STAMP)
-	$(call say,NVCC,$<)
-	@mkdir -p $(@D)
-	$(Q)$(NVCC_COMPILE) -Isrc -O2 -std=c++17 $(call gencode,$(TARGETS)) \
-		-DTHRUST_CUB_WRAPPED_NAMESPACE=tc_sorting -DCCCL_DISABLE_NVTX -DNVTX_DISABLE \
-		-Xfatbin -compress-all -Xcompiler -fPIC,-fvisibility=hidden,-fno-gnu-unique -c $< -o $@
+$(call objects,src/device/sort/runtime.cu): CU_FLAGS = -DTHRUST_CUB_WRAPPED_NAMESPACE=tc_sorting \
+	-DCCCL_DISABLE_NVTX -DNVTX_DISABLE -Xfatbin -compress-all \
+	-Xcompiler -fvisibility=hidden,-fno-gnu-unique
 
 SPARSE_HOST_OBJECTS := $(BASE_OBJECTS) \
 	$(call objects,$(wildcard src/sparse/*.c) $(SPARSE_GEN)/registry.c)

@@ -13,8 +13,6 @@ $(addsuffix .c,$(STENCIL_KERNELS) $(STENCIL_GEN)/registry): $(STENCIL_GEN)/%.c: 
 	@mkdir -p $(@D)
 	$(Q)$(STENCIL_GENERATOR) $* $@
 
-$(STENCIL_KERNELS:%=$(BUILD)/cuda/%.fatbin): $(wildcard src/stencil/kernel/*.h) src/device/vectors.h
-
 STENCIL_OBJECTS := $(BASE_OBJECTS) $(PIPELINE_OBJECTS) \
 	$(call objects,$(wildcard src/stencil/*.c) $(STENCIL_GEN)/registry.c)
 STENCIL_CUDA_OBJECTS := $(STENCIL_OBJECTS) $(CUDA_DEVICE_OBJECTS) $(STENCIL_KERNELS:%=$(BUILD)/cuda/%.o)

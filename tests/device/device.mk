@@ -9,8 +9,6 @@ DEVICE_TRIALS := $(call objects,tests/device/trials.c)
 DEVICE_COMMON := $(BASE_OBJECTS) $(DEVICE_TRIALS) $(call objects,tests/device/main.c)
 DEVICE_GPU_OBJECTS := $(call objects,$(wildcard tests/device/gpu/*.c))
 
-$(patsubst %,$(BUILD)/cuda/tests/device/kernels/%.fatbin,exercise exchange): \
-	tests/device/kernels/arguments.h src/device/cuda/format_primitives.cuh
 $(BUILD)/cuda/tests/device/kernels/exchange.%: KERNEL_ARCHS = $(CLUSTER_TARGETS)
 $(DEVICE_GPU_OBJECTS): OBJECT_FLAGS = $(CUDA_INCLUDES)
 $(DEVICE_GPU_OBJECTS): | $(ARCHS_STAMP)
