@@ -1,4 +1,4 @@
-# tcFFT. README.md lists the targets; each folder's .mk file holds its own rules.
+# tcFFT. "make help" lists the targets; each folder's .mk file holds its own rules.
 BUILD ?= build
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
@@ -21,8 +21,12 @@ include release/release.mk
 -include bench/bench.mk
 -include examples/examples.mk
 
-.PHONY: clean
-clean:
+.PHONY: help clean
+help: ## This list
+	@sed -n 's/^\([a-z][a-z0-9-]*\):.* ## */\1:/p' $(filter-out $(BUILD)/%,$(MAKEFILE_LIST)) | \
+		awk -F: '{ printf "  %-20s %s\n", $$1, substr($$0, length($$1) + 2) }'
+
+clean: ## Removes the build folder
 	rm -rf $(BUILD)
 
 -include $(shell find $(BUILD) -name '*.d' 2>/dev/null)

@@ -14,7 +14,7 @@ $(GEN)/catalog.mk: $(GENERATOR)
 	$(Q)$(GENERATOR) catalog $@
 
 CATALOG :=
-ifneq ($(filter-out clean deps dist lint uninstall,$(or $(MAKECMDGOALS),all)),)
+ifneq ($(filter-out clean deps dist help lint uninstall,$(or $(MAKECMDGOALS),all)),)
 include $(GEN)/catalog.mk
 endif
 # SIZES names more lengths to give kernels of their own.

@@ -3,6 +3,7 @@ $(call objects,examples/minimal.c examples/support/processor_cuda.c \
 	examples/support/graph_cuda.c): OBJECT_FLAGS = $(CUDA_INCLUDES)
 
 .PHONY: examples
+examples: ## The example programs, for the GPU
 examples: $(addprefix $(BUILD)/examples/,minimal porting-tcfft porting-cufft)
 
 $(BUILD)/examples/minimal: $(call objects,examples/minimal.c) $(BUILD)/libtcfft.so
@@ -52,6 +53,7 @@ demo: export DEMO_FORMAT := $(value FORMAT)
 demo: export DEMO_RATE := $(value RATE)
 # Cross toolchains and conda export SIZE as the name of the binutils program.
 demo: export DEMO_SIZE := $(filter-out %size,$(value SIZE))
+demo: ## The spectrum of a test signal, or of FILE (with FORMAT, SIZE and RATE)
 demo: $(BUILD)/examples/demo-$(DEMO_BACKEND)
 	$(if $(filter emu,$(DEMO_BACKEND)),@echo '$(DEMO_EXCUSE): using the emulator.')
 	$(Q)$< $${DEMO_SIZE:+--size "$$DEMO_SIZE"} $${DEMO_RATE:+--rate "$$DEMO_RATE"} \
@@ -67,7 +69,7 @@ $(addprefix $(BUILD)/examples/wave-,cuda emu): $(call objects,examples/wave.c)
 	$(Q)$(LINK) $^ -Wl,-rpath,'$$ORIGIN/..' -lm -o $@
 
 .PHONY: wave
-wave: $(BUILD)/examples/wave-$(DEMO_BACKEND)
+wave: $(BUILD)/examples/wave-$(DEMO_BACKEND) ## Runs the stencil example
 	$(Q)$<
 
 -include examples/sparse/sparse.mk

@@ -16,7 +16,7 @@ $(error TCFFT_BACKEND is '$(TCFFT_BACKEND)', but must be cuda or emulator)
 endif
 
 .PHONY: libraries install install-runtime uninstall dist
-libraries: $(SHARED_FILES) $(STATIC_FILES)
+libraries: $(SHARED_FILES) $(STATIC_FILES) ## Builds what "make install" installs
 
 # Through the environment, a path reaches the script whatever characters it holds.
 install install-runtime uninstall: export TC_DESTDIR = $(DESTDIR)
@@ -25,21 +25,21 @@ install install-runtime uninstall: export TC_LIBDIR = $(LIBDIR)
 install install-runtime uninstall: export TC_INCLUDEDIR = $(INCLUDEDIR)
 place = $(Q)release/place $(VERSION) $(ABI)
 
-install: libraries
+install: libraries ## Installs under PREFIX
 	$(place) install $(SHARED_FILES) $(STATIC_FILES)
 
 # One file for each shared library, and nothing else: what the Python package holds.
-install-runtime: $(SHARED_FILES)
+install-runtime: $(SHARED_FILES) ## Only the shared libraries, into LIBDIR
 	$(place) runtime $^
 
-uninstall:
+uninstall: ## Removes an install from PREFIX
 	$(place) uninstall $(foreach name,$(PRODUCTS),lib$(name)_emu.so lib$(name).so lib$(name).a)
 
 DIST := tcfft-$(VERSION)
 DIST_CONTENTS := .ci .clang-format .clang-tidy .gitignore MANIFEST.in Makefile $(wildcard *.md) \
 	bench codegen docs examples include pyproject.toml python release setup.py src tests
 
-dist:
+dist: ## The source archive
 	$(call say,TAR,$(BUILD)/$(DIST).tar.gz)
 	@mkdir -p $(BUILD)
 	$(Q)tar --create --gzip --file $(BUILD)/$(DIST).tar.gz --transform 's,^,$(DIST)/,S' \

@@ -21,8 +21,9 @@ CUDA_LIBRARY_OBJECTS := $(call cuda_library,$(call cuda_kernels,all))
 EMU_LIBRARY_OBJECTS := $(call emu_library,$(call emu_kernels,all))
 
 .PHONY: all emu
+all: ## The three GPU libraries, shared and static, for ARCHS (the default target)
 all: $(call shared,tcfft) $(BUILD)/libtcfft.a
-emu: $(call shared,tcfft_emu)
+emu: $(call shared,tcfft_emu) ## The same libraries on the CPU emulator; needs no CUDA
 
 $(call shared,tcfft): $(CUDA_LIBRARY_OBJECTS)
 	$(call say,LINK,$@)

@@ -50,7 +50,7 @@ $(PUBLIC_EMU) $(PUBLIC_GPU) $(NO_GPU_TESTS) $(EMU_TESTS) $(GPU_TESTS) \
 TEST_GOALS := test test-linkage gpu-tests ptx-library test-gpu sanitize-gpu lint
 .PHONY: deps after-deps require-gpu $(TEST_GOALS)
 
-deps:
+deps: ## Installs what the tests need
 	@CC='$(CC)' CXX='$(CXX)' tests/scripts/install-deps $(if $(filter lint,$(MAKECMDGOALS)),lint)
 
 require-gpu:
@@ -64,37 +64,38 @@ after-deps: deps
 $(TEST_GOALS): after-deps
 	@:
 else
-# SKIP is a pattern for the commands to leave out.
+test: ## Every suite on the emulator; SKIP and ONLY are patterns for their commands
 test: $(BUILD)/libtcfft_emu.so $(PUBLIC_EMU) $(BUILD)/tests/internal-emu $(EMU_TESTS)
 	@CC='$(CC)' CXX='$(CXX)' tests/interface/check-header
 	$(if $(SANITIZE),,@tests/interface/check-library $(BUILD)/libtcfft_emu.so libm)
 	@{ $(BUILD)/tests/internal-emu --jobs; $(PUBLIC_EMU) --jobs; printf '%s\n' $(EMU_TESTS); } | \
-		grep -Ev '$(or $(SKIP),^$$)' | tests/scripts/run-jobs
+		grep -Ev '$(or $(SKIP),^$$)' | grep -E '$(ONLY)' | tests/scripts/run-jobs
 
 # The GPU library as a program meets it on a machine without a GPU.
-test-linkage: $(NO_GPU_TESTS)
+test-linkage: $(NO_GPU_TESTS) ## Checks what the GPU libraries export and need
 	@tests/interface/check-library $(BUILD)/libtcfft.so
 	@tests/interface/check-library $(BUILD)/libtcfft.a
 	@printf '%s\n' $(NO_GPU_TESTS) | tests/scripts/run-jobs
 
+gpu-tests: ## Builds the GPU test programs, which tests/scripts/run-gpu runs
 gpu-tests: $(PUBLIC_GPU) $(BUILD)/tests/internal-gpu $(GPU_TESTS)
 	@printf '%s\n' $(GPU_TESTS:$(BUILD)/%=%) > $(BUILD)/tests/gpu-programs
 	@printf '%s\n' $(notdir $(STENCIL_KERNELS)) $(SPARSE_TILES) > $(BUILD)/tests/gpu-kernels
 
 # The code of older GPUs, and that of later ones, on the GPU that is present.
 PTX_TARGETS := ptx80 $(if $(filter 8%,$(PRESENT_ARCHS)),,ptx90)
-ptx-library:
+ptx-library: ## libtcfft as PTX alone, for test-gpu
 	+@$(foreach target,$(PTX_TARGETS),$(MAKE) --no-print-directory BUILD=$(BUILD)/$(target) \
 		ARCHS=$(target) $(BUILD)/$(target)/libtcfft.so &&) :
 
-test-gpu: require-gpu
+test-gpu: require-gpu ## Every suite on the GPU
 	@$(MAKE) --no-print-directory gpu-tests ptx-library test-linkage
 	@tests/scripts/run-gpu $(BUILD) suites $(PTX_TARGETS)
 
-sanitize-gpu: require-gpu
+sanitize-gpu: require-gpu ## The kernels under compute-sanitizer; PART chooses, from tests/scripts/run-gpu
 	@$(MAKE) --no-print-directory gpu-tests
 	@PATH="$$PATH:$(CUDA_ROOT)/bin" tests/scripts/run-gpu $(BUILD) $(or $(PART),memcheck racecheck)
 
-lint:
+lint: ## Checks the format, and runs the linters
 	@tests/scripts/lint -std=c11 $(PROJECT_CPPFLAGS) $(CUDA_INCLUDES)
 endif

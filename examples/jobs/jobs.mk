@@ -3,7 +3,7 @@ JOB_EXAMPLES := $(addprefix $(BUILD)/examples/,spectrometer stft convolution rad
 
 .PHONY: examples-emu
 examples: $(JOB_EXAMPLES)
-examples-emu: $(JOB_EXAMPLES:%=%-emu)
+examples-emu: $(JOB_EXAMPLES:%=%-emu) ## The four job examples, for the emulator
 
 both_back_ends = $(foreach name,$(1),$(BUILD)/examples/$(name) $(BUILD)/examples/$(name)-emu)
 $(call both_back_ends,spectrometer): \

@@ -19,5 +19,5 @@ $(BUILD)/examples/unet-emu: $(UNET_OBJECTS) $(call objects,examples/support/proc
 
 .PHONY: unet
 unet: export SCAN_FILE = $(SCAN)
-unet: $(BUILD)/examples/unet-$(DEMO_BACKEND)
+unet: $(BUILD)/examples/unet-$(DEMO_BACKEND) ## Runs a sparse U-Net over the laser scan in FILE
 	$(Q)$< "$$SCAN_FILE"

@@ -40,8 +40,8 @@ SPARSE_EMU_OBJECTS := $(SPARSE_HOST_OBJECTS) $(EMU_DEVICE_OBJECTS) \
 .PHONY: sparse sparse-emu
 all: sparse
 emu: sparse-emu
-sparse: $(call shared,tcsparse) $(BUILD)/libtcsparse.a
-sparse-emu: $(call shared,tcsparse_emu)
+sparse: $(call shared,tcsparse) $(BUILD)/libtcsparse.a ## libtcsparse alone
+sparse-emu: $(call shared,tcsparse_emu) ## libtcsparse_emu alone
 
 # One object with its own copy of the CUDA runtime, in which every name but tcsparse* is local.
 # The compiler links it, since ld -r would not look in the system's folders.

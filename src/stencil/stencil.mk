@@ -21,8 +21,8 @@ STENCIL_EMU_OBJECTS := $(STENCIL_OBJECTS) $(EMU_DEVICE_OBJECTS) $(STENCIL_KERNEL
 .PHONY: stencil stencil-emu
 all: stencil
 emu: stencil-emu
-stencil: $(call shared,tcstencil) $(BUILD)/libtcstencil.a
-stencil-emu: $(call shared,tcstencil_emu)
+stencil: $(call shared,tcstencil) $(BUILD)/libtcstencil.a ## libtcstencil alone
+stencil-emu: $(call shared,tcstencil_emu) ## libtcstencil_emu alone
 
 $(call shared,tcstencil): $(STENCIL_CUDA_OBJECTS)
 	$(call say,LINK,$@)

@@ -4,9 +4,9 @@ ifeq ($(filter deps,$(MAKECMDGOALS))$(SANITIZE),)
 test: test-abi
 endif
 
-test-abi: $(EMU_FILES)
+test-abi: $(EMU_FILES) ## Checks the libraries against the released ABI
 	@CC='$(CC)' tests/abi/check include $^
 	@CC='$(CC)' tests/abi/check-breaks
 
-abi-record: test-abi
+abi-record: test-abi ## Adds to the record of the released ABI
 	CC='$(CC)' tests/abi/describe $(PRODUCTS:%=include/%.h) > tests/abi/released.txt

@@ -25,7 +25,7 @@ test-cufft-header:
 # SIZES=720 must bring mixed_720 into the catalog. The table-driven kernel is there to lose to it.
 own_size_KERNELS = mixed_to32 $(filter mixed_720,$(CATALOG))
 .PHONY: test-sizes
-test-sizes:
+test-sizes: ## Checks that SIZES gives a length its own kernel
 	@$(MAKE) --no-print-directory SIZES=720 $(BUILD)/tests/own-size
 	@$(BUILD)/tests/own-size
 

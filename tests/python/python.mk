@@ -21,7 +21,7 @@ $(GPU_VENV)/installed: MORE_PACKAGES = \
 	"cupy-cuda$$($(NVCC) --version | sed -n 's/.*release \([0-9]*\).*/\1/p')x"
 
 .PHONY: venv test-python test-python-gpu
-venv: $(VENV)/installed
+venv: $(VENV)/installed ## The environment of the Python tests and linters
 
 ifeq ($(filter deps,$(MAKECMDGOALS)),)
 lint: venv
@@ -34,8 +34,8 @@ $(Q)TCFFT_BACKEND=$(2) $(1)/$(PIP_INSTALL) --force-reinstall --no-deps --no-buil
 TCFFT_BACKEND=$(2) $(1)/bin/pytest -q -n auto --maxprocesses 8 $(PYTEST_FLAGS)
 endef
 
-test-python: venv $(EMU_FILES)
+test-python: venv $(EMU_FILES) ## The Python tests on the emulator
 	$(call install_and_test,$(VENV),emulator)
 
-test-python-gpu: require-gpu $(GPU_VENV)/installed libraries
+test-python-gpu: require-gpu $(GPU_VENV)/installed libraries ## The Python tests on the GPU
 	$(call install_and_test,$(GPU_VENV),cuda)

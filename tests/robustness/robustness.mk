@@ -40,6 +40,6 @@ $(BUILD)/tests/public-tsan: $(RACE_WATCHED:$(BUILD)/obj/%=$(BUILD)/tsan/%) \
 
 # Under some Linux settings ThreadSanitizer starts only if addresses are not random.
 .PHONY: test-threads
-test-threads: $(BUILD)/tests/public-tsan
+test-threads: $(BUILD)/tests/public-tsan ## The tests of threads, under ThreadSanitizer
 	@fixed="setarch $$(uname -m) -R"; $$fixed true 2>/dev/null || fixed=; \
 		CK_RUN_CASE=threads TSAN_OPTIONS=halt_on_error=1 $$fixed $< api

@@ -28,9 +28,10 @@ test-linkage: test-sparse-linkage
 test-gpu: test-sparse-conv3d
 endif
 
-test-sparse: $(SPARSE_EMU) test-sparse-exports
+test-sparse: $(SPARSE_EMU) test-sparse-exports ## The sparse tests on the emulator
 	@$<
 
+test-sparse-gpu: ## The sparse tests on the GPU
 test-sparse-gpu: require-gpu $(SPARSE_GPU) test-sparse-linkage test-sparse-conv3d
 	@$(SPARSE_GPU)
 
@@ -42,5 +43,5 @@ test-sparse-exports test-sparse-linkage:
 test-sparse-conv3d: $(BUILD)/libtcsparse.so require-gpu
 	@python3 -B tests/sparse/against_conv3d.py $<
 
-sanitize-sparse-gpu:
+sanitize-sparse-gpu: ## The sparse parts of sanitize-gpu
 	@$(MAKE) --no-print-directory sanitize-gpu PART='memcheck-sparse racecheck-sparse'

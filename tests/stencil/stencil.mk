@@ -23,7 +23,7 @@ test: test-stencil-interface
 test-linkage: test-stencil-linkage
 endif
 
-test-stencil: $(STENCIL_EMU) test-stencil-interface
+test-stencil: $(STENCIL_EMU) test-stencil-interface ## The stencil tests on the emulator
 	@$<
 
 test-stencil-interface: $(BUILD)/libtcstencil_emu.so $(BUILD)/examples/wave-emu

@@ -19,5 +19,5 @@ $(STREAMED_GPU): $(STREAMED_TEST_OBJECTS) $(call objects,tests/streamed/gpu.c) $
 	$(Q)$(LINK) $^ $(FIND_LIBRARY) $(CHECK_LIBS) $(CUDA_RUNTIME) -o $@
 
 .PHONY: test-streamed
-test-streamed: $(STREAMED_EMU)
+test-streamed: $(STREAMED_EMU) ## The tests of streamed FFTs on the emulator
 	@$<
