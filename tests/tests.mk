@@ -14,7 +14,7 @@ PUBLIC_GPU := $(BUILD)/tests/public-gpu
 PUBLIC_OBJECTS := $(REFERENCE_OBJECTS) \
 	$(call objects,$(wildcard tests/support/*.c tests/api/*.c tests/transform/*.c))
 PUBLIC_GPU_OBJECTS := $(call objects,$(wildcard tests/support/backend/cuda*.c tests/gpu/*.c))
-PUBLIC_EMU_OBJECTS := $(call objects,$(wildcard tests/support/backend/emu*.c))
+PUBLIC_EMU_OBJECTS := $(call objects,$(wildcard tests/support/backend/emu*.c tests/emulated/*.c))
 PUBLIC_GPU_KERNELS := $(call objects,tests/gpu/kernels.cu)
 # A RUNPATH, which unlike an RPATH lets LD_LIBRARY_PATH choose the PTX-only library.
 FIND_LIBRARY := -Wl,--enable-new-dtags,-rpath,'$$ORIGIN/..'

@@ -2,9 +2,9 @@
 
 #include "tests/support/backend.h"
 
-const tc_device_limits h100_limits = {132, 16, 227 << 10, 228 << 10, 50 << 20};
-const tc_device_limits a100_limits = {108, 1, 163 << 10, 164 << 10, 40 << 20};
-const tc_device_limits rtx4090_limits = {128, 1, 99 << 10, 100 << 10, 72 << 20};
+const tc_device_limits h100_limits = {132, 16, 227 << 10, 228 << 10, 50 << 20, 0};
+const tc_device_limits a100_limits = {108, 1, 163 << 10, 164 << 10, 40 << 20, 0};
+const tc_device_limits rtx4090_limits = {128, 1, 99 << 10, 100 << 10, 72 << 20, 0};
 
 fft_problem volume_of(const int bits[3], int64_t batch) {
     fft_problem problem = {.rank = 3, .batch_rank = 1, .batch = {{.length = batch}}};

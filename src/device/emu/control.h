@@ -32,6 +32,8 @@ typedef struct {
     tc_device_limits limits; // what tc_device_open reports; an H100's by default
     int current_device;      // with none from 0 to TC_EMU_DEVICES - 1, tc_device_open fails
     bool count_accesses;     // slow
+    const void *watched;     // memory whose loads are also counted apart
+    size_t watched_bytes;
 
     bool pins_host_memory; // all host memory counts as pinned, not as pageable
 } tc_emu_controls;
@@ -46,6 +48,7 @@ typedef struct {
 
     // The rest needs count_accesses.
     uint64_t global_bytes_loaded; // by fetches
+    uint64_t watched_bytes_loaded;
     uint64_t global_bytes_stored;
     uint64_t table_bytes_loaded;
     uint64_t shared_wavefronts; // of loads, stores, fetches and cluster stores

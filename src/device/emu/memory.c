@@ -126,6 +126,13 @@ uint32_t tc_emu_cluster_load(uint32_t rank, uint32_t offset, int line) {
 
 // ---- Global memory
 
+static void count_load(const emu_thread *thread, const void *from, uint64_t bytes) {
+    const tc_emu_controls *controls = &thread->launch->controls;
+    thread->launch->counters->global_bytes_loaded += bytes;
+    if ((uintptr_t)from - (uintptr_t)controls->watched < controls->watched_bytes)
+        thread->launch->counters->watched_bytes_loaded += bytes;
+}
+
 void tc_emu_table_load(uint32_t words[4], const uint32_t *from, int line) {
     emu_thread *thread = tc_emu_running;
     thread->launch->counters->table_bytes_loaded += check_global(thread, from, 4, line);
@@ -134,7 +141,7 @@ void tc_emu_table_load(uint32_t words[4], const uint32_t *from, int line) {
 
 uint32_t tc_emu_global_load(const void *from, int line) {
     emu_thread *thread = tc_emu_running;
-    thread->launch->counters->global_bytes_loaded += check_global(thread, from, 1, line);
+    count_load(thread, from, check_global(thread, from, 1, line));
     uint32_t word;
     copy_words(&word, from, 1);
     return word;
@@ -142,7 +149,7 @@ uint32_t tc_emu_global_load(const void *from, int line) {
 
 uint32_t tc_emu_global_load_half(const void *from, int line) {
     emu_thread *thread = tc_emu_running;
-    thread->launch->counters->global_bytes_loaded += check_bytes(thread, from, 2, line);
+    count_load(thread, from, check_bytes(thread, from, 2, line));
     uint16_t half;
     memcpy(&half, from, sizeof half);
     return half;
@@ -150,8 +157,7 @@ uint32_t tc_emu_global_load_half(const void *from, int line) {
 
 void tc_emu_global_read(uint32_t *words, const void *from, int bytes, int line) {
     emu_thread *thread = tc_emu_running;
-    thread->launch->counters->global_bytes_loaded +=
-        check_bytes(thread, from, (uint32_t)bytes, line);
+    count_load(thread, from, check_bytes(thread, from, (uint32_t)bytes, line));
     if (bytes == 1)
         words[0] = *(const uint8_t *)from;
     else if (bytes == 2)
@@ -176,7 +182,7 @@ void tc_emu_fetch(uint32_t offset, const void *from, int count, int line) {
     emu_thread *thread = tc_emu_running;
     if (count != 1 && count != 4)
         EMU_FAULT(thread, line, "a fetch of %d words, where only 1 or 4 exist", count);
-    thread->launch->counters->global_bytes_loaded += check_global(thread, from, count, line);
+    count_load(thread, from, check_global(thread, from, count, line));
     uint32_t *to = shared_words(thread, thread->block, offset, count, line);
     defer(thread, &thread->fetches, to, from, count, line)->from = from;
 }

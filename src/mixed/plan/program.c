@@ -53,8 +53,8 @@ static int64_t lay_out_work(mix_job *job) {
 
 // Takes whole axes, from the fastest up, and then part of one. `bytes` is what one index of the
 // last axis that may be cut, `last`, takes.
-static void cut_portion(int64_t bytes, int last, int64_t portion[MIX_BATCH_AXES]) {
-    int64_t room = bytes ? WORKSPACE_BUDGET_BYTES / bytes : INT64_MAX;
+static void cut_portion(int64_t budget, int64_t bytes, int last, int64_t portion[MIX_BATCH_AXES]) {
+    int64_t room = bytes ? budget / bytes : INT64_MAX;
     for (int axis = last; axis >= 0; axis--) {
         int64_t portions = room > 0 ? (portion[axis] - 1) / room + 1 : portion[axis];
         room /= portion[axis];
@@ -69,14 +69,15 @@ static int64_t one_transform_bytes(mix_job job) {
 }
 
 // A signal's frames stay together where they are summed.
-static void lay_out_buffers(mix_job *job, bool needs_work, int64_t sum_rows, mix_program *program) {
+static void lay_out_buffers(mix_job *job, bool needs_work, int64_t sum_rows, int64_t budget,
+                            mix_program *program) {
     mix_view *out = &job->views[FFT_OUTPUT];
     int64_t work = needs_work ? one_transform_bytes(*job) : 0;
     int64_t sums = sum_rows * out->batch[MIX_FRAMES];
     if (sum_rows)
-        cut_portion(work * job->batch[MIX_FRAMES] + sums, MIX_FRAMES - 1, job->batch);
+        cut_portion(budget, work * job->batch[MIX_FRAMES] + sums, MIX_FRAMES - 1, job->batch);
     else
-        cut_portion(work, MIX_FRAMES, job->batch);
+        cut_portion(budget, work, MIX_FRAMES, job->batch);
     for (int axis = MIX_FRAMES - 1; axis >= 0 && sum_rows; axis--) {
         out->batch[axis] = sums;
         sums *= job->batch[axis];
@@ -91,7 +92,9 @@ tc_status mix_plan_program(mix_job job, int64_t sum_rows, const tc_device_limits
     int count = mix_list_moves(&job, moves);
     for (int axis = 0; axis < MIX_BATCH_AXES; axis++)
         program->batch[axis] = job.batch[axis];
-    lay_out_buffers(&job, count > 1 && job.between.buffer != MIX_OUTPUT, sum_rows, program);
+    const int64_t budget =
+        limits->portion_bytes ? (int64_t)limits->portion_bytes : WORKSPACE_BUDGET_BYTES;
+    lay_out_buffers(&job, count > 1 && job.between.buffer != MIX_OUTPUT, sum_rows, budget, program);
     for (int axis = 0; axis < MIX_BATCH_AXES; axis++)
         program->portion[axis] = job.batch[axis];
 

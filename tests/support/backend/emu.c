@@ -5,8 +5,6 @@
 
 #include "tests/support/suites.h"
 
-const test_group backend_groups[] = {{NULL, NULL, NULL}};
-
 bool backend_is_gpu(void) {
     return false;
 }

@@ -5,9 +5,11 @@
 enum { SMALL_SHARED_BYTES = 16 << 10 };
 
 void chip_make_small(bool small) {
+    tc_emu_controls kept = *tc_emu_control();
     tc_emu_reset();
-    if (small)
-        tc_emu_control()->limits.shared_per_block = SMALL_SHARED_BYTES;
+    kept.limits.shared_per_block =
+        small ? SMALL_SHARED_BYTES : tc_emu_control()->limits.shared_per_block;
+    *tc_emu_control() = kept;
 }
 
 void chip_shuffle(uint32_t seed) {

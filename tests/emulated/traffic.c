@@ -1,0 +1,106 @@
+// What each family of kernels moves through global memory, and how its shared memory conflicts.
+#include <string.h>
+
+#include "device/emu/control.h"
+#include "tests/emulated/groups.h"
+#include "tests/support/backend.h"
+#include "tests/support/job.h"
+
+#define ROWS(length, count) .n = {length}, .batchRank = 1, .batch = {count}
+#define SQUARE(length) .rank = 2, .n = {length, length}
+#define BOTH(format) .inputFormat = (format), .outputFormat = (format)
+#define FILTERED .operation = TCFFT_CONVOLVE
+#define STRIDED(length) .inputStride = {2}, .inputBatchStride = {2LL * (length)}
+#define SPECTRA(length)                                                                        \
+    .n = {length}, .hop = (length), .signalLength = 8LL * (length), .inputFormat = TCFFT_INT8, \
+    .outputFormat = TCFFT_FP32, .flags = TCFFT_POWER | TCFFT_SUM_FRAMES
+
+static const struct {
+    const char *kernel;
+    tcfftProblem problem;
+    // Of the whole input. The fused kernels read FP32 and BF16 twice, first for the peak. In short
+    // rows, a thread also repeats a load for each of its four vectors that lies past the end.
+    uint64_t reads;
+    // The most of: bytes of tables, filters and work areas that are loaded, and that are stored;
+    // wavefronts lost to bank conflicts; and bytes of the input that are loaded once more.
+    uint64_t loaded, stored, conflicts, repeated;
+} plans[] = {
+    {"rows_4096", {ROWS(4096, 4), BOTH(TCFFT_BF16)}, 1, 98304, 0, 0, 0},
+    {"rows_2048", {ROWS(4096, 4), .type = TCFFT_R2C}, 1, 20480, 0, 66, 0},
+    {"rows_2048", {ROWS(4096, 4), .type = TCFFT_C2R}, 1, 20480, 0, 64, 32},
+    {"rows_64x32", {SQUARE(64), .type = TCFFT_R2C, BOTH(TCFFT_BF16)}, 1, 18432, 0, 42, 0},
+    {"unfold", {ROWS(1 << 17, 1), .type = TCFFT_R2C}, 1, 409608, 262156, 0, 0},
+    {"cluster", {ROWS(1 << 16, 1), BOTH(TCFFT_BF16)}, 1, 147456, 0, 0, 0},
+    {"mixed_1000", {ROWS(1000, 24)}, 1, 1780608, 0, 1488, 0},
+    {"mixed_20480", {ROWS(20480, 2)}, 1, 901120, 0, 3840, 0},
+    {"mixed_to16", {ROWS(1001, 24)}, 1, 1178544, 0, 2448, 0},
+    {"mixed_to24", {ROWS(391, 48)}, 1, 1094304, 0, 2112, 0},
+    {"mixed_to32", {ROWS(899, 24)}, 1, 1763472, 0, 2016, 0},
+    {"mixed_to", {ROWS(96000, 1)}, 1, 7479808, 384000, 12960, 0},
+    {"fused_16384", {ROWS(16384, 2), BOTH(TCFFT_FP32)}, 2, 770048, 0, 3072, 0},
+    {"fused_4096", {ROWS(4096, 4), BOTH(TCFFT_FP32)}, 4, 622592, 0, 2048, 0},
+    {"fused_1024", {ROWS(1024, 16), BOTH(TCFFT_FP32)}, 4, 1179648, 0, 1536, 0},
+    {"fused_4096", {ROWS(4096, 4), .outputFormat = TCFFT_FP32}, 1, 622592, 0, 2048, 0},
+    {"fused_to32", {ROWS(1000, 24), BOTH(TCFFT_FP32)}, 8, 1781760, 0, 1704, 0},
+    {"fused_to32", {ROWS(1000, 24), BOTH(TCFFT_BF16)}, 8, 1781760, 0, 1704, 0},
+    {"mixed_to32", {ROWS(1000, 24), .type = TCFFT_R2C}, 1, 778800, 0, 2796, 0},
+    {"mixed_to32", {ROWS(1000, 24), .type = TCFFT_C2R}, 1, 778752, 0, 1392, 0},
+    {"filter_1024", {ROWS(1024, 16), FILTERED, STRIDED(1024)}, 1, 2443584, 4628, 0, 0},
+    {"filter_to16", {ROWS(1001, 16), FILTERED}, 1, 2028260, 4020, 1023, 0},
+    {"convolver_1024", {ROWS(1024, 16), FILTERED}, 1, 358400, 4100, 96, 0},
+    {"convolver_16384", {ROWS(16384, 2), FILTERED}, 1, 1173504, 65540, 512, 0},
+    {"spectrometer_1024", {SPECTRA(1024)}, 1, 135168, 32768, 768, 0},
+    {"spectrometer_20480", {SPECTRA(20480)}, 1, 4456448, 655360, 125952, 0},
+    {"bluestein_1024", {ROWS(509, 8)}, 1, 222304, 0, 0, 0},
+    {"bluestein_10240", {ROWS(4099, 2)}, 1, 599016, 0, 0, 0},
+};
+
+static uint64_t bytes_of(const test_job *job, test_side which) {
+    const job_side side = job_side_of(job, which);
+    return side.values * (side.is_real ? 1 : 2) * format_bytes(side.format);
+}
+
+// Every byte is the same, which is an ordinary number in every format.
+static void *filled(size_t bytes) {
+    void *memory = backend_allocate(bytes);
+    backend_fill(memory, 0x3c, bytes);
+    return memory;
+}
+
+START_TEST(a_plan_moves_what_it_should) {
+    const test_job job = {.problem = plans[_i].problem, .unguarded = true};
+    const size_t in_bytes = bytes_of(&job, INPUT_SIDE);
+    const size_t out_bytes = bytes_of(&job, OUTPUT_SIDE);
+    void *in = filled(2 * in_bytes); // with room for a stride
+    void *out = filled(out_bytes);
+    void *filter = job_filters(&job) ? filled(in_bytes) : NULL;
+    char text[2048];
+    tcfftHandle plan = job_plan(&job, filter, NULL);
+    SUCCEEDS(tcfftDescribe(plan, text, sizeof text, NULL));
+    REQUIRE(strstr(text, plans[_i].kernel), "%s is not in\n%s", plans[_i].kernel, text);
+
+    tc_emu_reset();
+    tc_emu_control()->count_accesses = true;
+    tc_emu_control()->watched = in;
+    tc_emu_control()->watched_bytes = 2 * in_bytes;
+    SUCCEEDS(tcfftExec(plan, in, out, TCFFT_FORWARD));
+    const tc_emu_counters *counts = tc_emu_counts();
+    const uint64_t input = counts->watched_bytes_loaded;
+    ck_assert_uint_ge(input, plans[_i].reads * in_bytes);
+    ck_assert_uint_le(input, plans[_i].reads * in_bytes + plans[_i].repeated);
+    ck_assert_uint_le(counts->global_bytes_loaded + counts->table_bytes_loaded - input,
+                      plans[_i].loaded);
+    ck_assert_uint_ge(counts->global_bytes_stored, out_bytes);
+    ck_assert_uint_le(counts->global_bytes_stored - out_bytes, plans[_i].stored);
+    ck_assert_uint_le(counts->excess_wavefronts, plans[_i].conflicts);
+    SUCCEEDS(tcfftDestroy(plan));
+    backend_free(filter);
+    backend_free(out);
+    backend_free(in);
+}
+END_TEST
+
+void add_traffic_tests(TCase *tests) {
+    tcase_add_checked_fixture(tests, tc_emu_reset, tc_emu_reset);
+    tcase_add_loop_test(tests, a_plan_moves_what_it_should, 0, COUNT(plans));
+}
