@@ -44,10 +44,10 @@ $(NO_GPU_TESTS): $(BUILD)/tests/no-gpu-%: $(call objects,tests/interface/no_gpu.
 include $(wildcard tests/*/*.mk)
 
 $(PUBLIC_EMU) $(PUBLIC_GPU) $(NO_GPU_TESTS) $(EMU_TESTS) $(GPU_TESTS) \
-	$(addprefix $(BUILD)/tests/,internal-emu internal-gpu own-size public-tsan): \
+	$(addprefix $(BUILD)/tests/,internal-emu internal-gpu own-size public-tsan) $(CHECK_PROGRAMS): \
 	$(call objects,tests/runner/shard.c)
 
-TEST_GOALS := test test-linkage gpu-tests ptx-library test-gpu sanitize-gpu lint
+TEST_GOALS := test check test-linkage gpu-tests ptx-library test-gpu sanitize-gpu lint
 .PHONY: deps after-deps require-gpu $(TEST_GOALS)
 
 deps: ## Installs what the tests need
@@ -66,10 +66,13 @@ $(TEST_GOALS): after-deps
 else
 test: ## Every suite on the emulator; SKIP and ONLY are patterns for their commands
 test: $(BUILD)/libtcfft_emu.so $(PUBLIC_EMU) $(BUILD)/tests/internal-emu $(EMU_TESTS)
-	@CC='$(CC)' CXX='$(CXX)' tests/interface/check-header
+	$(if $(SANITIZE),,@CC='$(CC)' CXX='$(CXX)' tests/interface/check-header)
 	$(if $(SANITIZE),,@tests/interface/check-library $(BUILD)/libtcfft_emu.so libm)
 	@{ $(BUILD)/tests/internal-emu --jobs; $(PUBLIC_EMU) --jobs; printf '%s\n' $(EMU_TESTS); } | \
 		grep -Ev '$(or $(SKIP),^$$)' | grep -E '$(ONLY)' | tests/scripts/run-jobs
+
+check: $(CHECK_PROGRAM) ## One SUITE on a few KERNELS, for a quick look after an edit
+	@tests/scripts/run-check $< $(CHECK_ARGUMENT)
 
 # The GPU library as a program meets it on a machine without a GPU.
 test-linkage: $(NO_GPU_TESTS) ## Checks what the GPU libraries export and need

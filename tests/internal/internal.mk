@@ -3,9 +3,11 @@ INTERNAL_OBJECTS := $(REFERENCE_OBJECTS) $(call objects,$(addprefix tests/suppor
 	$(addprefix tests/internal/,trial.c trial_data.c kernels.c tiles.c limits.c))
 SHORT_LAUNCHES := -Wl,--wrap=tc_device_launch
 
-$(BUILD)/tests/internal-emu: $(INTERNAL_OBJECTS) $(EMU_LIBRARY_OBJECTS) $(GENERATOR_PARTS) \
-		$(call objects,tests/support/backend/emu.c \
-		$(addprefix tests/internal/,main.c layouts.c planner.c emulated.c))
+INTERNAL_EMU_OBJECTS := $(INTERNAL_OBJECTS) $(GENERATOR_PARTS) \
+	$(call objects,tests/support/backend/emu.c \
+	$(addprefix tests/internal/,main.c layouts.c planner.c emulated.c))
+
+$(BUILD)/tests/internal-emu: $(INTERNAL_EMU_OBJECTS) $(EMU_LIBRARY_OBJECTS)
 	$(call say,LINK,$@)
 	@mkdir -p $(@D)
 	$(Q)$(LINK) $^ $(SHORT_LAUNCHES) $(CHECK_LIBS) $(FFTW_LIBS) -o $@
