@@ -4,8 +4,9 @@
 # Set these two for one kernel on its object, or on its fatbin.
 KERNEL_ARCHS = $(TARGETS)
 # The most bytes of spill stores that a kernel may have. Another toolkit or architecture may
-# exceed it, which costs only speed, so it stops a build only with WERROR, and only for 9.0.
+# exceed it, which costs only speed, so it stops a build only with WERROR, and only for SPILL_ARCH.
 SPILL_ALLOWANCE ?= 64
+SPILL_ARCH ?= 90
 
 # ThreadSanitizer keeps one call stack for each host thread, which fibers would unbalance.
 FIBER_FLAGS := $(if $(findstring thread,$(SANITIZE)),$(if $(findstring clang,$(shell $(CC) --version)),\
@@ -29,7 +30,7 @@ $(call say,NVCC,$<)
 $(Q)$(NVCC_TRACKED) -x cu -Isrc -I. $(if $(NVCC_CACHE),-c) -fatbin \
 	-Xfatbin -compress-all --compress-mode=size $(call gencode,$(KERNEL_ARCHS)) -Xptxas -v \
 	$< -o $@ > $(@:.fatbin=.log) 2>&1 || { cat $(@:.fatbin=.log) >&2; exit 1; }
-@awk -v source='$<' -v allowance='$(SPILL_ALLOWANCE)' -v strict='$(WERROR)' \
+@awk -v source='$<' -v allowance='$(SPILL_ALLOWANCE)' -v strict='$(if $(WERROR),$(SPILL_ARCH))' \
 	-f src/device/cuda/check_report.awk $(@:.fatbin=.log) >&2
 endef
 

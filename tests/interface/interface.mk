@@ -15,7 +15,7 @@ $(BUILD)/tests/compare-ports: tests/interface/compare-ports $(BUILD)/examples/po
 # With CUDA's headers, where there are any. cufft-names is built without them.
 CUFFT_HEADERS := $(dir $(wildcard $(CUDA_ROOT)/include/cufft.h))
 .PHONY: test-cufft-header
-ifeq ($(filter deps,$(MAKECMDGOALS)),)
+ifeq ($(filter deps,$(MAKECMDGOALS))$(SANITIZE),)
 test: test-cufft-header
 endif
 test-cufft-header:

@@ -171,11 +171,19 @@ START_TEST(clusters_that_no_longer_fit_are_refused) {
 }
 END_TEST
 
+// The kernels that meet only one schedule.
+void add_schedule_tests(TCase *tests) {
+    for (int i = 0; i < fft_kernel_count; i++)
+        if (!is_first_of_its_kind(i) && !is_large_relay(fft_kernels[i]))
+            tcase_add_loop_test(tests, the_order_of_blocks_and_warps_changes_no_bit, i, i + 1);
+}
+
 void add_emulated_tests(TCase *tests) {
     for (int i = 0; i < fft_kernel_count; i++) {
-        if (is_first_of_its_kind(i) || !is_large_relay(fft_kernels[i]))
-            tcase_add_loop_test(tests, the_order_of_blocks_and_warps_changes_no_bit, i, i + 1);
-        if (is_first_of_its_kind(i) && fft_kernels[i]->pass_count)
+        if (!is_first_of_its_kind(i))
+            continue;
+        tcase_add_loop_test(tests, the_order_of_blocks_and_warps_changes_no_bit, i, i + 1);
+        if (fft_kernels[i]->pass_count)
             tcase_add_loop_test(tests, a_pass_moves_each_byte_once, i, i + 1);
     }
     tcase_add_test(tests, a_plan_is_refused_on_another_device);

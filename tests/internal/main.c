@@ -1,5 +1,6 @@
-// The tests below the public API. "kernels" and "tiles" walk the registry, and with no argument it
-// runs the others. --jobs prints the commands that cover all but "tiles", which is for racecheck.
+// The tests below the public API. "kernels", "schedules" and "tiles" walk the registry, and with no
+// argument it runs the others. --jobs prints the commands that cover all but "tiles", which is for
+// racecheck.
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -28,6 +29,8 @@ static void add_other_tests(Suite *suite) {
 int main(int argc, char **argv) {
     if (argc == 2 && strcmp(argv[1], "--jobs") == 0) {
         printf("%s\n", argv[0]);
+        if (!backend_is_gpu())
+            printf("%s schedules\n", argv[0]);
         for (int shard = 1; shard <= SHARDS; shard++)
             printf("TEST_SHARD=%d/%d %s kernels\n", shard, SHARDS, argv[0]);
         return EXIT_SUCCESS;
@@ -39,6 +42,10 @@ int main(int argc, char **argv) {
         add_kernel_tests(new_group(suite, "kernels"));
     else if (strcmp(argv[1], "tiles") == 0)
         add_tile_tests(new_group(suite, "tiles"));
+#ifndef INTERNAL_ON_GPU
+    else if (strcmp(argv[1], "schedules") == 0)
+        add_schedule_tests(new_group(suite, "schedules"));
+#endif
     SRunner *runner = srunner_create(suite);
     if (backend_is_gpu())
         srunner_set_fork_status(runner, CK_NOFORK); // a CUDA context does not survive a fork

@@ -47,6 +47,7 @@ void add_tile_tests(TCase *tests);
 void add_limit_tests(TCase *tests);
 void add_layout_tests(TCase *tests);
 void add_planner_tests(TCase *tests);
+void add_schedule_tests(TCase *tests);
 void add_emulated_tests(TCase *tests);
 
 #endif
