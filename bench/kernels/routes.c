@@ -4,15 +4,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "bench/checking.h"
-#include "bench/timing.h"
+#include "bench/fft/arrays.h"
+#include "bench/support/buffers.h"
+#include "bench/support/timing.h"
 #include "examples/support/fail.h"
 #include "exec/transform.h"
+#include "tests/reference/job_error.h"
 
 enum { CALL_POINTS = 1 << 27, SAMPLES = 5, CALLS_PER_BURST = 400 };
 
 typedef struct {
-    fft_shape shape;
+    test_job job;
     fft_route route;
     size_t l2_bytes; // what the planner is told, which bounds a relay's lead; 0 for the truth
 } request;
@@ -25,11 +27,6 @@ typedef struct {
 static void require(tc_status status) {
     if (status != TC_OK)
         fail("%s", tc_last_message());
-}
-
-static void require_gpu(cudaError_t error) {
-    if (error != cudaSuccess)
-        fail("%s", cudaGetErrorString(error));
 }
 
 static void run(void *context) {
@@ -57,18 +54,19 @@ static bool parse_request(char *line, request *result) {
     const char *word = strtok(line, spaces);
     if (!word)
         return false;
-    *result = (request){0};
-    long long points = parse_shape(word, &result->shape) ? shape_points(&result->shape) : 0;
-    bool plain = result->shape.kind == SHAPE_C2C && !result->shape.bf16;
-    if (!plain || points < 1 || points > CALL_POINTS || (points & (points - 1)))
+    *result = (request){.job = parse_problem(word).job};
+    long long points = (long long)shape_points(job_shape(&result->job));
+    if (word[strspn(word, "0123456789x^")] || points > CALL_POINTS || (points & (points - 1)))
         fail("\"%s\" is not a complex FP16 power-of-two shape of at most 2^27 points", word);
-    result->shape.batch = CALL_POINTS / points;
+    result->job.scale = 1 / sqrt((double)points);
+    long long *batch = result->job.problem.batch;
+    *batch = CALL_POINTS / points;
     while ((word = strtok(NULL, spaces))) {
         long long number;
-        if (strncmp(word, "l2=", 3) == 0 && parse_count(word + 3, &number))
+        if (strncmp(word, "l2=", 3) == 0 && scan_count(word + 3, &number))
             result->l2_bytes = (size_t)number << 20;
-        else if (strncmp(word, "batch=", 6) == 0 && parse_count(word + 6, &number))
-            result->shape.batch = number < result->shape.batch ? number : result->shape.batch;
+        else if (strncmp(word, "batch=", 6) == 0 && scan_count(word + 6, &number) && number)
+            *batch = number < *batch ? number : *batch;
         else if (result->route.count < FFT_MAX_PASSES)
             result->route.kernels[result->route.count++] = kernel_named(word);
         else
@@ -92,60 +90,56 @@ static void print_each_pass(const job *whole, double unit) {
     }
 }
 
-static bool time_request(const request *wanted, const bench_data *data, tc_device device) {
-    const fft_shape *shape = &wanted->shape;
-    fft_problem problem = {
-        .rank = shape->rank, .batch_rank = 1, .batch = {{.length = shape->batch}}};
-    for (int axis = 0; axis < shape->rank; axis++)
-        problem.axes[axis].length = shape->n[axis];
+static bool time_request(const request *wanted, void *workspace, tc_device device) {
+    test_shape shape = job_shape(&wanted->job);
+    long long batch = job_batch(&wanted->job);
+    fft_problem problem = {.rank = shape.rank, .batch_rank = 1, .batch = {{.length = batch}}};
+    for (int axis = 0; axis < shape.rank; axis++)
+        problem.axes[axis].length = shape.n[axis];
     fft_problem_make_dense(&problem);
     if (wanted->l2_bytes)
         device.limits.l2_bytes = wanted->l2_bytes;
     fft_transform *transform;
     require(fft_transform_create_along(&problem, &wanted->route, &device, &transform));
-    double scale = 1 / sqrt((double)shape_points(shape));
+    gpu_arrays data = arrays_create(&wanted->job, &(job_operands){0});
     job work = {transform,
-                {.in = data->input,
-                 .out = data->output,
-                 .workspace = data->scratch,
-                 .batch = shape->batch,
-                 .scale = scale}};
+                {.in = data.in,
+                 .out = data.out,
+                 .workspace = workspace,
+                 .batch = batch,
+                 .scale = wanted->job.scale}};
 
     // A full call is timed in copies, and a smaller one in microseconds, launching included.
-    bool full = shape_call_points(shape) == CALL_POINTS;
-    double unit = full ? time_copy(data->output, data->input, (size_t)CALL_POINTS * FP16, 3) : 1e-3;
-    require_gpu(buffer_poison(data->output, (size_t)CALL_POINTS * FP16));
+    bool full = shape_points(shape) * (size_t)batch == CALL_POINTS;
+    double unit = full ? time_copy(data.out, data.noise, data.bytes[INPUT_SIDE], 3) : 1e-3;
+    arrays_reset(&data);
     double apart = time_job(&work);
-    double error = measure_error(data, shape, data->output, FP16, scale);
+    double error = arrays_error(&data, 1);
     job in_place = work;
-    in_place.call.in = data->output;
-    bool right = error <= shape_error_bound(shape);
-    printf("%-12s %.3f  in place %.3f  error %.1e%s  blocks %d  L2 %zu ", shape_name(shape).text,
+    in_place.call.in = data.out;
+    bool right = error <= job_promised_bound(&wanted->job, wanted->route.count);
+    printf("%-12s %.3f  in place %.3f  error %.1e%s  blocks %d  L2 %zu ", shape_name(shape),
            apart / unit, time_job(&in_place) / unit, error, right ? "" : " WRONG",
            transform->functions[0].resident_blocks, device.limits.l2_bytes >> 20);
     print_each_pass(&work, unit);
     printf("\n");
     fft_transform_destroy(transform);
+    arrays_destroy(&data);
+    buffer_free(data.exact);
     return fflush(stdout) == 0 && right;
 }
 
 int main(void) {
     tc_device device;
-    bench_data data = data_create(CALL_POINTS);
+    void *workspace = buffer_allocate((size_t)16 * CALL_POINTS);
     require(tc_device_open(&device));
     bool all_right = true;
-    fft_shape transformed = {0};
     char line[1024];
     while (fgets(line, sizeof line, stdin)) {
         request wanted;
-        if (!parse_request(line, &wanted))
-            continue;
-        if (transformed.batch != wanted.shape.batch ||
-            strcmp(shape_name(&transformed).text, shape_name(&wanted.shape).text) != 0)
-            compute_exact(&data, &wanted.shape);
-        transformed = wanted.shape;
-        all_right &= time_request(&wanted, &data, device);
+        if (parse_request(line, &wanted))
+            all_right &= time_request(&wanted, workspace, device);
     }
-    data_destroy(&data);
+    buffer_free(workspace);
     return all_right ? EXIT_SUCCESS : EXIT_FAILURE;
 }

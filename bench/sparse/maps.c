@@ -7,7 +7,7 @@
 
 #include "base/sizes.h"
 #include "bench/sparse/hash_table.h"
-#include "bench/timing.h"
+#include "bench/support/timing.h"
 #include "examples/sparse/require.h"
 #include "examples/sparse/scan.h"
 #include "examples/support/cuda_check.h"

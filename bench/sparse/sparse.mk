@@ -1,11 +1,4 @@
 # libtcsparse's benchmarks: maps beside a hash table, and layers beside PyTorch.
-$(call objects,bench/sparse/hash_table.cu): bench/sparse/hash_table.cu bench/sparse/hash_table.h \
-		$(ARCHS_STAMP)
-	$(call say,NVCC,$<)
-	@mkdir -p $(@D)
-	$(Q)$(NVCC_COMPILE) -O2 -I. -Isrc $(call gencode,$(TARGETS)) \
-		-Xcompiler -fPIC -c $< -o $@
-
 bench: $(BUILD)/tcsparse-bench
 
 $(BUILD)/tcsparse-bench: $(BENCH_TIMING_OBJECTS) $(SPARSE_CUDA_OBJECTS) \
@@ -15,6 +8,6 @@ $(BUILD)/tcsparse-bench: $(BENCH_TIMING_OBJECTS) $(SPARSE_CUDA_OBJECTS) \
 
 .PHONY: bench-sparse
 bench-sparse: export SCAN_FILE = $(SCAN)
-bench-sparse: $(BUILD)/tcsparse-bench $(BUILD)/libtcsparse.so
+bench-sparse: $(BUILD)/tcsparse-bench $(BUILD)/libtcsparse.so ## Times sparse maps and layers on the scan in FILE
 	$(Q)$< "$$SCAN_FILE"
 	$(Q)python3 -B bench/sparse/layers.py $(BUILD)/libtcsparse.so "$$SCAN_FILE"

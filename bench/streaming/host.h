@@ -1,4 +1,4 @@
-// What the streaming benchmarks share: large host arrays, and the link's own rate.
+// Large host arrays for the stencils' benchmark.
 #ifndef BENCH_STREAMING_HOST_H
 #define BENCH_STREAMING_HOST_H
 
@@ -10,7 +10,6 @@ enum { HOST_THREADS = 16 };
 // Shares out [0, count) among HOST_THREADS threads.
 typedef void share_of_work(void *context, size_t first, size_t end, int thread);
 void in_parallel(share_of_work *work, void *context, size_t count);
-void copy_in_parallel(void *to, const void *from, size_t bytes);
 
 // Uniform in [-1, 1), and the same for the same index.
 double noise_at(uint64_t index);
@@ -20,10 +19,6 @@ enum { PINNED_ARRAYS = 3 };
 #define PINNED_BYTES ((size_t)4 << 30)
 void *pinned_array(int number);
 
-// Bytes a second each way, while both ways are busy. It overwrites the last pinned array.
-double two_way_rate(void);
-
-void bench_streamed_ffts(void);
 void bench_stencils_in_core(void);
 void bench_stencils_out_of_core(void);
 

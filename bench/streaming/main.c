@@ -4,9 +4,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "bench/fft/rows.h"
 #include "bench/streaming/host.h"
 #include "examples/support/fail.h"
 #include "examples/support/processor.h"
+
+static void bench_streamed_ffts(void) {
+    bench_options options =
+        parse_options(TCFFT_BENCH, 3, (char *[]){"tcfft-bench", "--list", "streamed", NULL});
+    run_rows(&options);
+}
 
 static const struct {
     const char *name;

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "bench/streaming/host.h"
-#include "bench/timing.h"
+#include "bench/support/timing.h"
 #include "examples/support/cuda_check.h"
 #include "examples/support/stopwatch.h"
 #include "tcstencil.h"

@@ -1,6 +1,5 @@
-# Each job with its float64 result. The benchmark of the jobs uses these too.
-JOB_OBJECTS := $(call objects,examples/jobs/signals.c examples/support/fail.c \
-	$(addprefix bench/jobs/,job.c float64.c spectrometer.c stft.c convolution.c radar.c))
+JOB_OBJECTS := $(REFERENCE_OBJECTS) \
+	$(call objects,tests/examples/jobs.c examples/jobs/signals.c examples/support/fail.c)
 
 EMU_TESTS += $(BUILD)/tests/jobs-emu $(BUILD)/tests/examples
 GPU_TESTS += $(BUILD)/tests/jobs-gpu

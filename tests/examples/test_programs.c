@@ -7,10 +7,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "bench/jobs/stft.h"
 #include "examples/jobs/audio.h"
 #include "examples/jobs/stft.h"
 #include "tests/demo/run.h"
+#include "tests/examples/jobs.h"
 #include "tests/support/single_case.h" // last, as Check defines a macro called fail
 
 #ifndef EXAMPLES
@@ -184,17 +184,19 @@ END_TEST
 START_TEST(recorded_spectrograms_keep_their_accuracy) {
     char *arguments[] = {"", (char *)recording(RECORDINGS[_i].name)};
     audio_clip clip = audio_from_arguments(2, arguments, STFT_FRAME);
-    size_t frames = (size_t)stft_frames(clip.samples);
-    float *power = allocate_or_fail(frames * STFT_BINS, sizeof *power);
-    double *exact = allocate_or_fail(frames * STFT_BINS, sizeof *exact);
+    example_job job = {"recording", STFT_POWER, TCFFT_FP32, 1, 1, clip.samples, 0};
+    float *power = allocate_or_fail(item_values(&job), sizeof *power);
     tcfftHandle plan = 0;
     require_tcfft(plan_stft_power(&plan, TCFFT_FP32, clip.samples, 1));
     require_tcfft(tcfftExec(plan, clip.data, power, TCFFT_FORWARD));
     require_tcfft(tcfftDestroy(plan));
-    exact_stft_power(exact, clip.data, clip.samples);
-    job_errors errors = stft_power_errors(power, exact, frames);
+    double complex *exact = exact_result(&job, clip.data, NULL);
+    double complex *result = read_values(power, TCFFT_FP32, true, item_values(&job));
+    job_measure measures[MEASURES] = {{0}};
+    judge_item(&job, result, exact, measures);
     for (int i = 0; i < MEASURES; i++)
-        ck_assert_double_le(errors.worst[i], STFT_POWER.measures[i].bound);
+        ck_assert_double_le(measures[i].error, measures[i].bound);
+    free(result);
     free(exact);
     free(power);
     free(clip.data);

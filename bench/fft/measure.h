@@ -1,0 +1,59 @@
+// One problem's results. measure_cuda.c has them all, and measure_emu.c only tcFFT's error.
+#ifndef BENCH_FFT_MEASURE_H
+#define BENCH_FFT_MEASURE_H
+
+#include <math.h>
+
+#include "bench/fft/options.h"
+
+// From best to worst. From OURS_WRONG on they are tcFFT's own faults, which fail the run.
+typedef enum { ALL_RIGHT, PEER_WRONG, OURS_WRONG, OURS_FAILED, OURS_REFUSED } verdict;
+
+typedef enum {
+    OURS,
+    OURS_IN_PLACE,
+    CUFFT,      // the fastest way to do the same
+    CUFFT_FP16, // the fastest of those ways in FP16 or BF16
+    CUFFT_FP32, // in FP32, with FP32 on both sides unless the input is integers
+    CONTENDERS
+} contender;
+
+// Both are NaN for a contender that did not run.
+typedef struct {
+    double ms, error;
+} outcome;
+
+typedef struct {
+    verdict status;
+    tcfftResult failure; // of a call
+    outcome of[CONTENDERS];
+    double ms_per_byte; // of input or output, at the rate of a copy
+    double bound;
+    size_t workspace_bytes;
+    char method[48]; // cuFFT's
+} measured;
+
+static inline measured nothing_measured(verdict status) {
+    measured result = {status, .ms_per_byte = NAN, .bound = NAN};
+    for (int i = 0; i < CONTENDERS; i++)
+        result.of[i] = (outcome){NAN, NAN};
+    return result;
+}
+
+static inline verdict worse_verdict(verdict a, verdict b) {
+    return a > b ? a : b;
+}
+
+// What a run's numbers were measured on. The last two are empty on the emulator.
+typedef struct {
+    const char *gpu;
+    char driver[96];
+    char cufft[48];
+} machine_info;
+
+// Ends the program if there is no usable processor.
+machine_info open_machine(void);
+
+measured measure_problem(const bench_problem *problem, const bench_options *options, bool peers);
+
+#endif

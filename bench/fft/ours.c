@@ -1,0 +1,131 @@
+#include "bench/fft/ours.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "examples/support/describe.h"
+#include "examples/support/fail.h"
+#include "examples/support/processor.h"
+#include "tests/reference/job_error.h"
+#include "tests/reference/random.h"
+
+static void *uploaded(const void *host, size_t bytes) {
+    void *memory = processor_allocate(bytes);
+    processor_upload(memory, host, bytes);
+    return memory;
+}
+
+static const float **windows_of(tcfftProblem *problem, test_side side) {
+    return side == INPUT_SIDE ? problem->inputWindow : problem->outputWindow;
+}
+
+// Hamming's, which unlike Hann's leaves no value unchecked, and can be divided by.
+static void make_windows(our_call *call, test_side side) {
+    test_shape shape = job_kept_shape(&call->job, side);
+    for (int axis = 0; axis < shape.rank; axis++) {
+        size_t length = (size_t)shape.n[axis];
+        float *window = allocate_or_fail(length, sizeof *window);
+        for (size_t i = 0; i < length; i++)
+            window[i] = (float)(0.54 - 0.46 * cos(2 * M_PI * (double)i / (double)length));
+        windows_of(&call->job.problem, side)[axis] = window;
+        call->operands.windows[side][axis] = uploaded(window, length * sizeof *window);
+    }
+}
+
+static void make_filter(our_call *call) {
+    tcfftFormat format = call->job.problem.filterFormat;
+    size_t parts = job_is_real(&call->job, INPUT_SIDE) ? 1 : 2;
+    size_t numbers = parts * job_filter_values(&call->job);
+    void *stored = allocate_or_fail(numbers, format_bytes(format));
+    call->taps = allocate_or_fail(numbers / parts, sizeof *call->taps);
+    test_random random = {1};
+    for (size_t i = 0; i < numbers; i++) {
+        number_store(format, stored, i, random_uniform(&random));
+        call->taps[i / parts] += number_load(format, stored, i) * (i % parts ? I : 1);
+    }
+    call->operands.filter = uploaded(stored, numbers * format_bytes(format));
+    free(stored);
+}
+
+// The description's first line ends in ": N pass" or ": N passes".
+static int count_passes(tcfftHandle plan) {
+    char text[512];
+    require_tcfft(tcfftDescribe(plan, text, sizeof text, NULL));
+    text[strcspn(text, "\n")] = '\0';
+    const char *colon = strrchr(text, ':');
+    return colon ? (int)strtol(colon + 1, NULL, 10) : 0;
+}
+
+bool our_call_create(our_call *call, const bench_problem *problem, bool describe) {
+    *call = (our_call){.job = problem->job};
+    const test_job *job = &call->job;
+    if (problem->single) {
+        (void)fprintf(stderr, "%s: tcFFT computes in half precision only\n", job->origin);
+        return false;
+    }
+    bool has_data = problem_has_data(problem);
+    for (test_side side = INPUT_SIDE; side <= OUTPUT_SIDE; side++)
+        if (has_data && problem->windows[side])
+            make_windows(call, side);
+    if (has_data && job_filters(job))
+        make_filter(call);
+    if (job->watches_overflow)
+        call->operands.overflow_flag = uploaded(&(int){0}, sizeof(int));
+    tcfftProblem planned = job->problem;
+    planned.filter = call->operands.filter;
+    planned.overflowFlag = call->operands.overflow_flag;
+    if (job_has(job, TCFFT_WINDOW_PER_CALL))
+        windows_of(&planned, job_signal_side(job))[0] = NULL;
+    call->result = tcfftPlan(&call->plan, &planned);
+    if (call->result == TCFFT_SUCCESS)
+        call->result = tcfftSetScale(call->plan, job->scale, job->scale);
+    if (!our_call_succeeded(call)) {
+        our_call_destroy(call);
+        return false;
+    }
+    if (!has_data)
+        fail("a call of %s has no values, or more than 2^36", job->origin);
+    if (describe)
+        print_plan(stderr, call->plan);
+    call->bound = job_promised_bound(job, count_passes(call->plan));
+    return true;
+}
+
+void our_call_destroy(our_call *call) {
+    if (call->plan > 0)
+        require_tcfft(tcfftDestroy(call->plan));
+    for (test_side side = INPUT_SIDE; side <= OUTPUT_SIDE; side++)
+        for (int axis = 0; axis < 3; axis++) {
+            free((void *)windows_of(&call->job.problem, side)[axis]);
+            processor_free(call->operands.windows[side][axis]);
+        }
+    processor_free(call->operands.filter);
+    processor_free(call->operands.overflow_flag);
+    free(call->taps);
+}
+
+void our_run(void *context) {
+    our_call *call = context;
+    const test_job *job = &call->job;
+    tcfftExecOptions options = {.size = sizeof options,
+                                .flags = TCFFT_WITH_WINDOW,
+                                .window = call->operands.windows[job_signal_side(job)][0]};
+    int direction = job_direction(job);
+    if (call->result != TCFFT_SUCCESS)
+        return;
+    if (job->problem.memoryBudget)
+        call->result = tcfftExecHost(call->plan, call->in, call->out, direction);
+    else if (job_has(job, TCFFT_WINDOW_PER_CALL))
+        call->result = tcfftExecWithOptions(call->plan, call->in, call->out, direction, &options);
+    else
+        call->result = tcfftExec(call->plan, call->in, call->out, direction);
+}
+
+bool our_call_succeeded(const our_call *call) {
+    if (call->result != TCFFT_SUCCESS)
+        (void)fprintf(stderr, "%s: %s: %s\n", call->job.origin, tcfftGetErrorString(call->result),
+                      tcfftGetLastErrorMessage());
+    return call->result == TCFFT_SUCCESS;
+}

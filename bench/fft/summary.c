@@ -1,0 +1,110 @@
+// The end of a run: geometric means, the rows behind cuFFT, and the ten worst.
+#include <stdlib.h>
+
+#include "bench/fft/rows.h"
+
+enum { WORST_ROWS = 10, LARGEST_RADIX = 13, LINE_WIDTH = 80 };
+
+#define BEHIND 1.05
+
+// A wrong result has no speed.
+static double floors(const row_result *row, contender whose) {
+    return row->result.status >= OURS_WRONG ? NAN : row->result.of[whose].ms / row->floor_ms;
+}
+
+// tcFFT's time over that one's.
+static double ratio(const row_result *row, contender whose) {
+    return floors(row, OURS) / floors(row, whose);
+}
+
+// Over the better of cuFFT's times: for the same call, and on FP32 data.
+static double lag(const row_result *row) {
+    return fmax(ratio(row, CUFFT), ratio(row, CUFFT_FP32));
+}
+
+typedef struct {
+    double logs;
+    int count;
+} mean;
+
+static void include(mean *sum, double value) {
+    if (!isnan(value))
+        *sum = (mean){sum->logs + log(value), sum->count + 1};
+}
+
+static void print_figure(FILE *stream, double value) {
+    if (isnan(value))
+        (void)fprintf(stream, " %8s", "-");
+    else
+        (void)fprintf(stream, " %8.2f", value);
+}
+
+// Returns how many rows it covers, and prints nothing if those are none or as many as `shown`.
+static int print_class(FILE *stream, const row_result *results, size_t count, tcfftFormat format,
+                       bool only_smooth, int shown) {
+    enum { OUR_FLOORS, PEER_FLOORS, SPEEDUP, WIDE_FLOORS, OVER_BETTER, MEANS };
+    mean means[MEANS] = {{0}};
+    int behind = 0;
+    for (const row_result *row = results; row < results + count; row++) {
+        const test_job *job = &row->row->parts[0].job;
+        if (job->problem.inputFormat != format ||
+            (only_smooth && shape_largest_prime(job_shape(job)) > LARGEST_RADIX))
+            continue;
+        const double figures[MEANS] = {floors(row, OURS), floors(row, CUFFT), 1 / ratio(row, CUFFT),
+                                       floors(row, CUFFT_FP32), 1 / lag(row)};
+        for (int i = 0; i < MEANS; i++)
+            include(&means[i], figures[i]);
+        behind += lag(row) > BEHIND;
+    }
+    int rows = means[OUR_FLOORS].count;
+    if (rows && rows != shown) {
+        (void)fprintf(stream, "%-5s %-7s %5d", format_name(format), only_smooth ? "smooth" : "all",
+                      rows);
+        for (int i = 0; i < MEANS; i++)
+            print_figure(stream, means[i].count ? exp(means[i].logs / means[i].count) : NAN);
+        (void)fprintf(stream, "  %d of %d\n", behind, means[OVER_BETTER].count);
+    }
+    return rows;
+}
+
+static int worst_first(const void *left, const void *right) {
+    const row_result *rows[] = {left, right};
+    double keys[2];
+    // Rows without a peer follow the others, by their floors.
+    for (int i = 0; i < 2; i++)
+        keys[i] = fmax(lag(rows[i]), -1 / fmax(floors(rows[i], OURS), 0));
+    return (keys[0] < keys[1]) - (keys[0] > keys[1]);
+}
+
+void print_summary(FILE *stream, row_result *results, size_t count) {
+    (void)fputs(
+        "\nGeometric means, in floors, of the rows that have each figure. Smooth lengths have no\n"
+        "prime factor above 13. Better is the speed-up over the better of cuFFT and FP32, and\n"
+        "behind is over 5% slower than that.\n"
+        "input lengths  rows    tcFFT    cuFFT speed-up     FP32   better  behind\n",
+        stream);
+    for (int format = 0; format < FORMATS; format++)
+        print_class(stream, results, count, (tcfftFormat)format, true,
+                    print_class(stream, results, count, (tcfftFormat)format, false, 0));
+
+    qsort(results, count, sizeof *results, worst_first);
+    size_t behind = 0;
+    while (behind < count && lag(&results[behind]) > BEHIND)
+        behind++;
+    if (behind)
+        (void)fputs("\nThe rows behind cuFFT, the furthest first:\n", stream);
+    int column = 0;
+    for (size_t i = 0; i < behind; i++) {
+        column += fprintf(stream, "  %s", results[i].row->name);
+        if (column >= LINE_WIDTH || i + 1 == behind) {
+            (void)fputc('\n', stream);
+            column = 0;
+        }
+    }
+    (void)fputs("\nThe worst rows:\n   better   floors\n", stream);
+    for (size_t i = 0; i < count && i < WORST_ROWS; i++) {
+        print_figure(stream, 1 / lag(&results[i]));
+        print_figure(stream, floors(&results[i], OURS));
+        (void)fprintf(stream, "  %s\n", results[i].row->name);
+    }
+}
