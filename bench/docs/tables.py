@@ -56,9 +56,9 @@ def label(shape: str) -> str:
         return f"2^{value.bit_length() - 1}" if is_large_power else number[0]
 
     *words, lengths = shape.split(":")
-    return " ".join([*words, ""]).upper() + re.sub(r"\d+", power, lengths).replace(
-        "x", "×"
-    )
+    return " ".join([*words, ""]).upper().replace("COLUMNS", "columns of") + re.sub(
+        r"\d+", power, lengths
+    ).replace("x", "×")
 
 
 def cell(row: Row, column: str) -> str:
@@ -143,7 +143,10 @@ def losses() -> Table:
     )
     wide = [row for row in behind if classify(row)[0] == "FP32"]
     narrow = [row for row in behind if row not in wide]
-    return listing([*narrow, *wide[:3]], "tcfft cufft cufft_fp32")
+    return [["", "tcFFT", "speed-up"]] + [
+        [label(row["shape"]), cell(row, "tcfft"), f"{speed_up(row):.2f}"]
+        for row in (*narrow, *wide[:3])
+    ]
 
 
 def planes() -> Table:
@@ -164,7 +167,7 @@ def real() -> Table:
     table: Table = [
         ["", "R2C", "in place", "cuFFT FP16", "C2R", "in place", "cuFFT FP16"]
     ]
-    shapes = "64 256 4096 16384 65536 2^20 64x64 256x256 1024x1024"
+    shapes = "64 4096 16384 65536 2^20 64x64 256x256"
     for shape in shapes.split():
         rows = [find(f"{kind}:{shape}") for kind in ("r2c", "c2r")]
         columns = ("tcfft", "tcfft_in_place", "cufft_fp16")
@@ -176,7 +179,7 @@ def bf16() -> Table:
     table: Table = [
         ["", "tcFFT", "over our FP16", "cuFFT BF16", "error", "cuFFT BF16 error"]
     ]
-    shapes = "256 4096 16384 65536 2^17 2^20 2^24 256x256 1024x1024 64x64x64 r2c:4096 c2r:4096"
+    shapes = "256 4096 65536 2^17 2^20 2^24 1024x1024 r2c:4096"
     for shape in shapes.split():
         row = find(f"bf16:{shape}")
         over = (
@@ -189,7 +192,7 @@ def bf16() -> Table:
 
 def lengths() -> Table:
     columns = "tcfft tcfft_in_place cufft_fp32 tcfft_error"
-    shapes = "10000 20480 r2c:400 c2r:400 r2c:24000 48000 1000000 224x224 1080x1920 bf16:15000"
+    shapes = "20480 r2c:400 48000 1000000 224x224 1080x1920 bf16:15000"
     shapes += " 4099 bf16:4099 8209 16381 1000003"
     table = listing(map(find, shapes.split()), columns)
     rows = read("lengths")
@@ -207,7 +210,7 @@ def options() -> Table:
     table: Table = [
         ["option", *(text for shape in shapes for text in (label(shape), "cuFFT"))]
     ]
-    words = "int8 out=fp32 window pad crop fftshift in-planar:out-planar flag power"
+    words = "int8 out=fp32 window pad fftshift in-planar:out-planar flag power"
     for option in words.split():
         rows = [find(f"{shape}:{option}") for shape in shapes]
         table.append(
@@ -245,12 +248,11 @@ def streamed() -> Table:
 
 TABLES: dict[str, Callable[[], Table]] = {
     "complex": lambda: complex_table(
-        "4 64 128 1024 4096 8192 16384 32768 65536 2^17 2^18 2^19 2^20 2^21 2^22 2^23 2^24 2^25 "
-        "2^26 2^27 16x16 64x64 128x128 256x256 512x256 2x65536 512x512 128x4096 1024x1024 "
-        "2048x2048 4096x4096 8192x8192"
+        "4 64 128 4096 8192 16384 32768 65536 2^17 2^18 2^20 2^21 2^22 2^24 2^26 2^27 "
+        "16x16 128x128 256x256 512x256 128x4096 1024x1024 2048x2048 8192x8192"
     ),
     "volumes": lambda: complex_table(
-        "16x16x16 32x32x32 64x64x64 128x128x128 256x256x256 512x512x512 columns:256x8001"
+        "16x16x16 64x64x64 256x256x256 512x512x512 columns:256x8001"
     ),
     "jobs": lambda: listing(
         read("jobs"), "tcfft cufft speedup tcfft_error cufft_error", str
