@@ -8,6 +8,13 @@ include tests/reference/reference.mk
 EMU_TESTS :=
 GPU_TESTS :=
 
+# $(call link_test,LIBRARIES) is the recipe of a program that uses Check.
+define link_test
+$(call say,LINK,$@)
+@mkdir -p $(@D)
+$(Q)$(LINK) $(filter %.o %.a %.so,$^) $(CHECK_LIBS) $(1) -o $@
+endef
+
 # The suites that go through the public API: one source, and one program for each library.
 PUBLIC_EMU := $(BUILD)/tests/public-emu
 PUBLIC_GPU := $(BUILD)/tests/public-gpu
@@ -25,21 +32,15 @@ $(PUBLIC_GPU_KERNELS): CU_FLAGS = $(NO_CXX_RUNTIME)
 
 # It links the library's objects, to reach the emulator's controls.
 $(PUBLIC_EMU): $(PUBLIC_OBJECTS) $(PUBLIC_EMU_OBJECTS) $(EMU_LIBRARY_OBJECTS)
-	$(call say,LINK,$@)
-	@mkdir -p $(@D)
-	$(Q)$(LINK) $^ $(CHECK_LIBS) $(FFTW_LIBS) -o $@
+	$(call link_test,$(FFTW_LIBS))
 
 $(PUBLIC_GPU): $(PUBLIC_OBJECTS) $(PUBLIC_GPU_OBJECTS) $(PUBLIC_GPU_KERNELS) $(BUILD)/libtcfft.so
-	$(call say,LINK,$@)
-	@mkdir -p $(@D)
-	$(Q)$(LINK) $^ $(FIND_LIBRARY) $(CHECK_LIBS) $(FFTW_LIBS) $(CUDA_RUNTIME) $(CUFFT) -o $@
+	$(call link_test,$(FIND_LIBRARY) $(FFTW_LIBS) $(CUDA_RUNTIME) $(CUFFT))
 
 NO_GPU_TESTS := $(BUILD)/tests/no-gpu-so $(BUILD)/tests/no-gpu-a
 $(NO_GPU_TESTS): $(BUILD)/tests/no-gpu-%: $(call objects,tests/interface/no_gpu.c) \
 		$(BUILD)/libtcfft.%
-	$(call say,LINK,$@)
-	@mkdir -p $(@D)
-	$(Q)$(LINK) $^ $(FIND_LIBRARY) $(CHECK_LIBS) -ldl -o $@
+	$(call link_test,$(FIND_LIBRARY) -ldl)
 
 include $(wildcard tests/*/*.mk)
 

@@ -7,6 +7,4 @@ $(call objects,tests/demo/run.c): OBJECT_FLAGS = -DDEMO='"$(BUILD)/examples/demo
 $(BUILD)/tests/demo: $(call objects,tests/demo/test_demo.c)
 $(BUILD)/tests/demo-formats: $(call objects,tests/demo/test_formats.c)
 $(DEMO_TESTS): $(call objects,tests/demo/run.c tests/demo/peaks.c) $(BUILD)/examples/demo-emu
-	$(call say,LINK,$@)
-	@mkdir -p $(@D)
-	$(Q)$(LINK) $(filter %.o,$^) $(CHECK_LIBS) -o $@
+	$(call link_test)

@@ -15,9 +15,7 @@ $(DEVICE_GPU_OBJECTS): | $(ARCHS_STAMP)
 
 $(DEVICE_EMU): $(DEVICE_COMMON) $(call objects,$(wildcard tests/device/emu/*.c)) \
 		$(EMU_DEVICE_OBJECTS) $(call device_kernels,emu,exercise exchange)
-	$(call say,LINK,$@)
-	@mkdir -p $(@D)
-	$(Q)$(LINK) $^ $(CHECK_LIBS) -o $@
+	$(call link_test)
 
 # The emulator and the trials as one object whose only global name is emulate_trial, so that one
 # program can hold both back ends.
@@ -28,6 +26,4 @@ $(BUILD)/obj/tests/device/emulated.o: $(DEVICE_TRIALS) $(EMU_DEVICE_OBJECTS) \
 
 $(DEVICE_GPU): $(DEVICE_COMMON) $(DEVICE_GPU_OBJECTS) $(BUILD)/obj/tests/device/emulated.o \
 		$(CUDA_DEVICE_OBJECTS) $(call device_kernels,cuda,exercise exchange)
-	$(call say,LINK,$@)
-	@mkdir -p $(@D)
-	$(Q)$(LINK) $^ $(CHECK_LIBS) $(CUDA_RUNTIME) -o $@
+	$(call link_test,$(CUDA_RUNTIME))

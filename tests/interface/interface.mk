@@ -3,9 +3,7 @@ EMU_TESTS += $(BUILD)/tests/cufft-names
 GPU_TESTS += $(BUILD)/tests/compare-ports
 
 $(BUILD)/tests/cufft-names: $(call objects,tests/interface/cufft_names.c) $(BUILD)/libtcfft_emu.so
-	$(call say,LINK,$@)
-	@mkdir -p $(@D)
-	$(Q)$(LINK) $^ $(FIND_LIBRARY) $(CHECK_LIBS) -o $@
+	$(call link_test,$(FIND_LIBRARY))
 
 $(BUILD)/tests/compare-ports: tests/interface/compare-ports $(BUILD)/examples/porting-tcfft \
 		$(BUILD)/examples/porting-cufft
@@ -31,6 +29,4 @@ test-sizes: ## Checks that SIZES gives a length its own kernel
 
 $(BUILD)/tests/own-size: $(call objects,tests/interface/own_size.c) \
 		$(call emu_library,$(call emu_kernels,own_size))
-	$(call say,LINK,$@)
-	@mkdir -p $(@D)
-	$(Q)$(LINK) $^ $(CHECK_LIBS) -o $@
+	$(call link_test)

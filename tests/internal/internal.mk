@@ -8,9 +8,7 @@ INTERNAL_EMU_OBJECTS := $(INTERNAL_OBJECTS) $(GENERATOR_PARTS) \
 	$(addprefix tests/internal/,main.c layouts.c planner.c emulated.c))
 
 $(BUILD)/tests/internal-emu: $(INTERNAL_EMU_OBJECTS) $(EMU_LIBRARY_OBJECTS)
-	$(call say,LINK,$@)
-	@mkdir -p $(@D)
-	$(Q)$(LINK) $^ $(SHORT_LAUNCHES) $(CHECK_LIBS) $(FFTW_LIBS) -o $@
+	$(call link_test,$(SHORT_LAUNCHES) $(FFTW_LIBS))
 
 $(BUILD)/obj/tests/internal/main-gpu.o: tests/internal/main.c
 	$(call say,CC,$<)
@@ -19,6 +17,4 @@ $(BUILD)/obj/tests/internal/main-gpu.o: tests/internal/main.c
 
 $(BUILD)/tests/internal-gpu: $(INTERNAL_OBJECTS) $(CUDA_LIBRARY_OBJECTS) \
 		$(BUILD)/obj/tests/internal/main-gpu.o $(call objects,tests/support/backend/cuda.c)
-	$(call say,LINK,$@)
-	@mkdir -p $(@D)
-	$(Q)$(LINK) $^ $(SHORT_LAUNCHES) $(CHECK_LIBS) $(FFTW_LIBS) $(CUDA_RUNTIME) -o $@
+	$(call link_test,$(SHORT_LAUNCHES) $(FFTW_LIBS) $(CUDA_RUNTIME))

@@ -3,12 +3,8 @@ EMU_TESTS += $(BUILD)/tests/pipeline-emu $(BUILD)/tests/pipeline-failures
 
 $(BUILD)/tests/pipeline-emu: $(call objects,tests/pipeline/pipeline.c) $(BASE_OBJECTS) \
 		$(PIPELINE_OBJECTS) $(EMU_DEVICE_OBJECTS)
-	$(call say,LINK,$@)
-	@mkdir -p $(@D)
-	$(Q)$(LINK) $^ $(CHECK_LIBS) -o $@
+	$(call link_test)
 
 $(BUILD)/tests/pipeline-failures: $(EMU_LIBRARY_OBJECTS) $(STENCIL_EMU_OBJECTS) \
 		$(call objects,tests/pipeline/failures.c $(addprefix tests/robustness/,faults.c device_emu.c))
-	$(call say,LINK,$@)
-	@mkdir -p $(@D)
-	$(Q)$(LINK) $^ $(CHECK_LIBS) -o $@ $(EMU_FAULTS)
+	$(call link_test,$(EMU_FAULTS))

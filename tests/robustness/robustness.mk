@@ -8,9 +8,7 @@ EMU_TESTS += $(BUILD)/tests/robustness-emu $(if $(NVCC),$(BUILD)/tests/robustnes
 
 $(BUILD)/tests/robustness-emu: $(ROBUSTNESS_OBJECTS) $(call objects,tests/robustness/device_emu.c) \
 		$(EMU_LIBRARY_OBJECTS)
-	$(call say,LINK,$@)
-	@mkdir -p $(@D)
-	$(Q)$(LINK) $^ $(CHECK_LIBS) -o $@ $(EMU_FAULTS)
+	$(call link_test,$(EMU_FAULTS))
 
 $(call objects,tests/robustness/device_cuda.c): OBJECT_FLAGS = $(CUDA_INCLUDES)
 
@@ -18,9 +16,7 @@ $(call objects,tests/robustness/device_cuda.c): OBJECT_FLAGS = $(CUDA_INCLUDES)
 $(BUILD)/tests/robustness-cuda: $(ROBUSTNESS_OBJECTS) $(CUDA_DEVICE_OBJECTS) \
 		$(call objects,tests/robustness/device_cuda.c) \
 		$(filter-out $(addprefix %/device/emu/,device.o streams.o setup.o trail.o),$(EMU_LIBRARY_OBJECTS))
-	$(call say,LINK,$@)
-	@mkdir -p $(@D)
-	$(Q)$(LINK) $^ $(CHECK_LIBS) -ldl -o $@ $(call wrap,tc_driver_start)
+	$(call link_test,-ldl $(call wrap,tc_driver_start))
 
 # ThreadSanitizer watches the host code. Kernels, and the fibers that run them, stay as they are.
 RACE_WATCHED := $(BASE_OBJECTS) $(FFT_OBJECTS) \
@@ -34,9 +30,7 @@ $(BUILD)/tsan/%.o: %.c
 $(BUILD)/tests/public-tsan: $(RACE_WATCHED:$(BUILD)/obj/%=$(BUILD)/tsan/%) \
 		$(filter-out $(RACE_WATCHED),$(PUBLIC_OBJECTS) $(EMU_LIBRARY_OBJECTS)) \
 		$(PUBLIC_EMU_OBJECTS)
-	$(call say,LINK,$@)
-	@mkdir -p $(@D)
-	$(Q)$(LINK) -fsanitize=thread $^ $(CHECK_LIBS) $(FFTW_LIBS) -o $@
+	$(call link_test,-fsanitize=thread $(FFTW_LIBS))
 
 # Under some Linux settings ThreadSanitizer starts only if addresses are not random.
 .PHONY: test-threads

@@ -20,7 +20,5 @@ $(CHECK_PROGRAMS): $(LEFT_OUT) FORCE $(call emu_library,$(BUILD)/registry/all.o 
 		$(patsubst %,$(BUILD)/emu/$(GEN)/%.o,$(filter $(KERNELS),$(CATALOG))))
 	$(foreach name,$(KERNELS),$(if $(filter $(name),$(CATALOG)),,\
 		$(error KERNELS has $(name), but $(GEN)/catalog.mk has no such kernel)))
-	$(call say,LINK,$@)
-	@mkdir -p $(@D)
-	$(Q)$(LINK) $(filter %.o,$^) -Wl,--wrap=tc_device_load \
-		$(if $(filter %internal,$@),$(SHORT_LAUNCHES)) $(CHECK_LIBS) $(FFTW_LIBS) -o $@
+	$(call link_test,-Wl$(comma)--wrap=tc_device_load \
+		$(if $(filter %internal,$@),$(SHORT_LAUNCHES)) $(FFTW_LIBS))

@@ -10,15 +10,11 @@ $(BUILD)/obj/tests/sparse/%.o: OBJECT_FLAGS = $(CUDA_INCLUDES)
 
 $(SPARSE_EMU): $(SPARSE_TEST_OBJECTS) $(SPARSE_EMU_OBJECTS) \
 		$(call objects,tests/sparse/emulated.c tests/support/backend/emu.c)
-	$(call say,LINK,$@)
-	@mkdir -p $(@D)
-	$(Q)$(LINK) $^ $(CHECK_LIBS) -o $@
+	$(call link_test)
 
 $(SPARSE_GPU): $(SPARSE_TEST_OBJECTS) $(PUBLIC_GPU_KERNELS) $(BUILD)/libtcsparse.so \
 		$(call objects,tests/sparse/streams.c tests/support/backend/cuda.c)
-	$(call say,LINK,$@)
-	@mkdir -p $(@D)
-	$(Q)$(LINK) $^ $(FIND_LIBRARY) $(CHECK_LIBS) $(CUDA_RUNTIME) -o $@
+	$(call link_test,$(FIND_LIBRARY) $(CUDA_RUNTIME))
 
 .PHONY: test-sparse test-sparse-gpu test-sparse-exports test-sparse-linkage test-sparse-conv3d \
 	sanitize-sparse-gpu

@@ -8,14 +8,10 @@ STENCIL_TEST_OBJECTS := $(call objects,$(filter-out %/emu.c %/gpu.c,$(wildcard t
 $(call objects,tests/stencil/gpu.c): OBJECT_FLAGS = $(CUDA_INCLUDES)
 
 $(STENCIL_EMU): $(STENCIL_TEST_OBJECTS) $(call objects,tests/stencil/emu.c) $(STENCIL_EMU_OBJECTS)
-	$(call say,LINK,$@)
-	@mkdir -p $(@D)
-	$(Q)$(LINK) $^ $(CHECK_LIBS) -lzfp -o $@
+	$(call link_test,-lzfp)
 
 $(STENCIL_GPU): $(STENCIL_TEST_OBJECTS) $(call objects,tests/stencil/gpu.c) $(BUILD)/libtcstencil.so
-	$(call say,LINK,$@)
-	@mkdir -p $(@D)
-	$(Q)$(LINK) $^ $(FIND_LIBRARY) $(CHECK_LIBS) $(CUDA_RUNTIME) -o $@
+	$(call link_test,$(FIND_LIBRARY) $(CUDA_RUNTIME))
 
 .PHONY: test-stencil test-stencil-interface test-stencil-linkage
 ifeq ($(filter deps,$(MAKECMDGOALS)),)

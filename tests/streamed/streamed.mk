@@ -9,14 +9,10 @@ STREAMED_TEST_OBJECTS := $(SAMPLE_OBJECTS) \
 $(call objects,tests/streamed/gpu.c): OBJECT_FLAGS = $(CUDA_INCLUDES)
 
 $(STREAMED_EMU): $(STREAMED_TEST_OBJECTS) $(call objects,tests/streamed/emu.c) $(EMU_LIBRARY_OBJECTS)
-	$(call say,LINK,$@)
-	@mkdir -p $(@D)
-	$(Q)$(LINK) $^ $(CHECK_LIBS) -o $@
+	$(call link_test)
 
 $(STREAMED_GPU): $(STREAMED_TEST_OBJECTS) $(call objects,tests/streamed/gpu.c) $(BUILD)/libtcfft.so
-	$(call say,LINK,$@)
-	@mkdir -p $(@D)
-	$(Q)$(LINK) $^ $(FIND_LIBRARY) $(CHECK_LIBS) $(CUDA_RUNTIME) -o $@
+	$(call link_test,$(FIND_LIBRARY) $(CUDA_RUNTIME))
 
 .PHONY: test-streamed
 test-streamed: $(STREAMED_EMU) ## The tests of streamed FFTs on the emulator
