@@ -6,7 +6,7 @@ GPU_TESTS += $(DEVICE_GPU)
 
 device_kernels = $(patsubst %,$(BUILD)/$(1)/tests/device/kernels/%.o,$(2))
 DEVICE_TRIALS := $(call objects,tests/device/trials.c)
-DEVICE_COMMON := $(BASE_OBJECTS) $(DEVICE_TRIALS) $(call objects,tests/device/main.c)
+DEVICE_COMMON := $(BASE_OBJECTS) $(DEVICE_TRIALS)
 DEVICE_GPU_OBJECTS := $(call objects,$(wildcard tests/device/gpu/*.c))
 
 $(BUILD)/cuda/tests/device/kernels/exchange.%: KERNEL_ARCHS = $(CLUSTER_TARGETS)

@@ -24,7 +24,4 @@
                 tc_last_message());                                                    \
     } while (0)
 
-// Each back end's program defines this.
-SRunner *device_runner(void);
-
 #endif

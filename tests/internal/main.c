@@ -7,22 +7,16 @@
 
 #include "tests/internal/trial.h"
 #include "tests/support/backend.h"
+#include "tests/support/runner.h"
 
 enum { TIMEOUT_SECONDS = 900, SHARDS = 7 };
 
-static TCase *new_group(Suite *suite, const char *name) {
-    TCase *tests = tcase_create(name);
-    tcase_set_timeout(tests, TIMEOUT_SECONDS);
-    suite_add_tcase(suite, tests);
-    return tests;
-}
-
 static void add_other_tests(Suite *suite) {
-    add_limit_tests(new_group(suite, "limits"));
+    add_limit_tests(add_case(suite, "limits", TIMEOUT_SECONDS));
 #ifndef INTERNAL_ON_GPU
-    add_layout_tests(new_group(suite, "layouts"));
-    add_planner_tests(new_group(suite, "planner"));
-    add_emulated_tests(new_group(suite, "emulated"));
+    add_layout_tests(add_case(suite, "layouts", TIMEOUT_SECONDS));
+    add_planner_tests(add_case(suite, "planner", TIMEOUT_SECONDS));
+    add_emulated_tests(add_case(suite, "emulated", TIMEOUT_SECONDS));
 #endif
 }
 
@@ -39,18 +33,12 @@ int main(int argc, char **argv) {
     if (argc == 1)
         add_other_tests(suite);
     else if (strcmp(argv[1], "kernels") == 0)
-        add_kernel_tests(new_group(suite, "kernels"));
+        add_kernel_tests(add_case(suite, "kernels", TIMEOUT_SECONDS));
     else if (strcmp(argv[1], "tiles") == 0)
-        add_tile_tests(new_group(suite, "tiles"));
+        add_tile_tests(add_case(suite, "tiles", TIMEOUT_SECONDS));
 #ifndef INTERNAL_ON_GPU
     else if (strcmp(argv[1], "schedules") == 0)
-        add_schedule_tests(new_group(suite, "schedules"));
+        add_schedule_tests(add_case(suite, "schedules", TIMEOUT_SECONDS));
 #endif
-    SRunner *runner = srunner_create(suite);
-    if (backend_is_gpu())
-        srunner_set_fork_status(runner, CK_NOFORK); // a CUDA context does not survive a fork
-    srunner_run_all(runner, CK_ENV);
-    bool passed = srunner_ntests_run(runner) > 0 && srunner_ntests_failed(runner) == 0;
-    srunner_free(runner);
-    return passed ? EXIT_SUCCESS : EXIT_FAILURE;
+    return run_at_least(1, srunner_create(suite), backend_is_gpu() ? CK_NOFORK : CK_FORK_GETENV);
 }

@@ -85,10 +85,9 @@ START_TEST(reports_what_is_not_finite) {
 END_TEST
 
 void add_compression_tests(Suite *suite) {
-    TCase *tests = tcase_create("compression");
+    TCase *tests = add_case(suite, "compression", 0);
     tcase_add_loop_test(tests, every_rate_keeps_its_digits, 0, 30 + 62);
     tcase_add_loop_test(tests, the_whole_range_passes, 0, 6);
     tcase_add_loop_test(tests, two_to_one_stays_near_the_exact_run, 0, 8);
     tcase_add_loop_test(tests, reports_what_is_not_finite, 0, 3 * ARRAYS);
-    suite_add_tcase(suite, tests);
 }

@@ -97,11 +97,10 @@ START_TEST(the_codec_is_within_a_bit_of_zfp) {
 END_TEST
 
 void add_backend_tests(Suite *suite) {
-    TCase *tests = tcase_create("emulator");
+    TCase *tests = add_case(suite, "emulator", 0);
     tcase_add_checked_fixture(tests, tc_emu_reset, NULL);
     tcase_add_loop_test(tests, sends_each_plane_once_a_visit, 0, 4);
     tcase_add_loop_test(tests, no_order_of_warps_changes_a_bit, 0, 2);
     tcase_add_test(tests, refuses_another_device);
     tcase_add_loop_test(tests, the_codec_is_within_a_bit_of_zfp, 0, 4);
-    suite_add_tcase(suite, tests);
 }

@@ -77,10 +77,9 @@ START_TEST(a_plan_outlives_a_reset) {
 END_TEST
 
 void add_backend_tests(Suite *suite) {
-    TCase *tests = tcase_create("large");
+    TCase *tests = add_case(suite, "large", 0);
     tcase_set_tags(tests, "large"); // too slow for compute-sanitizer
     tcase_add_loop_test(tests, every_kind_of_memory_gives_the_same_bits, 0, 4 * MEMORY_KINDS);
     tcase_add_loop_test(tests, the_accuracy_job_keeps_its_bound, 0, 4);
     tcase_add_test(tests, a_plan_outlives_a_reset);
-    suite_add_tcase(suite, tests);
 }

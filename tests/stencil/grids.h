@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "tcstencil.h"
+#include "tests/support/runner.h"
 
 #define EXPECT(call, result, words)                                                         \
     do {                                                                                    \

@@ -1,5 +1,4 @@
 #include "tests/stencil/grids.h"
-#include "tests/support/no_forks.h"
 
 int main(void) {
     Suite *suite = suite_create("stencil");
@@ -7,5 +6,5 @@ int main(void) {
     add_compression_tests(suite);
     add_refusal_tests(suite);
     add_backend_tests(suite);
-    return run_without_forks(suite);
+    return run_suite(suite, CK_NOFORK);
 }

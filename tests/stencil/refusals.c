@@ -93,9 +93,8 @@ START_TEST(refuses_bad_calls) {
 END_TEST
 
 void add_refusal_tests(Suite *suite) {
-    TCase *tests = tcase_create("refusals");
+    TCase *tests = add_case(suite, "refusals", 0);
     tcase_add_test(tests, refuses_bad_problems);
     tcase_add_loop_test(tests, names_the_least_budget, 0, 5);
     tcase_add_test(tests, refuses_bad_calls);
-    suite_add_tcase(suite, tests);
 }

@@ -181,11 +181,10 @@ START_TEST(cancelling_leaves_the_grid_whole) {
 END_TEST
 
 void add_step_tests(Suite *suite) {
-    TCase *tests = tcase_create("steps");
+    TCase *tests = add_case(suite, "steps", 0);
     tcase_add_loop_test(tests, agrees_with_a_plain_loop, 0, KINDS);
     tcase_add_test(tests, defaults_to_the_acoustic_wave_with_a_factor_of_one);
     tcase_add_loop_test(tests, gives_the_same_bits_out_of_core, 0, KINDS);
     tcase_add_test(tests, takes_a_mapped_file);
     tcase_add_loop_test(tests, cancelling_leaves_the_grid_whole, 0, 3);
-    suite_add_tcase(suite, tests);
 }

@@ -36,7 +36,6 @@ START_TEST(crosses_the_link_twice) {
 END_TEST
 
 void add_backend_tests(Suite *suite) {
-    TCase *tests = tcase_create("emulator");
+    TCase *tests = add_case(suite, "emulator", 0);
     tcase_add_test(tests, crosses_the_link_twice);
-    suite_add_tcase(suite, tests);
 }

@@ -101,11 +101,10 @@ START_TEST(reaches_the_largest_length) {
 END_TEST
 
 void add_backend_tests(Suite *suite) {
-    TCase *tests = tcase_create("large");
+    TCase *tests = add_case(suite, "large", 0);
     tcase_set_tags(tests, "large"); // too slow for compute-sanitizer
     tcase_add_loop_test(tests, agrees_while_copies_overlap, 0, 5);
     tcase_add_test(tests, refuses_device_memory);
     if (sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) > 48L << 30)
         tcase_add_test(tests, reaches_the_largest_length);
-    suite_add_tcase(suite, tests);
 }

@@ -2,7 +2,6 @@
 #include <stdlib.h>
 
 #include "tests/streamed/trial.h"
-#include "tests/support/no_forks.h"
 #include "tests/support/samples.h"
 
 // A constant whose sum over one column would overflow, and a weak impulse whose mean would vanish.
@@ -110,14 +109,13 @@ START_TEST(refuses_what_it_cannot_stream) {
 END_TEST
 
 int main(void) {
-    TCase *tests = tcase_create("small");
+    Suite *suite = suite_create("streamed");
+    TCase *tests = add_case(suite, "small", 0);
     tcase_add_loop_test(tests, keeps_the_range_between_trips, 0, 4);
     tcase_add_loop_test(tests, cancelling_leaves_whole_transforms, 0, 4);
     tcase_add_loop_test(tests, names_the_least_budget, 0, 4);
     tcase_add_test(tests, refuses_what_it_cannot_stream);
-    Suite *suite = suite_create("streamed");
-    suite_add_tcase(suite, tests);
     add_shape_tests(suite);
     add_backend_tests(suite);
-    return run_without_forks(suite);
+    return run_suite(suite, CK_NOFORK);
 }

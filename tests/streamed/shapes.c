@@ -126,11 +126,9 @@ START_TEST(says_why_it_cannot_split) {
 END_TEST
 
 void add_shape_tests(Suite *suite) {
-    TCase *tests = tcase_create("plain");
+    TCase *tests = add_case(suite, "plain", 0);
     tcase_add_loop_test(tests, agrees_with_an_ordinary_plan, 0, 2 * COUNT(plain));
-    suite_add_tcase(suite, tests);
-    tests = tcase_create("options");
+    tests = add_case(suite, "options", 0);
     tcase_add_loop_test(tests, agrees_at_any_length_and_with_options, 0, 2 * COUNT(with_options));
     tcase_add_test(tests, says_why_it_cannot_split);
-    suite_add_tcase(suite, tests);
 }

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "tcfft.h"
+#include "tests/support/runner.h"
 
 #define EXPECT(call, result, words)                                                         \
     do {                                                                                    \

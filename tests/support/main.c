@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "tests/support/backend.h"
+#include "tests/support/runner.h"
 #include "tests/support/suites.h"
 
 enum { TIMEOUT_SECONDS = 900 };
@@ -70,10 +71,7 @@ static bool add_suites(SRunner *runner, const test_group *groups, const char *na
             suite = suite_create(groups[i].suite);
             srunner_add_suite(runner, suite);
         }
-        TCase *tests = tcase_create(groups[i].name);
-        tcase_set_timeout(tests, TIMEOUT_SECONDS);
-        groups[i].add_tests(tests);
-        suite_add_tcase(suite, tests);
+        groups[i].add_tests(add_case(suite, groups[i].name, TIMEOUT_SECONDS));
     }
     return suite != NULL;
 }
@@ -100,13 +98,8 @@ int main(int argc, char **argv) {
         return EXIT_SUCCESS;
     }
     SRunner *runner = srunner_create(NULL);
-    if (backend_is_gpu())
-        srunner_set_fork_status(runner, CK_NOFORK); // a CUDA context does not survive a fork
-    bool passed = select_suites(runner, argc - 1, argv + 1);
-    if (passed) {
-        srunner_run_all(runner, CK_ENV);
-        passed = srunner_ntests_run(runner) > 0 && srunner_ntests_failed(runner) == 0;
-    }
+    if (select_suites(runner, argc - 1, argv + 1))
+        return run_at_least(1, runner, backend_is_gpu() ? CK_NOFORK : CK_FORK_GETENV);
     srunner_free(runner);
-    return passed ? EXIT_SUCCESS : EXIT_FAILURE;
+    return EXIT_FAILURE;
 }

@@ -2,18 +2,13 @@
 #ifndef TESTS_SUPPORT_SINGLE_CASE_H
 #define TESTS_SUPPORT_SINGLE_CASE_H
 
-#include <check.h>
-#include <stdlib.h>
+#include "tests/support/runner.h"
 
 // Returns the program's exit status.
 static inline int run_single_case(const char *suite_name, TCase *tests) {
     Suite *suite = suite_create(suite_name);
     suite_add_tcase(suite, tests);
-    SRunner *runner = srunner_create(suite);
-    srunner_run_all(runner, CK_ENV);
-    int failed = srunner_ntests_failed(runner);
-    srunner_free(runner);
-    return failed ? EXIT_FAILURE : EXIT_SUCCESS;
+    return run_suite(suite, CK_FORK_GETENV);
 }
 
 #endif

@@ -1,5 +1,7 @@
 #include "tests/device/emu/emu.h"
 
+#include "tests/support/single_case.h"
+
 typedef struct {
     small_kernel *body;
     uint32_t *scratch;
@@ -36,7 +38,7 @@ void choose_schedule(int number) {
     controls->seed = (uint32_t)number;
 }
 
-SRunner *device_runner(void) {
+int main(void) {
     TCase *tests = tcase_create("emulator");
     tcase_set_timeout(tests, 120);
     tcase_add_checked_fixture(tests, tc_emu_reset, NULL);
@@ -46,7 +48,5 @@ SRunner *device_runner(void) {
     add_race_tests(tests);
     add_counter_tests(tests);
     add_control_tests(tests);
-    Suite *suite = suite_create("device");
-    suite_add_tcase(suite, tests);
-    return srunner_create(suite);
+    return run_single_case("device", tests);
 }

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdbool.h>
 
+#include "tests/support/runner.h"
+
 static _Alignas(16) uint32_t input[ALL_WORDS];
 
 trial prepare_trial(trial_kind kind, uint32_t cluster_blocks) {
@@ -59,13 +61,10 @@ void expect_as_emulated(const trial *run) {
                 kind, i / BLOCK_WORDS, i / WORDS % THREADS, i % WORDS, gpu[i], emulated[i]);
 }
 
-SRunner *device_runner(void) {
-    TCase *tests = tcase_create("GPU");
+int main(void) {
+    Suite *suite = suite_create("device");
+    TCase *tests = add_case(suite, "GPU", 0);
     add_context_tests(tests);
     add_primitive_tests(tests);
-    Suite *suite = suite_create("device");
-    suite_add_tcase(suite, tests);
-    SRunner *runner = srunner_create(suite);
-    srunner_set_fork_status(runner, CK_NOFORK); // a CUDA context does not survive a fork
-    return runner;
+    return run_suite(suite, CK_NOFORK);
 }
