@@ -1,5 +1,4 @@
 // The demo finds the tones that were put in, and says what is wrong with a bad file.
-#include <check.h>
 #include <math.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -9,9 +8,8 @@
 
 #include "tests/demo/peaks.h"
 #include "tests/demo/run.h"
+#include "tests/support/checks.h"
 #include "tests/support/single_case.h"
-
-#define COUNT(array) (sizeof(array) / sizeof *(array))
 
 enum { SIZE = 4096, FRAME_BYTES = 2 * SIZE, CHUNK_FRAMES = 256 };
 

@@ -1,5 +1,4 @@
 // One tone has the same place and level in every format and container, or the demo says what to do.
-#include <check.h>
 #include <dirent.h>
 #include <math.h>
 #include <stdbool.h>
@@ -11,9 +10,8 @@
 
 #include "tests/demo/peaks.h"
 #include "tests/demo/run.h"
+#include "tests/support/checks.h"
 #include "tests/support/single_case.h"
-
-#define COUNT(array) (sizeof(array) / sizeof *(array))
 
 enum { SIZE = 4096, SAMPLES = 2 * SIZE, CHUNK_SAMPLES = 1 << 20 };
 
@@ -174,7 +172,7 @@ START_TEST(reads_what_is_not_finite_as_zero) {
     put_tone(file, CF32, -6, SAMPLES);
     ck_assert_int_eq(fseek(file, SIZE / 2 * sizeof(float[2]), SEEK_SET), 0);
     const float numbers[] = {NAN, 1, 1, -INFINITY};
-    for (size_t i = 0; i < COUNT(numbers); i++)
+    for (int i = 0; i < COUNT(numbers); i++)
         put_float(file, numbers[i]);
     finish(file);
     const program_run *run = run_as(NULL);

@@ -1,10 +1,8 @@
 // What needs a GPU: each kind of memory, real overlap, and the long accuracy job.
-#include <cuda_runtime_api.h>
 #include <stdio.h>
 
 #include "tests/stencil/grids.h"
-
-#define CUDA_SUCCEEDS(call) ck_assert_int_eq(call, cudaSuccess)
+#include "tests/support/cuda_ok.h"
 
 enum { PAGEABLE, PINNED, MANAGED, DEVICE, MEMORY_KINDS };
 
@@ -12,18 +10,18 @@ static void *copy_into(int kind, void *from, size_t bytes) {
     void *memory = from;
     if (kind == PAGEABLE)
         return memory;
-    CUDA_SUCCEEDS(kind == PINNED    ? cudaMallocHost(&memory, bytes)
-                  : kind == MANAGED ? cudaMallocManaged(&memory, bytes, cudaMemAttachGlobal)
-                                    : cudaMalloc(&memory, bytes));
-    CUDA_SUCCEEDS(cudaMemcpy(memory, from, bytes, cudaMemcpyDefault));
+    CUDA_OK(kind == PINNED    ? cudaMallocHost(&memory, bytes)
+            : kind == MANAGED ? cudaMallocManaged(&memory, bytes, cudaMemAttachGlobal)
+                              : cudaMalloc(&memory, bytes));
+    CUDA_OK(cudaMemcpy(memory, from, bytes, cudaMemcpyDefault));
     return memory;
 }
 
 static void move_back(int kind, void *to, void *memory, size_t bytes) {
     if (kind == PAGEABLE)
         return;
-    CUDA_SUCCEEDS(cudaMemcpy(to, memory, bytes, cudaMemcpyDefault));
-    CUDA_SUCCEEDS(kind == PINNED ? cudaFreeHost(memory) : cudaFree(memory));
+    CUDA_OK(cudaMemcpy(to, memory, bytes, cudaMemcpyDefault));
+    CUDA_OK(kind == PINNED ? cudaFreeHost(memory) : cudaFree(memory));
 }
 
 // Large enough for copies and kernels to overlap; with padded rows and without, exact and not.
@@ -68,7 +66,7 @@ START_TEST(a_plan_outlives_a_reset) {
     grid start = grid_of_noise(PROBLEM(16, 16, 16, .flags = 0));
     tcstencilInfo info = {.size = sizeof info};
     tcstencilHandle plan = grid_plan(&start, &info);
-    CUDA_SUCCEEDS(cudaDeviceReset());
+    CUDA_OK(cudaDeviceReset());
     EXPECT(tcstencilExec(plan, start.arrays[PREVIOUS], start.arrays[NOW], NULL, 1, NULL, NULL),
            TCSTENCIL_INVALID_DEVICE, "reset or destroyed");
     SUCCEEDS(tcstencilDestroy(plan));

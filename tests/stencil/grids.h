@@ -2,12 +2,12 @@
 #ifndef TESTS_STENCIL_GRIDS_H
 #define TESTS_STENCIL_GRIDS_H
 
-#include <check.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
 #include "tcstencil.h"
+#include "tests/support/checks.h"
 #include "tests/support/runner.h"
 
 #define EXPECT(call, result, words)                                                         \

@@ -28,7 +28,7 @@ START_TEST(refuses_bad_problems) {
     };
     tcstencilHandle plan = -7;
     size_t bytes = 0;
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+    for (int i = 0; i < COUNT(cases); i++) {
         EXPECT(tcstencilPlan(&plan, &cases[i].problem), cases[i].result, cases[i].words);
         EXPECT(tcstencilGetLeastBudget(&cases[i].problem, &bytes), cases[i].result, cases[i].words);
     }

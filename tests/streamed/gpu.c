@@ -1,25 +1,23 @@
-#include <cuda_runtime_api.h>
 #include <math.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "tests/streamed/trial.h"
+#include "tests/support/cuda_ok.h"
 #include "tests/support/samples.h"
-
-#define CUDA_SUCCEEDS(call) ck_assert_int_eq(call, cudaSuccess)
 
 void *buffer_allocate(size_t bytes) {
     void *buffer = NULL;
-    CUDA_SUCCEEDS(cudaMallocHost(&buffer, bytes));
+    CUDA_OK(cudaMallocHost(&buffer, bytes));
     return buffer;
 }
 
 void buffer_free(void *buffer) {
-    CUDA_SUCCEEDS(cudaFreeHost(buffer));
+    CUDA_OK(cudaFreeHost(buffer));
 }
 
 void wait_for_kernels(void) {
-    CUDA_SUCCEEDS(cudaDeviceSynchronize());
+    CUDA_OK(cudaDeviceSynchronize());
 }
 
 static void *pageable_copy(const void *from, size_t bytes) {
@@ -63,11 +61,11 @@ START_TEST(refuses_device_memory) {
     void *data = NULL;
     tcfftHandle plan = 0;
     tcfftProblem problem = PROBLEM(.n = {16}, .memoryBudget = 1 << 20);
-    CUDA_SUCCEEDS(cudaMalloc(&data, 64));
+    CUDA_OK(cudaMalloc(&data, 64));
     SUCCEEDS(tcfftPlan(&plan, &problem));
-    EXPECT(tcfftExecHost(plan, data, data, TCFFT_FORWARD), TCFFT_INVALID_VALUE, "on the GPU");
+    FAILS(tcfftExecHost(plan, data, data, TCFFT_FORWARD), TCFFT_INVALID_VALUE, "on the GPU");
     SUCCEEDS(tcfftDestroy(plan));
-    CUDA_SUCCEEDS(cudaFree(data));
+    CUDA_OK(cudaFree(data));
 }
 END_TEST
 

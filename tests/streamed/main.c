@@ -50,7 +50,7 @@ START_TEST(cancelling_leaves_whole_transforms) {
     watcher seen = {0, 0.1};
     long long done = -1;
     tcfftHostOptions options = {sizeof options, watch, &seen, &done};
-    EXPECT(trial_run(&run, plan, false, &options), TCFFT_CANCELLED, "of 12 transforms");
+    FAILS(trial_run(&run, plan, false, &options), TCFFT_CANCELLED, "of 12 transforms");
     ck_assert(done > 0 && done < TRANSFORMS);
     size_t whole = (size_t)done * TRANSFORM_BYTES;
     ck_assert_double_le(trial_error(&run, whole), 1e-3);
@@ -73,7 +73,7 @@ START_TEST(names_the_least_budget) {
     tcfftProblem problem = problems[_i];
     tcfftHandle plan = 0;
     problem.memoryBudget = least_budget(problem) - 1;
-    EXPECT(tcfftPlan(&plan, &problem), TCFFT_INVALID_SIZE, "too small");
+    FAILS(tcfftPlan(&plan, &problem), TCFFT_INVALID_SIZE, "too small");
     problem.memoryBudget++;
     SUCCEEDS(tcfftPlan(&plan, &problem));
     SUCCEEDS(tcfftDestroy(plan));
@@ -83,22 +83,22 @@ END_TEST
 START_TEST(refuses_what_it_cannot_stream) {
     tcfftHandle plan = 0;
     tcfftProblem problem = PROBLEM(.n = {1LL << 33}, .memoryBudget = 1 << 30);
-    EXPECT(tcfftPlan(&plan, &problem), TCFFT_INVALID_SIZE, "2^32");
+    FAILS(tcfftPlan(&plan, &problem), TCFFT_INVALID_SIZE, "2^32");
     problem = (tcfftProblem)PROBLEM(.rank = 2, .n = {2, 1 << 28}, .memoryBudget = 1 << 30);
-    EXPECT(tcfftPlan(&plan, &problem), TCFFT_NOT_SUPPORTED, "2^27 points each");
+    FAILS(tcfftPlan(&plan, &problem), TCFFT_NOT_SUPPORTED, "2^27 points each");
 
     test_sample data[17] = {0};
     problem = (tcfftProblem)PROBLEM(.n = {16}, .memoryBudget = 1 << 20);
     SUCCEEDS(tcfftPlan(&plan, &problem));
-    EXPECT(tcfftExec(plan, data, data, TCFFT_FORWARD), TCFFT_INVALID_PLAN, "tcfftExecHost");
-    EXPECT(tcfftExecHost(plan, NULL, data, TCFFT_FORWARD), TCFFT_INVALID_VALUE, "in is NULL");
-    EXPECT(tcfftExecHost(plan, data, data + 1, TCFFT_FORWARD), TCFFT_INVALID_VALUE, "overlap");
-    EXPECT(tcfftExecHost(plan, data, data, 0), TCFFT_INVALID_VALUE, "direction");
-    EXPECT(tcfftExecHostWithOptions(plan, data, data, 1, &(tcfftHostOptions){0}),
-           TCFFT_INVALID_VALUE, "options->size");
+    FAILS(tcfftExec(plan, data, data, TCFFT_FORWARD), TCFFT_INVALID_PLAN, "tcfftExecHost");
+    FAILS(tcfftExecHost(plan, NULL, data, TCFFT_FORWARD), TCFFT_INVALID_VALUE, "in is NULL");
+    FAILS(tcfftExecHost(plan, data, data + 1, TCFFT_FORWARD), TCFFT_INVALID_VALUE, "overlap");
+    FAILS(tcfftExecHost(plan, data, data, 0), TCFFT_INVALID_VALUE, "direction");
+    FAILS(tcfftExecHostWithOptions(plan, data, data, 1, &(tcfftHostOptions){0}),
+          TCFFT_INVALID_VALUE, "options->size");
     SUCCEEDS(tcfftDestroy(plan));
     SUCCEEDS(tcfftPlan1d(&plan, 16, TCFFT_C2C, 1));
-    EXPECT(tcfftExecHost(plan, data, data, TCFFT_FORWARD), TCFFT_INVALID_PLAN, "memoryBudget");
+    FAILS(tcfftExecHost(plan, data, data, TCFFT_FORWARD), TCFFT_INVALID_PLAN, "memoryBudget");
     SUCCEEDS(tcfftDestroy(plan));
 
     problem.batchRank = 1;
@@ -115,7 +115,7 @@ int main(void) {
     tcase_add_loop_test(tests, cancelling_leaves_whole_transforms, 0, 4);
     tcase_add_loop_test(tests, names_the_least_budget, 0, 4);
     tcase_add_test(tests, refuses_what_it_cannot_stream);
-    add_shape_tests(suite);
+    add_streamed_shape_tests(suite);
     add_backend_tests(suite);
     return run_suite(suite, CK_NOFORK);
 }

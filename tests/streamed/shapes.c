@@ -118,14 +118,14 @@ END_TEST
 START_TEST(says_why_it_cannot_split) {
     tcfftHandle plan = 0;
     tcfftProblem problem = PROBLEM(.n = {10007}, .memoryBudget = 20000);
-    EXPECT(tcfftPlan(&plan, &problem), TCFFT_INVALID_SIZE, "not a product");
+    FAILS(tcfftPlan(&plan, &problem), TCFFT_INVALID_SIZE, "not a product");
     problem.n[0] = 10000;
     problem.flags = TCFFT_FFTSHIFT_OUTPUT;
-    EXPECT(tcfftPlan(&plan, &problem), TCFFT_INVALID_SIZE, "shifts");
+    FAILS(tcfftPlan(&plan, &problem), TCFFT_INVALID_SIZE, "shifts");
 }
 END_TEST
 
-void add_shape_tests(Suite *suite) {
+void add_streamed_shape_tests(Suite *suite) {
     TCase *tests = add_case(suite, "plain", 0);
     tcase_add_loop_test(tests, agrees_with_an_ordinary_plan, 0, 2 * COUNT(plain));
     tests = add_case(suite, "options", 0);

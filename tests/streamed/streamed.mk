@@ -3,7 +3,7 @@ STREAMED_EMU := $(BUILD)/tests/streamed-emu
 STREAMED_GPU := $(BUILD)/tests/streamed-gpu
 EMU_TESTS += $(STREAMED_EMU)
 GPU_TESTS += $(STREAMED_GPU)
-STREAMED_TEST_OBJECTS := $(SAMPLE_OBJECTS) \
+STREAMED_TEST_OBJECTS := $(SAMPLE_OBJECTS) $(call objects,tests/support/suites.c) \
 	$(call objects,$(filter-out %/emu.c %/gpu.c,$(wildcard tests/streamed/*.c)))
 
 $(call objects,tests/streamed/gpu.c): OBJECT_FLAGS = $(CUDA_INCLUDES)

@@ -82,6 +82,6 @@ size_t least_budget(tcfftProblem problem) {
     static const char words[] = "the least that would work is ";
     tcfftHandle plan = 0;
     problem.memoryBudget = 1;
-    EXPECT(tcfftPlan(&plan, &problem), TCFFT_INVALID_SIZE, words);
+    FAILS(tcfftPlan(&plan, &problem), TCFFT_INVALID_SIZE, words);
     return strtoull(strstr(tcfftGetLastErrorMessage(), words) + strlen(words), NULL, 10);
 }

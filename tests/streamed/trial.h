@@ -2,26 +2,15 @@
 #ifndef TESTS_STREAMED_TRIAL_H
 #define TESTS_STREAMED_TRIAL_H
 
-#include <check.h>
 #include <stdbool.h>
 #include <string.h>
 
-#include "tcfft.h"
 #include "tests/support/runner.h"
-
-#define EXPECT(call, result, words)                                                         \
-    do {                                                                                    \
-        tcfftResult got_ = (call);                                                          \
-        const char *message_ = tcfftGetLastErrorMessage();                                  \
-        ck_assert_msg(got_ == (result) && strstr(message_, words), "%s gave %s: %s", #call, \
-                      tcfftGetErrorString(got_), message_);                                 \
-    } while (0)
-#define SUCCEEDS(call) EXPECT(call, TCFFT_SUCCESS, "")
+#include "tests/support/suites.h"
 
 #define PROBLEM(...) \
     { .size = sizeof(tcfftProblem), __VA_ARGS__ }
 #define BATCH(count) .batchRank = 1, .batch = {count}
-#define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
 
 typedef struct {
     tcfftProblem problem;
@@ -45,7 +34,7 @@ void trial_close(trial *closed);
 // As a refusal names it.
 size_t least_budget(tcfftProblem problem);
 
-void add_shape_tests(Suite *suite);
+void add_streamed_shape_tests(Suite *suite);
 
 // Each back end's program defines these. Kernels can reach a buffer, and so can the host.
 void *buffer_allocate(size_t bytes);

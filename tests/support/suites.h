@@ -2,14 +2,8 @@
 #ifndef TESTS_SUPPORT_SUITES_H
 #define TESTS_SUPPORT_SUITES_H
 
-#include <check.h>
-
 #include "tcfft.h"
-
-#define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
-
-// Unlike ck_assert_msg this writes nothing when it passes, so it may stand in long loops.
-#define REQUIRE(condition, ...) ((condition) ? (void)0 : (void)ck_abort_msg(__VA_ARGS__))
+#include "tests/support/checks.h"
 
 #define SUCCEEDS(call) expect_result((call), TCFFT_SUCCESS, "", #call, __FILE__, __LINE__)
 // The call returns `code`, and its message contains `words`.
