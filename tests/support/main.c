@@ -10,41 +10,8 @@
 
 enum { TIMEOUT_SECONDS = 900 };
 
-static const test_group common_groups[] = {{"shapes", "every shape", add_shape_tests},
-                                           {"draws", "draws", add_draw_tests},
-                                           {"jobs", "draws", add_job_draw_tests},
-                                           {"clips", "lengths and windows", add_clip_tests},
-                                           {"lengths", "every length", add_length_tests},
-                                           {"options", "known values", add_known_value_tests},
-                                           {"options", "range", add_job_range_tests},
-                                           {"options", "range of filters", add_filter_range_tests},
-                                           {"options", "corners", add_job_corner_tests},
-                                           {"kernels", "tiles", add_tile_kernel_tests},
-                                           {"kernels", "lines", add_line_tests},
-                                           {"kernels", "chirps", add_bluestein_tests},
-                                           {"signals", "usual jobs", add_signal_job_tests},
-                                           {"real", "every shape", add_real_shape_tests},
-                                           {"real", "range", add_real_range_tests},
-                                           {"real", "ignored parts", add_ignored_part_tests},
-                                           {"kinds", "shapes", add_kind_tests},
-                                           {"kinds", "workspace", add_workspace_tests},
-                                           {"range", "range", add_range_tests},
-                                           {"bf16", "range", add_bf16_range_tests},
-                                           {"properties", "identities", add_identity_tests},
-                                           {"properties", "rows", add_row_tests},
-                                           {"properties", "recorded data", add_recorded_tests},
-                                           {"properties", "users' cases", add_user_case_tests},
-                                           {"api", "planning", add_planning_tests},
-                                           {"api", "bad plans", add_bad_plan_tests},
-                                           {"api", "any length", add_any_length_tests},
-                                           {"api", "bad options", add_bad_option_tests},
-                                           {"api", "calls with options", add_option_call_tests},
-                                           {"api", "exec", add_exec_tests},
-                                           {"api", "handles", add_handle_tests},
-                                           {"api", "work areas", add_work_area_tests},
-                                           {"api", "threads", add_thread_tests},
-                                           {"api", "reports", add_report_tests},
-                                           {NULL, NULL, NULL}};
+#define ROW(suite, name, add_tests) {suite, name, add_tests},
+static const test_group common_groups[] = {COMMON_GROUPS(ROW){NULL, NULL, NULL}};
 
 // Lighter forms of "shapes", for slow tools. They run only when named.
 static const test_group extra_groups[] = {{"quick", "a few shapes", add_quick_shape_tests},
