@@ -7,7 +7,7 @@ static bool is_fast(long long length, tcfftType type) {
            (type == TCFFT_C2C || length == 1 || length % 2 == 0);
 }
 
-START_TEST(the_next_fast_length_is_the_least) {
+LOOP_TEST(the_next_fast_length_is_the_least, 0, 4) {
     static const tcfftType types[] = {TCFFT_C2C, TCFFT_R2C, TCFFT_C2R, TCFFT_R2R};
     test_random random = {(uint64_t)_i};
     for (int round = 1; round <= 3010; round++) {
@@ -23,9 +23,8 @@ START_TEST(the_next_fast_length_is_the_least) {
     SUCCEEDS(tcfftNextFastLength((1 << 27) - 1, types[_i], &length));
     ck_assert_int_eq(length, 1 << 27);
 }
-END_TEST
 
-START_TEST(the_next_fast_length_checks_its_arguments) {
+TEST(the_next_fast_length_checks_its_arguments) {
     long long length = 7;
     FAILS(tcfftNextFastLength(0, TCFFT_C2C, &length), TCFFT_INVALID_SIZE, "n is 0");
     FAILS(tcfftNextFastLength((1 << 27) + 1, TCFFT_C2C, &length), TCFFT_INVALID_SIZE, "134217728");
@@ -33,9 +32,8 @@ START_TEST(the_next_fast_length_checks_its_arguments) {
     FAILS(tcfftNextFastLength(5, TCFFT_C2C, NULL), TCFFT_INVALID_VALUE, "length is NULL");
     ck_assert_int_eq(length, 7);
 }
-END_TEST
 
-START_TEST(estimates_are_exact_at_any_length) {
+LOOP_TEST(estimates_are_exact_at_any_length, 0, 6 * 3) {
     static const int lengths[] = {3, 400, 4099, 48000, 100003, 3000000};
     static const tcfftType types[] = {TCFFT_C2C, TCFFT_R2C, TCFFT_C2R};
     int n = lengths[_i / COUNT(types)];
@@ -48,7 +46,6 @@ START_TEST(estimates_are_exact_at_any_length) {
     ck_assert_uint_eq(estimated, planned);
     SUCCEEDS(tcfftDestroy(plan));
 }
-END_TEST
 
 // Two transforms of 60 values, at a stride of 2 on the input and of 3 on the output.
 static void check_types(tcfftType type, tcfftFormat input, tcfftFormat output) {
@@ -79,15 +76,14 @@ static void check_types(tcfftType type, tcfftFormat input, tcfftFormat output) {
     arrays_destroy(&arrays);
 }
 
-START_TEST(any_input_type_goes_with_any_output_type) {
+LOOP_TEST(any_input_type_goes_with_any_output_type, 0, (FORMATS * FLOAT_FORMATS)) {
     static const tcfftType types[] = {TCFFT_C2C, TCFFT_R2C, TCFFT_C2R};
     for (int i = 0; i < COUNT(types); i++)
         check_types(types[i], (tcfftFormat)(_i / FLOAT_FORMATS), (tcfftFormat)(_i % FLOAT_FORMATS));
 }
-END_TEST
 
 // ROCm/hipFFT 3: the default layout, and the embeds that spell it out.
-START_TEST(a_real_plane_of_8_by_6_is_the_same_with_embeds) {
+TEST(a_real_plane_of_8_by_6_is_the_same_with_embeds) {
     test_job job = job_of_kind(C2R_FP16, (test_shape){2, {8, 6}}, 1);
     job.planner = BY_PLAN_MANY;
     job_data data = job_noise(&job, 1, 1);
@@ -101,13 +97,7 @@ START_TEST(a_real_plane_of_8_by_6_is_the_same_with_embeds) {
     expect_same_bits(&job, data, plain);
     expect_modelled(&job, data, plain, job_bound(&job));
 }
-END_TEST
 
 void add_any_length_tests(TCase *tests) {
-    tcase_add_loop_test(tests, the_next_fast_length_is_the_least, 0, 4);
-    tcase_add_test(tests, the_next_fast_length_checks_its_arguments);
-    tcase_add_loop_test(tests, estimates_are_exact_at_any_length, 0, 6 * 3);
-    tcase_add_loop_test(tests, any_input_type_goes_with_any_output_type, 0,
-                        FORMATS * FLOAT_FORMATS);
-    tcase_add_test(tests, a_real_plane_of_8_by_6_is_the_same_with_embeds);
+    add_file_tests(tests);
 }

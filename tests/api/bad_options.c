@@ -176,13 +176,12 @@ static void expect_refused(const refusal *refusals, int count, tcfftResult code)
     SUCCEEDS(tcfftDestroy(created));
 }
 
-START_TEST(senseless_options_are_refused) {
+TEST(senseless_options_are_refused) {
     expect_refused(bad_values, COUNT(bad_values), TCFFT_INVALID_VALUE);
     expect_refused(bad_sizes, COUNT(bad_sizes), TCFFT_INVALID_SIZE);
     expect_refused(bad_types, COUNT(bad_types), TCFFT_INVALID_TYPE);
     expect_refused(unsupported, COUNT(unsupported), TCFFT_NOT_SUPPORTED);
 }
-END_TEST
 
 static const tcfftProblem at_a_limit[] = {
     {EIGHT, .inputWindow = {spoilt}, .inputLength = {6}},
@@ -196,12 +195,10 @@ static const tcfftProblem at_a_limit[] = {
     {.n = {1LL << 40}, FILTER, .mode = TCFFT_FULL, .filterLength = {100}},
     {.n = {1LL << 40}, FILTER, .filterLength = {100}}};
 
-START_TEST(options_at_their_limits_are_accepted) {
+LOOP_TEST(options_at_their_limits_are_accepted, 0, COUNT(at_a_limit)) {
     SUCCEEDS(tcfftDestroy(plan_problem(at_a_limit[_i])));
 }
-END_TEST
 
 void add_bad_option_tests(TCase *tests) {
-    tcase_add_test(tests, senseless_options_are_refused);
-    tcase_add_loop_test(tests, options_at_their_limits_are_accepted, 0, COUNT(at_a_limit));
+    add_file_tests(tests);
 }

@@ -55,16 +55,15 @@ static const struct {
      "outputStride[2] is 2, so"},
     {{.rank = 3, .n = {7, 8, 0}}, TCFFT_INVALID_SIZE, "n[2] is 0"}};
 
-START_TEST(bad_problems_are_refused) {
+LOOP_TEST(bad_problems_are_refused, 0, COUNT(bad_problems)) {
     tcfftProblem problem = bad_problems[_i].problem;
     problem.size = sizeof problem;
     tcfftHandle plan = UNTOUCHED;
     FAILS(tcfftPlan(&plan, &problem), bad_problems[_i].code, bad_problems[_i].words);
     ck_assert_int_eq(plan, UNTOUCHED);
 }
-END_TEST
 
-START_TEST(a_problem_must_give_its_size) {
+TEST(a_problem_must_give_its_size) {
     const size_t sizes[] = {0, 64, sizeof(tcfftProblem) - 1, (size_t)-1};
     tcfftHandle plan = UNTOUCHED;
     for (int i = 0; i < COUNT(sizes); i++) {
@@ -73,7 +72,6 @@ START_TEST(a_problem_must_give_its_size) {
     }
     ck_assert_int_eq(plan, UNTOUCHED);
 }
-END_TEST
 
 // One side of three 4x8 transforms; the other is contiguous.
 static const struct {
@@ -87,7 +85,7 @@ static const struct {
                    {8, 1LL << 60, 32, TCFFT_INVALID_SIZE, "istride", "ostride"},
                    {8, 1, 1LL << 61, TCFFT_INVALID_SIZE, "idist", "odist"}};
 
-START_TEST(bad_layouts_are_refused) {
+LOOP_TEST(bad_layouts_are_refused, 0, COUNT(bad_layouts)) {
     const long long n[] = {4, 8};
     const long long embed[] = {4, bad_layouts[_i].row};
     long long stride = bad_layouts[_i].stride;
@@ -103,7 +101,6 @@ START_TEST(bad_layouts_are_refused) {
     SUCCEEDS(tcfftMakePlanMany64(plan, 2, n, n, 1, 32, n, 1, 32, TCFFT_C2C, 3, &bytes));
     SUCCEEDS(tcfftDestroy(plan));
 }
-END_TEST
 
 static tcfftResult size_for_types(tcfftHandle plan, tcfftDataType input, tcfftDataType output,
                                   tcfftDataType execution) {
@@ -113,7 +110,7 @@ static tcfftResult size_for_types(tcfftHandle plan, tcfftDataType input, tcfftDa
                               execution);
 }
 
-START_TEST(other_data_types_are_refused) {
+TEST(other_data_types_are_refused) {
     const tcfftDataType half = TCFFT_C_16F;
     tcfftHandle plan = 0;
     SUCCEEDS(tcfftCreate(&plan));
@@ -132,9 +129,8 @@ START_TEST(other_data_types_are_refused) {
     FAILS(size_for_types(plan, TCFFT_C_64F, 999, half), TCFFT_INVALID_TYPE, "outputType is 999");
     SUCCEEDS(tcfftDestroy(plan));
 }
-END_TEST
 
-START_TEST(messages_use_the_names_in_the_header) {
+TEST(messages_use_the_names_in_the_header) {
     const int n[] = {8, 8};
     tcfftHandle plan = UNTOUCHED;
     size_t bytes = UNTOUCHED;
@@ -158,9 +154,8 @@ START_TEST(messages_use_the_names_in_the_header) {
     ck_assert_int_eq(plan, UNTOUCHED);
     ck_assert_uint_eq(bytes, UNTOUCHED);
 }
-END_TEST
 
-START_TEST(null_pointers_are_refused) {
+TEST(null_pointers_are_refused) {
     const tcfftResult code = TCFFT_INVALID_VALUE;
     const int n = 8;
     tcfftHandle plan = 0;
@@ -175,13 +170,7 @@ START_TEST(null_pointers_are_refused) {
     FAILS(tcfftMakePlan1d(plan, n, TCFFT_C2C, 1, NULL), code, "workSize is NULL");
     SUCCEEDS(tcfftDestroy(plan));
 }
-END_TEST
 
 void add_bad_plan_tests(TCase *tests) {
-    tcase_add_loop_test(tests, bad_problems_are_refused, 0, COUNT(bad_problems));
-    tcase_add_test(tests, a_problem_must_give_its_size);
-    tcase_add_loop_test(tests, bad_layouts_are_refused, 0, COUNT(bad_layouts));
-    tcase_add_test(tests, other_data_types_are_refused);
-    tcase_add_test(tests, messages_use_the_names_in_the_header);
-    tcase_add_test(tests, null_pointers_are_refused);
+    add_file_tests(tests);
 }

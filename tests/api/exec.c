@@ -29,7 +29,7 @@ static tcfftResult exec_with(tcfftExecOptions options) {
     return tcfftExecWithOptions(plan, in, out, TCFFT_FORWARD, &options);
 }
 
-START_TEST(every_exec_call_runs_the_plan) {
+TEST(every_exec_call_runs_the_plan) {
     SUCCEEDS(tcfftXtExec(plan, in, out, TCFFT_FORWARD));
     expect_arrays_right(&arrays);
     arrays.job.inverse = true;
@@ -40,9 +40,8 @@ START_TEST(every_exec_call_runs_the_plan) {
     SUCCEEDS(exec_with((tcfftExecOptions){.scale = NAN, .batch = -1})); // unflagged, so ignored
     expect_arrays_right(&arrays);
 }
-END_TEST
 
-START_TEST(each_direction_has_its_scale) {
+TEST(each_direction_has_its_scale) {
     SUCCEEDS(tcfftSetScale(plan, 3, -0.125));
     FAILS(tcfftSetScale(plan, 5, NAN), TCFFT_INVALID_VALUE, "inverse is nan");
     FAILS(tcfftSetScale(plan, -INFINITY, 5), TCFFT_INVALID_VALUE, "forward is -inf");
@@ -56,9 +55,8 @@ START_TEST(each_direction_has_its_scale) {
     SUCCEEDS(tcfftExec(plan, in, out, TCFFT_INVERSE));
     expect_arrays_right(&arrays);
 }
-END_TEST
 
-START_TEST(a_scale_may_be_set_before_planning) {
+TEST(a_scale_may_be_set_before_planning) {
     size_t bytes;
     SUCCEEDS(tcfftDestroy(plan));
     SUCCEEDS(tcfftCreate(&plan));
@@ -68,9 +66,8 @@ START_TEST(a_scale_may_be_set_before_planning) {
     SUCCEEDS(tcfftExec(plan, in, out, TCFFT_FORWARD));
     expect_arrays_right(&arrays);
 }
-END_TEST
 
-START_TEST(options_last_for_one_call) {
+TEST(options_last_for_one_call) {
     job_arrays part = arrays; // whose check takes the rest of the output for a gap
     part.job.batch = 2;
     part.job.scale = 0.5;
@@ -80,9 +77,8 @@ START_TEST(options_last_for_one_call) {
     SUCCEEDS(tcfftExec(plan, in, out, TCFFT_FORWARD));
     expect_arrays_right(&arrays);
 }
-END_TEST
 
-START_TEST(an_empty_batch_does_nothing) {
+TEST(an_empty_batch_does_nothing) {
     tcfftHandle empty = 0;
     SUCCEEDS(tcfftPlan1d(&empty, 1 << 20, TCFFT_C2C, 0));
     SUCCEEDS(tcfftExec(empty, in, out, TCFFT_FORWARD));
@@ -91,9 +87,8 @@ START_TEST(an_empty_batch_does_nothing) {
     ck_assert(buffer_is_unwritten(arrays.out));
     SUCCEEDS(tcfftDestroy(empty));
 }
-END_TEST
 
-START_TEST(bad_arguments_write_nothing) {
+TEST(bad_arguments_write_nothing) {
     const tcfftResult code = TCFFT_INVALID_VALUE;
     FAILS(tcfftExec(plan, in, out, 0), code, "direction is 0");
     FAILS(tcfftExec(plan, in, out, 2), code, "direction is 2");
@@ -103,9 +98,8 @@ START_TEST(bad_arguments_write_nothing) {
     FAILS(tcfftExec(plan, in, out + 1, TCFFT_FORWARD), code, "out is 0x");
     ck_assert(buffer_is_unwritten(arrays.out));
 }
-END_TEST
 
-START_TEST(bad_options_write_nothing) {
+TEST(bad_options_write_nothing) {
     const tcfftResult code = TCFFT_INVALID_VALUE;
     FAILS(exec_with((tcfftExecOptions){.flags = 1ULL << 40}), code, "flags is 0x10000000000");
     FAILS(exec_with((tcfftExecOptions){.flags = TCFFT_WITH_SCALE, .scale = INFINITY}), code,
@@ -129,9 +123,8 @@ START_TEST(bad_options_write_nothing) {
           "newer fields");
     ck_assert(buffer_is_unwritten(arrays.out));
 }
-END_TEST
 
-START_TEST(buffers_may_touch_but_not_overlap) {
+TEST(buffers_may_touch_but_not_overlap) {
     test_buffer both = buffer_create((size_t)2 * BYTES);
     char *first = both.data;
     char *second = both.data + BYTES;
@@ -148,26 +141,16 @@ START_TEST(buffers_may_touch_but_not_overlap) {
     expect_arrays_right(&touching);
     buffer_destroy(both);
 }
-END_TEST
 
-START_TEST(an_out_of_place_plan_refuses_one_buffer) {
+TEST(an_out_of_place_plan_refuses_one_buffer) {
     test_job job = with_placement(arrays.job, OUT_OF_PLACE_ONLY);
     tcfftHandle promised = job_plan(&job, NULL, NULL);
     FAILS(tcfftExec(promised, in, in, TCFFT_FORWARD), TCFFT_INVALID_VALUE,
           "TCFFT_OUT_OF_PLACE_ONLY");
     SUCCEEDS(tcfftDestroy(promised));
 }
-END_TEST
 
 void add_exec_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, set_up, tear_down);
-    tcase_add_test(tests, every_exec_call_runs_the_plan);
-    tcase_add_test(tests, each_direction_has_its_scale);
-    tcase_add_test(tests, a_scale_may_be_set_before_planning);
-    tcase_add_test(tests, options_last_for_one_call);
-    tcase_add_test(tests, an_empty_batch_does_nothing);
-    tcase_add_test(tests, bad_arguments_write_nothing);
-    tcase_add_test(tests, bad_options_write_nothing);
-    tcase_add_test(tests, buffers_may_touch_but_not_overlap);
-    tcase_add_test(tests, an_out_of_place_plan_refuses_one_buffer);
+    add_file_tests(tests);
 }

@@ -29,7 +29,7 @@ static void expect_dead(tcfftHandle plan) {
     FAILS(tcfftDestroy(plan), TCFFT_INVALID_PLAN, words);
 }
 
-START_TEST(made_up_handles_are_invalid) {
+TEST(made_up_handles_are_invalid) {
     const tcfftHandle made_up[] = {0, 1, -1, INT_MIN, INT_MAX};
     tcfftHandle live = 0;
     SUCCEEDS(tcfftCreate(&live));
@@ -37,9 +37,8 @@ START_TEST(made_up_handles_are_invalid) {
         expect_dead(made_up[i]);
     SUCCEEDS(tcfftDestroy(live));
 }
-END_TEST
 
-START_TEST(a_handle_is_planned_exactly_once) {
+TEST(a_handle_is_planned_exactly_once) {
     tcfftHandle plan = 0;
     size_t bytes;
     SUCCEEDS(tcfftCreate(&plan));
@@ -49,9 +48,8 @@ START_TEST(a_handle_is_planned_exactly_once) {
     SUCCEEDS(tcfftDestroy(plan));
     expect_dead(plan);
 }
-END_TEST
 
-START_TEST(a_stale_handle_is_never_issued_again) {
+TEST(a_stale_handle_is_never_issued_again) {
     tcfftHandle stale = 0;
     SUCCEEDS(tcfftPlan1d(&stale, 8, TCFFT_C2C, 1));
     SUCCEEDS(tcfftDestroy(stale));
@@ -62,16 +60,14 @@ START_TEST(a_stale_handle_is_never_issued_again) {
         SUCCEEDS(tcfftDestroy(plan));
     }
 }
-END_TEST
 
-START_TEST(many_handles_live_at_once) {
+TEST(many_handles_live_at_once) {
     tcfftHandle plans[1000];
     for (int i = 0; i < COUNT(plans); i++)
         SUCCEEDS(tcfftPlan1d(&plans[i], 64, TCFFT_C2C, i));
     for (int i = 0; i < COUNT(plans); i++)
         SUCCEEDS(tcfftDestroy(plans[i])); // the second of two equal handles would fail
 }
-END_TEST
 
 static size_t heap_bytes(void) {
 #if __GLIBC_PREREQ(2, 33)
@@ -92,7 +88,7 @@ static void plan_and_destroy(int rounds, int length_with_workspace) {
 }
 
 // pytorch/pytorch 94893. The allowance is less than malloc's smallest block for each round.
-START_TEST(host_memory_stays_flat) {
+TEST(host_memory_stays_flat) {
     const size_t rounds = 10000;
     int length = (int)shape_with_workspace().n[0];
     plan_and_destroy(200, length);
@@ -101,12 +97,7 @@ START_TEST(host_memory_stays_flat) {
     size_t after = heap_bytes();
     ck_assert_uint_le(after, before + 16 * rounds);
 }
-END_TEST
 
 void add_handle_tests(TCase *tests) {
-    tcase_add_test(tests, made_up_handles_are_invalid);
-    tcase_add_test(tests, a_handle_is_planned_exactly_once);
-    tcase_add_test(tests, a_stale_handle_is_never_issued_again);
-    tcase_add_test(tests, many_handles_live_at_once);
-    tcase_add_test(tests, host_memory_stays_flat);
+    add_file_tests(tests);
 }

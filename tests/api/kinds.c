@@ -14,7 +14,7 @@ static void expect_solves(tcfftHandle plan, tcfftProblem problem) {
     SUCCEEDS(tcfftDestroy(plan));
 }
 
-START_TEST(the_calls_without_a_data_type_plan_every_kind) {
+LOOP_TEST(the_calls_without_a_data_type_plan_every_kind, 0, COUNT(kinds)) {
     tcfftType type = kinds[_i];
     tcfftProblem rows = {.rank = 1, .n = {64}, .type = type, .batchRank = 1, .batch = {3}};
     tcfftProblem image = {.rank = 2, .n = {4, 32}, .type = type};
@@ -33,15 +33,13 @@ START_TEST(the_calls_without_a_data_type_plan_every_kind) {
     SUCCEEDS(tcfftPlanMany(&plan, 3, (const int[]){2, 4, 16}, NULL, 0, 0, NULL, 0, 0, type, 1));
     expect_solves(plan, volume);
 }
-END_TEST
 
-START_TEST(a_problem_takes_either_format) {
+LOOP_TEST(a_problem_takes_either_format, 0, 2 * COUNT(kinds)) {
     tcfftProblem problem = {.rank = 2, .n = {8, 16}, .batchRank = 1, .batch = {3}};
     problem.type = kinds[_i / 2];
     problem.inputFormat = problem.outputFormat = _i % 2 ? TCFFT_BF16 : TCFFT_FP16;
     expect_solves(plan_problem(problem), problem);
 }
-END_TEST
 
 static const struct {
     tcfftDataType input, output, execution;
@@ -54,7 +52,7 @@ static const struct {
                   {TCFFT_R_16BF, TCFFT_C_16BF, TCFFT_R_16BF, TCFFT_R2C, TCFFT_BF16},
                   {TCFFT_C_16BF, TCFFT_R_16BF, TCFFT_C_16F, TCFFT_C2R, TCFFT_BF16}};
 
-START_TEST(the_kind_follows_from_the_data_types) {
+LOOP_TEST(the_kind_follows_from_the_data_types, 0, COUNT(data_types)) {
     tcfftProblem problem = {.rank = 1, .n = {128}, .batchRank = 1, .batch = {2}};
     problem.type = data_types[_i].type;
     problem.inputFormat = problem.outputFormat = data_types[_i].format;
@@ -65,9 +63,8 @@ START_TEST(the_kind_follows_from_the_data_types) {
                                  data_types[_i].output, 2, &bytes, data_types[_i].execution));
     expect_solves(plan, problem);
 }
-END_TEST
 
-START_TEST(the_size_calls_agree_on_volumes) {
+LOOP_TEST(the_size_calls_agree_on_volumes, 0, COUNT(kinds)) {
     size_t wanted = 0;
     size_t sizes[2] = {1, 1};
     tcfftHandle plan = 0;
@@ -79,7 +76,6 @@ START_TEST(the_size_calls_agree_on_volumes) {
     ck_assert_uint_eq(sizes[1], wanted);
     SUCCEEDS(tcfftDestroy(plan));
 }
-END_TEST
 
 static tcfftResult exec_typed(tcfftType type, tcfftHandle plan, const void *in, void *out) {
     if (type == TCFFT_C2C)
@@ -87,7 +83,7 @@ static tcfftResult exec_typed(tcfftType type, tcfftHandle plan, const void *in, 
     return type == TCFFT_R2C ? tcfftExecR2C(plan, in, out) : tcfftExecC2R(plan, in, out);
 }
 
-START_TEST(a_typed_call_runs_only_fp16_plans_of_its_kind) {
+LOOP_TEST(a_typed_call_runs_only_fp16_plans_of_its_kind, 0, COUNT(kinds)) {
     static const char *const advice[] = {"call tcfftExecC2C", "call tcfftExecR2C",
                                          "call tcfftExecC2R"};
     tcfftProblem problem = {.n = {64}, .type = kinds[_i]};
@@ -121,12 +117,7 @@ START_TEST(a_typed_call_runs_only_fp16_plans_of_its_kind) {
     SUCCEEDS(tcfftDestroy(bf16_plan));
     SUCCEEDS(tcfftDestroy(plan));
 }
-END_TEST
 
 void add_api_kind_tests(TCase *tests) {
-    tcase_add_loop_test(tests, the_calls_without_a_data_type_plan_every_kind, 0, COUNT(kinds));
-    tcase_add_loop_test(tests, a_problem_takes_either_format, 0, 2 * COUNT(kinds));
-    tcase_add_loop_test(tests, the_kind_follows_from_the_data_types, 0, COUNT(data_types));
-    tcase_add_loop_test(tests, the_size_calls_agree_on_volumes, 0, COUNT(kinds));
-    tcase_add_loop_test(tests, a_typed_call_runs_only_fp16_plans_of_its_kind, 0, COUNT(kinds));
+    add_file_tests(tests);
 }

@@ -20,7 +20,7 @@ static const struct {
                 {TCFFT_C2R, {0, 4, 5}, 1, 40, {0, 4, 10}, 1, 80, true},
                 {TCFFT_C2R, {0, 4, 8}, 2, 129, {0, 5, 9}, 3, 1, false}};
 
-START_TEST(the_advanced_layout_is_followed) {
+LOOP_TEST(the_advanced_layout_is_followed, 0, COUNT(embedded)) {
     const __typeof__(*embedded) *e = &embedded[_i];
     long long in_row = (long long)e->inembed[2] * e->istride;
     long long out_row = (long long)e->onembed[2] * e->ostride;
@@ -43,9 +43,8 @@ START_TEST(the_advanced_layout_is_followed) {
         SUCCEEDS(tcfftDestroy(plans[i]));
     }
 }
-END_TEST
 
-START_TEST(one_side_may_be_dense_and_the_other_strided) {
+LOOP_TEST(one_side_may_be_dense_and_the_other_strided, 0, 2) {
     const tcfftProblem layout = {.n = {16},
                                  .batchRank = 2,
                                  .batch = {2, 3},
@@ -62,9 +61,8 @@ START_TEST(one_side_may_be_dense_and_the_other_strided) {
     probe_plan(plan, &layout, PROBE_APART, NULL);
     SUCCEEDS(tcfftDestroy(plan));
 }
-END_TEST
 
-START_TEST(strides_that_are_never_taken_do_not_matter) {
+LOOP_TEST(strides_that_are_never_taken_do_not_matter, 0, 2) {
     const tcfftProblem problem = {.rank = 3,
                                   .n = {1, 8, 1},
                                   .batchRank = 2,
@@ -80,9 +78,8 @@ START_TEST(strides_that_are_never_taken_do_not_matter) {
     probe_plan(plan, &layout, 0, NULL);
     SUCCEEDS(tcfftDestroy(plan));
 }
-END_TEST
 
-START_TEST(an_empty_batch_may_have_any_other_lengths) {
+TEST(an_empty_batch_may_have_any_other_lengths) {
     tcfftHandle plan = plan_problem((tcfftProblem){.n = {8},
                                                    .batchRank = 3,
                                                    .batch = {LLONG_MAX, LLONG_MAX, 0},
@@ -91,9 +88,8 @@ START_TEST(an_empty_batch_may_have_any_other_lengths) {
     SUCCEEDS(tcfftExec(plan, NULL, NULL, TCFFT_FORWARD));
     SUCCEEDS(tcfftDestroy(plan));
 }
-END_TEST
 
-START_TEST(a_smaller_batch_cuts_the_slowest_axis_short) {
+TEST(a_smaller_batch_cuts_the_slowest_axis_short) {
     tcfftProblem layout = {.n = {16},
                            .batchRank = 2,
                            .batch = {4, 3},
@@ -110,9 +106,8 @@ START_TEST(a_smaller_batch_cuts_the_slowest_axis_short) {
     probe_plan(plan, &layout, PROBE_APART, &options); // where the whole batch's input would lie
     SUCCEEDS(tcfftDestroy(plan));
 }
-END_TEST
 
-START_TEST(batch_axes_that_step_evenly_may_be_cut_anywhere) {
+TEST(batch_axes_that_step_evenly_may_be_cut_anywhere) {
     const tcfftProblem layout = {.n = {16},
                                  .batchRank = 1,
                                  .batch = {7},
@@ -129,13 +124,7 @@ START_TEST(batch_axes_that_step_evenly_may_be_cut_anywhere) {
     probe_plan(plan, &layout, PROBE_APART, &options);
     SUCCEEDS(tcfftDestroy(plan));
 }
-END_TEST
 
 void add_api_layout_tests(TCase *tests) {
-    tcase_add_loop_test(tests, the_advanced_layout_is_followed, 0, COUNT(embedded));
-    tcase_add_loop_test(tests, one_side_may_be_dense_and_the_other_strided, 0, 2);
-    tcase_add_loop_test(tests, strides_that_are_never_taken_do_not_matter, 0, 2);
-    tcase_add_test(tests, an_empty_batch_may_have_any_other_lengths);
-    tcase_add_test(tests, a_smaller_batch_cuts_the_slowest_axis_short);
-    tcase_add_test(tests, batch_axes_that_step_evenly_may_be_cut_anywhere);
+    add_file_tests(tests);
 }

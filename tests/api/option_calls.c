@@ -99,7 +99,7 @@ static int rounded_up(int bytes, int step) {
     return (bytes + step - 1) / step * step;
 }
 
-START_TEST(each_side_has_its_own_alignment_and_extent) {
+LOOP_TEST(each_side_has_its_own_alignment_and_extent, 0, COUNT(extents)) {
     tcfftProblem problem = extents[_i].problem;
     problem.filter = problem.operation ? memory + FILTER : NULL;
     tcfftHandle plan = plan_problem(problem);
@@ -118,10 +118,9 @@ START_TEST(each_side_has_its_own_alignment_and_extent) {
     FAILS(exec_at(plan, after_output - alignment[0], 0), BAD, "overlap in part");
     SUCCEEDS(tcfftDestroy(plan));
 }
-END_TEST
 
 // As planes that were allocated one by one may.
-START_TEST(the_output_may_lie_between_the_inputs_planes) {
+TEST(the_output_may_lie_between_the_inputs_planes) {
     tcfftHandle plan =
         plan_problem((tcfftProblem){.n = {10}, .flags = TCFFT_PLANAR_INPUT, .inputPlane = 30});
     SUCCEEDS(exec_at(plan, 0, 20));
@@ -129,9 +128,8 @@ START_TEST(the_output_may_lie_between_the_inputs_planes) {
     FAILS(exec_at(plan, 0, 24), BAD, "overlap in part");
     SUCCEEDS(tcfftDestroy(plan));
 }
-END_TEST
 
-START_TEST(typed_calls_take_only_interleaved_fp16) {
+TEST(typed_calls_take_only_interleaved_fp16) {
     const struct {
         tcfftProblem problem;
         const char *words;
@@ -146,7 +144,6 @@ START_TEST(typed_calls_take_only_interleaved_fp16) {
         SUCCEEDS(tcfftDestroy(plan));
     }
 }
-END_TEST
 
 // Two pulses of three channels, which have 5 taps each.
 static const tcfftProblem channels = {.n = {10},
@@ -156,7 +153,7 @@ static const tcfftProblem channels = {.n = {10},
                                       .operation = TCFFT_CORRELATE,
                                       .filterLength = {5}};
 
-START_TEST(a_call_checks_its_filter) {
+TEST(a_call_checks_its_filter) {
     tcfftHandle plan = plan_problem(channels);
     FAILS(exec_at(plan, IN, OUT), BAD, "filter is NULL");
     FAILS(exec_with_filter(plan, FILTER + 2), BAD, "misaligned");
@@ -174,7 +171,6 @@ START_TEST(a_call_checks_its_filter) {
     FAILS(exec_with_filter(plan, FILTER), BAD, "the plan is a transform");
     SUCCEEDS(tcfftDestroy(plan));
 }
-END_TEST
 
 static void put(int place, double complex value) {
     test_sample sample = sample_from(value);
@@ -187,7 +183,7 @@ static double get(int place) {
     return creal(sample_value(sample));
 }
 
-START_TEST(each_call_reads_the_filter_and_takes_the_forward_scale) {
+TEST(each_call_reads_the_filter_and_takes_the_forward_scale) {
     tcfftHandle plan = plan_problem(
         (tcfftProblem){.n = {10}, .operation = TCFFT_CONVOLVE, .filter = memory + FILTER});
     SUCCEEDS(tcfftSetScale(plan, 2, 100));
@@ -203,7 +199,6 @@ START_TEST(each_call_reads_the_filter_and_takes_the_forward_scale) {
     ck_assert_double_eq_tol(get(OUT), 10, 0.03);
     SUCCEEDS(tcfftDestroy(plan));
 }
-END_TEST
 
 static int flag_at(int place) {
     int flag = -1;
@@ -211,7 +206,7 @@ static int flag_at(int place) {
     return flag;
 }
 
-START_TEST(the_overflow_flag_is_set_and_never_cleared) {
+TEST(the_overflow_flag_is_set_and_never_cleared) {
     tcfftHandle plan =
         plan_problem((tcfftProblem){.n = {16}, .overflowFlag = (int *)(memory + FLAG)});
     put(IN, 40000);
@@ -226,9 +221,8 @@ START_TEST(the_overflow_flag_is_set_and_never_cleared) {
     ck_assert_int_eq(flag_at(FLAG), 1);
     SUCCEEDS(tcfftDestroy(plan));
 }
-END_TEST
 
-START_TEST(a_call_checks_its_overflow_flag) {
+TEST(a_call_checks_its_overflow_flag) {
     tcfftProblem problem = channels;
     problem.filter = memory + FILTER;
     tcfftHandle plan = plan_problem(problem);
@@ -244,9 +238,8 @@ START_TEST(a_call_checks_its_overflow_flag) {
     SUCCEEDS(exec_with_flag(plan, memory + OUT + 240));
     SUCCEEDS(tcfftDestroy(plan));
 }
-END_TEST
 
-START_TEST(older_structs_are_read_no_further_than_their_size) {
+TEST(older_structs_are_read_no_further_than_their_size) {
     tcfftProblem problem;
     memset(&problem, 0xff, sizeof problem);
     memset(&problem, 0, offsetof(tcfftProblem, memoryBudget));
@@ -265,7 +258,6 @@ START_TEST(older_structs_are_read_no_further_than_their_size) {
     FAILS(exec_with(plan, older), BAD, "ends before options->overflowFlag");
     SUCCEEDS(tcfftDestroy(plan));
 }
-END_TEST
 
 static tcfftResult exec_with_length(tcfftHandle plan, long long samples, long long frames) {
     return exec_with(plan, (tcfftExecOptions){.flags = TCFFT_WITH_SIGNAL_LENGTH,
@@ -273,7 +265,7 @@ static tcfftResult exec_with_length(tcfftHandle plan, long long samples, long lo
                                               .frames = frames});
 }
 
-START_TEST(a_call_s_signal_must_suit_the_plan) {
+TEST(a_call_s_signal_must_suit_the_plan) {
     tcfftProblem problem = {.n = {16}, .hop = 16, .signalLength = 2000};
     tcfftHandle plan = plan_problem(problem);
     FAILS(exec_with_length(plan, 100, 0), BAD, "TCFFT_VARIABLE_LENGTH");
@@ -293,14 +285,13 @@ START_TEST(a_call_s_signal_must_suit_the_plan) {
     FAILS(exec_with_length(plan, (OUT - IN) / 4 + 1, 0), BAD, "overlap in part");
     SUCCEEDS(tcfftDestroy(plan));
 }
-END_TEST
 
 static tcfftResult exec_with_window(tcfftHandle plan, const char *window) {
     return exec_with(
         plan, (tcfftExecOptions){.flags = TCFFT_WITH_WINDOW, .window = (const void *)window});
 }
 
-START_TEST(a_call_s_window_is_checked) {
+TEST(a_call_s_window_is_checked) {
     tcfftProblem problem = {.n = {16}, .hop = 16, .signalLength = 64};
     tcfftHandle plan = plan_problem(problem);
     FAILS(exec_with_window(plan, memory + FILTER), BAD, "TCFFT_WINDOW_PER_CALL");
@@ -315,9 +306,8 @@ START_TEST(a_call_s_window_is_checked) {
     FAILS(exec_with_window(plan, memory + FILTER + 16), BAD, "overlaps window");
     SUCCEEDS(tcfftDestroy(plan));
 }
-END_TEST
 
-START_TEST(a_plan_reports_its_tables) {
+LOOP_TEST(a_plan_reports_its_tables, 0, 2) {
     static const int lengths[] = {1024, 20011};
     tcfftHandle plan = plan_problem((tcfftProblem){.n = {lengths[_i]}, .flags = TCFFT_TRACK_CALLS});
     tcfftInfo info = {0};
@@ -331,19 +321,8 @@ START_TEST(a_plan_reports_its_tables) {
     SUCCEEDS(tcfftDestroy(plan));
     FAILS(tcfftGetInfo(plan, &info), TCFFT_INVALID_PLAN, "destroyed");
 }
-END_TEST
 
 void add_option_call_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, set_up, tear_down);
-    tcase_add_loop_test(tests, each_side_has_its_own_alignment_and_extent, 0, COUNT(extents));
-    tcase_add_test(tests, the_output_may_lie_between_the_inputs_planes);
-    tcase_add_test(tests, typed_calls_take_only_interleaved_fp16);
-    tcase_add_test(tests, a_call_checks_its_filter);
-    tcase_add_test(tests, each_call_reads_the_filter_and_takes_the_forward_scale);
-    tcase_add_test(tests, the_overflow_flag_is_set_and_never_cleared);
-    tcase_add_test(tests, a_call_checks_its_overflow_flag);
-    tcase_add_test(tests, older_structs_are_read_no_further_than_their_size);
-    tcase_add_test(tests, a_call_s_signal_must_suit_the_plan);
-    tcase_add_test(tests, a_call_s_window_is_checked);
-    tcase_add_loop_test(tests, a_plan_reports_its_tables, 0, 2);
+    add_file_tests(tests);
 }

@@ -38,12 +38,11 @@ static const struct {
                     {TCFFT_C2R, {1, 18, 2, 36}, "stride of 1"},
                     {TCFFT_C2R, {1, 8, 1, 16}, "complex rows overlap"}};
 
-START_TEST(some_layouts_run_only_out_of_place) {
+LOOP_TEST(some_layouts_run_only_out_of_place, 0, COUNT(not_in_place)) {
     tcfftHandle plan = plan_problem(four_rows(not_in_place[_i].type, not_in_place[_i].steps));
     expect_refused(plan, 0, 0, not_in_place[_i].cause);
     SUCCEEDS(tcfftDestroy(plan));
 }
-END_TEST
 
 // Distances from the input to the output, in halves.
 static const struct {
@@ -55,16 +54,15 @@ static const struct {
                    {TCFFT_C2C, {8, 1, 8, 1}, 8, 6},     {TCFFT_R2C, {1, 34, 1, 17}, 16, 18},
                    {TCFFT_C2R, {2, 18, 4, 72}, 3, 1}};
 
-START_TEST(buffers_may_lie_in_each_others_gaps) {
+LOOP_TEST(buffers_may_lie_in_each_others_gaps, 0, COUNT(interleaved)) {
     tcfftProblem layout = four_rows(interleaved[_i].type, interleaved[_i].steps);
     tcfftHandle plan = plan_problem(layout);
     probe_plan(plan, &layout, interleaved[_i].fits, NULL);
     expect_refused(plan, 0, interleaved[_i].clashes, "overlap in part");
     SUCCEEDS(tcfftDestroy(plan));
 }
-END_TEST
 
-START_TEST(each_side_of_a_real_transform_has_its_own_size_and_alignment) {
+TEST(each_side_of_a_real_transform_has_its_own_size_and_alignment) {
     enum { REAL_HALVES = 4 * 16, COMPLEX_HALVES = 4 * 18 };
     tcfftProblem forward_layout = four_rows(TCFFT_R2C, (const long long[]){1, 16, 1, 9});
     tcfftProblem inverse_layout = four_rows(TCFFT_C2R, (const long long[]){1, 9, 1, 16});
@@ -92,10 +90,7 @@ START_TEST(each_side_of_a_real_transform_has_its_own_size_and_alignment) {
     SUCCEEDS(tcfftDestroy(inverse));
     SUCCEEDS(tcfftDestroy(forward));
 }
-END_TEST
 
 void add_api_placement_tests(TCase *tests) {
-    tcase_add_loop_test(tests, some_layouts_run_only_out_of_place, 0, COUNT(not_in_place));
-    tcase_add_loop_test(tests, buffers_may_lie_in_each_others_gaps, 0, COUNT(interleaved));
-    tcase_add_test(tests, each_side_of_a_real_transform_has_its_own_size_and_alignment);
+    add_file_tests(tests);
 }

@@ -22,7 +22,7 @@ static void expect_plan_computes(tcfftHandle plan, test_shape shape, long long b
     arrays_destroy(&arrays);
 }
 
-START_TEST(the_basic_calls_plan) {
+TEST(the_basic_calls_plan) {
     tcfftHandle plan = 0;
     size_t bytes;
     SUCCEEDS(tcfftPlan1d(&plan, 512, TCFFT_C2C, 3));
@@ -36,9 +36,8 @@ START_TEST(the_basic_calls_plan) {
     SUCCEEDS(tcfftMakePlan2d(plan, 16, 64, TCFFT_C2C, &bytes));
     expect_plan_computes(plan, (test_shape){2, {16, 64}}, 1);
 }
-END_TEST
 
-START_TEST(the_many_calls_plan_contiguous_layouts) {
+TEST(the_many_calls_plan_contiguous_layouts) {
     const test_shape shape = {2, {16, 64}};
     const int n[] = {16, 64};
     const int embed[] = {-5, 64}; // the first is ignored
@@ -61,25 +60,22 @@ START_TEST(the_many_calls_plan_contiguous_layouts) {
                                  3, &bytes, TCFFT_C_16F));
     expect_plan_computes(plan, shape, 3);
 }
-END_TEST
 
-START_TEST(zero_means_the_default_in_a_problem) {
+TEST(zero_means_the_default_in_a_problem) {
     tcfftHandle plan = 0;
     tcfftProblem problem = {.size = sizeof problem, .n = {1024}};
     SUCCEEDS(tcfftPlan(&plan, &problem));
     expect_plan_computes(plan, (test_shape){1, {1024}}, 1);
 }
-END_TEST
 
-START_TEST(batch_axes_multiply) {
+TEST(batch_axes_multiply) {
     tcfftHandle plan = 0;
     tcfftProblem problem = {.size = sizeof problem, .n = {64}, .batchRank = 3, .batch = {2, 3, 5}};
     SUCCEEDS(tcfftPlan(&plan, &problem));
     expect_plan_computes(plan, (test_shape){1, {64}}, 30);
 }
-END_TEST
 
-START_TEST(a_newer_problem_works_while_its_new_fields_are_zero) {
+TEST(a_newer_problem_works_while_its_new_fields_are_zero) {
     struct {
         tcfftProblem known;
         long long added;
@@ -90,9 +86,8 @@ START_TEST(a_newer_problem_works_while_its_new_fields_are_zero) {
     newer.added = 1;
     FAILS(tcfftPlan(&plan, &newer.known), TCFFT_NOT_SUPPORTED, "problem->size");
 }
-END_TEST
 
-START_TEST(an_older_problem_is_read_no_further_than_its_size) {
+TEST(an_older_problem_is_read_no_further_than_its_size) {
     enum { FIRST_VERSION_BYTES = 72 };
     tcfftProblem problem = {.size = FIRST_VERSION_BYTES, .n = {256}, .batchRank = 1, .batch = {3}};
     memset((char *)&problem + FIRST_VERSION_BYTES, 0xff, sizeof problem - FIRST_VERSION_BYTES);
@@ -100,9 +95,8 @@ START_TEST(an_older_problem_is_read_no_further_than_its_size) {
     SUCCEEDS(tcfftPlan(&plan, &problem));
     expect_plan_computes(plan, (test_shape){1, {256}}, 3);
 }
-END_TEST
 
-START_TEST(the_size_calls_agree) {
+TEST(the_size_calls_agree) {
     test_shape shape = shape_with_workspace();
     int n = (int)shape.n[0];
     size_t wanted = 0;
@@ -125,16 +119,9 @@ START_TEST(the_size_calls_agree) {
         ck_assert_uint_eq(sizes[i], wanted);
     SUCCEEDS(tcfftDestroy(plan));
 }
-END_TEST
 
 void add_planning_tests(TCase *tests) {
-    tcase_add_test(tests, the_basic_calls_plan);
-    tcase_add_test(tests, the_many_calls_plan_contiguous_layouts);
-    tcase_add_test(tests, zero_means_the_default_in_a_problem);
-    tcase_add_test(tests, batch_axes_multiply);
-    tcase_add_test(tests, a_newer_problem_works_while_its_new_fields_are_zero);
-    tcase_add_test(tests, an_older_problem_is_read_no_further_than_its_size);
-    tcase_add_test(tests, the_size_calls_agree);
+    add_file_tests(tests);
     add_api_kind_tests(tests);
     add_api_layout_tests(tests);
     add_api_placement_tests(tests);

@@ -4,22 +4,20 @@
 #include "tests/support/backend.h"
 #include "tests/support/suites.h"
 
-START_TEST(the_library_names_itself) {
+TEST(the_library_names_itself) {
     int version = -1;
     SUCCEEDS(tcfftGetVersion(&version));
     ck_assert_int_eq(version, TCFFT_VERSION);
     ck_assert_str_eq(tcfftGetBackend(), backend_is_gpu() ? "cuda" : "emulator");
 }
-END_TEST
 
-START_TEST(codes_have_names) {
+TEST(codes_have_names) {
     ck_assert_str_eq(tcfftGetErrorString(TCFFT_SUCCESS), "TCFFT_SUCCESS");
     ck_assert_str_eq(tcfftGetErrorString(TCFFT_NO_WORKSPACE), "TCFFT_NO_WORKSPACE");
     ck_assert_str_eq(tcfftGetErrorString((tcfftResult)999), "unknown tcfftResult");
 }
-END_TEST
 
-START_TEST(describing_works_like_snprintf) {
+TEST(describing_works_like_snprintf) {
     tcfftHandle plan = 0;
     char whole[4096];
     size_t length = 0;
@@ -42,10 +40,7 @@ START_TEST(describing_works_like_snprintf) {
     FAILS(tcfftDescribe(plan, NULL, 8, &length), TCFFT_INVALID_VALUE, "text is NULL");
     SUCCEEDS(tcfftDestroy(plan));
 }
-END_TEST
 
 void add_report_tests(TCase *tests) {
-    tcase_add_test(tests, the_library_names_itself);
-    tcase_add_test(tests, codes_have_names);
-    tcase_add_test(tests, describing_works_like_snprintf);
+    add_file_tests(tests);
 }

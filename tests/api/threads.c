@@ -58,19 +58,17 @@ static void share_one_plan(test_job job, int rounds) {
 }
 
 // NVIDIA/MatX 1039.
-START_TEST(threads_share_a_plan) {
+TEST(threads_share_a_plan) {
     share_one_plan(job_of((test_shape){1, {1024}}, 3), 25);
     share_one_plan(job_of((test_shape){1, {131}}, 9), 5);
 }
-END_TEST
 
-START_TEST(threads_share_a_plan_and_its_work_area) {
+TEST(threads_share_a_plan_and_its_work_area) {
     share_one_plan(with_placement(job_of(shape_with_workspace(), 1), IN_PLACE), 1);
     share_one_plan(job_of((test_shape){1, {20011}}, 1), 1);
 }
-END_TEST
 
-START_TEST(setting_and_destroying_may_race_with_exec) {
+TEST(setting_and_destroying_may_race_with_exec) {
     test_job job = job_of((test_shape){1, {1024}}, 1);
     tcfftHandle plan = job_plan(&job, NULL, NULL);
     worker workers[THREADS] = {0};
@@ -86,7 +84,6 @@ START_TEST(setting_and_destroying_may_race_with_exec) {
     finish_workers(workers, TCFFT_INVALID_PLAN);
     ck_assert_int_eq(refusals, 0);
 }
-END_TEST
 
 // Counts the calls that go wrong, and the messages that are another thread's.
 static void *plan_rounds(void *argument) {
@@ -104,7 +101,7 @@ static void *plan_rounds(void *argument) {
     return NULL;
 }
 
-START_TEST(threads_plan_at_once_and_keep_their_own_messages) {
+TEST(threads_plan_at_once_and_keep_their_own_messages) {
     pthread_t threads[THREADS];
     int faults[THREADS] = {0};
     FAILS(tcfftGetVersion(NULL), TCFFT_INVALID_VALUE, "version");
@@ -116,11 +113,7 @@ START_TEST(threads_plan_at_once_and_keep_their_own_messages) {
         ck_assert_int_eq(faults[i], 0);
     ck_assert_ptr_nonnull(strstr(tcfftGetLastErrorMessage(), "version"));
 }
-END_TEST
 
 void add_thread_tests(TCase *tests) {
-    tcase_add_test(tests, threads_share_a_plan);
-    tcase_add_test(tests, threads_share_a_plan_and_its_work_area);
-    tcase_add_test(tests, setting_and_destroying_may_race_with_exec);
-    tcase_add_test(tests, threads_plan_at_once_and_keep_their_own_messages);
+    add_file_tests(tests);
 }

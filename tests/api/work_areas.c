@@ -38,7 +38,7 @@ static void scene_finish(const scene *s) {
     arrays_destroy(&s->arrays);
 }
 
-START_TEST(without_automatic_allocation_the_caller_supplies_it) {
+TEST(without_automatic_allocation_the_caller_supplies_it) {
     scene s = scene_create();
     SUCCEEDS(tcfftSetAutoAllocation(s.plan, 0));
     scene_plan(&s);
@@ -48,18 +48,16 @@ START_TEST(without_automatic_allocation_the_caller_supplies_it) {
     SUCCEEDS(scene_exec(&s));
     scene_finish(&s);
 }
-END_TEST
 
-START_TEST(it_may_be_set_before_planning) {
+TEST(it_may_be_set_before_planning) {
     scene s = scene_create();
     SUCCEEDS(tcfftSetWorkArea(s.plan, s.work_area.data));
     scene_plan(&s);
     SUCCEEDS(scene_exec(&s));
     scene_finish(&s);
 }
-END_TEST
 
-START_TEST(an_option_replaces_the_automatic_one) {
+TEST(an_option_replaces_the_automatic_one) {
     scene s = scene_create();
     scene_plan(&s);
     char *data = s.arrays.in.data;
@@ -70,9 +68,8 @@ START_TEST(an_option_replaces_the_automatic_one) {
     SUCCEEDS(tcfftExecWithOptions(s.plan, data, data, TCFFT_FORWARD, &options));
     scene_finish(&s);
 }
-END_TEST
 
-START_TEST(bad_work_areas_are_refused) {
+TEST(bad_work_areas_are_refused) {
     scene s = scene_create();
     scene_plan(&s);
     FAILS(tcfftSetWorkArea(s.plan, NULL), TCFFT_INVALID_VALUE, "workArea is NULL");
@@ -83,9 +80,8 @@ START_TEST(bad_work_areas_are_refused) {
     SUCCEEDS(scene_exec(&s));
     scene_finish(&s);
 }
-END_TEST
 
-START_TEST(a_plan_that_needs_none_runs_without) {
+TEST(a_plan_that_needs_none_runs_without) {
     test_job job = with_placement(job_of((test_shape){1, {256}}, 4), IN_PLACE);
     job_arrays arrays = arrays_with_noise(&job, 1);
     tcfftHandle plan = 0;
@@ -100,9 +96,8 @@ START_TEST(a_plan_that_needs_none_runs_without) {
     SUCCEEDS(tcfftDestroy(plan));
     arrays_destroy(&arrays);
 }
-END_TEST
 
-START_TEST(the_workspace_does_not_grow_with_the_batch) {
+TEST(the_workspace_does_not_grow_with_the_batch) {
     const size_t allowance = (size_t)64 << 20;
     tcfftHandle plan = 0;
     SUCCEEDS(tcfftCreate(&plan));
@@ -118,13 +113,7 @@ START_TEST(the_workspace_does_not_grow_with_the_batch) {
     }
     SUCCEEDS(tcfftDestroy(plan));
 }
-END_TEST
 
 void add_work_area_tests(TCase *tests) {
-    tcase_add_test(tests, without_automatic_allocation_the_caller_supplies_it);
-    tcase_add_test(tests, it_may_be_set_before_planning);
-    tcase_add_test(tests, an_option_replaces_the_automatic_one);
-    tcase_add_test(tests, bad_work_areas_are_refused);
-    tcase_add_test(tests, a_plan_that_needs_none_runs_without);
-    tcase_add_test(tests, the_workspace_does_not_grow_with_the_batch);
+    add_file_tests(tests);
 }

@@ -50,7 +50,7 @@ static void put_tones(size_t first_frame, size_t frames, const tone *tones, size
 
 static const int SIZES[] = {64, 960, SIZE};
 
-START_TEST(finds_the_synthesised_tones) {
+LOOP_TEST(finds_the_synthesised_tones, 0, COUNT(SIZES)) {
     long step = SIZES[_i] / 64;
     const tone tones[] = {{8 * step, -6}, {-20 * step, -20}, {23 * step, -40}};
     const program_run *run = run_demo(SIZES[_i], NULL, NULL);
@@ -58,22 +58,19 @@ START_TEST(finds_the_synthesised_tones) {
     expect_text(run->out, "Time on the CPU emulator");
     expect_text(run->out, "fused_");
 }
-END_TEST
 
 // The tones then fall between bins, where the Hann window takes 0.09, 0.55 and 0.86 dB off them.
-START_TEST(takes_a_prime_size) {
+TEST(takes_a_prime_size) {
     const program_run *run = run_demo(1009, NULL, NULL);
     const tone tones[] = {{126, -6.1}, {-315, -20.55}, {363, -40.85}};
     expect_peaks(run, tones, COUNT(tones));
 }
-END_TEST
 
-START_TEST(refuses_a_bad_size) {
+TEST(refuses_a_bad_size) {
     expect_error(run_demo(1, NULL, NULL), "the size is '1'", "from 2 to");
 }
-END_TEST
 
-START_TEST(finds_strong_and_weak_tones_in_a_file) {
+TEST(finds_strong_and_weak_tones_in_a_file) {
     const tone tones[] = {{-1024, -1}, {333, -50}};
     put_tones(0, 16, tones, COUNT(tones));
     write_file((size_t)16 * FRAME_BYTES);
@@ -83,9 +80,8 @@ START_TEST(finds_strong_and_weak_tones_in_a_file) {
     ck_assert_ptr_null(strstr(run->out, "dropped"));
     ck_assert_str_eq(run->err, "");
 }
-END_TEST
 
-START_TEST(averages_over_a_file_longer_than_a_chunk) {
+TEST(averages_over_a_file_longer_than_a_chunk) {
     put_tones(0, CHUNK_FRAMES, &(tone){100, -10}, 1);
     put_tones(CHUNK_FRAMES, 64, &(tone){-700, -10}, 1);
     write_file((size_t)(CHUNK_FRAMES + 64) * FRAME_BYTES + 201);
@@ -95,64 +91,55 @@ START_TEST(averages_over_a_file_longer_than_a_chunk) {
     expect_text(run->out, "dropped the last 100 samples");
     expect_text(run->out, "only 1 of its 2 bytes");
 }
-END_TEST
 
-START_TEST(survives_the_largest_input) {
+LOOP_TEST(survives_the_largest_input, 0, COUNT(SIZES)) {
     memset(bytes, UINT8_MAX, FRAME_BYTES);
     write_file(FRAME_BYTES);
     const program_run *run = run_demo(SIZES[_i], path, NULL);
     expect_peaks(run, &(tone){0, 10 * log10(2)}, 1);
     ck_assert_str_eq(run->err, "");
 }
-END_TEST
 
-START_TEST(refuses_a_missing_file) {
+TEST(refuses_a_missing_file) {
     unlink(path);
     expect_error(run_demo(SIZE, path, NULL), path, "No such file");
 }
-END_TEST
 
-START_TEST(refuses_an_empty_file) {
+TEST(refuses_an_empty_file) {
     write_file(0);
     expect_error(run_demo(SIZE, path, NULL), path, "is empty");
 }
-END_TEST
 
-START_TEST(refuses_less_than_a_frame) {
+TEST(refuses_less_than_a_frame) {
     put_tones(0, 1, NULL, 0);
     write_file(FRAME_BYTES - 1);
     expect_error(run_demo(SIZE, path, NULL), path, "too short: it has 4095 samples");
 }
-END_TEST
 
-START_TEST(refuses_a_directory) {
+TEST(refuses_a_directory) {
     expect_error(run_demo(SIZE, folder, NULL), folder, "Is a directory");
 }
-END_TEST
 
 // Permissions do not stop root, but nobody can read a process's memory at address 0.
-START_TEST(refuses_an_unreadable_file) {
+TEST(refuses_an_unreadable_file) {
     expect_error(run_demo(SIZE, "/proc/self/mem", NULL), "/proc/self/mem", "error: cannot");
 }
-END_TEST
 
 // Samples may spell anything, so only a name or an option says what a file is.
-START_TEST(takes_samples_that_spell_a_signature) {
+TEST(takes_samples_that_spell_a_signature) {
     static const char start[] = "RIFF\1\1\1\1WAVE";
     put_tones(0, 1, &(tone){100, -10}, 1);
     memcpy(bytes, start, sizeof start);
     write_file(FRAME_BYTES);
     expect_peaks(run_demo(SIZE, path, NULL), &(tone){100, -10}, 1);
 }
-END_TEST
 
-START_TEST(helps) {
+LOOP_TEST(helps, 0, 2) {
     const program_run *run = run_demo_with((const char *[]){_i ? "-h" : "--help", NULL});
     ck_assert_int_eq(run->status, EXIT_SUCCESS);
     expect_text(run->out, "[--format FORMAT]");
     ck_assert_str_eq(run->err, "");
 }
-END_TEST
 
 static const struct {
     const char *arguments[3];
@@ -164,38 +151,22 @@ static const struct {
     {{"--fromat"}, "'--fromat'", "usage:"},
 };
 
-START_TEST(refuses_a_bad_option) {
+LOOP_TEST(refuses_a_bad_option, 0, COUNT(BAD_OPTIONS)) {
     expect_error(run_demo_with(BAD_OPTIONS[_i].arguments), BAD_OPTIONS[_i].subject,
                  BAD_OPTIONS[_i].cause);
 }
-END_TEST
 
 static const char *const BAD_RATES[] = {"2MHz", "0", "-1", "nan", "2,000,000"};
 
-START_TEST(refuses_a_bad_rate) {
+LOOP_TEST(refuses_a_bad_rate, 0, COUNT(BAD_RATES)) {
     expect_error(run_demo(SIZE, NULL, BAD_RATES[_i]), BAD_RATES[_i], "samples a second");
 }
-END_TEST
 
 int main(void) {
     TCase *cases = tcase_create("demo");
     tcase_set_timeout(cases, 300);
     tcase_add_unchecked_fixture(cases, make_folder, remove_folder);
-    tcase_add_loop_test(cases, finds_the_synthesised_tones, 0, COUNT(SIZES));
-    tcase_add_test(cases, takes_a_prime_size);
-    tcase_add_test(cases, refuses_a_bad_size);
-    tcase_add_test(cases, finds_strong_and_weak_tones_in_a_file);
-    tcase_add_test(cases, averages_over_a_file_longer_than_a_chunk);
-    tcase_add_loop_test(cases, survives_the_largest_input, 0, COUNT(SIZES));
-    tcase_add_test(cases, refuses_a_missing_file);
-    tcase_add_test(cases, refuses_an_empty_file);
-    tcase_add_test(cases, refuses_less_than_a_frame);
-    tcase_add_test(cases, refuses_a_directory);
-    tcase_add_test(cases, refuses_an_unreadable_file);
-    tcase_add_test(cases, takes_samples_that_spell_a_signature);
-    tcase_add_loop_test(cases, helps, 0, 2);
-    tcase_add_loop_test(cases, refuses_a_bad_option, 0, COUNT(BAD_OPTIONS));
-    tcase_add_loop_test(cases, refuses_a_bad_rate, 0, COUNT(BAD_RATES));
+    add_file_tests(cases);
 
     return run_single_case("demo", cases);
 }

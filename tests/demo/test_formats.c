@@ -113,19 +113,17 @@ static const struct {
     {"a.fc32", CF32}, {"a.cfile", CF32},
 };
 
-START_TEST(takes_the_format_from_the_extension) {
+LOOP_TEST(takes_the_format_from_the_extension, 0, COUNT(RAW_FILES)) {
     write_tone(RAW_FILES[_i].name, RAW_FILES[_i].as, -0.25);
     expect_tone(run_as(NULL), RAW_FILES[_i].as, -0.25);
 }
-END_TEST
 
-START_TEST(prefers_the_option_to_the_extension) {
+LOOP_TEST(prefers_the_option_to_the_extension, CU8, CF32 + 1) {
     write_tone(_i == CS8 ? "a.cf32" : "a.cs8", _i, -20);
     expect_tone(run_as(NAMES[_i]), _i, -20);
 }
-END_TEST
 
-START_TEST(drops_a_partial_sample) {
+LOOP_TEST(drops_a_partial_sample, CU8, CF32 + 1) {
     int bytes = BITS[_i] / 4;
     FILE *file = create("a.bin");
     put_tone(file, _i, -6, SAMPLES);
@@ -137,18 +135,16 @@ START_TEST(drops_a_partial_sample) {
     (void)snprintf(note, sizeof note, "only %d of its %d bytes", bytes - 1, bytes);
     expect_text(run->out, note);
 }
-END_TEST
 
 // From subnormal floats to nearly the largest.
 static const double FLOAT_LEVELS[] = {-800, -400, -160, 90, 400, 770};
 
-START_TEST(takes_floats_of_any_amplitude) {
+LOOP_TEST(takes_floats_of_any_amplitude, 0, COUNT(FLOAT_LEVELS)) {
     write_tone("a.cf32", CF32, FLOAT_LEVELS[_i]);
     expect_tone(run_as(NULL), CF32, FLOAT_LEVELS[_i]);
 }
-END_TEST
 
-START_TEST(averages_chunks_of_different_amplitudes) {
+LOOP_TEST(averages_chunks_of_different_amplitudes, 0, 2) {
     FILE *file = create("a.cf32");
     put_tone(file, CF32, _i ? -INFINITY : -320, CHUNK_SAMPLES);
     put_tone(file, CF32, -300, SIZE);
@@ -157,17 +153,15 @@ START_TEST(averages_chunks_of_different_amplitudes) {
     double mean = ((_i ? 0 : frames / 100) + 1) / (frames + 1);
     expect_tone(run_as(NULL), CF32, -300 + 10 * log10(mean));
 }
-END_TEST
 
-START_TEST(finds_no_peak_in_float_silence) {
+TEST(finds_no_peak_in_float_silence) {
     write_tone("a.cf32", CF32, -INFINITY);
     const program_run *run = run_as(NULL);
     expect_peaks(run, NULL, 0);
     expect_text(run->out, "floor of -140.0 dBFS");
 }
-END_TEST
 
-START_TEST(reads_what_is_not_finite_as_zero) {
+TEST(reads_what_is_not_finite_as_zero) {
     FILE *file = create("a.cf32");
     put_tone(file, CF32, -6, SAMPLES);
     ck_assert_int_eq(fseek(file, SIZE / 2 * sizeof(float[2]), SEEK_SET), 0);
@@ -179,7 +173,6 @@ START_TEST(reads_what_is_not_finite_as_zero) {
     expect_tone(run, CF32, -6);
     expect_text(run->out, "read 2 samples as 0");
 }
-END_TEST
 
 typedef struct {
     encoding as;
@@ -243,25 +236,23 @@ static const wav_kind WAVS[] = {
     {.as = CS16, .unfinished = true},
 };
 
-START_TEST(reads_a_wav_file) {
+LOOP_TEST(reads_a_wav_file, 0, COUNT(WAVS)) {
     write_wav(_i % 2 ? "a.wav" : "A.WAV", WAVS[_i]);
     const program_run *run = run_as(NULL);
     expect_tone(run, WAVS[_i].as, -6);
     expect_text(run->out, "+205 kHz");
     ck_assert_ptr_null(strstr(run->out, "dropped"));
 }
-END_TEST
 
-START_TEST(skips_a_wav_header_under_the_options) {
+TEST(skips_a_wav_header_under_the_options) {
     write_wav("a.wav", (wav_kind){.as = CF32});
     const program_run *run =
         run_demo_with((const char *[]){"--format", "cf32", "--rate", "4096", path, NULL});
     expect_tone(run, CF32, -6);
     expect_text(run->out, "+410 Hz");
 }
-END_TEST
 
-START_TEST(refuses_a_wav_file_that_needs_converting) {
+TEST(refuses_a_wav_file_that_needs_converting) {
     write_wav("a.wav", (wav_kind){.as = CS16, .channels = 1});
     expect_error(run_as(NULL), "one channel", "remix 1 0");
     write_wav("a.wav", (wav_kind){.as = CS16, .channels = 4});
@@ -269,27 +260,24 @@ START_TEST(refuses_a_wav_file_that_needs_converting) {
     write_wav("a.wav", (wav_kind){.as = CS16, .bits = 24});
     expect_error(run_as(NULL), "24-bit", "sox FILE");
 }
-END_TEST
 
-START_TEST(refuses_a_cut_wav_header) {
+TEST(refuses_a_cut_wav_header) {
     write_wav("a.wav", (wav_kind){.as = CS16});
     ck_assert_int_eq(truncate(path, 30), 0);
     expect_error(run_as(NULL), path, "cut short");
 }
-END_TEST
 
 static const char *const UNDESCRIBED[] = {"raw.wav", "alone.sigmf-data"};
 
-START_TEST(asks_for_a_format_that_nothing_names) {
+LOOP_TEST(asks_for_a_format_that_nothing_names, 0, COUNT(UNDESCRIBED)) {
     write_tone(UNDESCRIBED[_i], CS16, -6);
     expect_error(run_as(NULL), folder, "pass --format (FORMAT= from make)");
     expect_tone(run_as("cs16"), CS16, -6);
 }
-END_TEST
 
 static const char *const SIGMF_TYPES[] = {"cu8", "ci8", "ci16_le", "cf32_le"};
 
-START_TEST(reads_a_sigmf_recording) {
+LOOP_TEST(reads_a_sigmf_recording, 0, COUNT(SIGMF_TYPES)) {
     const char *meta = _i % 2 ? "a.sigmf-meta" : "A.SIGMF-META";
     FILE *file = create(meta);
     (void)fprintf(
@@ -306,7 +294,6 @@ START_TEST(reads_a_sigmf_recording) {
     expect_tone(run, _i, -6);
     expect_text(run->out, "+205 kHz");
 }
-END_TEST
 
 static const struct {
     const char *json, *cause, *cure;
@@ -318,12 +305,11 @@ static const struct {
      "a file of its own"},
 };
 
-START_TEST(refuses_other_sigmf_samples) {
+LOOP_TEST(refuses_other_sigmf_samples, 0, COUNT(BAD_SIGMF)) {
     write_text("b.sigmf-meta", BAD_SIGMF[_i].json);
     write_tone("b.sigmf-data", CS16, -6);
     expect_error(run_as(NULL), BAD_SIGMF[_i].cause, BAD_SIGMF[_i].cure);
 }
-END_TEST
 
 static const struct {
     const char *name, *cure;
@@ -334,32 +320,17 @@ static const struct {
     {"a.npy", "pass iq.cf32"},
 };
 
-START_TEST(refuses_a_container_that_it_cannot_open) {
+LOOP_TEST(refuses_a_container_that_it_cannot_open, 0, COUNT(CONTAINERS)) {
     write_tone(CONTAINERS[_i].name, CS16, -6);
     expect_error(run_as(NULL), path, CONTAINERS[_i].cure);
     expect_error(run_as("cs16"), path, CONTAINERS[_i].cure);
 }
-END_TEST
 
 int main(void) {
     TCase *cases = tcase_create("formats");
     tcase_set_timeout(cases, 300);
     tcase_add_unchecked_fixture(cases, make_folder, remove_folder);
-    tcase_add_loop_test(cases, takes_the_format_from_the_extension, 0, COUNT(RAW_FILES));
-    tcase_add_loop_test(cases, prefers_the_option_to_the_extension, CU8, CF32 + 1);
-    tcase_add_loop_test(cases, drops_a_partial_sample, CU8, CF32 + 1);
-    tcase_add_loop_test(cases, takes_floats_of_any_amplitude, 0, COUNT(FLOAT_LEVELS));
-    tcase_add_loop_test(cases, averages_chunks_of_different_amplitudes, 0, 2);
-    tcase_add_test(cases, finds_no_peak_in_float_silence);
-    tcase_add_test(cases, reads_what_is_not_finite_as_zero);
-    tcase_add_loop_test(cases, reads_a_wav_file, 0, COUNT(WAVS));
-    tcase_add_test(cases, skips_a_wav_header_under_the_options);
-    tcase_add_test(cases, refuses_a_wav_file_that_needs_converting);
-    tcase_add_test(cases, refuses_a_cut_wav_header);
-    tcase_add_loop_test(cases, asks_for_a_format_that_nothing_names, 0, COUNT(UNDESCRIBED));
-    tcase_add_loop_test(cases, reads_a_sigmf_recording, 0, COUNT(SIGMF_TYPES));
-    tcase_add_loop_test(cases, refuses_other_sigmf_samples, 0, COUNT(BAD_SIGMF));
-    tcase_add_loop_test(cases, refuses_a_container_that_it_cannot_open, 0, COUNT(CONTAINERS));
+    add_file_tests(cases);
 
     return run_single_case("demo formats", cases);
 }

@@ -32,16 +32,15 @@ static uint64_t launches_of(const test_job *job, size_t budget) {
     return tc_emu_counts()->launches;
 }
 
-START_TEST(every_portion_is_right) {
+LOOP_TEST(every_portion_is_right, 0, COUNT(problems)) {
     const test_job job = {
         .problem = problems[_i], .small_chip = true, .in_place = _i == 0, .inverse = _i % 2};
     const uint64_t at_once = launches_of(&job, 0);
     ck_assert_uint_gt(launches_of(&job, 120000), at_once);
     expect_job_right_on_noise(&job);
 }
-END_TEST
 
-START_TEST(drawn_jobs_are_right_in_portions) {
+LOOP_TEST(drawn_jobs_are_right_in_portions, 0, 60) {
     test_random random = {(uint64_t)_i + 7000};
     test_job job;
     do
@@ -50,10 +49,8 @@ START_TEST(drawn_jobs_are_right_in_portions) {
     tc_emu_control()->limits.portion_bytes = (size_t)4096 << _i % 6;
     expect_drawn_job_right(&random, job);
 }
-END_TEST
 
 void add_portion_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, tc_emu_reset, tc_emu_reset);
-    tcase_add_loop_test(tests, every_portion_is_right, 0, COUNT(problems));
-    tcase_add_loop_test(tests, drawn_jobs_are_right_in_portions, 0, 60);
+    add_file_tests(tests);
 }

@@ -67,7 +67,7 @@ static void *filled(size_t bytes) {
     return memory;
 }
 
-START_TEST(a_plan_moves_what_it_should) {
+LOOP_TEST(a_plan_moves_what_it_should, 0, COUNT(plans)) {
     const test_job job = {.problem = plans[_i].problem, .unguarded = true};
     const size_t in_bytes = bytes_of(&job, INPUT_SIDE);
     const size_t out_bytes = bytes_of(&job, OUTPUT_SIDE);
@@ -98,9 +98,8 @@ START_TEST(a_plan_moves_what_it_should) {
     backend_free(out);
     backend_free(in);
 }
-END_TEST
 
 void add_traffic_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, tc_emu_reset, tc_emu_reset);
-    tcase_add_loop_test(tests, a_plan_moves_what_it_should, 0, COUNT(plans));
+    add_file_tests(tests);
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "tcfft_cufft.h"
+#include "tests/support/checks.h"
 #include "tests/support/single_case.h"
 
 enum { POINTS = 64, HALF_ONE = 0x3c00, HALF_64 = 0x5400 };
@@ -16,7 +17,7 @@ static cufftResult make_plan(cufftHandle plan, cudaDataType input, cudaDataType 
                                execution);
 }
 
-START_TEST(a_half_precision_program_runs) {
+TEST(a_half_precision_program_runs) {
     _Alignas(4) uint16_t data[POINTS + 2] = {0};
     for (int i = 0; i < POINTS; i++)
         data[i] = HALF_ONE;
@@ -29,10 +30,9 @@ START_TEST(a_half_precision_program_runs) {
     ck_assert_int_eq(cufftDestroy(plan), CUFFT_SUCCESS);
     ck_assert_int_eq(cufftDestroy(plan), CUFFT_INVALID_PLAN);
 }
-END_TEST
 
 // The sum is past FP16's range.
-START_TEST(fp32_data_is_read_as_fp32) {
+TEST(fp32_data_is_read_as_fp32) {
     _Alignas(8) float data[POINTS + 2] = {0};
     for (int i = 0; i < POINTS; i++)
         data[i] = 4096;
@@ -44,9 +44,8 @@ START_TEST(fp32_data_is_read_as_fp32) {
     ck_assert_float_eq_tol(data[0], 4096 * POINTS, 4 * POINTS);
     ck_assert_int_eq(cufftDestroy(plan), CUFFT_SUCCESS);
 }
-END_TEST
 
-START_TEST(wider_types_get_a_reason) {
+TEST(wider_types_get_a_reason) {
     cufftHandle plan = CUFFT_PLAN_NULL;
     ck_assert_int_eq(cufftCreate(&plan), CUFFT_SUCCESS);
     ck_assert_int_eq(make_plan(plan, CUDA_C_64F, CUDA_C_64F, CUDA_C_64F), CUFFT_NOT_SUPPORTED);
@@ -55,13 +54,10 @@ START_TEST(wider_types_get_a_reason) {
     ck_assert_ptr_nonnull(strstr(tcfftGetLastErrorMessage(), "FP32"));
     ck_assert_int_eq(cufftDestroy(plan), CUFFT_SUCCESS);
 }
-END_TEST
 
 int main(void) {
     TCase *tests = tcase_create("cuFFT's names");
     tcase_set_timeout(tests, 120);
-    tcase_add_test(tests, a_half_precision_program_runs);
-    tcase_add_test(tests, fp32_data_is_read_as_fp32);
-    tcase_add_test(tests, wider_types_get_a_reason);
+    add_file_tests(tests);
     return run_single_case("cuFFT's names", tests);
 }

@@ -4,9 +4,10 @@
 #include <string.h>
 
 #include "tcfft.h"
+#include "tests/support/checks.h"
 #include "tests/support/single_case.h"
 
-START_TEST(planning_fails_with_a_message) {
+TEST(planning_fails_with_a_message) {
     tcfftHandle plan = -7;
     tcfftResult result = tcfftPlan1d(&plan, 1024, TCFFT_C2C, 1);
     ck_assert_msg(result == TCFFT_SETUP_FAILED || result == TCFFT_INVALID_DEVICE, "got %s",
@@ -17,9 +18,8 @@ START_TEST(planning_fails_with_a_message) {
     ck_assert_int_eq(plan, -7);
     ck_assert_str_eq(tcfftGetBackend(), "cuda");
 }
-END_TEST
 
-START_TEST(arguments_are_checked_before_the_device) {
+TEST(arguments_are_checked_before_the_device) {
     tcfftHandle plan;
     size_t bytes;
     ck_assert_int_eq(tcfftPlan1d(&plan, -1, TCFFT_C2C, 1), TCFFT_INVALID_SIZE);
@@ -29,14 +29,12 @@ START_TEST(arguments_are_checked_before_the_device) {
     ck_assert_int_eq(tcfftMakePlan1d(plan, 1024, TCFFT_C2C, -1, &bytes), TCFFT_INVALID_SIZE);
     ck_assert_int_eq(tcfftDestroy(plan), TCFFT_SUCCESS);
 }
-END_TEST
 
 int main(void) {
     if (setenv("CUDA_VISIBLE_DEVICES", "", 1) != 0)
         return EXIT_FAILURE;
     TCase *tests = tcase_create("no GPU");
     tcase_set_timeout(tests, 120);
-    tcase_add_test(tests, planning_fails_with_a_message);
-    tcase_add_test(tests, arguments_are_checked_before_the_device);
+    add_file_tests(tests);
     return run_single_case("no GPU", tests);
 }

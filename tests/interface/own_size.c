@@ -3,11 +3,12 @@
 #include <string.h>
 
 #include "tcfft.h"
+#include "tests/support/checks.h"
 #include "tests/support/single_case.h"
 
 enum { LENGTH = 720, HALF_ONE = 0x3c00 };
 
-START_TEST(a_constant_becomes_an_impulse) {
+TEST(a_constant_becomes_an_impulse) {
     static _Alignas(16) tcfftHalfComplex data[LENGTH];
     for (int i = 0; i < LENGTH; i++)
         data[i].x.bits = HALF_ONE;
@@ -23,10 +24,9 @@ START_TEST(a_constant_becomes_an_impulse) {
         ck_assert((data[i].x.bits & 0x7fff) < 0x1400 && (data[i].y.bits & 0x7fff) < 0x1400);
     ck_assert_int_eq(tcfftDestroy(plan), TCFFT_SUCCESS);
 }
-END_TEST
 
 int main(void) {
     TCase *tests = tcase_create("own size");
-    tcase_add_test(tests, a_constant_becomes_an_impulse);
+    add_file_tests(tests);
     return run_single_case("own size", tests);
 }

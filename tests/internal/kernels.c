@@ -14,7 +14,7 @@ static void check(const tc_device *device, trial small, bool with_offsets) {
     fft_transform_destroy(transform);
 }
 
-START_TEST(kernel_matches_fftw) {
+LOOP_TEST(kernel_matches_fftw, 0, fft_kernel_count) {
     const fft_kernel *kernel = fft_kernels[_i];
     tc_device device;
     WORKS(tc_device_open(&device));
@@ -41,8 +41,7 @@ START_TEST(kernel_matches_fftw) {
         check(&device, trial_as(small, FFT_C2R, FFT_BF16 - format), format == FFT_FP16);
     }
 }
-END_TEST
 
 void add_kernel_tests(TCase *tests) {
-    tcase_add_loop_test(tests, kernel_matches_fftw, 0, fft_kernel_count);
+    add_file_tests(tests);
 }

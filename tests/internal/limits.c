@@ -25,7 +25,7 @@ static fft_transform *planned_within(const fft_problem *problem, const tc_device
     return transform;
 }
 
-START_TEST(smaller_gpus_get_right_results) {
+LOOP_TEST(smaller_gpus_get_right_results, 0, 2 * SHAPES) {
     const int *bits = shapes[_i % SHAPES];
     fft_problem problem = problem_of(bits[0], bits[1], 3);
     fft_transform *transform =
@@ -33,9 +33,8 @@ START_TEST(smaller_gpus_get_right_results) {
     trial_check(transform, (trial_options){.in_place = _i % 2, .inverse = _i % 3 == 0});
     fft_transform_destroy(transform);
 }
-END_TEST
 
-START_TEST(without_clusters_passes_meet_in_l2) {
+LOOP_TEST(without_clusters_passes_meet_in_l2, 0, 2) {
     tc_device_limits limits = rtx4090_limits;
     limits.l2_bytes = 4 << 20;
     fft_problem problem = problem_of(0, 16, 19);
@@ -45,9 +44,8 @@ START_TEST(without_clusters_passes_meet_in_l2) {
     trial_check(transform, (trial_options){.in_place = _i});
     fft_transform_destroy(transform);
 }
-END_TEST
 
-START_TEST(a_device_too_small_for_any_kernel_is_named) {
+TEST(a_device_too_small_for_any_kernel_is_named) {
     tc_device device;
     WORKS(tc_device_open(&device));
     device.limits.shared_per_block = 1000;
@@ -57,10 +55,7 @@ START_TEST(a_device_too_small_for_any_kernel_is_named) {
     ck_assert_ptr_nonnull(strstr(tc_last_message(), "1000 bytes of shared memory"));
     ck_assert_ptr_null(transform);
 }
-END_TEST
 
 void add_limit_tests(TCase *tests) {
-    tcase_add_loop_test(tests, smaller_gpus_get_right_results, 0, 2 * SHAPES);
-    tcase_add_loop_test(tests, without_clusters_passes_meet_in_l2, 0, 2);
-    tcase_add_test(tests, a_device_too_small_for_any_kernel_is_named);
+    add_file_tests(tests);
 }

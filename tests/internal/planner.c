@@ -91,10 +91,9 @@ static void check_plan(const int bits[3], int64_t full_batch, int variant) {
         ck_assert(kernel_fits(plan.route.kernels[i], gpus[variant % GPUS]));
 }
 
-START_TEST(every_shape_has_a_right_plan) {
+LOOP_TEST(every_shape_has_a_right_plan, 0, 2 * GPUS) {
     for_each_shape(check_plan, _i);
 }
-END_TEST
 
 // Each pass rounds to BF16, as does folding; five roundings would break the bound of 3.5e-3.
 static void check_roundings(const int bits[3], int64_t full_batch, int variant) {
@@ -106,12 +105,11 @@ static void check_roundings(const int bits[3], int64_t full_batch, int variant) 
                   bits[1], bits[2]);
 }
 
-START_TEST(no_plan_rounds_bf16_too_often) {
+LOOP_TEST(no_plan_rounds_bf16_too_often, 0, GPUS) {
     for_each_shape(check_roundings, _i);
 }
-END_TEST
 
-START_TEST(workspace_is_bounded) {
+LOOP_TEST(workspace_is_bounded, 0, 3 * GPUS) {
     for (int outer = 0; outer <= LARGEST; outer++) {
         for (int inner = 0; outer + inner <= LARGEST; inner++) {
             fft_kind kind = outer + inner < LARGEST ? (fft_kind)(_i / GPUS) : FFT_C2C;
@@ -124,9 +122,8 @@ START_TEST(workspace_is_bounded) {
         }
     }
 }
-END_TEST
 
-START_TEST(data_crosses_memory_as_seldom_as_it_can) {
+TEST(data_crosses_memory_as_seldom_as_it_can) {
     for (int outer = 0; outer <= LARGEST; outer++) {
         for (int inner = 0; outer + inner <= LARGEST; inner++) {
             fft_problem problem = full_call(outer, inner);
@@ -137,7 +134,6 @@ START_TEST(data_crosses_memory_as_seldom_as_it_can) {
         }
     }
 }
-END_TEST
 
 static bool *used;
 
@@ -151,7 +147,7 @@ static void mark_used(const int bits[3], int64_t full_batch, int variant) {
             used[kernel] |= fft_kernels[kernel] == plan.route.kernels[i];
 }
 
-START_TEST(every_kernel_is_chosen_for_something) {
+TEST(every_kernel_is_chosen_for_something) {
     used = test_allocate((size_t)fft_kernel_count, sizeof *used);
     for (int variant = 0; variant < 3 * GPUS; variant++)
         for_each_shape(mark_used, variant);
@@ -162,9 +158,8 @@ START_TEST(every_kernel_is_chosen_for_something) {
     ck_assert_int_eq(unused, 0);
     free(used);
 }
-END_TEST
 
-START_TEST(offsets_and_tile_counts_survive_the_largest_batch) {
+LOOP_TEST(offsets_and_tile_counts_survive_the_largest_batch, 0, LARGEST + 1) {
     fft_problem problem = problem_of(0, _i, 1LL << (FFT_MAX_TOTAL_LOG2 - _i));
     fft_plan plan = planned(&problem, &h100_limits);
     for (int pass = 0; pass < plan.pass_count; pass++) {
@@ -179,9 +174,8 @@ START_TEST(offsets_and_tile_counts_survive_the_largest_batch) {
                          1LL << FFT_MAX_TOTAL_LOG2);
     }
 }
-END_TEST
 
-START_TEST(a_batch_of_too_many_tiles_is_refused) {
+TEST(a_batch_of_too_many_tiles_is_refused) {
     fft_problem problem = problem_as(problem_of(0, 0, 1LL << 35), FFT_R2C, FFT_FP16);
     fft_route route;
     fft_plan plan;
@@ -189,10 +183,9 @@ START_TEST(a_batch_of_too_many_tiles_is_refused) {
     ck_assert_int_eq(fft_plan_make(&problem, &route, &h100_limits, &plan), TC_INVALID_SIZE);
     ck_assert_ptr_nonnull(strstr(tc_last_message(), "split the batch"));
 }
-END_TEST
 
 // The last tile may be ragged, so the range must end before it starts.
-START_TEST(blocks_prefetch_only_whole_tiles_of_the_input) {
+LOOP_TEST(blocks_prefetch_only_whole_tiles_of_the_input, 7, 15) {
     int64_t batch = (1 << (24 - _i)) + 1;
     fft_problem problem = problem_as(problem_of(0, _i, batch), FFT_C2R, FFT_FP16);
     fft_plan plan = planned(&problem, &h100_limits);
@@ -207,9 +200,8 @@ START_TEST(blocks_prefetch_only_whole_tiles_of_the_input) {
     ck_assert_uint_eq(pass.prefetch.bytes % 16, 0);
     ck_assert_int_le(end, (pass.tile_count - 1) * step);
 }
-END_TEST
 
-START_TEST(dividers_are_exact) {
+TEST(dividers_are_exact) {
     test_random random = {1};
     for (int sample = 0; sample < 2000; sample++) {
         uint32_t divisor = 1 + (uint32_t)(random_bits(&random) >> (34 + sample % 30));
@@ -221,16 +213,7 @@ START_TEST(dividers_are_exact) {
                               numbers[i] / divisor);
     }
 }
-END_TEST
 
 void add_planner_tests(TCase *tests) {
-    tcase_add_loop_test(tests, every_shape_has_a_right_plan, 0, 2 * GPUS);
-    tcase_add_loop_test(tests, workspace_is_bounded, 0, 3 * GPUS);
-    tcase_add_loop_test(tests, no_plan_rounds_bf16_too_often, 0, GPUS);
-    tcase_add_test(tests, data_crosses_memory_as_seldom_as_it_can);
-    tcase_add_test(tests, every_kernel_is_chosen_for_something);
-    tcase_add_loop_test(tests, offsets_and_tile_counts_survive_the_largest_batch, 0, LARGEST + 1);
-    tcase_add_test(tests, a_batch_of_too_many_tiles_is_refused);
-    tcase_add_loop_test(tests, blocks_prefetch_only_whole_tiles_of_the_input, 7, 15);
-    tcase_add_test(tests, dividers_are_exact);
+    add_file_tests(tests);
 }

@@ -60,7 +60,7 @@ static void launch(const tc_device *device, const fft_kernel *kernel, trial smal
     fft_transform_destroy(transform);
 }
 
-START_TEST(a_tile_passes_every_barrier) {
+LOOP_TEST(a_tile_passes_every_barrier, 0, fft_kernel_count) {
     const fft_kernel *kernel = fft_kernels[_i];
     tc_device device;
     WORKS(tc_device_open(&device));
@@ -78,8 +78,7 @@ START_TEST(a_tile_passes_every_barrier) {
     launch(&device, kernel, trial_as(small, FFT_R2C, FFT_FP16), true);
     launch(&device, kernel, trial_as(small, FFT_R2C, FFT_BF16), false);
 }
-END_TEST
 
 void add_tile_tests(TCase *tests) {
-    tcase_add_loop_test(tests, a_tile_passes_every_barrier, 0, fft_kernel_count);
+    add_file_tests(tests);
 }

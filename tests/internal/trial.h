@@ -2,9 +2,8 @@
 #ifndef TESTS_INTERNAL_TRIAL_H
 #define TESTS_INTERNAL_TRIAL_H
 
-#include <check.h>
-
 #include "exec/transform.h"
+#include "tests/support/checks.h"
 #include "tests/support/samples.h"
 
 #define WORKS(call) ck_assert_msg((call) == TC_OK, "%s: %s", #call, tc_last_message())

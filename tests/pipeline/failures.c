@@ -6,6 +6,7 @@
 #include "tcfft.h"
 #include "tcstencil.h"
 #include "tests/robustness/faults.h"
+#include "tests/support/checks.h"
 #include "tests/support/single_case.h"
 
 enum { WORDS = 1024 };
@@ -58,7 +59,7 @@ static bool take_turn(bool fft, long countdown, uint32_t result[WORDS]) {
     return seen.failed != NULL;
 }
 
-START_TEST(every_failure_is_reported) {
+LOOP_TEST(every_failure_is_reported, 0, 2) {
     uint32_t wanted[WORDS];
     uint32_t got[WORDS];
     (void)take_turn(_i, 0, wanted); // which also makes what lasts as long as the process
@@ -67,10 +68,9 @@ START_TEST(every_failure_is_reported) {
         ck_assert_mem_eq(got, wanted, sizeof got);
     ck_assert_int_gt(countdown, 40);
 }
-END_TEST
 
 // Lengths with tables and without, in one trip and in two.
-START_TEST(all_device_memory_is_within_the_budget) {
+LOOP_TEST(all_device_memory_is_within_the_budget, 0, 3) {
     static const long long lengths[] = {1000, 77LL * 75, 1 << 14};
     tcfftProblem problem = {sizeof problem, .n = {lengths[_i]}, .memoryBudget = 1000};
     int accepted = 0;
@@ -87,12 +87,10 @@ START_TEST(all_device_memory_is_within_the_budget) {
     }
     ck_assert_int_gt(accepted, 5);
 }
-END_TEST
 
 int main(void) {
     TCase *tests = tcase_create("failures");
     tcase_set_timeout(tests, 120);
-    tcase_add_loop_test(tests, every_failure_is_reported, 0, 2);
-    tcase_add_loop_test(tests, all_device_memory_is_within_the_budget, 0, 3);
+    add_file_tests(tests);
     return run_single_case("pipeline failures", tests);
 }

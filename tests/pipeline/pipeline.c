@@ -39,7 +39,7 @@ static bool proceed(void *context, size_t finished) {
 }
 
 // Every depth, pageable and pinned; to the end, stopped, and failing.
-START_TEST(finishes_what_it_starts) {
+LOOP_TEST(finishes_what_it_starts, 0, 18) {
     int depth = 1 + _i % 3;
     int ending = _i / 6;
     tc_emu_control()->pins_host_memory = _i / 3 % 2;
@@ -63,10 +63,9 @@ START_TEST(finishes_what_it_starts) {
                     "byte %d of chunk %zu is wrong", i, chunk);
     tc_staging_release(&device, &staging);
 }
-END_TEST
 
 // Large enough for threads, whose shares end inside rows.
-START_TEST(stages_rows_of_several_axes) {
+TEST(stages_rows_of_several_axes) {
     enum { WORDS = 333, INNER = 71, OUTER = 59, INNER_STEP = OUTER * 400, OUTER_STEP = 400 };
     uint32_t *host = calloc((size_t)INNER * INNER_STEP, sizeof *host);
     uint32_t *packed = malloc(sizeof *packed * WORDS * INNER * OUTER);
@@ -91,12 +90,10 @@ START_TEST(stages_rows_of_several_axes) {
     free(host);
     free(packed);
 }
-END_TEST
 
 int main(void) {
     TCase *tests = tcase_create("pipeline");
     tcase_set_timeout(tests, 60);
-    tcase_add_loop_test(tests, finishes_what_it_starts, 0, 18);
-    tcase_add_test(tests, stages_rows_of_several_axes);
+    add_file_tests(tests);
     return run_single_case("pipeline", tests);
 }

@@ -175,7 +175,7 @@ static outcome play_in_child(turn t, long failing_call) {
     return result;
 }
 
-START_TEST(each_call_may_fail) {
+LOOP_TEST(each_call_may_fail, 0, COUNT(scenes)) {
     turn t = {.scene = _i, .halves = 2 * (size_t)BATCH, .plan = UNTOUCHED, .small_plan = UNTOUCHED};
     for (int axis = 0; axis < scenes[_i].rank; axis++)
         t.halves *= (size_t)scenes[_i].n[axis];
@@ -198,10 +198,9 @@ START_TEST(each_call_may_fail) {
     ck_assert_int_gt(call, 10);
     free(t.data);
 }
-END_TEST
 
 // What the first round leaves are caches, such as the table of handles.
-START_TEST(a_second_round_holds_nothing_more) {
+LOOP_TEST(a_second_round_holds_nothing_more, 0, COUNT(scenes)) {
     long held[2];
     for (int round = 0; round < COUNT(held); round++) {
         long before = faults.held;
@@ -215,9 +214,7 @@ START_TEST(a_second_round_holds_nothing_more) {
     ck_assert_int_gt(held[0], 0);
     ck_assert_int_eq(held[1], 0);
 }
-END_TEST
 
 void add_failure_tests(TCase *tests) {
-    tcase_add_loop_test(tests, each_call_may_fail, 0, COUNT(scenes));
-    tcase_add_loop_test(tests, a_second_round_holds_nothing_more, 0, COUNT(scenes));
+    add_file_tests(tests);
 }

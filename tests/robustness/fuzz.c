@@ -203,7 +203,7 @@ static long setting(const char *name, long otherwise) {
     return text ? strtol(text, NULL, 10) : otherwise;
 }
 
-START_TEST(no_arguments_break_planning) {
+TEST(no_arguments_break_planning) {
     long rounds = setting("FUZZ_ROUNDS", 30000);
     source.state = (uint64_t)setting("FUZZ_SEED", 1);
     faults.skip_launches = true;
@@ -213,7 +213,6 @@ START_TEST(no_arguments_break_planning) {
     ck_assert_int_gt(accepted, rounds / 5);
     ck_assert_int_lt(accepted, rounds - rounds / 5);
 }
-END_TEST
 
 static const tcfftProblem past_a_limit[] = {
     {.n = {1LL << 28}},
@@ -223,7 +222,7 @@ static const tcfftProblem past_a_limit[] = {
     {.n = {1LL << 20}, .batchRank = 3, .batch = {128, 128, 128}},
     {.n = {1LL << 27}, .inputStride = {1LL << 20}}};
 
-START_TEST(a_request_past_a_limit_allocates_nothing) {
+LOOP_TEST(a_request_past_a_limit_allocates_nothing, 0, COUNT(past_a_limit)) {
     tcfftProblem problem = past_a_limit[_i];
     problem.size = sizeof problem;
     tcfftHandle plan = UNTOUCHED;
@@ -233,9 +232,7 @@ START_TEST(a_request_past_a_limit_allocates_nothing) {
     ck_assert_msg(!faults.failed, "it called %s", faults.failed);
     FAILS(result, TCFFT_INVALID_SIZE, "limit of 2^");
 }
-END_TEST
 
 void add_fuzz_tests(TCase *tests) {
-    tcase_add_test(tests, no_arguments_break_planning);
-    tcase_add_loop_test(tests, a_request_past_a_limit_allocates_nothing, 0, COUNT(past_a_limit));
+    add_file_tests(tests);
 }

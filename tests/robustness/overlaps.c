@@ -81,7 +81,7 @@ static int try_distances(tcfftHandle plan, const halves *in, const halves *out, 
     return interleaved;
 }
 
-START_TEST(the_rules_agree_with_a_full_list) {
+TEST(the_rules_agree_with_a_full_list) {
     test_random random = {1};
     int refused = 0;
     int interleaved = 0;
@@ -103,8 +103,7 @@ START_TEST(the_rules_agree_with_a_full_list) {
     ck_assert_int_gt(refused, ROUNDS / 10);
     ck_assert_int_gt(interleaved, ROUNDS);
 }
-END_TEST
 
 void add_overlap_tests(TCase *tests) {
-    tcase_add_test(tests, the_rules_agree_with_a_full_list);
+    add_file_tests(tests);
 }

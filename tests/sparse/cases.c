@@ -6,7 +6,7 @@
 #include "tests/sparse/reference.h"
 
 // Channels that fill no tile, and take several steps of the deepest.
-START_TEST(every_tile_gives_the_same_bits) {
+TEST(every_tile_gives_the_same_bits) {
     test_random random = {1};
     test_cloud cloud = random_cloud(&random, at_full_size ? 1500 : 140, 3, 12, -5);
     tcsparseWindow window = cubic_window(3, 1);
@@ -30,10 +30,9 @@ START_TEST(every_tile_gives_the_same_bits) {
     free(expected.neighbors);
     free(cloud.coords);
 }
-END_TEST
 
 // A sparse line beside a full wall: one warp's queries spread over many blocks of keys.
-START_TEST(a_line_finds_its_neighbours_in_a_wall) {
+TEST(a_line_finds_its_neighbours_in_a_wall) {
     enum { SIDE = 48 };
     test_cloud cloud = {test_allocate(SIDE * SIDE + SIDE, 3 * sizeof(int32_t)), 0, 3};
     for (int y = 0; y < SIDE; y++) {
@@ -47,10 +46,9 @@ START_TEST(a_line_finds_its_neighbours_in_a_wall) {
     (void)check_submanifold(cloud, 3, (test_layer){.in = 3, .out = 8});
     free(cloud.coords);
 }
-END_TEST
 
 // Neighbours past the box must not wrap into the next field of the key, or around int32.
-START_TEST(keys_of_63_bits_work) {
+LOOP_TEST(keys_of_63_bits_work, 0, 3) {
     int axis = _i;
     int32_t coords[8][3] = {{0}};
     for (int i = 0; i < 8; i++) {
@@ -60,10 +58,9 @@ START_TEST(keys_of_63_bits_work) {
     }
     (void)check_submanifold((test_cloud){coords[0], 8, 3}, 5, (test_layer){.in = 8, .out = 8});
 }
-END_TEST
 
 // Bit 0 of the case empties the input, and bit 1 the output. Outputs with no input get the bias.
-START_TEST(empty_clouds_work) {
+LOOP_TEST(empty_clouds_work, 1, 4) {
     test_random random = {3};
     test_cloud input = random_cloud(&random, _i & 1 ? 0 : 20, 4, 4, 0);
     test_cloud output = random_cloud(&random, _i & 2 ? 0 : 20, 4, 4, 0);
@@ -85,9 +82,8 @@ START_TEST(empty_clouds_work) {
     free(input.coords);
     free(output.coords);
 }
-END_TEST
 
-START_TEST(a_window_as_wide_as_its_stride_loses_no_input) {
+LOOP_TEST(a_window_as_wide_as_its_stride_loses_no_input, 1, 6) {
     test_random random = {4};
     test_cloud cloud = random_cloud(&random, 100, 3, 30, -15);
     tcsparseWindow window = cubic_window(_i, _i);
@@ -104,10 +100,9 @@ START_TEST(a_window_as_wide_as_its_stride_loses_no_input) {
     tcsparseDestroySites(fine);
     free(cloud.coords);
 }
-END_TEST
 
 // With the default window, a tuned tile, and the output in the second column of the input's array.
-START_TEST(a_worked_example_has_its_values) {
+TEST(a_worked_example_has_its_values) {
     int32_t coords[][3] = {{0, 0, 1}, {0, 0, 0}, {-1, 0, 0}, {7, 7, 7}};
     const float inputs[] = {1, 10, -20, NAN};
     const float wanted[] = {1 * 13 + 10 * 12 - 20 * 3, 1 * 14 + 10 * 13 - 20 * 4,
@@ -143,13 +138,7 @@ START_TEST(a_worked_example_has_its_values) {
     tcsparseDestroyMap(map);
     tcsparseDestroySites(sites);
 }
-END_TEST
 
 void add_sparse_case_tests(TCase *tests) {
-    tcase_add_test(tests, every_tile_gives_the_same_bits);
-    tcase_add_test(tests, a_line_finds_its_neighbours_in_a_wall);
-    tcase_add_loop_test(tests, keys_of_63_bits_work, 0, 3);
-    tcase_add_loop_test(tests, empty_clouds_work, 1, 4);
-    tcase_add_loop_test(tests, a_window_as_wide_as_its_stride_loses_no_input, 1, 6);
-    tcase_add_test(tests, a_worked_example_has_its_values);
+    add_file_tests(tests);
 }

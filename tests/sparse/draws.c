@@ -64,7 +64,7 @@ static test_cloud check_strided_sites(tcsparseSites *coarse, tcsparseSites sites
     return cells;
 }
 
-START_TEST(a_drawn_convolution_is_right) {
+LOOP_TEST(a_drawn_convolution_is_right, 0, at_full_size ? 200 : 48) {
     test_random random = {(uint64_t)_i};
     convolution_kind kind = _i % KINDS;
     int count = 1 + random_below(&random, _i % 5 ? 200 : at_full_size ? 4000 : 700);
@@ -100,8 +100,7 @@ START_TEST(a_drawn_convolution_is_right) {
     tcsparseDestroyMap(map);
     free(expected.neighbors);
 }
-END_TEST
 
 void add_sparse_draw_tests(TCase *tests) {
-    tcase_add_loop_test(tests, a_drawn_convolution_is_right, 0, at_full_size ? 200 : 48);
+    add_file_tests(tests);
 }

@@ -13,15 +13,14 @@ static uint64_t run_small_layer(long long tile) {
     return digest;
 }
 
-START_TEST(the_order_of_warps_does_not_matter) {
+LOOP_TEST(the_order_of_warps_does_not_matter, 1, tcsparseGetTileCount() + 1) {
     uint64_t digest = run_small_layer(_i);
     tc_emu_control()->warp_order = TC_EMU_REVERSE;
     tc_emu_control()->block_order = TC_EMU_SHUFFLED;
     ck_assert(run_small_layer(_i) == digest);
 }
-END_TEST
 
-START_TEST(a_tile_has_no_bank_conflicts_and_skips_empty_groups) {
+LOOP_TEST(a_tile_has_no_bank_conflicts_and_skips_empty_groups, 1, tcsparseGetTileCount() + 1) {
     test_random random = {7};
     test_cloud cloud = random_cloud(&random, 100, 3, 12, 0);
     tcsparseWindow window = cubic_window(2, 1);
@@ -40,16 +39,14 @@ START_TEST(a_tile_has_no_bank_conflicts_and_skips_empty_groups) {
     free(expected.neighbors);
     free(cloud.coords);
 }
-END_TEST
 
-START_TEST(a_tile_that_does_not_fit_gives_way) {
+TEST(a_tile_that_does_not_fit_gives_way) {
     uint64_t digest = run_small_layer(0);
     tc_emu_control()->limits.shared_per_block = 48 << 10;
     ck_assert(run_small_layer(tcsparseGetTileCount()) == digest);
 }
-END_TEST
 
-START_TEST(sites_stay_on_their_device) {
+TEST(sites_stay_on_their_device) {
     int32_t coords[] = {0, 0, 0};
     tcsparseSites sites = sites_of((test_cloud){coords, 1, 3});
     tcsparseMap map = NULL;
@@ -58,13 +55,8 @@ START_TEST(sites_stay_on_their_device) {
     tcsparseDestroySites(sites);
     ck_assert_str_eq(tcsparseGetBackend(), "emulator");
 }
-END_TEST
 
 void add_sparse_backend_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, tc_emu_reset, tc_emu_reset);
-    tcase_add_loop_test(tests, the_order_of_warps_does_not_matter, 1, tcsparseGetTileCount() + 1);
-    tcase_add_loop_test(tests, a_tile_has_no_bank_conflicts_and_skips_empty_groups, 1,
-                        tcsparseGetTileCount() + 1);
-    tcase_add_test(tests, a_tile_that_does_not_fit_gives_way);
-    tcase_add_test(tests, sites_stay_on_their_device);
+    add_file_tests(tests);
 }

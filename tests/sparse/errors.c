@@ -14,7 +14,7 @@ static void refuses_cloud(const int32_t *coords, int count, int columns, tcspars
     backend_free(memory);
 }
 
-START_TEST(bad_coordinates_are_named) {
+TEST(bad_coordinates_are_named) {
     const int32_t twice[] = {1, -2, 3, 0, 0, 0, 9, 9, 9, 1, -2, 3};
     refuses_cloud(twice, 4, 3, TCSPARSE_DUPLICATE_COORDS, "rows 0 and 3 are both (1, -2, 3)");
     const int32_t batched[] = {2, 5, 5, 5, 2, 5, 5, 5, 1, 5, 5, 5};
@@ -26,9 +26,8 @@ START_TEST(bad_coordinates_are_named) {
     refuses_cloud(widest, 2, 3, TCSPARSE_RANGE_TOO_WIDE, "4294967296 x 4294967296");
     refuses_cloud(twice, 6, 2, TCSPARSE_SHAPE_MISMATCH, "2 columns");
 }
-END_TEST
 
-START_TEST(bad_clouds_are_refused) {
+TEST(bad_clouds_are_refused) {
     tcsparseSites sites = NULL;
     tcsparseCloud cloud = {.count = 1};
     REFUSES(tcsparseCreateSites(NULL, &cloud, NULL), TCSPARSE_INVALID_VALUE, "sites is NULL");
@@ -41,9 +40,8 @@ START_TEST(bad_clouds_are_refused) {
     cloud.count = (1LL << 30) + 1;
     REFUSES(tcsparseCreateSites(&sites, &cloud, NULL), TCSPARSE_INVALID_SIZE, "2^30");
 }
-END_TEST
 
-START_TEST(bad_plans_are_refused) {
+TEST(bad_plans_are_refused) {
     int32_t coords[] = {0, 0, 0, 0};
     tcsparseSites three = sites_of((test_cloud){coords, 1, 3});
     tcsparseSites four = sites_of((test_cloud){coords, 1, 4});
@@ -65,7 +63,6 @@ START_TEST(bad_plans_are_refused) {
     tcsparseDestroySites(three);
     tcsparseDestroySites(four);
 }
-END_TEST
 
 #define REFUSES_LAYER(field, value, code, words)             \
     do {                                                     \
@@ -74,7 +71,7 @@ END_TEST
         REFUSES(tcsparseExec(map, &bad, NULL), code, words); \
     } while (0)
 
-START_TEST(bad_layers_are_refused) {
+TEST(bad_layers_are_refused) {
     int32_t coords[] = {0, 0, 0, 0, 0, 1};
     tcsparseSites sites = sites_of((test_cloud){coords, 2, 3});
     tcsparseMap map = NULL;
@@ -119,7 +116,6 @@ START_TEST(bad_layers_are_refused) {
     tcsparseDestroyMap(map);
     tcsparseDestroySites(sites);
 }
-END_TEST
 
 typedef struct {
     int left, held;
@@ -139,7 +135,7 @@ static void give_back(void *context, void *memory) {
 }
 
 // Each of the three calls allocates twice.
-START_TEST(a_pool_that_runs_dry_gets_everything_back) {
+LOOP_TEST(a_pool_that_runs_dry_gets_everything_back, 0, 7) {
     const int32_t coords[] = {0, 0, 0, 0, 0, 1};
     int32_t *memory = upload(coords, sizeof coords);
     counted_pool pool = {_i, 0};
@@ -163,12 +159,7 @@ START_TEST(a_pool_that_runs_dry_gets_everything_back) {
     ck_assert_int_eq(pool.held, 0);
     backend_free(memory);
 }
-END_TEST
 
 void add_sparse_error_tests(TCase *tests) {
-    tcase_add_test(tests, bad_coordinates_are_named);
-    tcase_add_test(tests, bad_clouds_are_refused);
-    tcase_add_test(tests, bad_plans_are_refused);
-    tcase_add_test(tests, bad_layers_are_refused);
-    tcase_add_loop_test(tests, a_pool_that_runs_dry_gets_everything_back, 0, 7);
+    add_file_tests(tests);
 }

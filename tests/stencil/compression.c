@@ -12,7 +12,7 @@ static double codec_error(const grid *start, int bits) {
 }
 
 // Noise is the worst case. Its error halves with each bit, down to the type's own.
-START_TEST(every_rate_keeps_its_digits) {
+LOOP_TEST(every_rate_keeps_its_digits, 0, 30 + 62) {
     bool wide = _i >= 30;
     int bits = 2 + (wide ? _i - 30 : _i);
     grid start = grid_of_noise(PROBLEM(21 + _i % 4, 7, 11, .type = (tcstencilType)wide));
@@ -21,9 +21,8 @@ START_TEST(every_rate_keeps_its_digits) {
     ck_assert_double_gt(error, ldexp(0.25, -bits));
     grid_free(&start);
 }
-END_TEST
 
-START_TEST(the_whole_range_passes) {
+LOOP_TEST(the_whole_range_passes, 0, 6) {
     const double scales[2][3] = {{FLT_MAX * 0.99, FLT_MIN, FLT_MIN / 32},
                                  {DBL_MAX * 0.99, DBL_MIN, DBL_MIN / 32}};
     grid start = grid_of_noise(PROBLEM(24, 4, 8, .type = (tcstencilType)(_i % 2)));
@@ -37,10 +36,9 @@ START_TEST(the_whole_range_passes) {
     grid_free(&start);
     grid_free(&got);
 }
-END_TEST
 
 // Each order, type and kind of factor, on grids that end inside a cube.
-START_TEST(two_to_one_stays_near_the_exact_run) {
+LOOP_TEST(two_to_one_stays_near_the_exact_run, 0, 8) {
     bool wide = _i % 2;
     tcstencilProblem problem =
         PROBLEM(53 + _i % 4, 9, 10 + _i % 3, .type = (tcstencilType)wide,
@@ -56,10 +54,9 @@ START_TEST(two_to_one_stays_near_the_exact_run) {
     grid_free(&got);
     grid_free(&wanted);
 }
-END_TEST
 
 // In each array; in core, in slabs and compressed. The plan is none the worse for it.
-START_TEST(reports_what_is_not_finite) {
+LOOP_TEST(reports_what_is_not_finite, 0, 3 * ARRAYS) {
     int way = _i / ARRAYS;
     tcstencilProblem problem = PROBLEM(30, 5, 6, .radius = 1, .flags = TCSTENCIL_PER_CELL_FACTOR,
                                        .stepsPerVisit = 2, .bits = way == 2 ? 16 : 0);
@@ -82,12 +79,8 @@ START_TEST(reports_what_is_not_finite) {
     grid_free(&start);
     grid_free(&got);
 }
-END_TEST
 
 void add_compression_tests(Suite *suite) {
     TCase *tests = add_case(suite, "compression", 0);
-    tcase_add_loop_test(tests, every_rate_keeps_its_digits, 0, 30 + 62);
-    tcase_add_loop_test(tests, the_whole_range_passes, 0, 6);
-    tcase_add_loop_test(tests, two_to_one_stays_near_the_exact_run, 0, 8);
-    tcase_add_loop_test(tests, reports_what_is_not_finite, 0, 3 * ARRAYS);
+    add_file_tests(tests);
 }

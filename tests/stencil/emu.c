@@ -7,7 +7,7 @@
 #include "tests/stencil/grids.h"
 
 // From pinned memory, with rows that are padded on the device. Three visits, each with a flag.
-START_TEST(sends_each_plane_once_a_visit) {
+LOOP_TEST(sends_each_plane_once_a_visit, 0, 4) {
     tcstencilProblem problem = PROBLEM(64, 4, 36 - _i % 2, .flags = TCSTENCIL_PER_CELL_FACTOR,
                                        .radius = 2, .stepsPerVisit = 2, .bits = _i / 2 * 16);
     grid got = grid_of_noise(problem);
@@ -25,9 +25,8 @@ START_TEST(sends_each_plane_once_a_visit) {
     grid_free(&got);
     grid_free(&wanted);
 }
-END_TEST
 
-START_TEST(no_order_of_warps_changes_a_bit) {
+LOOP_TEST(no_order_of_warps_changes_a_bit, 0, 2) {
     grid start = grid_of_noise(PROBLEM(18, 20, 70, .type = (tcstencilType)_i));
     grid wanted = grid_advanced_in_core(&start, 1);
     *tc_emu_control() = (tc_emu_controls){.block_order = TC_EMU_REVERSE,
@@ -41,9 +40,8 @@ START_TEST(no_order_of_warps_changes_a_bit) {
     grid_free(&got);
     grid_free(&wanted);
 }
-END_TEST
 
-START_TEST(refuses_another_device) {
+TEST(refuses_another_device) {
     grid field = grid_of_noise(PROBLEM(4, 4, 4, .timeOrder = 1));
     tcstencilInfo info;
     tcstencilHandle plan = grid_plan(&field, &info);
@@ -53,7 +51,6 @@ START_TEST(refuses_another_device) {
     SUCCEEDS(tcstencilDestroy(plan));
     grid_free(&field);
 }
-END_TEST
 
 static grid through_zfp(const grid *start, int bits) {
     grid result = grid_copy(start);
@@ -76,7 +73,7 @@ static grid through_zfp(const grid *start, int bits) {
 }
 
 // A wave that has met the walls, and noise; at 2:1 and 4:1.
-START_TEST(the_codec_is_within_a_bit_of_zfp) {
+LOOP_TEST(the_codec_is_within_a_bit_of_zfp, 0, 4) {
     bool wide = _i % 2;
     tcstencilProblem problem = PROBLEM(32, 32, 32, .type = (tcstencilType)wide);
     grid start = _i / 2 ? grid_of_noise(problem) : grid_of_pulse(problem, 4);
@@ -94,13 +91,9 @@ START_TEST(the_codec_is_within_a_bit_of_zfp) {
     }
     grid_free(&start);
 }
-END_TEST
 
 void add_backend_tests(Suite *suite) {
     TCase *tests = add_case(suite, "emulator", 0);
     tcase_add_checked_fixture(tests, tc_emu_reset, NULL);
-    tcase_add_loop_test(tests, sends_each_plane_once_a_visit, 0, 4);
-    tcase_add_loop_test(tests, no_order_of_warps_changes_a_bit, 0, 2);
-    tcase_add_test(tests, refuses_another_device);
-    tcase_add_loop_test(tests, the_codec_is_within_a_bit_of_zfp, 0, 4);
+    add_file_tests(tests);
 }

@@ -25,7 +25,7 @@ static void move_back(int kind, void *to, void *memory, size_t bytes) {
 }
 
 // Large enough for copies and kernels to overlap; with padded rows and without, exact and not.
-START_TEST(every_kind_of_memory_gives_the_same_bits) {
+LOOP_TEST(every_kind_of_memory_gives_the_same_bits, 0, 4 * MEMORY_KINDS) {
     int kind = _i % MEMORY_KINDS;
     bool packed = _i / MEMORY_KINDS / 2;
     grid got = grid_of_noise(PROBLEM(301, 130, 260 - _i / MEMORY_KINDS % 2, .stepsPerVisit = 5,
@@ -42,9 +42,8 @@ START_TEST(every_kind_of_memory_gives_the_same_bits) {
     grid_free(&got);
     grid_free(&wanted);
 }
-END_TEST
 
-START_TEST(the_accuracy_job_keeps_its_bound) {
+LOOP_TEST(the_accuracy_job_keeps_its_bound, 0, 4) {
     bool wide = _i % 2;
     grid got = grid_of_pulse(
         PROBLEM(128, 128, 128, .type = (tcstencilType)wide, .stepsPerVisit = 12,
@@ -60,9 +59,8 @@ START_TEST(the_accuracy_job_keeps_its_bound) {
     grid_free(&got);
     grid_free(&wanted);
 }
-END_TEST
 
-START_TEST(a_plan_outlives_a_reset) {
+TEST(a_plan_outlives_a_reset) {
     grid start = grid_of_noise(PROBLEM(16, 16, 16, .flags = 0));
     tcstencilInfo info = {.size = sizeof info};
     tcstencilHandle plan = grid_plan(&start, &info);
@@ -72,12 +70,9 @@ START_TEST(a_plan_outlives_a_reset) {
     SUCCEEDS(tcstencilDestroy(plan));
     grid_free(&start);
 }
-END_TEST
 
 void add_backend_tests(Suite *suite) {
     TCase *tests = add_case(suite, "large", 0);
     tcase_set_tags(tests, "large"); // too slow for compute-sanitizer
-    tcase_add_loop_test(tests, every_kind_of_memory_gives_the_same_bits, 0, 4 * MEMORY_KINDS);
-    tcase_add_loop_test(tests, the_accuracy_job_keeps_its_bound, 0, 4);
-    tcase_add_test(tests, a_plan_outlives_a_reset);
+    add_file_tests(tests);
 }

@@ -4,7 +4,7 @@
 
 #include "tests/stencil/grids.h"
 
-START_TEST(refuses_bad_problems) {
+TEST(refuses_bad_problems) {
     const struct {
         tcstencilProblem problem;
         tcstencilResult result;
@@ -39,10 +39,9 @@ START_TEST(refuses_bad_problems) {
     ck_assert(plan == -7 && bytes == 0);
     ck_assert_str_eq(tcstencilGetErrorString(TCSTENCIL_NOT_FINITE), "TCSTENCIL_NOT_FINITE");
 }
-END_TEST
 
 // The last grid is so thin that it needs less in core.
-START_TEST(names_the_least_budget) {
+LOOP_TEST(names_the_least_budget, 0, 5) {
     grid field = grid_of_noise(
         PROBLEM(_i == 4 ? 3 : 40, 5, 6, .stepsPerVisit = _i % 2 * 3, .bits = _i / 2 % 2 * 16));
     size_t least = least_budget(&field.problem);
@@ -57,9 +56,8 @@ START_TEST(names_the_least_budget) {
     ck_assert_int_eq(info.stepsPerVisit, _i == 4 ? 0 : _i % 2 ? 3 : 1);
     grid_free(&field);
 }
-END_TEST
 
-START_TEST(refuses_bad_calls) {
+TEST(refuses_bad_calls) {
     grid start = grid_of_noise(PROBLEM(4, 4, 4, .flags = 0));
     grid field = grid_copy(&start);
     float *previous = field.arrays[PREVIOUS];
@@ -90,11 +88,8 @@ START_TEST(refuses_bad_calls) {
     grid_free(&start);
     grid_free(&field);
 }
-END_TEST
 
 void add_refusal_tests(Suite *suite) {
     TCase *tests = add_case(suite, "refusals", 0);
-    tcase_add_test(tests, refuses_bad_problems);
-    tcase_add_loop_test(tests, names_the_least_budget, 0, 5);
-    tcase_add_test(tests, refuses_bad_calls);
+    add_file_tests(tests);
 }

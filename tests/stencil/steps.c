@@ -55,7 +55,7 @@ static grid advanced_by_loop(const grid *start, const tcstencilProblem *weighted
 }
 
 // Each kernel meets the default weights, and lopsided ones, on a grid of several partial tiles.
-START_TEST(agrees_with_a_plain_loop) {
+LOOP_TEST(agrees_with_a_plain_loop, 0, KINDS) {
     tcstencilProblem problem = problem_of_kind(_i, 17 + _i % 3, 19, 66 + _i % 5);
     tcstencilProblem weighted = problem;
     bool lopsided = (_i / 8 + _i / 16) % 2;
@@ -75,9 +75,8 @@ START_TEST(agrees_with_a_plain_loop) {
     grid_free(&got);
     grid_free(&wanted);
 }
-END_TEST
 
-START_TEST(defaults_to_the_acoustic_wave_with_a_factor_of_one) {
+TEST(defaults_to_the_acoustic_wave_with_a_factor_of_one) {
     grid spelled = grid_of_noise(PROBLEM(3, 2, 1, .radius = 4, .timeOrder = 2));
     grid_set(&spelled, FACTOR, 0, 1);
     grid plain = grid_copy(&spelled);
@@ -91,9 +90,8 @@ START_TEST(defaults_to_the_acoustic_wave_with_a_factor_of_one) {
     grid_free(&plain);
     grid_free(&spelled);
 }
-END_TEST
 
-START_TEST(gives_the_same_bits_out_of_core) {
+LOOP_TEST(gives_the_same_bits_out_of_core, 0, KINDS) {
     uint64_t state = (uint64_t)_i + 100;
     int nz = 28 + draw_below(&state, 24);
     int ny = 1 + draw_below(&state, 18);
@@ -114,9 +112,8 @@ START_TEST(gives_the_same_bits_out_of_core) {
     grid_free(&got);
     grid_free(&wanted);
 }
-END_TEST
 
-START_TEST(takes_a_mapped_file) {
+TEST(takes_a_mapped_file) {
     grid start = grid_of_noise(PROBLEM(40, 6, 8, .memoryBudget = 8000));
     FILE *file = tmpfile();
     ck_assert(file && fwrite(start.arrays[PREVIOUS], start.bytes, 1, file) == 1 &&
@@ -133,7 +130,6 @@ START_TEST(takes_a_mapped_file) {
     grid_free(&start);
     grid_free(&wanted);
 }
-END_TEST
 
 typedef struct {
     double last, cancel_at;
@@ -149,7 +145,7 @@ static int watch(void *context, double done) {
 }
 
 // In core, in slabs and compressed; and then the same plan takes the rest.
-START_TEST(cancelling_leaves_the_grid_whole) {
+LOOP_TEST(cancelling_leaves_the_grid_whole, 0, 3) {
     tcstencilProblem problem =
         PROBLEM(24, 4, 8, .radius = 1, .stepsPerVisit = 3, .bits = _i == 2 ? 24 : 0);
     problem.memoryBudget = _i ? least_budget(&problem) * 5 / 4 : 0;
@@ -178,13 +174,8 @@ START_TEST(cancelling_leaves_the_grid_whole) {
     grid_free(&start);
     grid_free(&got);
 }
-END_TEST
 
 void add_step_tests(Suite *suite) {
     TCase *tests = add_case(suite, "steps", 0);
-    tcase_add_loop_test(tests, agrees_with_a_plain_loop, 0, KINDS);
-    tcase_add_test(tests, defaults_to_the_acoustic_wave_with_a_factor_of_one);
-    tcase_add_loop_test(tests, gives_the_same_bits_out_of_core, 0, KINDS);
-    tcase_add_test(tests, takes_a_mapped_file);
-    tcase_add_loop_test(tests, cancelling_leaves_the_grid_whole, 0, 3);
+    add_file_tests(tests);
 }

@@ -22,7 +22,7 @@ tcfftResult trial_run(const trial *run, tcfftHandle plan, bool pinned,
                    : tcfftExecHost(plan, run->in, run->out, run->direction);
 }
 
-START_TEST(crosses_the_link_twice) {
+TEST(crosses_the_link_twice) {
     trial run = {PROBLEM(.n = {4096}, .memoryBudget = 30000), 16384, 1, .direction = TCFFT_FORWARD};
     trial_open(&run);
     tcfftHandle plan = trial_plan(&run, 2);
@@ -33,9 +33,8 @@ START_TEST(crosses_the_link_twice) {
     SUCCEEDS(tcfftDestroy(plan));
     trial_close(&run);
 }
-END_TEST
 
 void add_backend_tests(Suite *suite) {
     TCase *tests = add_case(suite, "emulator", 0);
-    tcase_add_test(tests, crosses_the_link_twice);
+    add_file_tests(tests);
 }

@@ -5,7 +5,7 @@
 #include "tests/support/samples.h"
 
 // A constant whose sum over one column would overflow, and a weak impulse whose mean would vanish.
-START_TEST(keeps_the_range_between_trips) {
+LOOP_TEST(keeps_the_range_between_trips, 0, 4) {
     bool strong = _i % 2;
     enum { POINTS = 1 << 12 };
     trial run = {_i / 2 ? (tcfftProblem)PROBLEM(.rank = 2, .n = {64, 64})
@@ -23,7 +23,6 @@ START_TEST(keeps_the_range_between_trips) {
     SUCCEEDS(tcfftDestroy(plan));
     trial_close(&run);
 }
-END_TEST
 
 typedef struct {
     double last, cancel_at;
@@ -37,7 +36,7 @@ static int watch(void *context, double done) {
 }
 
 // In one trip and in two, out of place and in place; and then to the end.
-START_TEST(cancelling_leaves_whole_transforms) {
+LOOP_TEST(cancelling_leaves_whole_transforms, 0, 4) {
     enum { POINTS = 1024, TRANSFORMS = 12, TRANSFORM_BYTES = 4 * POINTS };
     int trips = 1 + _i / 2;
     trial run = {
@@ -64,9 +63,8 @@ START_TEST(cancelling_leaves_whole_transforms) {
     free(before);
     trial_close(&run);
 }
-END_TEST
 
-START_TEST(names_the_least_budget) {
+LOOP_TEST(names_the_least_budget, 0, 4) {
     static const tcfftProblem problems[] = {PROBLEM(.n = {2}, BATCH(9)), PROBLEM(.n = {1LL << 32}),
                                             PROBLEM(.n = {1 << 30}, .type = TCFFT_R2C),
                                             PROBLEM(.rank = 2, .n = {1 << 16, 1 << 16})};
@@ -78,9 +76,8 @@ START_TEST(names_the_least_budget) {
     SUCCEEDS(tcfftPlan(&plan, &problem));
     SUCCEEDS(tcfftDestroy(plan));
 }
-END_TEST
 
-START_TEST(refuses_what_it_cannot_stream) {
+TEST(refuses_what_it_cannot_stream) {
     tcfftHandle plan = 0;
     tcfftProblem problem = PROBLEM(.n = {1LL << 33}, .memoryBudget = 1 << 30);
     FAILS(tcfftPlan(&plan, &problem), TCFFT_INVALID_SIZE, "2^32");
@@ -106,15 +103,11 @@ START_TEST(refuses_what_it_cannot_stream) {
     SUCCEEDS(tcfftExecHost(plan, NULL, NULL, TCFFT_FORWARD)); // an empty batch
     SUCCEEDS(tcfftDestroy(plan));
 }
-END_TEST
 
 int main(void) {
     Suite *suite = suite_create("streamed");
     TCase *tests = add_case(suite, "small", 0);
-    tcase_add_loop_test(tests, keeps_the_range_between_trips, 0, 4);
-    tcase_add_loop_test(tests, cancelling_leaves_whole_transforms, 0, 4);
-    tcase_add_loop_test(tests, names_the_least_budget, 0, 4);
-    tcase_add_test(tests, refuses_what_it_cannot_stream);
+    add_file_tests(tests);
     add_streamed_shape_tests(suite);
     add_backend_tests(suite);
     return run_suite(suite, CK_NOFORK);

@@ -8,6 +8,10 @@
 
 enum { TYPES = JOB_KINDS - C2C_BF16 };
 
+static int assorted_jobs(void) {
+    return TYPES * assorted_shapes();
+}
+
 // Each shape in each type.
 static test_job assorted_job(int index) {
     test_shape shape = assorted_shape(index / TYPES);
@@ -16,14 +20,13 @@ static test_job assorted_job(int index) {
     return with_placement(job, (index + index / TYPES) % PLACEMENTS);
 }
 
-START_TEST(the_largest_values_do_not_overflow) {
+LOOP_TEST(the_largest_values_do_not_overflow, 0, assorted_jobs()) {
     test_job job = assorted_job(_i);
     expect_job_at_full_scale(job, loud_noise(&job), job_bound(&job));
     expect_job_at_full_scale(job, job_constant(&job, loud_level(TCFFT_BF16)), job_tone_bound(&job));
 }
-END_TEST
 
-START_TEST(extreme_inputs_keep_their_digits) {
+LOOP_TEST(extreme_inputs_keep_their_digits, 0, assorted_jobs()) {
     test_job job = assorted_job(_i);
     const struct {
         double amplitude, scale;
@@ -38,11 +41,10 @@ START_TEST(extreme_inputs_keep_their_digits) {
         expect_job_right(&job, job_noise(&job, levels[i].amplitude, 1), job_bound(&job));
     }
 }
-END_TEST
 
 // Subnormals have few digits, so the error of rounding the exact result comes on top.
 // An R2C of several passes first rounds a result of half the size, whose error counts twice.
-START_TEST(subnormal_results_are_rounded_not_flushed) {
+LOOP_TEST(subnormal_results_are_rounded_not_flushed, 0, assorted_jobs()) {
     test_job job = assorted_job(_i);
     size_t count = job_values(&job, OUTPUT_SIDE);
     job.scale = 0x1p-28 / sqrt((double)shape_points(job_shape(&job)));
@@ -58,9 +60,8 @@ START_TEST(subnormal_results_are_rounded_not_flushed) {
     free(rounded);
     free(expected);
 }
-END_TEST
 
-START_TEST(rows_may_differ_wildly_in_magnitude) {
+LOOP_TEST(rows_may_differ_wildly_in_magnitude, 0, assorted_jobs()) {
     test_job job = assorted_job(_i);
     job.problem.batch[0] += 1;
     expect_right_at_any_magnitudes(&job, job_noise(&job, 1, 1));
@@ -69,10 +70,9 @@ START_TEST(rows_may_differ_wildly_in_magnitude) {
         expect_right_at_any_magnitudes(&job, job_noise(&job, 1, 1));
     }
 }
-END_TEST
 
 // Most of such a row is zero, which says nothing of its magnitude.
-START_TEST(impulses_of_any_magnitude_become_phasors) {
+LOOP_TEST(impulses_of_any_magnitude_become_phasors, 0, assorted_jobs()) {
     test_job job = assorted_job(_i);
     job.problem.batch[0] += 1;
     size_t values = shape_points(job_kept_shape(&job, INPUT_SIDE));
@@ -82,10 +82,9 @@ START_TEST(impulses_of_any_magnitude_become_phasors) {
         data.input[row * values + random_bits(&random) % values] = 1;
     expect_right_at_any_magnitudes(&job, data);
 }
-END_TEST
 
 // The parts of one transform that different blocks load need not be alike.
-START_TEST(one_transform_may_span_the_range) {
+LOOP_TEST(one_transform_may_span_the_range, 0, assorted_jobs()) {
     test_job job = assorted_job(_i);
     size_t values = shape_points(job_kept_shape(&job, INPUT_SIDE));
     job_data data = job_noise(&job, 0x1p-100, 1);
@@ -94,22 +93,13 @@ START_TEST(one_transform_may_span_the_range) {
             data.input[i] *= 0x1p200;
     expect_job_right(&job, data, job_bound(&job));
 }
-END_TEST
 
-START_TEST(zeros_give_zeros) {
+LOOP_TEST(zeros_give_zeros, 0, assorted_jobs()) {
     test_job job = assorted_job(_i);
     job.scale = 0x1p60;
     expect_job_right(&job, job_constant(&job, 0), 0);
 }
-END_TEST
 
 void add_bf16_range_tests(TCase *tests) {
-    int runs = TYPES * assorted_shapes();
-    tcase_add_loop_test(tests, the_largest_values_do_not_overflow, 0, runs);
-    tcase_add_loop_test(tests, extreme_inputs_keep_their_digits, 0, runs);
-    tcase_add_loop_test(tests, subnormal_results_are_rounded_not_flushed, 0, runs);
-    tcase_add_loop_test(tests, rows_may_differ_wildly_in_magnitude, 0, runs);
-    tcase_add_loop_test(tests, impulses_of_any_magnitude_become_phasors, 0, runs);
-    tcase_add_loop_test(tests, one_transform_may_span_the_range, 0, runs);
-    tcase_add_loop_test(tests, zeros_give_zeros, 0, runs);
+    add_file_tests(tests);
 }

@@ -19,7 +19,7 @@ static long long fullest(long long line) {
     return length;
 }
 
-START_TEST(full_lines_are_right_each_way) {
+LOOP_TEST(full_lines_are_right_each_way, 0, 2 * COUNT(lines)) {
     const long long line = lines[_i / 2];
     test_job job = job_of((test_shape){1, {fullest(line)}}, 5);
     job.inverse = job.in_place = _i % 2;
@@ -28,9 +28,8 @@ START_TEST(full_lines_are_right_each_way) {
     job.shuffle = (uint32_t)_i % 3;
     expect_job_right_by(job, "bluestein", line);
 }
-END_TEST
 
-START_TEST(lines_pad_crop_and_step_over_gaps) {
+LOOP_TEST(lines_pad_crop_and_step_over_gaps, 0, COUNT(lines)) {
     const long long length = prime_up_to(lines[_i] * 7 / 15);
     test_job job = {.problem = {.n = {length},
                                 .batchRank = 2,
@@ -45,9 +44,8 @@ START_TEST(lines_pad_crop_and_step_over_gaps) {
                     .scale = -0.25};
     expect_job_right_by(job, "bluestein", lines[_i]);
 }
-END_TEST
 
-START_TEST(what_a_line_cannot_do_goes_to_a_tile) {
+LOOP_TEST(what_a_line_cannot_do_goes_to_a_tile, 0, 7) {
     static float window[1021];
     for (int i = 0; i < COUNT(window); i++)
         window[i] = 1 + (float)(i % 3);
@@ -61,10 +59,9 @@ START_TEST(what_a_line_cannot_do_goes_to_a_tile) {
     job.watches_overflow = _i == 6;
     expect_job_right_on_noise(&job);
 }
-END_TEST
 
 // The chirp's own conjugate becomes a constant in the line, whose partial sums grow fastest.
-START_TEST(lines_fill_the_range) {
+LOOP_TEST(lines_fill_the_range, 0, COUNT(lines)) {
     const size_t points = (size_t)fullest(lines[_i]);
     test_job job = job_of((test_shape){1, {(long long)points}}, 1);
     job_data chirp = job_constant(&job, 0);
@@ -78,20 +75,14 @@ START_TEST(lines_fill_the_range) {
     expect_job_at_full_scale(job, impulse, job_tone_bound(&job));
     expect_job_at_full_scale(job, loud_noise(&job), job_bound(&job));
 }
-END_TEST
 
-START_TEST(weak_lines_keep_their_digits) {
+LOOP_TEST(weak_lines_keep_their_digits, 0, COUNT(lines)) {
     test_job job = job_of((test_shape){1, {fullest(lines[_i])}}, 2);
     job.inverse = _i % 2;
     expect_job_at_full_scale(job, job_noise(&job, 0x1p-21, 1), job_bound(&job));
     expect_weak_noise_right_at(job, _i % 3 ? 100 : 1 / (double)job.problem.n[0]);
 }
-END_TEST
 
 void add_bluestein_tests(TCase *tests) {
-    tcase_add_loop_test(tests, full_lines_are_right_each_way, 0, 2 * COUNT(lines));
-    tcase_add_loop_test(tests, lines_pad_crop_and_step_over_gaps, 0, COUNT(lines));
-    tcase_add_loop_test(tests, what_a_line_cannot_do_goes_to_a_tile, 0, 7);
-    tcase_add_loop_test(tests, lines_fill_the_range, 0, COUNT(lines));
-    tcase_add_loop_test(tests, weak_lines_keep_their_digits, 0, COUNT(lines));
+    add_file_tests(tests);
 }

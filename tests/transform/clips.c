@@ -36,7 +36,7 @@ static bool shorten(test_random *random, test_job *job) {
     return true;
 }
 
-START_TEST(a_drawn_clip_matches_the_model) {
+LOOP_TEST(a_drawn_clip_matches_the_model, 0, backend_is_gpu() ? 1500 : 240) {
     test_random random = {0x5eed0000U + (uint64_t)_i};
     test_job job;
     do
@@ -47,7 +47,6 @@ START_TEST(a_drawn_clip_matches_the_model) {
         _i % 4 < 3 && *(job_signal_side(&job) == INPUT_SIDE ? p->inputWindow : p->outputWindow);
     expect_drawn_job_right(&random, job);
 }
-END_TEST
 
 static test_job speech(const float *window, long long samples, unsigned flags) {
     return (test_job){.problem = {.n = {400},
@@ -66,7 +65,7 @@ static test_job speech(const float *window, long long samples, unsigned flags) {
 }
 
 // Aligned rows take the direct path, up to the call's own last sample and no further.
-START_TEST(a_long_plan_takes_short_clips) {
+LOOP_TEST(a_long_plan_takes_short_clips, 0, 3) {
     static const unsigned flags[] = {0, TCFFT_CENTER_FRAMES | TCFFT_REFLECT_EDGES,
                                      TCFFT_CENTER_FRAMES | TCFFT_POWER | TCFFT_SUM_FRAMES};
     static const long long lengths[] = {400, 4001, 9600, 9760};
@@ -77,10 +76,9 @@ START_TEST(a_long_plan_takes_short_clips) {
     }
     free(window);
 }
-END_TEST
 
 // The workspace holds one or two signals of the planned length at a time, and more of the call's.
-START_TEST(short_clips_are_added_up_in_portions) {
+LOOP_TEST(short_clips_are_added_up_in_portions, 0, 2) {
     float *window = hann_times(1, 400);
     test_job job = {
         .problem = {.n = {400},
@@ -97,9 +95,8 @@ START_TEST(short_clips_are_added_up_in_portions) {
     expect_job_right_on_noise(&job);
     free(window);
 }
-END_TEST
 
-START_TEST(a_window_of_any_height_keeps_the_digits) {
+LOOP_TEST(a_window_of_any_height_keeps_the_digits, 0, 10) {
     static const struct {
         tcfftFormat format;
         double amplitude, height;
@@ -118,11 +115,7 @@ START_TEST(a_window_of_any_height_keeps_the_digits) {
         free(window);
     }
 }
-END_TEST
 
 void add_clip_tests(TCase *tests) {
-    tcase_add_loop_test(tests, a_drawn_clip_matches_the_model, 0, backend_is_gpu() ? 1500 : 240);
-    tcase_add_loop_test(tests, a_long_plan_takes_short_clips, 0, 3);
-    tcase_add_loop_test(tests, short_clips_are_added_up_in_portions, 0, 2);
-    tcase_add_loop_test(tests, a_window_of_any_height_keeps_the_digits, 0, 10);
+    add_file_tests(tests);
 }

@@ -21,7 +21,7 @@ static job_data with_filter(const test_job *job, job_data data, double first, do
 }
 
 // The spectra of constants are far larger than the data and the result; an impulse's is not.
-START_TEST(filters_fill_the_range) {
+LOOP_TEST(filters_fill_the_range, 0, 2 * JOB_ROUTES) {
     test_job job = filter_on_route(_i);
     double loud = loud_level(TCFFT_FP16);
     double bound = job_bound(&job);
@@ -32,10 +32,9 @@ START_TEST(filters_fill_the_range) {
     expect_job_at_full_scale(job, job_noise(&job, loud * M_SQRT1_2, 1), bound);
     expect_job_at_full_scale(job, job_noise(&job, 1, 1), bound);
 }
-END_TEST
 
 // Each channel's filter has a magnitude of its own.
-START_TEST(filters_may_have_any_magnitude) {
+LOOP_TEST(filters_may_have_any_magnitude, 0, 2 * JOB_ROUTES) {
     static const int exponents[][3] = {
         [TCFFT_FP16] = {15, -12, 0}, [TCFFT_BF16] = {-100, 90, 3}, [TCFFT_FP32] = {100, -100, -7}};
     test_job job = filter_on_route(_i);
@@ -60,19 +59,15 @@ START_TEST(filters_may_have_any_magnitude) {
     free(expected);
     job_data_free(data);
 }
-END_TEST
 
-START_TEST(zeros_give_zeros) {
+LOOP_TEST(zeros_give_zeros, 0, 2 * JOB_ROUTES) {
     test_job job = filter_on_route(_i);
     job.problem.inputFormat = job.problem.filterFormat = (tcfftFormat)(_i % FLOAT_FORMATS);
     job.scale = 0x1p60;
     expect_job_right(&job, job_constant(&job, 0), 0);
     expect_job_right(&job, with_filter(&job, job_noise(&job, 1, 1), 0, 0), 0);
 }
-END_TEST
 
 void add_filter_range_tests(TCase *tests) {
-    tcase_add_loop_test(tests, filters_fill_the_range, 0, 2 * JOB_ROUTES);
-    tcase_add_loop_test(tests, filters_may_have_any_magnitude, 0, 2 * JOB_ROUTES);
-    tcase_add_loop_test(tests, zeros_give_zeros, 0, 2 * JOB_ROUTES);
+    add_file_tests(tests);
 }

@@ -17,7 +17,7 @@ static double twice_the_bound(const test_job *job) {
     return 2 * job_bound(job);
 }
 
-START_TEST(an_impulse_becomes_a_phasor) {
+LOOP_TEST(an_impulse_becomes_a_phasor, 0, typical_shapes()) {
     test_job job = typical_job(_i);
     test_shape shape = job_shape(&job);
     size_t points = shape_points(shape);
@@ -34,7 +34,6 @@ START_TEST(an_impulse_becomes_a_phasor) {
     expect_job_gives(&job, data, expected, job_bound(&job));
     free(expected);
 }
-END_TEST
 
 // Multiples of 2^-9, so that sums of two are exact in FP16.
 static job_data coarse_noise(const test_job *job, uint64_t seed) {
@@ -44,7 +43,7 @@ static job_data coarse_noise(const test_job *job, uint64_t seed) {
     return data;
 }
 
-START_TEST(the_transform_is_linear) {
+LOOP_TEST(the_transform_is_linear, 0, typical_shapes()) {
     test_job job = typical_job(_i);
     job_data x = coarse_noise(&job, 1);
     job_data y = coarse_noise(&job, 2);
@@ -59,7 +58,6 @@ START_TEST(the_transform_is_linear) {
     free(y_result);
     job_data_free(y);
 }
-END_TEST
 
 // `point` moved by `shift`, cyclically on each axis.
 static size_t shifted(test_shape shape, size_t point, size_t shift) {
@@ -68,7 +66,7 @@ static size_t shifted(test_shape shape, size_t point, size_t shift) {
     return (point / columns + shift / columns) % rows * columns + (point + shift) % columns;
 }
 
-START_TEST(a_shift_turns_the_phase) {
+LOOP_TEST(a_shift_turns_the_phase, 0, typical_shapes()) {
     test_job job = typical_job(_i);
     test_shape shape = job_shape(&job);
     size_t points = shape_points(shape);
@@ -85,9 +83,8 @@ START_TEST(a_shift_turns_the_phase) {
     free(expected);
     job_data_free(data);
 }
-END_TEST
 
-START_TEST(the_inverse_undoes_the_forward) {
+LOOP_TEST(the_inverse_undoes_the_forward, 0, typical_shapes()) {
     test_job job = typical_job(_i);
     job_data data = job_noise(&job, 1, 1);
     job_data spectrum = {.input = job_run(&job, data)};
@@ -96,7 +93,6 @@ START_TEST(the_inverse_undoes_the_forward) {
     expect_job_gives(&job, spectrum, data.input, twice_the_bound(&job));
     job_data_free(data);
 }
-END_TEST
 
 static double spur_dbc(const double complex *spectrum, size_t points, size_t carrier) {
     double largest = 0;
@@ -106,7 +102,7 @@ static double spur_dbc(const double complex *spectrum, size_t points, size_t car
     return 20 * log10(largest / cabs(spectrum[carrier]));
 }
 
-START_TEST(tones_are_clean) {
+LOOP_TEST(tones_are_clean, 0, typical_shapes()) {
     test_job job = typical_job(_i);
     size_t points = shape_points(job_shape(&job));
     job.problem.batch[0] += 2;
@@ -131,9 +127,8 @@ START_TEST(tones_are_clean) {
     job_data_free(data);
     free(bins);
 }
-END_TEST
 
-START_TEST(the_same_call_gives_the_same_bits) {
+LOOP_TEST(the_same_call_gives_the_same_bits, 0, typical_shapes()) {
     test_job job = typical_job(_i);
     job_data data = job_noise(&job, 1, 1);
     double complex *first = job_run(&job, data);
@@ -141,13 +136,7 @@ START_TEST(the_same_call_gives_the_same_bits) {
     free(first);
     job_data_free(data);
 }
-END_TEST
 
 void add_identity_tests(TCase *tests) {
-    tcase_add_loop_test(tests, an_impulse_becomes_a_phasor, 0, typical_shapes());
-    tcase_add_loop_test(tests, the_transform_is_linear, 0, typical_shapes());
-    tcase_add_loop_test(tests, a_shift_turns_the_phase, 0, typical_shapes());
-    tcase_add_loop_test(tests, the_inverse_undoes_the_forward, 0, typical_shapes());
-    tcase_add_loop_test(tests, tones_are_clean, 0, typical_shapes());
-    tcase_add_loop_test(tests, the_same_call_gives_the_same_bits, 0, typical_shapes());
+    add_file_tests(tests);
 }

@@ -27,7 +27,7 @@ static void set_ignored_parts(const test_job *job, job_data data, double value) 
 
 static const long long other_lengths[] = {3, 6, 131, 262, 400, 1001, 4099, 48000};
 
-START_TEST(in_1d_they_may_hold_anything) {
+LOOP_TEST(in_1d_they_may_hold_anything, 0, 2 * (COUNT(other_lengths) + 20)) {
     int power = _i / 2 - COUNT(other_lengths);
     test_job job = c2r_job((test_shape){1, {power < 0 ? other_lengths[_i / 2] : 1LL << power}}, _i);
     job_data data = job_noise(&job, 1, 1);
@@ -42,11 +42,10 @@ START_TEST(in_1d_they_may_hold_anything) {
     set_ignored_parts(&job, data, 0);
     expect_modelled(&job, data, clean, job_bound(&job));
 }
-END_TEST
 
 // With all the energy in those two columns, any other treatment of them is far off. The parts to
 // drop are those left after the other axes are transformed, not those of the input.
-START_TEST(a_spectrum_need_not_be_hermitian) {
+LOOP_TEST(a_spectrum_need_not_be_hermitian, 0, 2 * assorted_shapes()) {
     test_job job = c2r_job(assorted_shape(_i / 2), _i);
     job_data data = job_noise(&job, 1, 1);
     for (size_t i = 0, count = job_values(&job, INPUT_SIDE); i < count; i++)
@@ -54,10 +53,9 @@ START_TEST(a_spectrum_need_not_be_hermitian) {
             data.input[i] = 0;
     expect_job_right(&job, data, job_tone_bound(&job));
 }
-END_TEST
 
 // Were it carried along and dropped only at the end, its roundings would swamp the signal.
-START_TEST(a_loud_imaginary_dc_costs_no_digits) {
+LOOP_TEST(a_loud_imaginary_dc_costs_no_digits, 0, 2 * assorted_shapes()) {
     test_job job = c2r_job(assorted_shape(_i / 2), _i);
     size_t values = shape_points(job_kept_shape(&job, INPUT_SIDE));
     job_data data = job_noise(&job, 1, 1);
@@ -65,10 +63,9 @@ START_TEST(a_loud_imaginary_dc_costs_no_digits) {
         data.input[row * values] = value_rounded(job.problem.inputFormat, 0.5 + 60000 * I);
     expect_job_right(&job, data, job_bound(&job));
 }
-END_TEST
 
 // The same for all that is not Hermitian on the edges, whose sums down a column would overflow.
-START_TEST(loud_imaginary_edges_cost_no_digits) {
+LOOP_TEST(loud_imaginary_edges_cost_no_digits, 0, 2 * 11) {
     static const test_shape shapes[] = {{2, {256, 512}},   {2, {300, 400}},   {2, {37, 400}},
                                         {2, {1080, 15}},   {2, {8000, 12}},   {2, {90, 74}},
                                         {3, {12, 7, 6}},   {3, {90, 50, 20}}, {2, {4000, 33}},
@@ -81,10 +78,9 @@ START_TEST(loud_imaginary_edges_cost_no_digits) {
     expect_job_gives(&job, data, expected, job_bound(&job));
     free(expected);
 }
-END_TEST
 
 // From numpy.fft.irfftn(x, (2, 4), norm="forward"), so that the reference is checked as well.
-START_TEST(a_small_plane_gives_numpys_result) {
+TEST(a_small_plane_gives_numpys_result) {
     test_job job = job_of_kind(C2R_FP16, (test_shape){2, {2, 4}}, 1);
     double complex x[] = {1 + 2 * I, 3 - I, -2 + 5 * I, 4 - 3 * I, 1 + 2 * I, 6 + I};
     const double complex numpy[] = {17, -1, 1, 3, -7, 11, -15, -1};
@@ -93,10 +89,9 @@ START_TEST(a_small_plane_gives_numpys_result) {
     free(modelled);
     expect_job_gives(&job, job_data_from(&job, x), numpy, job_bound(&job));
 }
-END_TEST
 
 // Rows of length 1 hold nothing but DC. What is ignored here would overflow if it were summed.
-START_TEST(rows_of_dc_alone_ignore_them_too) {
+LOOP_TEST(rows_of_dc_alone_ignore_them_too, 0, 8) {
     static const test_shape shapes[] = {
         {2, {4096, 1}}, {3, {64, 64, 1}}, {2, {1 << 18, 1}}, {2, {3000, 1}}};
     test_job job = c2r_job(shapes[_i / 2], _i);
@@ -107,13 +102,7 @@ START_TEST(rows_of_dc_alone_ignore_them_too) {
     expect_job_gives(&job, data, expected, job_tone_bound(&job));
     free(expected);
 }
-END_TEST
 
 void add_ignored_part_tests(TCase *tests) {
-    tcase_add_loop_test(tests, rows_of_dc_alone_ignore_them_too, 0, 8);
-    tcase_add_loop_test(tests, in_1d_they_may_hold_anything, 0, 2 * (COUNT(other_lengths) + 20));
-    tcase_add_loop_test(tests, a_spectrum_need_not_be_hermitian, 0, 2 * assorted_shapes());
-    tcase_add_loop_test(tests, a_loud_imaginary_dc_costs_no_digits, 0, 2 * assorted_shapes());
-    tcase_add_loop_test(tests, loud_imaginary_edges_cost_no_digits, 0, 2 * 11);
-    tcase_add_test(tests, a_small_plane_gives_numpys_result);
+    add_file_tests(tests);
 }

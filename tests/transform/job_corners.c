@@ -83,13 +83,12 @@ static const tcfftProblem corners[] = {
     {.rank = 3, .n = {17, 1, 19}, BATCH(3), CONVOLVE(TCFFT_CIRCULAR), .type = TCFFT_R2R}};
 
 // Each on both chips; a filter convolves on one, and correlates on the other.
-START_TEST(corners_match_the_model) {
+LOOP_TEST(corners_match_the_model, 0, 2 * COUNT(corners)) {
     test_job job = {.problem = corners[_i / 2], .small_chip = _i % 2, .watches_overflow = true};
     if (job_filters(&job) && (_i + _i / 2) % 2)
         job.problem.operation = TCFFT_CORRELATE;
     expect_job_right_on_noise(&job);
 }
-END_TEST
 
 // A long signal of int8, of which only a few pieces are written. The same job on the pieces alone
 // gives the reference.
@@ -116,7 +115,7 @@ static void expect_same_far_apart(test_job near, tcfftProblem far, int first_pie
 static const tcfftProblem bytes_to_fp32 = {
     .n = {PIECE}, .type = TCFFT_R2C, .inputFormat = TCFFT_INT8, .outputFormat = TCFFT_FP32};
 
-START_TEST(frames_reach_past_32_bits) {
+LOOP_TEST(frames_reach_past_32_bits, 0, 2) {
     test_job near = {.problem = bytes_to_fp32, .origin = "far apart"};
     near.problem.flags = _i ? TCFFT_POWER | TCFFT_SUM_FRAMES : 0;
     near.problem.hop = PIECE;
@@ -127,9 +126,8 @@ START_TEST(frames_reach_past_32_bits) {
     far.signalLength += (PIECES - 1) * (PIECE_DISTANCE - PIECE);
     expect_same_far_apart(near, far, 0);
 }
-END_TEST
 
-START_TEST(batch_strides_reach_past_32_bits) {
+TEST(batch_strides_reach_past_32_bits) {
     test_job near = {.problem = bytes_to_fp32, .origin = "far apart"};
     near.problem.batchRank = 1;
     near.problem.batch[0] = PIECES;
@@ -138,9 +136,8 @@ START_TEST(batch_strides_reach_past_32_bits) {
     far.inputBatchStride[0] = PIECE_DISTANCE;
     expect_same_far_apart(near, far, 0);
 }
-END_TEST
 
-START_TEST(a_filter_reaches_past_32_bits) {
+LOOP_TEST(a_filter_reaches_past_32_bits, 0, 2) {
     test_job near = {.problem = bytes_to_fp32, .origin = "far apart"};
     near.problem.type = TCFFT_R2R;
     near.problem.operation = _i ? TCFFT_CORRELATE : TCFFT_CONVOLVE;
@@ -152,11 +149,7 @@ START_TEST(a_filter_reaches_past_32_bits) {
     far.outputStart[0] += (PIECES - 1) * PIECE_DISTANCE;
     expect_same_far_apart(near, far, PIECES - 1);
 }
-END_TEST
 
 void add_job_corner_tests(TCase *tests) {
-    tcase_add_loop_test(tests, corners_match_the_model, 0, 2 * COUNT(corners));
-    tcase_add_loop_test(tests, frames_reach_past_32_bits, 0, 2);
-    tcase_add_test(tests, batch_strides_reach_past_32_bits);
-    tcase_add_loop_test(tests, a_filter_reaches_past_32_bits, 0, 2);
+    add_file_tests(tests);
 }

@@ -36,24 +36,22 @@ static void expect_loud_signals_right(test_job job) {
     expect_job_at_full_scale(job, job_constant(&job, loud_level(TCFFT_FP16)), job_tone_bound(&job));
 }
 
-START_TEST(every_route_keeps_the_promise) {
+LOOP_TEST(every_route_keeps_the_promise, 0, 4 * JOB_ROUTES) {
     test_job job = job_on_route(_i / 4, type_for(_i % 4));
     job.inverse = _i % 4 == 3;
     job.problem.batch[0] += 2;
     expect_loud_signals_right(job);
     expect_weak_noise_right(job);
 }
-END_TEST
 
 // The kinds take turns. On the emulator, so do the lengths.
-START_TEST(every_length_keeps_the_promise) {
+LOOP_TEST(every_length_keeps_the_promise, 1, 1 + LONGEST / (backend_is_gpu() ? 1 : LENGTH_STEP)) {
     long long length = backend_is_gpu() ? _i : LENGTH_STEP * _i - _i % 5;
     test_job job = {.problem = {.n = {length}, .type = type_for(_i / 2 + _i / 6), .batchRank = 1}};
     job.problem.batch[0] = odd_batch(job_shape(&job), 512) + 2;
     expect_loud_signals_right(job);
     expect_weak_noise_right(job);
 }
-END_TEST
 
 // The exponents of the input's amplitude and of the result's RMS.
 static const struct {
@@ -68,7 +66,7 @@ static const struct {
               {TCFFT_FP16, TCFFT_FP32, -14, -14},   {TCFFT_FP16, TCFFT_BF16, 15, 30},
               {TCFFT_FP16, TCFFT_BF16, 0, -40}};
 
-START_TEST(wide_formats_work_over_their_whole_range) {
+LOOP_TEST(wide_formats_work_over_their_whole_range, 0, JOB_ROUTES) {
     for (int i = 0; i < COUNT(levels); i++) {
         test_job job = job_on_route(_i, type_for(_i + i));
         job.problem.inputFormat = levels[i].input;
@@ -79,10 +77,9 @@ START_TEST(wide_formats_work_over_their_whole_range) {
                          job_bound(&job));
     }
 }
-END_TEST
 
 // Every other route transforms, and the rest filter.
-START_TEST(fp32_rows_may_differ_wildly_in_magnitude) {
+LOOP_TEST(fp32_rows_may_differ_wildly_in_magnitude, 0, 2 * JOB_ROUTES) {
     test_job job = job_on_route(_i / 2, type_for(_i / 2));
     if (_i % 2) {
         job.problem.type = _i % 4 == 1 ? TCFFT_R2R : TCFFT_C2C;
@@ -92,10 +89,9 @@ START_TEST(fp32_rows_may_differ_wildly_in_magnitude) {
     job.problem.batch[0] += 2;
     expect_right_at_any_magnitudes(&job, job_noise(&job, 1, 1));
 }
-END_TEST
 
 // The offset takes these to twice what the format alone reaches.
-START_TEST(integers_work_at_their_extremes) {
+LOOP_TEST(integers_work_at_their_extremes, 0, JOB_ROUTES) {
     static const struct {
         tcfftFormat format;
         double offset, value;
@@ -111,10 +107,9 @@ START_TEST(integers_work_at_their_extremes) {
         expect_job_right(&job, job_constant(&job, extremes[i].value * (1 + I)), job_bound(&job));
     }
 }
-END_TEST
 
 // One count in a long transform, or through a filter, where its mean is least.
-START_TEST(quiet_integers_keep_their_digits) {
+LOOP_TEST(quiet_integers_keep_their_digits, 0, 4 * 4) {
     static const long long lengths[] = {2048, 14113, 48000, 4099};
     test_job job = {.problem = {.n = {lengths[_i / 4]},
                                 .inputFormat = _i % 4 == 3 ? TCFFT_INT8 : TCFFT_INT16,
@@ -126,11 +121,10 @@ START_TEST(quiet_integers_keep_their_digits) {
     data.input[3] += 1;
     expect_job_right(&job, data, job_bound(&job));
 }
-END_TEST
 
 // A sawtooth's harmonics, without their mirror images. The imaginary part that they sum to is
 // larger than the result.
-START_TEST(a_padded_half_spectrum_cannot_overflow) {
+TEST(a_padded_half_spectrum_cannot_overflow) {
     test_job job = {
         .problem = {.rank = 2, .n = {300, 400}, .type = TCFFT_C2R, .inputLength = {150, 201}}};
     job_data data = job_constant(&job, 0);
@@ -138,10 +132,9 @@ START_TEST(a_padded_half_spectrum_cannot_overflow) {
         data.input[row * 201] = value_rounded(TCFFT_FP16, 30000 * I / (double)row);
     expect_job_right(&job, data, job_tone_bound(&job));
 }
-END_TEST
 
 // The window and the scale each take the input far out of range, and together leave it in.
-START_TEST(a_windows_gain_cannot_overflow_between_passes) {
+LOOP_TEST(a_windows_gain_cannot_overflow_between_passes, 0, 2) {
     enum { LENGTH = 100000 };
     static float window[LENGTH];
     const double gain = _i ? 1e12 : 1e-12;
@@ -154,10 +147,9 @@ START_TEST(a_windows_gain_cannot_overflow_between_passes) {
                     .scale = 1 / gain};
     expect_job_right(&job, job_noise(&job, 1e30, 1), job_bound(&job));
 }
-END_TEST
 
 // As one that also turns a converter's counts into volts has.
-START_TEST(a_window_may_have_any_gain) {
+LOOP_TEST(a_window_may_have_any_gain, 0, JOB_ROUTES) {
     test_job job = job_on_route(_i, type_for(_i));
     int last = job_rank(&job) - 1;
     size_t length = shape_row_length(job_shape(&job));
@@ -173,17 +165,7 @@ START_TEST(a_window_may_have_any_gain) {
     }
     free(window);
 }
-END_TEST
 
 void add_job_range_tests(TCase *tests) {
-    tcase_add_loop_test(tests, every_route_keeps_the_promise, 0, 4 * JOB_ROUTES);
-    tcase_add_loop_test(tests, every_length_keeps_the_promise, 1,
-                        1 + LONGEST / (backend_is_gpu() ? 1 : LENGTH_STEP));
-    tcase_add_loop_test(tests, wide_formats_work_over_their_whole_range, 0, JOB_ROUTES);
-    tcase_add_loop_test(tests, fp32_rows_may_differ_wildly_in_magnitude, 0, 2 * JOB_ROUTES);
-    tcase_add_loop_test(tests, integers_work_at_their_extremes, 0, JOB_ROUTES);
-    tcase_add_loop_test(tests, quiet_integers_keep_their_digits, 0, 4 * 4);
-    tcase_add_test(tests, a_padded_half_spectrum_cannot_overflow);
-    tcase_add_loop_test(tests, a_windows_gain_cannot_overflow_between_passes, 0, 2);
-    tcase_add_loop_test(tests, a_window_may_have_any_gain, 0, JOB_ROUTES);
+    add_file_tests(tests);
 }

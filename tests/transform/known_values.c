@@ -106,17 +106,14 @@ static void expect_known(int index, double complex *(*compute)(const test_job *,
     job_data_free(data);
 }
 
-START_TEST(the_model_gives_the_known_values) {
+LOOP_TEST(the_model_gives_the_known_values, 0, COUNT(known)) {
     expect_known(_i, job_model, true);
 }
-END_TEST
 
-START_TEST(the_library_gives_the_known_values) {
+LOOP_TEST(the_library_gives_the_known_values, 0, COUNT(known)) {
     expect_known(_i, job_run, false);
 }
-END_TEST
 
 void add_known_value_tests(TCase *tests) {
-    tcase_add_loop_test(tests, the_model_gives_the_known_values, 0, COUNT(known));
-    tcase_add_loop_test(tests, the_library_gives_the_known_values, 0, COUNT(known));
+    add_file_tests(tests);
 }

@@ -7,7 +7,7 @@
 enum { LONGEST = 20480 };
 
 // On and off the vectors, at each end.
-START_TEST(circular_filters_use_a_convolver) {
+LOOP_TEST(circular_filters_use_a_convolver, 0, 5 * 4) {
     const long long length = 1024 << _i / 4;
     const int variant = _i % 4;
     test_job job = {.problem = {.n = {length},
@@ -24,10 +24,9 @@ START_TEST(circular_filters_use_a_convolver) {
                     .shuffle = (uint32_t)variant};
     expect_job_right_by(job, "convolver", length);
 }
-END_TEST
 
 // One FFT or many frames, with first and last results on and off the vectors.
-START_TEST(linear_filters_use_a_convolver) {
+LOOP_TEST(linear_filters_use_a_convolver, 0, 8 * 3) {
     static const long long sizes[][2] = {{900, 101}, {1700, 300},   {3997, 64},   {9000, 1000},
                                          {30001, 1}, {40000, 3001}, {7000, 6500}, {25000, 6002}};
     static const tcfftMode modes[] = {TCFFT_FULL, TCFFT_SAME, TCFFT_VALID};
@@ -43,11 +42,10 @@ START_TEST(linear_filters_use_a_convolver) {
                     .scale = 1 / sqrt((double)size[1])};
     expect_job_right_by(job, "convolver", 0);
 }
-END_TEST
 
 static const long long spectrometer_lengths[] = {1024, 2048, 3072, 4096, 8192, 16384, LONGEST};
 
-START_TEST(summed_integers_use_a_spectrometer) {
+LOOP_TEST(summed_integers_use_a_spectrometer, 0, 5 * COUNT(spectrometer_lengths)) {
     static const tcfftFormat formats[] = {TCFFT_INT8, TCFFT_UINT8, TCFFT_INT16};
     static const unsigned flags[] = {TCFFT_FFTSHIFT_OUTPUT, 0, 0, TCFFT_CENTER_FRAMES,
                                      TCFFT_CENTER_FRAMES | TCFFT_REFLECT_EDGES};
@@ -71,10 +69,9 @@ START_TEST(summed_integers_use_a_spectrometer) {
                     .shuffle = (uint32_t)variant};
     expect_job_right_by(job, "spectrometer", length);
 }
-END_TEST
 
 // With more frames than the device has room for blocks, each block sums several.
-START_TEST(a_spectrometers_block_sums_many_frames) {
+TEST(a_spectrometers_block_sums_many_frames) {
     test_job job = {.problem = {.n = {1024},
                                 .inputFormat = TCFFT_INT8,
                                 .hop = 8,
@@ -83,10 +80,9 @@ START_TEST(a_spectrometers_block_sums_many_frames) {
                                 .flags = TCFFT_POWER | TCFFT_SUM_FRAMES}};
     expect_job_right_by(job, "spectrometer", 1024);
 }
-END_TEST
 
 // The offset takes the first to twice what the format alone reaches.
-START_TEST(a_spectrometer_takes_the_loudest_and_the_quietest) {
+LOOP_TEST(a_spectrometer_takes_the_loudest_and_the_quietest, 0, 2 * COUNT(spectrometer_lengths)) {
     const long long length = spectrometer_lengths[_i / 2];
     test_job job = {.problem = {.n = {length},
                                 .inputFormat = TCFFT_INT16,
@@ -99,14 +95,7 @@ START_TEST(a_spectrometer_takes_the_loudest_and_the_quietest) {
     data.input[5] += _i % 2;
     expect_job_right(&job, data, job_bound(&job));
 }
-END_TEST
 
 void add_line_tests(TCase *tests) {
-    tcase_add_loop_test(tests, circular_filters_use_a_convolver, 0, 5 * 4);
-    tcase_add_loop_test(tests, linear_filters_use_a_convolver, 0, 8 * 3);
-    tcase_add_loop_test(tests, summed_integers_use_a_spectrometer, 0,
-                        5 * COUNT(spectrometer_lengths));
-    tcase_add_loop_test(tests, a_spectrometer_takes_the_loudest_and_the_quietest, 0,
-                        2 * COUNT(spectrometer_lengths));
-    tcase_add_test(tests, a_spectrometers_block_sums_many_frames);
+    add_file_tests(tests);
 }

@@ -49,18 +49,16 @@ static test_job rows_of(int kind, test_shape shape, int variant) {
     return with_variant(job_of_kind(kind, shape, odd_batch(shape, 8192) + PERIOD - 1), variant);
 }
 
-START_TEST(small_rows_are_independent) {
+LOOP_TEST(small_rows_are_independent, 0, shapes_up_to(12)) {
     check_rows(rows_of(C2C_FP16, shape_at(_i), 0));
     check_rows(rows_of(C2C_FP16, shape_at(_i), 4));
     for (int kind = R2C_FP16; kind < JOB_KINDS; kind++)
         check_rows(rows_of(kind, shape_at(_i), _i + kind));
 }
-END_TEST
 
-START_TEST(typical_rows_are_independent) {
+LOOP_TEST(typical_rows_are_independent, 0, typical_shapes()) {
     check_rows(rows_of(C2C_FP16, typical_shape(_i), _i));
 }
-END_TEST
 
 // On the emulator the kinds take turns at the larger shapes.
 static bool is_due(int kind, int index) {
@@ -68,7 +66,7 @@ static bool is_due(int kind, int index) {
            (kind + index) % 3 == 0;
 }
 
-START_TEST(rows_of_every_kind_are_independent) {
+LOOP_TEST(rows_of_every_kind_are_independent, 0, assorted_shapes()) {
     for (int kind = 0; kind < JOB_KINDS; kind++) {
         test_job job = rows_of(kind, assorted_shape(_i), _i + kind);
         if (shape_points(job_shape(&job)) > LARGEST_CROWDED && !backend_is_gpu())
@@ -77,10 +75,9 @@ START_TEST(rows_of_every_kind_are_independent) {
             check_rows(job);
     }
 }
-END_TEST
 
 // Neighbours in memory then belong to different transforms, and share vectors and tiles.
-START_TEST(columns_are_independent) {
+LOOP_TEST(columns_are_independent, 0, assorted_shapes()) {
     test_shape shape = assorted_shape(_i);
     bool is_crowded = shape_points(shape) <= LARGEST_CROWDED;
     for (int kind = 0; kind < JOB_KINDS; kind++) {
@@ -90,11 +87,7 @@ START_TEST(columns_are_independent) {
             check_rows(along_columns(with_variant(job, _i + kind), columns));
     }
 }
-END_TEST
 
 void add_row_tests(TCase *tests) {
-    tcase_add_loop_test(tests, small_rows_are_independent, 0, shapes_up_to(12));
-    tcase_add_loop_test(tests, typical_rows_are_independent, 0, typical_shapes());
-    tcase_add_loop_test(tests, rows_of_every_kind_are_independent, 0, assorted_shapes());
-    tcase_add_loop_test(tests, columns_are_independent, 0, assorted_shapes());
+    add_file_tests(tests);
 }

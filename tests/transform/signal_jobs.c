@@ -12,7 +12,7 @@ static double decibels_apart(double complex result, double complex expected) {
 }
 
 // A carrier 30 dB over the noise in its channel.
-START_TEST(a_spectrometer_is_within_a_twentieth_of_a_decibel) {
+LOOP_TEST(a_spectrometer_is_within_a_twentieth_of_a_decibel, 0, 2) {
     long long channels = _i ? 20480 : 1024;
     long long frames = backend_is_gpu() || !_i ? 256 : 16;
     float *window = hann_times(1, channels);
@@ -42,7 +42,6 @@ START_TEST(a_spectrometer_is_within_a_twentieth_of_a_decibel) {
     job_data_free(data);
     free(window);
 }
-END_TEST
 
 // Noise through a resonance, which like speech has a few loud bins and many weak ones.
 static job_data voiced(const test_job *job) {
@@ -57,7 +56,7 @@ static job_data voiced(const test_job *job) {
     return data;
 }
 
-START_TEST(an_stfts_power_is_right_well_below_each_frames_peak) {
+LOOP_TEST(an_stfts_power_is_right_well_below_each_frames_peak, 0, FLOAT_FORMATS) {
     enum { FRAME = 400, BINS = FRAME / 2 + 1 };
     float *window = hann_times(1, FRAME);
     test_job job = {.problem = {.n = {FRAME},
@@ -89,7 +88,6 @@ START_TEST(an_stfts_power_is_right_well_below_each_frames_peak) {
     job_data_free(data);
     free(window);
 }
-END_TEST
 
 static const struct {
     long long n, length, hop, samples;
@@ -98,7 +96,7 @@ static const struct {
              {1024, 1024, 256, 9000, false}, {255, 255, 64, 3000, true},
              {131, 100, 25, 1234, false},    {40000, 40000, 20000, 90000, true}};
 
-START_TEST(an_stft_and_its_inverse_give_the_signal_back) {
+LOOP_TEST(an_stft_and_its_inverse_give_the_signal_back, 0, COUNT(stfts)) {
     float *window = hann_times(1, stfts[_i].length);
     test_job there = {.problem = {.n = {stfts[_i].n},
                                   .batchRank = 1,
@@ -122,7 +120,6 @@ START_TEST(an_stft_and_its_inverse_give_the_signal_back) {
     job_data_free(signal);
     free(window);
 }
-END_TEST
 
 static const tcfftProblem filters[] = {
     {.n = {1024}, .batchRank = 1, .batch = {19}},
@@ -145,18 +142,13 @@ static const tcfftProblem filters[] = {
     {.rank = 2, .n = {256, 256}, .type = TCFFT_R2R},
     {.rank = 3, .n = {20, 30, 40}, .mode = TCFFT_VALID, .filterLength = {3, 4, 5}}};
 
-START_TEST(usual_filters_match_the_model) {
+LOOP_TEST(usual_filters_match_the_model, 0, COUNT(filters)) {
     test_job job = {.problem = filters[_i]};
     job.problem.operation = _i % 2 ? TCFFT_CORRELATE : TCFFT_CONVOLVE;
     job.in_place = job.problem.mode == TCFFT_CIRCULAR && _i % 3 == 0;
     expect_job_right_on_noise(&job);
 }
-END_TEST
 
 void add_signal_job_tests(TCase *tests) {
-    tcase_add_loop_test(tests, a_spectrometer_is_within_a_twentieth_of_a_decibel, 0, 2);
-    tcase_add_loop_test(tests, an_stfts_power_is_right_well_below_each_frames_peak, 0,
-                        FLOAT_FORMATS);
-    tcase_add_loop_test(tests, an_stft_and_its_inverse_give_the_signal_back, 0, COUNT(stfts));
-    tcase_add_loop_test(tests, usual_filters_match_the_model, 0, COUNT(filters));
+    add_file_tests(tests);
 }

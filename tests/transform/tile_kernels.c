@@ -27,19 +27,17 @@ static test_job widened_rows_of(long long length) {
     return job;
 }
 
-START_TEST(popular_lengths_have_their_own) {
+LOOP_TEST(popular_lengths_have_their_own, 0, POPULAR_LENGTHS) {
     expect_job_right_by(rows_of(popular_length(_i)), "mixed", popular_length(_i));
 }
-END_TEST
 
-START_TEST(powers_of_two_have_their_own_for_filters_and_options) {
+LOOP_TEST(powers_of_two_have_their_own_for_filters_and_options, 0, POWERS) {
     const long long length = 256 << _i;
     expect_job_right_by(filtered_rows_of(length), "filter", length);
     expect_job_right_by(widened_rows_of(length), "fused", length);
 }
-END_TEST
 
-START_TEST(other_lengths_take_the_table_driven_ones) {
+TEST(other_lengths_take_the_table_driven_ones) {
     expect_job_right_by(rows_of(143), "mixed_to16", 0);
     expect_job_right_by(rows_of(391), "mixed_to24", 0);
     expect_job_right_by(rows_of(899), "mixed_to32", 0);
@@ -48,10 +46,7 @@ START_TEST(other_lengths_take_the_table_driven_ones) {
     expect_job_right_by(filtered_rows_of(899), "filter_to32", 0);
     expect_job_right_by(widened_rows_of(899), "fused_to32", 0);
 }
-END_TEST
 
 void add_tile_kernel_tests(TCase *tests) {
-    tcase_add_loop_test(tests, popular_lengths_have_their_own, 0, POPULAR_LENGTHS);
-    tcase_add_loop_test(tests, powers_of_two_have_their_own_for_filters_and_options, 0, POWERS);
-    tcase_add_test(tests, other_lengths_take_the_table_driven_ones);
+    add_file_tests(tests);
 }

@@ -7,7 +7,7 @@
 
 enum { LARGEST_LOG2 = 27, SHAPES_A_RANK = 4 };
 
-START_TEST(out_of_place_only_needs_little_workspace) {
+LOOP_TEST(out_of_place_only_needs_little_workspace, 0, LARGEST_LOG2 + 1) {
     test_random random = {(uint64_t)_i};
     for (int kind = 0; kind < JOB_KINDS; kind++)
         for (int i = 0; i < 1 + 2 * SHAPES_A_RANK; i++) {
@@ -21,10 +21,9 @@ START_TEST(out_of_place_only_needs_little_workspace) {
             expect_little_workspace(&job);
         }
 }
-END_TEST
 
 // These transforms, signals and filters are small, and the batch is far too large to hold.
-START_TEST(no_batch_takes_the_workspace_past_its_bound) {
+LOOP_TEST(no_batch_takes_the_workspace_past_its_bound, 0, 150) {
     test_random random = {(uint64_t)_i};
     test_job job = draw_job(&random, 14);
     tcfftProblem *p = &job.problem;
@@ -41,9 +40,7 @@ START_TEST(no_batch_takes_the_workspace_past_its_bound) {
     REQUIRE(bytes <= (64 << 20) + spectra, "%s: the workspace has %zu bytes", job_name(&job),
             bytes);
 }
-END_TEST
 
 void add_workspace_tests(TCase *tests) {
-    tcase_add_loop_test(tests, no_batch_takes_the_workspace_past_its_bound, 0, 150);
-    tcase_add_loop_test(tests, out_of_place_only_needs_little_workspace, 0, LARGEST_LOG2 + 1);
+    add_file_tests(tests);
 }

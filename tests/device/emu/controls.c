@@ -23,7 +23,7 @@ static void log_blocks_twice(uint32_t *scratch) {
     log_blocks(scratch);
 }
 
-START_TEST(orders_run_forward_or_in_reverse) {
+LOOP_TEST(orders_run_forward_or_in_reverse, 0, 2) {
     uint32_t blocks[SCRATCH_WORDS] = {0};
     uint32_t threads[SCRATCH_WORDS] = {0};
     tc_emu_control()->block_order = _i ? TC_EMU_REVERSE : TC_EMU_FORWARD;
@@ -35,9 +35,8 @@ START_TEST(orders_run_forward_or_in_reverse) {
         ck_assert_uint_eq(threads[1 + i], blocks[1 + i]);
     }
 }
-END_TEST
 
-START_TEST(a_shuffle_runs_each_block_once_and_follows_its_seed) {
+TEST(a_shuffle_runs_each_block_once_and_follows_its_seed) {
     enum { GRID = 37 };
     uint32_t logs[3][1 + GRID] = {{0}};
     tc_emu_control()->block_order = TC_EMU_SHUFFLED;
@@ -52,7 +51,6 @@ START_TEST(a_shuffle_runs_each_block_once_and_follows_its_seed) {
     ck_assert_mem_eq(logs[0], logs[1], sizeof logs[0]);
     ck_assert_mem_ne(logs[0], logs[2], sizeof logs[0]);
 }
-END_TEST
 
 static void expect_turns(tc_emu_interleaving interleaving, int resident, const char *expected) {
     uint32_t log[7] = {0};
@@ -65,13 +63,12 @@ static void expect_turns(tc_emu_interleaving interleaving, int resident, const c
     ck_assert_str_eq(turns, expected);
 }
 
-START_TEST(resident_blocks_interleave) {
+TEST(resident_blocks_interleave) {
     expect_turns(TC_EMU_RUN_AHEAD, 3, "001122");
     expect_turns(TC_EMU_TAKE_TURNS, 3, "012012");
     expect_turns(TC_EMU_TAKE_TURNS, 2, "010122");
     expect_turns(TC_EMU_TAKE_TURNS, 1, "001122");
 }
-END_TEST
 
 static int resident_blocks(int cluster_blocks) {
     tc_kernel kernel = small_kernel_description(cluster_blocks);
@@ -82,15 +79,14 @@ static int resident_blocks(int cluster_blocks) {
     return function.resident_blocks;
 }
 
-START_TEST(few_blocks_are_resident) {
+TEST(few_blocks_are_resident) {
     ck_assert_int_eq(resident_blocks(1), 3);
     ck_assert_int_eq(resident_blocks(8), 16);
     tc_emu_control()->resident_clusters = 1;
     ck_assert_int_eq(resident_blocks(8), 8);
 }
-END_TEST
 
-START_TEST(what_exceeds_the_limits_is_refused) {
+TEST(what_exceeds_the_limits_is_refused) {
     uint32_t log[SCRATCH_WORDS] = {0};
     FAILS(run_small(log_blocks, 32, 32, log), TC_NOT_SUPPORTED, "clusters of 32 blocks");
     FAILS(run_small(log_blocks, 3, 2, log), TC_EXEC_FAILED, "cannot run 3 blocks");
@@ -101,9 +97,8 @@ START_TEST(what_exceeds_the_limits_is_refused) {
     FAILS(run_small(log_blocks, 1, 1, log), TC_NOT_SUPPORTED, "8192 bytes of shared memory");
     ck_assert_uint_eq(log[0], 0);
 }
-END_TEST
 
-START_TEST(a_description_must_match_its_code) {
+TEST(a_description_must_match_its_code) {
     tc_device device;
     tc_function function;
     SUCCEEDS(tc_device_open(&device));
@@ -114,9 +109,8 @@ START_TEST(a_description_must_match_its_code) {
     kernel.argument_bytes++;
     FAILS(tc_device_load(&device, &kernel, &function), TC_NOT_SUPPORTED, "bytes of arguments");
 }
-END_TEST
 
-START_TEST(there_are_two_devices) {
+TEST(there_are_two_devices) {
     tc_device device;
     tc_emu_control()->current_device = 1;
     SUCCEEDS(tc_device_open(&device));
@@ -126,9 +120,8 @@ START_TEST(there_are_two_devices) {
     tc_emu_control()->current_device = TC_EMU_DEVICES;
     FAILS(tc_device_open(&device), TC_SETUP_FAILED, "no emulated device 2");
 }
-END_TEST
 
-START_TEST(memory_is_aligned_and_starts_as_poison) {
+TEST(memory_is_aligned_and_starts_as_poison) {
     tc_device device;
     void *memory = NULL;
     SUCCEEDS(tc_device_open(&device));
@@ -138,7 +131,6 @@ START_TEST(memory_is_aligned_and_starts_as_poison) {
     ck_assert_mem_eq(memory, "\0\0\0\0\xff\xff\xff\xff", 8);
     tc_device_free(&device, memory);
 }
-END_TEST
 
 enum { HOST_THREADS = 4, LAUNCHES = 20 };
 
@@ -152,7 +144,7 @@ static void *launch_repeatedly(void *launches) {
     return NULL;
 }
 
-START_TEST(host_threads_launch_at_once_with_their_own_controls) {
+TEST(host_threads_launch_at_once_with_their_own_controls) {
     pthread_t threads[HOST_THREADS];
     uint64_t launches[HOST_THREADS] = {0};
     tc_emu_control()->limits.cluster_blocks = 1;
@@ -164,16 +156,7 @@ START_TEST(host_threads_launch_at_once_with_their_own_controls) {
         ck_assert_uint_eq(launches[i], LAUNCHES);
     ck_assert_uint_eq(tc_emu_counts()->launches, 0);
 }
-END_TEST
 
 void add_control_tests(TCase *tests) {
-    tcase_add_loop_test(tests, orders_run_forward_or_in_reverse, 0, 2);
-    tcase_add_test(tests, a_shuffle_runs_each_block_once_and_follows_its_seed);
-    tcase_add_test(tests, resident_blocks_interleave);
-    tcase_add_test(tests, few_blocks_are_resident);
-    tcase_add_test(tests, what_exceeds_the_limits_is_refused);
-    tcase_add_test(tests, a_description_must_match_its_code);
-    tcase_add_test(tests, there_are_two_devices);
-    tcase_add_test(tests, memory_is_aligned_and_starts_as_poison);
-    tcase_add_test(tests, host_threads_launch_at_once_with_their_own_controls);
+    add_file_tests(tests);
 }

@@ -40,7 +40,7 @@ static void load_in_pattern(uint32_t *line) {
         tc_shared_load(words, 4 * word, chosen.words);
 }
 
-START_TEST(wavefronts_follow_the_hardware_rule) {
+LOOP_TEST(wavefronts_follow_the_hardware_rule, 0, COUNT(patterns)) {
     uint32_t line = 0;
     chosen = patterns[_i];
     tc_emu_control()->count_accesses = true;
@@ -50,7 +50,6 @@ START_TEST(wavefronts_follow_the_hardware_rule) {
     ck_assert_uint_eq(counts->excess_wavefronts, chosen.excess * REPEATS * WARPS);
     ck_assert_int_eq(counts->conflict_line, chosen.excess ? (int)line : 0);
 }
-END_TEST
 
 static void move_a_little(uint32_t *scratch) {
     uint32_t words[4];
@@ -63,7 +62,7 @@ static void move_a_little(uint32_t *scratch) {
     tc_global_store(scratch + 8, words, 2);
 }
 
-START_TEST(traffic_is_counted_only_on_request) {
+TEST(traffic_is_counted_only_on_request) {
     _Alignas(16) uint32_t scratch[16] = {0};
     const uint64_t blocks = 5;
     const tc_emu_counters *counts = tc_emu_counts();
@@ -81,9 +80,7 @@ START_TEST(traffic_is_counted_only_on_request) {
     tc_emu_reset();
     ck_assert_uint_eq(counts->launches, 0);
 }
-END_TEST
 
 void add_counter_tests(TCase *tests) {
-    tcase_add_loop_test(tests, wavefronts_follow_the_hardware_rule, 0, COUNT(patterns));
-    tcase_add_test(tests, traffic_is_counted_only_on_request);
+    add_file_tests(tests);
 }

@@ -181,7 +181,7 @@ static const struct {
     {store_never_published, 2, "no tc_cluster_arrive follows"},
 };
 
-START_TEST(a_fault_is_caught_in_every_schedule) {
+LOOP_TEST(a_fault_is_caught_in_every_schedule, 0, COUNT(faults)) {
     for (int schedule = 0; schedule < SCHEDULES; schedule += 5) {
         _Alignas(16) uint32_t scratch[SCRATCH_WORDS] = {0};
         choose_schedule(schedule);
@@ -189,7 +189,6 @@ START_TEST(a_fault_is_caught_in_every_schedule) {
               faults[_i].message);
     }
 }
-END_TEST
 
 static void one_thread_faults(uint32_t *scratch) {
     scratch[0] = __LINE__ + 2;
@@ -197,7 +196,7 @@ static void one_thread_faults(uint32_t *scratch) {
         tc_shared_store(2, scratch, 1);
 }
 
-START_TEST(a_message_says_where_and_the_next_launch_works) {
+TEST(a_message_says_where_and_the_next_launch_works) {
     uint32_t line = 0;
     char where[80];
     tc_status status = run_small(one_thread_faults, 4, 1, &line);
@@ -205,9 +204,8 @@ START_TEST(a_message_says_where_and_the_next_launch_works) {
     FAILS(status, TC_EXEC_FAILED, where);
     SUCCEEDS(run_small(one_thread_faults, 2, 1, &line));
 }
-END_TEST
 
-START_TEST(resident_blocks_can_wait_for_each_other) {
+TEST(resident_blocks_can_wait_for_each_other) {
     for (int schedule = 0; schedule < SCHEDULES; schedule++) {
         uint32_t arrivals = 0;
         choose_schedule(schedule);
@@ -216,10 +214,7 @@ START_TEST(resident_blocks_can_wait_for_each_other) {
         ck_assert_uint_eq(arrivals, 4);
     }
 }
-END_TEST
 
 void add_fault_tests(TCase *tests) {
-    tcase_add_loop_test(tests, a_fault_is_caught_in_every_schedule, 0, COUNT(faults));
-    tcase_add_test(tests, a_message_says_where_and_the_next_launch_works);
-    tcase_add_test(tests, resident_blocks_can_wait_for_each_other);
+    add_file_tests(tests);
 }

@@ -15,7 +15,7 @@ static float defined_value(int magnitude) {
                     : ldexpf((float)fraction, -24);
 }
 
-START_TEST(every_half_widens_exactly) {
+TEST(every_half_widens_exactly) {
     for (int half = 0; half <= UINT16_MAX; half++) {
         int magnitude = half & ~NEGATIVE;
         float value = tc_half_to_float((uint16_t)half);
@@ -27,14 +27,13 @@ START_TEST(every_half_widens_exactly) {
                     "%#x gave %a", half, value);
     }
 }
-END_TEST
 
 static void expect_rounds_to(float value, int half) {
     REQUIRE(tc_float_to_half(value) == half && tc_float_to_half(-value) == (half | NEGATIVE),
             "%a gave %#x, not %#x", value, tc_float_to_half(value), half);
 }
 
-START_TEST(every_boundary_rounds_to_nearest_even) {
+TEST(every_boundary_rounds_to_nearest_even) {
     for (int half = 0; half < INFINITE; half++) {
         float tie = (defined_value(half) + defined_value(half + 1)) / 2;
         expect_rounds_to(defined_value(half), half);
@@ -43,9 +42,8 @@ START_TEST(every_boundary_rounds_to_nearest_even) {
         expect_rounds_to(nextafterf(tie, INFINITY), half + 1);
     }
 }
-END_TEST
 
-START_TEST(known_values_narrow) {
+TEST(known_values_narrow) {
     expect_rounds_to(1, 0x3c00);
     expect_rounds_to(0.1F, 0x2e66);
     expect_rounds_to(65504, 0x7bff);
@@ -54,10 +52,7 @@ START_TEST(known_values_narrow) {
     expect_rounds_to(INFINITY, INFINITE);
     ck_assert_int_gt(tc_float_to_half(NAN) & ~NEGATIVE, INFINITE);
 }
-END_TEST
 
 void add_half_tests(TCase *tests) {
-    tcase_add_test(tests, every_half_widens_exactly);
-    tcase_add_test(tests, every_boundary_rounds_to_nearest_even);
-    tcase_add_test(tests, known_values_narrow);
+    add_file_tests(tests);
 }

@@ -58,12 +58,11 @@ static void expect_words(trial_kind kind) {
 static const trial_kind exact_trials[] = {TRIAL_POSITION,  TRIAL_PACK,   TRIAL_TABLE,  TRIAL_NARROW,
                                           TRIAL_STREAMING, TRIAL_HALVES, TRIAL_SHUFFLE};
 
-START_TEST(a_primitive_gives_its_words) {
+LOOP_TEST(a_primitive_gives_its_words, 0, COUNT(exact_trials)) {
     expect_words(exact_trials[_i]);
 }
-END_TEST
 
-START_TEST(every_half_unpacks) {
+TEST(every_half_unpacks) {
     run(TRIAL_UNPACK, 1);
     for (uint32_t half = 0; half < ALL_WORDS; half++) {
         float expected = tc_half_to_float((uint16_t)half);
@@ -71,7 +70,6 @@ START_TEST(every_half_unpacks) {
         REQUIRE(isnan(expected) ? isnan(value) : value == expected, "%#x gave %a", half, value);
     }
 }
-END_TEST
 
 static double bf16_at(const uint32_t *words, uint32_t half) {
     return word_as_float(words[half / 2] >> 16 * (half % 2) << 16);
@@ -87,7 +85,7 @@ static bool rounds_to(double exact, double result) {
     return isnan(exact) ? isnan(result) : result == rounded;
 }
 
-START_TEST(bf16_arithmetic_rounds_to_nearest) {
+TEST(bf16_arithmetic_rounds_to_nearest) {
     run(TRIAL_BF16, 1);
     for (uint32_t i = 0; i < 2 * ALL_WORDS; i += i % 2 ? 7 : 1)
         REQUIRE(rounds_to(bf16_at(in, i) * bf16_at(in, i + 2), bf16_at(out, i)) &&
@@ -96,9 +94,8 @@ START_TEST(bf16_arithmetic_rounds_to_nearest) {
                     rounds_to(1.5 * bf16_at(in, i), bf16_at(out, i + 4)),
                 "wrong at half %u", i);
 }
-END_TEST
 
-START_TEST(a_block_reads_its_neighbours) {
+TEST(a_block_reads_its_neighbours) {
     enum { SIZE = 8 };
     run(TRIAL_GATHER, SIZE);
     for (uint32_t i = 0; i < ALL_WORDS; i++) {
@@ -107,9 +104,8 @@ START_TEST(a_block_reads_its_neighbours) {
         REQUIRE(out[i] == in[at(source, i / WORDS % THREADS, i % WORDS)], "wrong at word %u", i);
     }
 }
-END_TEST
 
-START_TEST(sine_comes_before_cosine) {
+TEST(sine_comes_before_cosine) {
     run(TRIAL_SINCOS, 1);
     for (uint32_t i = 0; i < ALL_WORDS; i += 2) {
         double angle = word_as_float(in[i]);
@@ -118,7 +114,6 @@ START_TEST(sine_comes_before_cosine) {
                 "wrong at %g", angle);
     }
 }
-END_TEST
 
 // An element of a, or of b transposed, by the layout in cuda/primitives.cuh.
 static double operand(bool bf16, const uint32_t *warp, bool is_b, uint32_t outer, uint32_t k) {
@@ -128,7 +123,7 @@ static double operand(bool bf16, const uint32_t *warp, bool is_b, uint32_t outer
     return bf16 ? bf16_at(pair, k % 2) : tc_half_to_float((uint16_t)(*pair >> k % 2 * 16));
 }
 
-START_TEST(matrix_products_have_the_documented_layout) {
+LOOP_TEST(matrix_products_have_the_documented_layout, 0, 2) {
     run(_i ? TRIAL_MMA_BF16 : TRIAL_MMA, 1);
     for (uint32_t first = 0; first < ALL_WORDS; first += 32 * WORDS) {
         for (uint32_t element = 0; element < 256; element++) {
@@ -149,7 +144,6 @@ START_TEST(matrix_products_have_the_documented_layout) {
         }
     }
 }
-END_TEST
 
 // Column 0 of b starts with a NaN, and column 1 with an infinity. All else is 1.
 static void multiply_specials(uint32_t *scratch) {
@@ -164,24 +158,22 @@ static void multiply_specials(uint32_t *scratch) {
         memcpy(scratch, d, sizeof d);
 }
 
-START_TEST(special_values_stay_in_their_columns) {
+TEST(special_values_stay_in_their_columns) {
     SUCCEEDS(run_small(multiply_specials, 1, 1, out));
     ck_assert_float_nan(word_as_float(out[0]));
     ck_assert(word_as_float(out[1]) == -INFINITY);
     ck_assert_float_eq(word_as_float(out[4]), 16);
 }
-END_TEST
 
-START_TEST(barriers_and_counters_hold_in_every_schedule) {
+LOOP_TEST(barriers_and_counters_hold_in_every_schedule, 0, SCHEDULES) {
     choose_schedule(_i);
     expect_words(TRIAL_SHARED);
     expect_words(TRIAL_CHAIN);
     ck_assert_uint_eq(counters[0], BLOCKS);
     ck_assert_uint_eq(counters[1], BLOCKS);
 }
-END_TEST
 
-START_TEST(clusters_exchange_in_every_schedule) {
+LOOP_TEST(clusters_exchange_in_every_schedule, 0, SCHEDULES) {
     uint32_t size = 2U << _i % 4;
     choose_schedule(_i);
     run(TRIAL_EXCHANGE, size);
@@ -194,16 +186,7 @@ START_TEST(clusters_exchange_in_every_schedule) {
                 "word %u went astray", i);
     }
 }
-END_TEST
 
 void add_primitive_tests(TCase *tests) {
-    tcase_add_loop_test(tests, a_primitive_gives_its_words, 0, COUNT(exact_trials));
-    tcase_add_test(tests, every_half_unpacks);
-    tcase_add_test(tests, bf16_arithmetic_rounds_to_nearest);
-    tcase_add_test(tests, a_block_reads_its_neighbours);
-    tcase_add_test(tests, sine_comes_before_cosine);
-    tcase_add_loop_test(tests, matrix_products_have_the_documented_layout, 0, 2);
-    tcase_add_test(tests, special_values_stay_in_their_columns);
-    tcase_add_loop_test(tests, barriers_and_counters_hold_in_every_schedule, 0, SCHEDULES);
-    tcase_add_loop_test(tests, clusters_exchange_in_every_schedule, 0, SCHEDULES);
+    add_file_tests(tests);
 }

@@ -110,7 +110,7 @@ static int count_nans(small_kernel *body) {
     return nans;
 }
 
-START_TEST(a_race_shows_in_every_schedule) {
+LOOP_TEST(a_race_shows_in_every_schedule, 0, COUNT(races)) {
     for (int schedule = 0; schedule < SCHEDULES; schedule += 5) {
         choose_schedule(schedule);
         mended = false;
@@ -119,8 +119,7 @@ START_TEST(a_race_shows_in_every_schedule) {
         ck_assert_int_eq(count_nans(races[_i]), 0);
     }
 }
-END_TEST
 
 void add_race_tests(TCase *tests) {
-    tcase_add_loop_test(tests, a_race_shows_in_every_schedule, 0, COUNT(races));
+    add_file_tests(tests);
 }

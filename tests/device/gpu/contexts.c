@@ -18,7 +18,7 @@ static bool is_allocated(const void *memory) {
 }
 
 // It comes first, so that the runtime has made no context yet.
-START_TEST(memory_from_before_the_runtime_started_is_the_runtimes_too) {
+TEST(memory_from_before_the_runtime_started_is_the_runtimes_too) {
     tc_device device;
     void *memory = NULL;
     SUCCEEDS(tc_device_open(&device));
@@ -30,10 +30,9 @@ START_TEST(memory_from_before_the_runtime_started_is_the_runtimes_too) {
     ck_assert(!is_allocated(memory));
     FAILS(tc_device_allocate(&device, (size_t)1 << 46, &memory), TC_ALLOC_FAILED, "allocating");
 }
-END_TEST
 
 // It comes before any other load of its kernel.
-START_TEST(a_capture_survives_loading_allocating_and_freeing) {
+TEST(a_capture_survives_loading_allocating_and_freeing) {
     trial run = prepare_trial(TRIAL_CHAIN, 1);
     tc_device device;
     void *memory = NULL;
@@ -60,9 +59,8 @@ START_TEST(a_capture_survives_loading_allocating_and_freeing) {
     CUDA_OK(cudaGraphDestroy(graph));
     CUDA_OK(cudaStreamDestroy(stream));
 }
-END_TEST
 
-START_TEST(the_callers_state_is_left_alone) {
+TEST(the_callers_state_is_left_alone) {
     trial run = prepare_trial(TRIAL_POSITION, 1);
     cudaError_t pending = cudaSetDevice(1 << 20);
     ck_assert_int_ne(pending, cudaSuccess);
@@ -76,7 +74,6 @@ START_TEST(the_callers_state_is_left_alone) {
     ck_assert_int_eq(mode, cudaStreamCaptureModeGlobal);
     expect_as_emulated(&run);
 }
-END_TEST
 
 typedef struct {
     trial run;
@@ -101,7 +98,7 @@ static void *run_errand(void *argument) {
     return NULL;
 }
 
-START_TEST(a_thread_without_a_context_launches_and_still_has_none) {
+TEST(a_thread_without_a_context_launches_and_still_has_none) {
     errand job = {.run = prepare_trial(TRIAL_CHAIN, 1)};
     tc_kernel kernel = trial_kernel(&job.run);
     pthread_t thread;
@@ -113,9 +110,8 @@ START_TEST(a_thread_without_a_context_launches_and_still_has_none) {
     ck_assert_ptr_null(job.context_after);
     expect_as_emulated(&job.run);
 }
-END_TEST
 
-START_TEST(only_memory_out_of_reach_is_refused) {
+TEST(only_memory_out_of_reach_is_refused) {
     tc_device device;
     void *memory[4] = {NULL};
     int reaches_host = 0;
@@ -134,9 +130,8 @@ START_TEST(only_memory_out_of_reach_is_refused) {
     else
         FAILS(tc_device_check_pointer(&device, &device, "data"), TC_INVALID_VALUE, "host memory");
 }
-END_TEST
 
-START_TEST(memory_that_a_graph_will_allocate_is_accepted) {
+TEST(memory_that_a_graph_will_allocate_is_accepted) {
     tc_device device;
     void *memory = NULL;
     cudaGraph_t graph = NULL;
@@ -151,9 +146,8 @@ START_TEST(memory_that_a_graph_will_allocate_is_accepted) {
     SUCCEEDS(checked);
     CUDA_OK(cudaGraphDestroy(graph));
 }
-END_TEST
 
-START_TEST(kernels_outlive_a_reset_and_memory_is_not_freed_twice) {
+TEST(kernels_outlive_a_reset_and_memory_is_not_freed_twice) {
     tc_device before;
     tc_device after;
     void *gone = NULL;
@@ -171,14 +165,7 @@ START_TEST(kernels_outlive_a_reset_and_memory_is_not_freed_twice) {
     SUCCEEDS(run_trial(&run));
     expect_as_emulated(&run);
 }
-END_TEST
 
 void add_context_tests(TCase *tests) {
-    tcase_add_test(tests, memory_from_before_the_runtime_started_is_the_runtimes_too);
-    tcase_add_test(tests, a_capture_survives_loading_allocating_and_freeing);
-    tcase_add_test(tests, the_callers_state_is_left_alone);
-    tcase_add_test(tests, a_thread_without_a_context_launches_and_still_has_none);
-    tcase_add_test(tests, only_memory_out_of_reach_is_refused);
-    tcase_add_test(tests, memory_that_a_graph_will_allocate_is_accepted);
-    tcase_add_test(tests, kernels_outlive_a_reset_and_memory_is_not_freed_twice);
+    add_file_tests(tests);
 }

@@ -3,15 +3,14 @@
 
 #include "tests/device/gpu/gpu.h"
 
-START_TEST(a_primitive_matches_the_emulator) {
+LOOP_TEST(a_primitive_matches_the_emulator, 0, TRIAL_MMA_BY_WMMA) {
     trial run = prepare_trial((trial_kind)_i, 1);
     SUCCEEDS(run_trial(&run));
     expect_as_emulated(&run);
 }
-END_TEST
 
 // tc_mma relies on it for 9.0. On other GPUs the answer says whether it could.
-START_TEST(wmma_has_the_layout_of_mma_sync) {
+TEST(wmma_has_the_layout_of_mma_sync) {
     static uint32_t results[2][ALL_WORDS];
     for (int i = 0; i < 2; i++) {
         trial run = prepare_trial(i ? TRIAL_MMA_BY_WMMA : TRIAL_MMA_BY_SYNC, 1);
@@ -24,14 +23,13 @@ START_TEST(wmma_has_the_layout_of_mma_sync) {
     printf("WMMA and mma.sync %s on this GPU.\n", same ? "give the same bits" : "differ");
     ck_assert(same || major != 9);
 }
-END_TEST
 
 static trial filling_shared_memory(const tc_device *device, trial run) {
     run.extra_shared_bytes = device->limits.shared_per_block - trial_kernel(&run).shared_bytes;
     return run;
 }
 
-START_TEST(a_block_may_have_all_the_shared_memory) {
+TEST(a_block_may_have_all_the_shared_memory) {
     tc_device device;
     tc_function function;
     SUCCEEDS(tc_device_open(&device));
@@ -44,9 +42,8 @@ START_TEST(a_block_may_have_all_the_shared_memory) {
     kernel.shared_bytes++;
     FAILS(tc_device_load(&device, &kernel, &function), TC_NOT_SUPPORTED, "shared memory");
 }
-END_TEST
 
-START_TEST(the_clusters_that_the_limits_promise_work) {
+LOOP_TEST(the_clusters_that_the_limits_promise_work, 0, 8) {
     int size = 2 << _i % 4;
     tc_device device;
     tc_function function;
@@ -66,11 +63,7 @@ START_TEST(the_clusters_that_the_limits_promise_work) {
     ck_assert_int_le(function.resident_blocks, device.limits.multiprocessors);
     ck_assert_int_eq(function.resident_blocks % size, 0);
 }
-END_TEST
 
 void add_primitive_tests(TCase *tests) {
-    tcase_add_loop_test(tests, a_primitive_matches_the_emulator, 0, TRIAL_MMA_BY_WMMA);
-    tcase_add_test(tests, wmma_has_the_layout_of_mma_sync);
-    tcase_add_test(tests, a_block_may_have_all_the_shared_memory);
-    tcase_add_loop_test(tests, the_clusters_that_the_limits_promise_work, 0, 8);
+    add_file_tests(tests);
 }
