@@ -9,21 +9,15 @@ EMULATED_JOBS := $(JOB_OBJECTS) \
 	$(BUILD)/libtcfft_emu.so
 
 $(BUILD)/tests/jobs-emu: $(call objects,tests/examples/test_jobs.c) $(EMULATED_JOBS)
-	$(call say,LINK,$@)
-	@mkdir -p $(@D)
-	$(Q)$(LINK) $^ $(FIND_LIBRARY) $(CHECK_LIBS) $(FFTW_LIBS) -o $@
+	$(call link_test,$(FIND_LIBRARY) $(FFTW_LIBS))
 
 $(BUILD)/tests/jobs-gpu: $(call objects,tests/examples/test_jobs.c \
 		examples/support/processor_cuda.c examples/support/graph_cuda.c) $(JOB_OBJECTS) \
 		$(BUILD)/libtcfft.so
-	$(call say,LINK,$@)
-	@mkdir -p $(@D)
-	$(Q)$(LINK) $^ $(FIND_LIBRARY) $(CHECK_LIBS) $(FFTW_LIBS) $(CUDA_RUNTIME) -o $@
+	$(call link_test,$(FIND_LIBRARY) $(FFTW_LIBS) $(CUDA_RUNTIME))
 
 $(call objects,tests/examples/test_programs.c): OBJECT_FLAGS = -DEXAMPLES='"$(BUILD)/examples/"'
 
 $(BUILD)/tests/examples: $(call objects,tests/examples/test_programs.c tests/demo/run.c \
 		examples/jobs/audio.c) $(EMULATED_JOBS) | examples-emu
-	$(call say,LINK,$@)
-	@mkdir -p $(@D)
-	$(Q)$(LINK) $^ $(FIND_LIBRARY) $(CHECK_LIBS) $(FFTW_LIBS) -lsndfile -o $@
+	$(call link_test,$(FIND_LIBRARY) $(FFTW_LIBS) -lsndfile)
