@@ -84,7 +84,6 @@ test-linkage: $(NO_GPU_TESTS) ## Checks what the GPU libraries export and need
 gpu-tests: ## Builds the GPU test programs, which tests/scripts/run-gpu runs
 gpu-tests: $(PUBLIC_GPU) $(BUILD)/tests/internal-gpu $(GPU_TESTS)
 	@printf '%s\n' $(GPU_TESTS:$(BUILD)/%=%) > $(BUILD)/tests/gpu-programs
-	@printf '%s\n' $(notdir $(STENCIL_KERNELS)) $(SPARSE_TILES) > $(BUILD)/tests/gpu-kernels
 
 # The code of older GPUs, and that of later ones, on the GPU that is present.
 PTX_TARGETS := ptx80 $(if $(filter 8%,$(PRESENT_ARCHS)),,ptx90)
