@@ -21,7 +21,7 @@ EMU_WITHOUT_GPU := $(if $(and $(NVCC),$(PRESENT_ARCHS)),,-emu)
 
 .PHONY: bench bench-jobs accuracy
 bench: $(BUILD)/tcfft-bench ## build/tcfft-bench, which times any call beside cuFFT and a copy
-bench-jobs: $(BUILD)/tcfft-jobs
+bench-jobs: $(BUILD)/tcfft-jobs ## build/tcfft-jobs: the benchmark, with the jobs as its list
 accuracy: $(BUILD)/tcfft-accuracy$(EMU_WITHOUT_GPU) ## The error at each size, up to MAX_POINTS
 	$(Q)$< $(if $(MAX_POINTS),--max-points '$(MAX_POINTS)')
 
@@ -68,7 +68,7 @@ figures: chart ## Redraws the manual's tables and charts from bench/results/
 	$(DRAW) bench/docs/tables.py
 	$(DRAW) bench/docs/chart.py --speed-ups bench/results/ordinary.csv docs/ordinary.svg
 
-chart: $(CHART_VENV)/installed
+chart: $(CHART_VENV)/installed ## Draws CHART from CHART_CSV
 	$(call say,CHART,$(CHART))
 	$(DRAW) bench/docs/chart.py '$(CHART_CSV)' '$(CHART)'
 
