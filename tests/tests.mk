@@ -46,7 +46,7 @@ include $(wildcard tests/*/*.mk)
 
 $(PUBLIC_EMU) $(PUBLIC_GPU) $(NO_GPU_TESTS) $(EMU_TESTS) $(GPU_TESTS) \
 	$(addprefix $(BUILD)/tests/,internal-emu internal-gpu own-size public-tsan) $(CHECK_PROGRAMS): \
-	$(call objects,tests/runner/shard.c)
+	$(call objects,tests/runner/shard.c examples/support/stopwatch.c)
 
 TEST_GOALS := test check test-linkage gpu-tests ptx-library test-gpu sanitize-gpu lint
 .PHONY: deps after-deps require-gpu $(TEST_GOALS)

@@ -12,14 +12,6 @@ machine_info open_machine(void) {
     return (machine_info){.gpu = processor_open()};
 }
 
-static void read_side(const job_side *side, const void *numbers, double complex *values) {
-    for (size_t i = 0; i < side->values; i++) {
-        size_t at = job_position(side, i);
-        double imaginary = number_load(side->format, numbers, at + (size_t)side->imaginary);
-        values[i] = value_of(number_load(side->format, numbers, at), side->is_real ? 0 : imaginary);
-    }
-}
-
 static double run_and_compare(our_call *call) {
     const test_job *job = &call->job;
     job_side in = job_side_of(job, INPUT_SIDE);
@@ -28,18 +20,14 @@ static double run_and_compare(our_call *call) {
     void *input = memset(processor_allocate(bytes), 0xff, bytes);
     void *output = memset(processor_allocate(bytes), 0xff, bytes);
     job_data data = job_noise(job, 1, 1);
-    for (size_t i = 0; i < in.values; i++) {
-        size_t at = job_position(&in, i);
-        number_store(in.format, input, at + (size_t)in.imaginary, cimag(data.input[i]));
-        number_store(in.format, input, at, creal(data.input[i]));
-    }
-    read_side(&in, input, data.input); // its elements may coincide
+    side_scatter(in, data.input, input);
+    side_gather(in, input, data.input); // its elements may coincide
     double complex *exact = job_model(job, (job_data){data.input, call->taps});
     call->in = input;
     call->out = job->in_place ? input : output;
     our_run(call);
     double complex *result = test_allocate(out.values, sizeof *result);
-    read_side(&out, call->out, result);
+    side_gather(out, call->out, result);
     double error = job_error(job, result, exact);
     free(result);
     free(exact);

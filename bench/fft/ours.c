@@ -3,7 +3,6 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "examples/support/describe.h"
 #include "examples/support/fail.h"
@@ -49,15 +48,6 @@ static void make_filter(our_call *call) {
     free(stored);
 }
 
-// The description's first line ends in ": N pass" or ": N passes".
-static int count_passes(tcfftHandle plan) {
-    char text[512];
-    require_tcfft(tcfftDescribe(plan, text, sizeof text, NULL));
-    text[strcspn(text, "\n")] = '\0';
-    const char *colon = strrchr(text, ':');
-    return colon ? (int)strtol(colon + 1, NULL, 10) : 0;
-}
-
 bool our_call_create(our_call *call, const bench_problem *problem, bool describe) {
     *call = (our_call){.job = problem->job};
     const test_job *job = &call->job;
@@ -89,7 +79,9 @@ bool our_call_create(our_call *call, const bench_problem *problem, bool describe
         fail("a call of %s has no values, or more than 2^36", job->origin);
     if (describe)
         print_plan(stderr, call->plan);
-    call->bound = job_promised_bound(job, count_passes(call->plan));
+    char text[512];
+    require_tcfft(tcfftDescribe(call->plan, text, sizeof text, NULL));
+    call->bound = job_promised_bound(job, described_passes(text));
     return true;
 }
 

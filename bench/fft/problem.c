@@ -296,12 +296,3 @@ double job_amplitude(const test_job *job) {
     tcfftFormat format = job->problem.inputFormat;
     return !format_is_integer(format) ? 1 : format == TCFFT_INT16 ? 32768 : 128;
 }
-
-size_t job_side_numbers(const test_job *job, test_side side) {
-    job_side data = job_side_of(job, side);
-    return data.values * (data.is_real ? 1 : 2);
-}
-
-size_t job_side_bytes(const test_job *job, test_side side) {
-    return job_side_numbers(job, side) * format_bytes(job_side_of(job, side).format);
-}

@@ -32,8 +32,5 @@ void problem_set_batch(bench_problem *problem, long long batch);
 
 // The input's noise reaches this far from its centre.
 double job_amplitude(const test_job *job);
-// Without gaps.
-size_t job_side_numbers(const test_job *job, test_side side);
-size_t job_side_bytes(const test_job *job, test_side side);
 
 #endif

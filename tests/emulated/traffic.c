@@ -55,11 +55,6 @@ static const struct {
     {"bluestein_10240", {ROWS(4099, 2)}, 1, 599016, 0, 0, 0},
 };
 
-static uint64_t bytes_of(const test_job *job, test_side which) {
-    const job_side side = job_side_of(job, which);
-    return side.values * (side.is_real ? 1 : 2) * format_bytes(side.format);
-}
-
 // Every byte is the same, which is an ordinary number in every format.
 static void *filled(size_t bytes) {
     void *memory = backend_allocate(bytes);
@@ -69,8 +64,8 @@ static void *filled(size_t bytes) {
 
 LOOP_TEST(a_plan_moves_what_it_should, 0, COUNT(plans)) {
     const test_job job = {.problem = plans[_i].problem, .unguarded = true};
-    const size_t in_bytes = bytes_of(&job, INPUT_SIDE);
-    const size_t out_bytes = bytes_of(&job, OUTPUT_SIDE);
+    const size_t in_bytes = job_side_bytes(&job, INPUT_SIDE);
+    const size_t out_bytes = job_side_bytes(&job, OUTPUT_SIDE);
     void *in = filled(2 * in_bytes); // with room for a stride
     void *out = filled(out_bytes);
     void *filter = job_filters(&job) ? filled(in_bytes) : NULL;

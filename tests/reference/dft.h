@@ -1,4 +1,4 @@
-// The float64 transform. Several threads may call it at once.
+// The float64 transform. Not for several threads at once.
 #ifndef TESTS_REFERENCE_DFT_H
 #define TESTS_REFERENCE_DFT_H
 

@@ -43,3 +43,25 @@ void job_data_free(job_data data) {
     free(data.input);
     free(data.filter);
 }
+
+void side_scatter(job_side side, const double complex *values, void *numbers) {
+    size_t length = (size_t)side.length[side.count - 1];
+    size_t step = (size_t)side.stride[side.count - 1];
+    for (size_t row = 0; row < side.values; row += length)
+        for (size_t i = row, at = job_position(&side, row); i < row + length; i++, at += step) {
+            number_store(side.format, numbers, at, creal(values[i]));
+            if (!side.is_real)
+                number_store(side.format, numbers, at + (size_t)side.imaginary, cimag(values[i]));
+        }
+}
+
+void side_gather(job_side side, const void *numbers, double complex *values) {
+    size_t length = (size_t)side.length[side.count - 1];
+    size_t step = (size_t)side.stride[side.count - 1];
+    size_t imaginary = (size_t)side.imaginary;
+    for (size_t row = 0; row < side.values; row += length)
+        for (size_t i = row, at = job_position(&side, row); i < row + length; i++, at += step)
+            values[i] =
+                value_of(number_load(side.format, numbers, at),
+                         side.is_real ? 0 : number_load(side.format, numbers, at + imaginary));
+}

@@ -17,4 +17,8 @@ job_data job_noise(const test_job *job, double amplitude, uint64_t seed);
 job_data job_constant(const test_job *job, double complex value);
 void job_data_free(job_data data);
 
+// Between dense values and the side's own layout in `numbers`, whose gaps stay as they are.
+void side_scatter(job_side side, const double complex *values, void *numbers);
+void side_gather(job_side side, const void *numbers, double complex *values);
+
 #endif

@@ -1,6 +1,8 @@
 #include "tests/reference/job_error.h"
 
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 enum { LEAST_RUN_VALUES = 4096 };
 
@@ -14,6 +16,14 @@ double job_promised_bound(const test_job *job, int passes) {
                     shape.rank < 3 && job_is_dense(job, INPUT_SIDE) &&
                     job_is_dense(job, OUTPUT_SIDE);
     return is_basic && shape_points(shape) <= 1 << 16 ? 6e-4 : 8e-4;
+}
+
+// The first line ends in ": N pass" or ": N passes".
+int described_passes(const char *description) {
+    for (size_t end = strcspn(description, "\n"); end > 0; end--)
+        if (description[end - 1] == ':')
+            return (int)strtol(description + end, NULL, 10);
+    return 0;
 }
 
 double job_fp16_bound(const test_job *job) {

@@ -6,6 +6,8 @@
 
 // For noise. The plan's `passes` over memory matter only for a BF16 output.
 double job_promised_bound(const test_job *job, int passes);
+// That count, from the text of tcfftDescribe; 0 if it has none.
+int described_passes(const char *description);
 // For an FP16 or FP32 output, with any option and of a pure tone too.
 double job_fp16_bound(const test_job *job);
 

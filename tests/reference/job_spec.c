@@ -170,6 +170,15 @@ size_t job_values(const test_job *job, test_side side) {
     return job_side_of(job, side).values;
 }
 
+size_t job_side_numbers(const test_job *job, test_side side) {
+    job_side data = job_side_of(job, side);
+    return data.values * (data.is_real ? 1 : 2);
+}
+
+size_t job_side_bytes(const test_job *job, test_side side) {
+    return job_side_numbers(job, side) * format_bytes(job_side_of(job, side).format);
+}
+
 size_t job_position(const job_side *side, size_t value) {
     size_t position = 0;
     for (int i = side->count - 1; i >= 0 && value; i--) {

@@ -78,6 +78,9 @@ job_frames job_frames_of(const test_job *job);
 job_side job_side_of(const test_job *job, test_side which);
 // Its dense values, in the batch that is executed.
 size_t job_values(const test_job *job, test_side side);
+// Without gaps.
+size_t job_side_numbers(const test_job *job, test_side side);
+size_t job_side_bytes(const test_job *job, test_side side);
 // Where the real part of a dense value lies.
 size_t job_position(const job_side *side, size_t value);
 

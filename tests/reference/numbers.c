@@ -70,25 +70,11 @@ double number_load(tcfftFormat format, const void *numbers, size_t index) {
     return format == TCFFT_FP16 ? tc_half_to_float(bits) : bf16_to_float(bits);
 }
 
-// Noise makes branches on its sign slow. A float's last bit next to `anchor` is worth what FP16's
-// is at `value`, so the addition does the rounding.
-static inline float rounded_to_fp16(float value) {
-    float size = fabsf(value);
-    if (!(size >= 0x1p-14F && size <= 65504))
-        return tc_half_to_float(tc_float_to_half(value));
-    uint32_t bits;
-    memcpy(&bits, &size, sizeof bits);
-    bits = (bits & 0x7f800000U) + (13U << 23);
-    float anchor;
-    memcpy(&anchor, &bits, sizeof anchor);
-    return copysignf(size + anchor - anchor, value);
-}
-
 static inline double rounded(tcfftFormat format, double value) {
     if (format_is_integer(format))
         return (double)lrint(value);
     float single = (float)value;
-    return format == TCFFT_FP16   ? rounded_to_fp16(single)
+    return format == TCFFT_FP16   ? tc_half_to_float(tc_float_to_half(single))
            : format == TCFFT_BF16 ? bf16_to_float(float_to_bf16(single))
                                   : single;
 }

@@ -3,7 +3,8 @@
 #include <check.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
+
+#include "examples/support/stopwatch.h"
 
 typedef void test_adder(TCase *tests, const TTest *test, int signal, int status, int first,
                         int end);
@@ -12,19 +13,14 @@ test_adder add_to_shard __asm__("__wrap__tcase_add_test");
 
 static double started;
 
-static double seconds(void) {
-    struct timespec now;
-    (void)clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
-
 static void start_clock(void) {
-    started = seconds();
+    started = wall_ms();
 }
 
 static void report_if_slow(void) {
-    if (seconds() - started >= 2)
-        (void)fprintf(stderr, "%5.1f s: %s\n", seconds() - started, tcase_name());
+    double seconds = (wall_ms() - started) / 1000;
+    if (seconds >= 2)
+        (void)fprintf(stderr, "%5.1f s: %s\n", seconds, tcase_name());
 }
 
 void add_to_shard(TCase *tests, const TTest *test, int signal, int status, int first, int end) {

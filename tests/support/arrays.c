@@ -55,14 +55,7 @@ void arrays_destroy(const job_arrays *arrays) {
 // Returns the buffer's new image.
 static char *scatter(job_side side, const double complex *values, test_buffer buffer) {
     char *image = memset(test_allocate(buffer.bytes, 1), UNWRITTEN_BYTE, buffer.bytes);
-    size_t length = (size_t)side.length[side.count - 1];
-    size_t step = (size_t)side.stride[side.count - 1];
-    for (size_t row = 0; row < side.values; row += length)
-        for (size_t i = row, at = job_position(&side, row); i < row + length; i++, at += step) {
-            number_store(side.format, image, at, creal(values[i]));
-            if (!side.is_real)
-                number_store(side.format, image, at + (size_t)side.imaginary, cimag(values[i]));
-        }
+    side_scatter(side, values, image);
     buffer_write(buffer, image);
     return image;
 }
@@ -89,18 +82,13 @@ static void erase(char *image, size_t bytes, size_t at, size_t step, size_t coun
         memset(image + (at + i * step) * bytes, UNWRITTEN_BYTE, bytes);
 }
 
-// Erases the side's elements from `image`, after reading them into `values` unless that is NULL.
-static void take(job_side side, char *image, double complex *values) {
+static void erase_side(job_side side, char *image) {
     size_t bytes = format_bytes(side.format);
     size_t length = (size_t)side.length[side.count - 1];
     size_t step = (size_t)side.stride[side.count - 1];
     size_t imaginary = (size_t)side.imaginary;
     for (size_t row = 0; row < side.values; row += length) {
         size_t start = job_position(&side, row);
-        for (size_t i = row, at = start; values && i < row + length; i++, at += step)
-            values[i] =
-                value_of(number_load(side.format, image, at),
-                         side.is_real ? 0 : number_load(side.format, image, at + imaginary));
         if (step == 2 && imaginary == 1) {
             erase(image, bytes, start, 1, 2 * length);
         } else {
@@ -114,9 +102,10 @@ double complex *arrays_read_output(const job_arrays *arrays) {
     const test_job *job = &arrays->job;
     double complex *output = test_allocate(job_values(job, OUTPUT_SIDE), sizeof *output);
     char *image = buffer_read(arrays->out);
-    take(job_side_of(job, OUTPUT_SIDE), image, output);
+    side_gather(job_side_of(job, OUTPUT_SIDE), image, output);
+    erase_side(job_side_of(job, OUTPUT_SIDE), image);
     if (job->in_place) // the padding of real rows may be written
-        take(job_side_of(job, INPUT_SIDE), image, NULL);
+        erase_side(job_side_of(job, INPUT_SIDE), image);
     REQUIRE(image_is_unwritten(image, arrays->out.bytes), "%s: a gap in the output was written",
             job_name(job));
     free(image);

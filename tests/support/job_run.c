@@ -122,17 +122,14 @@ static tcfftHandle plan_to_ask(const test_job *job) {
     return make_plan(job, NULL, job->watches_overflow ? &never_set : NULL, false);
 }
 
-// The description's first line ends in "N pass" or "N passes".
 int job_passes(const test_job *job) {
     char text[512];
     tcfftHandle plan = plan_to_ask(job);
     SUCCEEDS(tcfftDescribe(plan, text, sizeof text, NULL));
     SUCCEEDS(tcfftDestroy(plan));
-    text[strcspn(text, "\n")] = '\0';
-    const char *colon = strrchr(text, ':');
-    long passes = colon ? strtol(colon + 1, NULL, 10) : 0;
+    int passes = described_passes(text);
     REQUIRE(passes > 0, "\"%s\" does not count passes", text);
-    return (int)passes;
+    return passes;
 }
 
 size_t job_workspace(const test_job *job) {
