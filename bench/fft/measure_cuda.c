@@ -114,7 +114,7 @@ static outcome time_ours_on_host(race *run, const gpu_arrays *arrays) {
         double start = wall_ms();
         our_run(&run->ours);
         ms[sample] = wall_ms() - start;
-        if (sample == 0)
+        if (sample == (count == 1 ? 0 : HOST_SAMPLES - 1)) // in place, repeats overwrite it
             processor_upload(arrays->out, run->ours.out, arrays->bytes[OUTPUT_SIDE]);
     }
     for (int i = 0; i < count; i++)
