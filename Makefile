@@ -11,8 +11,8 @@ endif
 
 include src/cache.mk
 include src/toolchain.mk
-include src/device/device.mk
-include codegen/codegen.mk
+include src/runtime/kernels.mk
+include codegen/fft/codegen.mk
 include src/library.mk
 include src/stencil/stencil.mk
 include src/sparse/sparse.mk

@@ -1,18 +1,17 @@
 # libtcfft and libtcfft_emu: the same host code and kernel source over two device back ends.
-BASE_OBJECTS := $(call objects,$(wildcard src/base/*.c))
-FFT_OBJECTS := $(call objects,$(wildcard $(addsuffix /*.c,src/api src/exec src/plan \
-	src/mixed/exec src/mixed/plan src/mixed/tile)))
-CUDA_DEVICE_OBJECTS := $(call objects,$(wildcard src/device/cuda/*.c))
-EMU_DEVICE_OBJECTS := $(call objects,$(wildcard src/device/emu/*.c))
-PIPELINE_OBJECTS := $(call objects,$(wildcard src/pipeline/*.c))
+BASE_OBJECTS := $(call objects,$(wildcard src/runtime/*.c))
+CUDA_DEVICE_OBJECTS := $(call objects,$(wildcard src/runtime/cuda/*.c))
+EMU_DEVICE_OBJECTS := $(call objects,$(wildcard src/runtime/emulator/*.c))
+PIPELINE_OBJECTS := $(call objects,$(wildcard src/runtime/pipeline/*.c))
+
+# A file named fft_*.c is a kernel that is not generated. The rest is host code.
+FFT_SOURCES := $(shell find src/fft -name '*.c' | sort)
+WRITTEN_KERNELS := $(shell find src/fft -name 'fft_*.c' | sort)
+FFT_OBJECTS := $(PIPELINE_OBJECTS) $(call objects,$(filter-out $(WRITTEN_KERNELS),$(FFT_SOURCES)))
+written_kernels = $(WRITTEN_KERNELS:%.c=$(BUILD)/$(1)/%.o)
 
 $(CUDA_DEVICE_OBJECTS): $(ARCHS_STAMP)
 $(CUDA_DEVICE_OBJECTS): OBJECT_FLAGS = $(CUDA_INCLUDES)
-
-FFT_OBJECTS += $(PIPELINE_OBJECTS) $(call objects,$(wildcard src/streamed/*.c))
-
-# The few kernels that are not generated.
-written_kernels = $(patsubst %.c,$(BUILD)/$(1)/%.o,$(wildcard src/streamed/kernel/*.c src/mixed/kernel/*.c))
 
 # A library's objects, given its kernels' (see codegen.mk).
 cuda_library = $(BASE_OBJECTS) $(FFT_OBJECTS) $(CUDA_DEVICE_OBJECTS) $(call written_kernels,cuda) $(1)

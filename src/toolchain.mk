@@ -57,7 +57,7 @@ $(BUILD)/obj/%.o: %.c
 ARCHS_STAMP := $(BUILD)/archs
 .PHONY: FORCE
 $(ARCHS_STAMP): FORCE
-	@src/device/cuda/check-toolkit '$(NVCC)' $(TARGETS)
+	@src/runtime/cuda/check-toolkit '$(NVCC)' $(TARGETS)
 	@mkdir -p $(@D)
 	@echo '$(TARGETS)' | cmp -s - $@ || echo '$(TARGETS)' > $@
 

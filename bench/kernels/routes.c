@@ -8,7 +8,7 @@
 #include "bench/support/buffers.h"
 #include "bench/support/timing.h"
 #include "examples/support/fail.h"
-#include "exec/transform.h"
+#include "fft/exec.h"
 #include "tests/reference/job_error.h"
 
 enum { CALL_POINTS = 1 << 27, SAMPLES = 5, CALLS_PER_BURST = 400 };

@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/sizes.h"
 #include "bench/sparse/hash_table.h"
 #include "bench/support/timing.h"
 #include "examples/sparse/require.h"
@@ -13,6 +12,7 @@
 #include "examples/support/cuda_check.h"
 #include "examples/support/processor.h"
 #include "examples/support/stopwatch.h"
+#include "runtime/sizes.h"
 #include "sparse/box.h"
 #include "sparse/search.h"
 #include "sparse/sites.h"

@@ -93,7 +93,7 @@ static void emit_entry(writer *out, const kernel *entry, int type) {
 }
 
 static void emit_registry(writer *out) {
-    write_line(out, "#include \"device/code.h\"");
+    write_line(out, "#include \"runtime/code.h\"");
     write_line(out, "#include \"stencil/kernel/registry.h\"");
     for (int number = 0; number < TYPES * KERNELS_A_TYPE; number++) {
         kernel entry = kernel_number(number);

@@ -4,10 +4,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/half.h"
 #include "examples/jobs/signals.h"
 #include "examples/support/graph.h"
 #include "examples/support/processor.h"
+#include "runtime/half.h"
 
 // Prints the strongest cell of the first channel outside one Doppler bin, and returns its bin.
 static long long detect(const tcfftHalfComplex *map, radar_shape shape, long long ignored_bin) {

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/half.h"
+#include "runtime/half.h"
 
 enum { SKY_LINE_COUNT = 2, HARMONICS = 24 };
 

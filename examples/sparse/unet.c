@@ -4,11 +4,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/half.h"
 #include "examples/sparse/require.h"
 #include "examples/sparse/scan.h"
 #include "examples/support/processor.h"
 #include "examples/support/stopwatch.h"
+#include "runtime/half.h"
 
 enum { LEVELS = 3, FIRST_CHANNELS = 16, CLASSES = 8, LAYERS = 4 * LEVELS - 2 };
 

@@ -6,7 +6,7 @@
 #ifdef __CUDACC__
 #include "device/cuda/format_primitives.cuh"
 #else
-#include "device/emu/format_primitives.h"
+#include "device/emulator/format_primitives.h"
 #endif
 
 #endif

@@ -10,7 +10,7 @@
 #ifdef __CUDACC__
 #include "device/cuda/gather_primitives.cuh"
 #else
-#include "device/emu/gather_primitives.h"
+#include "device/emulator/gather_primitives.h"
 #endif
 
 #endif

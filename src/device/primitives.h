@@ -6,7 +6,7 @@
 #ifdef __CUDACC__
 #include "device/cuda/primitives.cuh"
 #else
-#include "device/emu/primitives.h"
+#include "device/emulator/primitives.h"
 #endif
 
 #endif

@@ -2,8 +2,8 @@
 #ifndef SPARSE_CHECKS_H
 #define SPARSE_CHECKS_H
 
-#include "base/arguments.h"
-#include "device/device.h"
+#include "runtime/arguments.h"
+#include "runtime/device.h"
 
 // For a struct whose fields are all needed.
 #define SPARSE_CHECK_STRUCT(pointer, name, type)                                        \

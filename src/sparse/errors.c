@@ -1,5 +1,5 @@
 // The calls that explain a failure, and name the back end.
-#include "device/device.h"
+#include "runtime/device.h"
 #include "tcsparse.h"
 
 #define SHARED_CODES(X) \

@@ -3,8 +3,8 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-#include "base/sizes.h"
-#include "device/code.h"
+#include "runtime/code.h"
+#include "runtime/sizes.h"
 
 #define KERNEL(name, threads, shared_bytes, arguments_type)       \
     TC_DECLARE_KERNEL(name);                                      \

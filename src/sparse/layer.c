@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/sizes.h"
+#include "runtime/sizes.h"
 #include "sparse/checks.h"
 
 enum { MAX_CHANNELS = 1 << 20, CHUNK_BYTES = 16 };

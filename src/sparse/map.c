@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "base/sizes.h"
+#include "runtime/sizes.h"
 #include "sparse/launch.h"
 #include "sparse/search.h"
 

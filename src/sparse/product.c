@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "base/sizes.h"
-#include "device/streams.h"
+#include "runtime/sizes.h"
+#include "runtime/streams.h"
 #include "sparse/kernels/registry.h"
 #include "sparse/launch.h"
 

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "base/sizes.h"
-#include "device/streams.h"
+#include "runtime/sizes.h"
+#include "runtime/streams.h"
 
 enum { ALIGNMENT = 256 };
 

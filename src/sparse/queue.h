@@ -2,7 +2,7 @@
 #ifndef SPARSE_QUEUE_H
 #define SPARSE_QUEUE_H
 
-#include "device/sort.h"
+#include "runtime/sort.h"
 #include "tcsparse.h"
 
 // The failures that only this library has.

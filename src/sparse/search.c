@@ -1,6 +1,6 @@
 #include "sparse/search.h"
 
-#include "base/sizes.h"
+#include "runtime/sizes.h"
 #include "sparse/launch.h"
 
 enum { BLOCK_QUERIES = SPARSE_SEARCH_THREADS / 32 * SPARSE_SEARCH_QUERIES };

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "base/sizes.h"
+#include "runtime/sizes.h"
 #include "sparse/box.h"
 #include "sparse/launch.h"
 

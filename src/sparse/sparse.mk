@@ -21,21 +21,21 @@ $(SPARSE_GEN)/registry.c: $(SPARSE_GENERATOR) FORCE
 
 SPARSE_KERNELS := $(basename $(wildcard src/sparse/kernels/*.c)) $(SPARSE_TILES:%=$(SPARSE_GEN)/%)
 
-$(call objects,src/device/sort/cuda.c): OBJECT_FLAGS = $(CUDA_INCLUDES)
-$(call objects,src/device/sort/cuda.c): | $(ARCHS_STAMP)
+$(call objects,src/runtime/sort/cuda.c): OBJECT_FLAGS = $(CUDA_INCLUDES)
+$(call objects,src/runtime/sort/cuda.c): | $(ARCHS_STAMP)
 
 # The namespace keeps these kernels apart from those of a program that uses CUB itself.
-$(call objects,src/device/sort/runtime.cu): CU_FLAGS = -DTHRUST_CUB_WRAPPED_NAMESPACE=tc_sorting \
+$(call objects,src/runtime/sort/runtime.cu): CU_FLAGS = -DTHRUST_CUB_WRAPPED_NAMESPACE=tc_sorting \
 	-DCCCL_DISABLE_NVTX -DNVTX_DISABLE -Xfatbin -compress-all \
 	-Xcompiler -fvisibility=hidden,-fno-gnu-unique
 
 SPARSE_HOST_OBJECTS := $(BASE_OBJECTS) \
 	$(call objects,$(wildcard src/sparse/*.c) $(SPARSE_GEN)/registry.c)
 SPARSE_CUDA_OBJECTS := $(SPARSE_HOST_OBJECTS) $(CUDA_DEVICE_OBJECTS) \
-	$(call objects,src/device/sort/cuda.c src/device/sort/runtime.cu) \
+	$(call objects,src/runtime/sort/cuda.c src/runtime/sort/runtime.cu) \
 	$(SPARSE_KERNELS:%=$(BUILD)/cuda/%.o)
 SPARSE_EMU_OBJECTS := $(SPARSE_HOST_OBJECTS) $(EMU_DEVICE_OBJECTS) \
-	$(call objects,src/device/sort/emu.c) $(SPARSE_KERNELS:%=$(BUILD)/emu/%.o)
+	$(call objects,src/runtime/sort/emu.c) $(SPARSE_KERNELS:%=$(BUILD)/emu/%.o)
 
 .PHONY: sparse sparse-emu
 all: sparse

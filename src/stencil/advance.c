@@ -1,6 +1,6 @@
 #include "stencil/advance.h"
 
-#include "base/sizes.h"
+#include "runtime/sizes.h"
 #include "stencil/launch.h"
 
 // In core, the host looks up from the steps about every millisecond.

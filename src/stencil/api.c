@@ -1,7 +1,7 @@
 // The public calls.
 #include <math.h>
 
-#include "base/arguments.h"
+#include "runtime/arguments.h"
 #include "stencil/advance.h"
 #include "stencil/handles.h"
 

@@ -1,7 +1,7 @@
 // These streams are the library's own, so only its kernels ever follow each other there.
 #include "stencil/launch.h"
 
-#include "base/sizes.h"
+#include "runtime/sizes.h"
 
 // Each run of planes reads the radius again at both ends, but a few long runs share out badly.
 enum { SHORTEST_RUN = 8, LONGEST_RUN = 64 };

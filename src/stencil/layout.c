@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "base/sizes.h"
-#include "pipeline/pipeline.h"
+#include "runtime/pipeline/pipeline.h"
+#include "runtime/sizes.h"
 
 // Larger slabs gain nothing, and pageable data needs as much pinned memory for each.
 enum { LARGEST_SLAB_BYTES = 512 << 20, IN_CORE_SLAB_BYTES = 32 << 20, MOST_CHOSEN_STEPS = 128 };

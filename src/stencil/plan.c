@@ -1,6 +1,6 @@
 #include "stencil/plan.h"
 
-#include "base/sizes.h"
+#include "runtime/sizes.h"
 
 enum { FLAGS_SEEN_BYTES = 4096 }; // keeps the store on a page boundary
 

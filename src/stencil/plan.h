@@ -2,7 +2,7 @@
 #ifndef STENCIL_PLAN_H
 #define STENCIL_PLAN_H
 
-#include "pipeline/pipeline.h"
+#include "runtime/pipeline/pipeline.h"
 #include "stencil/kernel/registry.h"
 #include "stencil/layout.h"
 

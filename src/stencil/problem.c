@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/arguments.h"
+#include "runtime/arguments.h"
 
 _Static_assert(TCSTENCIL_MAX_RADIUS == STENCIL_MAX_RADIUS, "weights are copied as they are");
 

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "base/status.h"
+#include "runtime/status.h"
 #include "stencil/kernel/arguments.h"
 #include "tcstencil.h"
 

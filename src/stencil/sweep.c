@@ -1,6 +1,6 @@
 #include "stencil/sweep.h"
 
-#include "base/sizes.h"
+#include "runtime/sizes.h"
 #include "stencil/launch.h"
 
 static size_t chunks_of(const stencil_sweep *sweep) {

@@ -5,7 +5,7 @@
 #ifndef STENCIL_SWEEP_H
 #define STENCIL_SWEEP_H
 
-#include "pipeline/progress.h"
+#include "runtime/pipeline/progress.h"
 #include "stencil/plan.h"
 
 typedef struct {

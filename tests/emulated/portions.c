@@ -2,7 +2,7 @@
 // so.
 #include <stdlib.h>
 
-#include "device/emu/control.h"
+#include "runtime/emulator/control.h"
 #include "tests/emulated/groups.h"
 #include "tests/support/job.h"
 #include "tests/support/job_draw.h"

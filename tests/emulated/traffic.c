@@ -1,7 +1,7 @@
 // What each family of kernels moves through global memory, and how its shared memory conflicts.
 #include <string.h>
 
-#include "device/emu/control.h"
+#include "runtime/emulator/control.h"
 #include "tests/emulated/groups.h"
 #include "tests/support/backend.h"
 #include "tests/support/job.h"

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "device/emu/control.h"
+#include "runtime/emulator/control.h"
 #include "tcfft.h"
 #include "tests/internal/trial.h"
 

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "codegen/layout/schedule.h"
+#include "codegen/fft/pow2/layout/schedule.h"
 #include "tests/internal/trial.h"
 
 static void assert_each_bit_once(const bit_list *bits, bit_set all) {

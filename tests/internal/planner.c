@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "plan/arguments.h"
+#include "fft/kernels/pow2/bind.h"
 #include "tests/internal/trial.h"
 
 static const tc_device_limits *const gpus[] = {&h100_limits, &a100_limits, &rtx4090_limits};

@@ -1,7 +1,7 @@
 // Every kernel of the registry on the least work that passes all its barriers, for racecheck, whose
 // time goes by the tile. The linker passes launches through here to be cut short, so the results
 // mean nothing: kernels.c checks those.
-#include "plan/arguments.h"
+#include "fft/kernels/pow2/bind.h"
 #include "tests/internal/trial.h"
 #include "tests/support/backend.h"
 

@@ -2,7 +2,7 @@
 #ifndef TESTS_INTERNAL_TRIAL_H
 #define TESTS_INTERNAL_TRIAL_H
 
-#include "exec/transform.h"
+#include "fft/exec.h"
 #include "tests/support/checks.h"
 #include "tests/support/samples.h"
 

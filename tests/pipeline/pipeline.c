@@ -1,8 +1,8 @@
 // The pipeline alone, on the emulator, whose device memory the host can work on.
-#include "pipeline/pipeline.h"
+#include "runtime/pipeline/pipeline.h"
 
-#include "device/emu/control.h"
-#include "tests/device/suite.h"
+#include "runtime/emulator/control.h"
+#include "tests/runtime/suite.h"
 #include "tests/support/single_case.h"
 
 enum { CHUNKS = 9, ROWS = 3, WIDTH = 200, PITCH = 256, CHUNK_BYTES = ROWS * WIDTH };

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/half.h"
+#include "runtime/half.h"
 
 size_t format_bytes(tcfftFormat format) {
     return format == TCFFT_FP32 ? 4 : format == TCFFT_INT8 || format == TCFFT_UINT8 ? 1 : 2;

@@ -2,7 +2,7 @@
 // GPU. It describes an H100 and runs nothing. Calls that give something back never fail.
 #include <stdlib.h>
 
-#include "device/cuda/driver.h"
+#include "runtime/cuda/driver.h"
 #include "tests/robustness/faults.h"
 
 // The driver fixes the signatures.

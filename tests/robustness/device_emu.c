@@ -1,5 +1,5 @@
 // The emulator, with calls that can be made to fail.
-#include "device/setup.h"
+#include "runtime/setup.h"
 #include "tests/robustness/faults.h"
 
 const bool device_computes = true;

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/status.h"
+#include "runtime/status.h"
 #include "tests/robustness/faults.h"
 #include "tests/robustness/fuzz_values.h"
 #include "tests/robustness/groups.h"

@@ -15,12 +15,12 @@ $(call objects,tests/robustness/device_cuda.c): OBJECT_FLAGS = $(CUDA_INCLUDES)
 # No kernel runs here, so the emulator's, which are built already, stand in for the GPU's.
 $(BUILD)/tests/robustness-cuda: $(ROBUSTNESS_OBJECTS) $(CUDA_DEVICE_OBJECTS) \
 		$(call objects,tests/robustness/device_cuda.c) \
-		$(filter-out $(addprefix %/device/emu/,device.o streams.o setup.o trail.o),$(EMU_LIBRARY_OBJECTS))
+		$(filter-out $(addprefix %/runtime/emulator/,device.o streams.o setup.o trail.o),$(EMU_LIBRARY_OBJECTS))
 	$(call link_test,-ldl $(call wrap,tc_driver_start))
 
 # ThreadSanitizer watches the host code. Kernels, and the fibers that run them, stay as they are.
 RACE_WATCHED := $(BASE_OBJECTS) $(FFT_OBJECTS) \
-	$(call objects,tests/api/threads.c $(addprefix src/device/emu/,device.c control.c launch.c))
+	$(call objects,tests/api/threads.c $(addprefix src/runtime/emulator/,device.c control.c launch.c))
 
 $(BUILD)/tsan/%.o: %.c
 	$(call say,TSAN,$<)

@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "device/device.h"
-#include "device/emu/primitives.h"
+#include "device/emulator/primitives.h"
+#include "runtime/device.h"
 
 static void skip_test(const char *kernel) {
     flockfile(stdout); // for good, so that a test with threads counts once

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/half.h"
+#include "runtime/half.h"
 #include "tests/sparse/reference.h"
 
 // Channels that fill no tile, and take several steps of the deepest.

@@ -1,7 +1,7 @@
 // What only the emulator can vary or count.
 #include <stdlib.h>
 
-#include "device/emu/control.h"
+#include "runtime/emulator/control.h"
 #include "tests/sparse/reference.h"
 
 static uint64_t run_small_layer(long long tile) {

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/half.h"
+#include "runtime/half.h"
 
 enum { UNWRITTEN = 0xffff }; // a NaN
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <zfp.h>
 
-#include "device/emu/control.h"
+#include "runtime/emulator/control.h"
 #include "tests/stencil/grids.h"
 
 // From pinned memory, with rows that are padded on the device. Three visits, each with a flag.

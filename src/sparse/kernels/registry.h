@@ -2,7 +2,7 @@
 #ifndef SPARSE_KERNELS_REGISTRY_H
 #define SPARSE_KERNELS_REGISTRY_H
 
-#include "device/device.h"
+#include "runtime/device.h"
 
 typedef struct {
     tc_kernel code;

@@ -2,7 +2,7 @@
 #ifndef STENCIL_KERNEL_REGISTRY_H
 #define STENCIL_KERNEL_REGISTRY_H
 
-#include "device/device.h"
+#include "runtime/device.h"
 #include "stencil/kernel/arguments.h"
 
 typedef struct {

@@ -1,4 +1,4 @@
-#include "device/emu/control.h"
+#include "runtime/emulator/control.h"
 #include "tests/support/chip.h"
 #include "tests/support/suites.h"
 

@@ -1,7 +1,0 @@
-// Which kernels the library has. The build, the registry and the tests all follow from this.
-#ifndef CODEGEN_CATALOG_H
-#define CODEGEN_CATALOG_H
-
-void catalog_for_each(void (*visit)(const char *name, void *context), void *context);
-
-#endif

@@ -1,8 +1,0 @@
-// The generator's files.
-#ifndef CODEGEN_EMIT_KERNEL_H
-#define CODEGEN_EMIT_KERNEL_H
-
-// A kernel's source, and its entry for a registry to include as <name>.entry.
-void emit_kernel(const char *name, const char *source_path, const char *entry_path);
-
-#endif

@@ -1,0 +1,225 @@
+#include "codegen/fft/pow2/emit/body.h"
+
+#include "codegen/fft/pow2/emit/range.h"
+#include "codegen/fft/pow2/emit/real.h"
+#include "codegen/fft/pow2/tuning.h"
+
+static int buffer_bytes(const pass_spec *spec) {
+    return (int)sizeof(uint32_t) << spec_block_bits(spec);
+}
+
+// Shared memory holds the buffers, then the tables, then a relay's mailbox.
+int body_table_offset(const kernel_spec *kernel) {
+    int most = 0;
+    for (int i = 0; i < kernel->pass_count; i++) {
+        int bytes = buffer_bytes(&kernel->passes[i]) * (kernel->passes[i].cluster_bits ? 2 : 1);
+        most = larger(bytes, most);
+    }
+    return most;
+}
+
+static int relay_mailbox(const kernel_spec *kernel, const pass_code *passes) {
+    int most = 0;
+    for (int i = 0; i < kernel->pass_count; i++) {
+        int bytes = range_table_bytes(&passes[i].schedule);
+        most = larger(bytes, most);
+    }
+    return body_table_offset(kernel) + most;
+}
+
+int body_shared_bytes(const kernel_spec *kernel, const pass_code *passes) {
+    return relay_mailbox(kernel, passes) + (kernel->pass_count == 2 ? 16 : 0);
+}
+
+const char *body_argument_type(const kernel_spec *kernel) {
+    return kernel->pass_count == 2 ? "fft_relay" : "fft_pass";
+}
+
+static text located(const pass_code *pass, const char *index) {
+    return text_of("fft_locate(pass, %s, %d)", index, pass->schedule.spec.shape.bits[FFT_SIDE]);
+}
+
+// Starts to fetch the tile `index`, if there is one.
+static void emit_fetch_ahead(writer *out, const pass_code *pass, const char *index) {
+    write_open(out, "if (%s < pass->tile_count)", index);
+    write_line(out, "fft_tile other = %s;", located(pass, index).chars);
+    write_line(out, "load(pass, &other, 0);");
+    write_close(out);
+}
+
+static void emit_current_tile(writer *out, const char *value) {
+    write_line(out, "fft_tile current = %s;", value);
+    write_line(out, "const fft_tile *tile = &current;");
+}
+
+static void emit_matrices(writer *out, const pass_code *pass) {
+    emit_matrix_declarations(out, pass);
+    emit_kept_matrices(out, pass);
+}
+
+static void emit_landing(writer *out) {
+    write_line(out, "tc_fetch_wait();");
+    write_line(out, "tc_block_sync();");
+}
+
+static void emit_await_tile(writer *out, const pass_code *pass) {
+    emit_matrices_for(out, pass, 0);
+    emit_landing(out);
+}
+
+static void emit_start_unless_ready(writer *out, const pass_code *pass) {
+    write_open(out, "if (!pass->ready)");
+    emit_start(out, pass);
+    write_close(out);
+}
+
+static void emit_steps_and_finish(writer *out, const pass_code *pass) {
+    emit_steps(out, pass, 0, pass->schedule.step_count, "0");
+    emit_finish(out, pass, "0");
+}
+
+// A packed tile of several rounds can take half as long again with an early prefetch of another. So
+// a medium one asks for itself instead, and a large one waits until it has been read.
+static void emit_prefetch(writer *out, const pass_code *pass, bool has_started) {
+    text packed = packed_condition(&pass->schedule, FFT_INPUT);
+    int bits = spec_block_bits(&pass->schedule.spec);
+    if (bits >= LARGE_TILE_BITS) {
+        write_line(out, "if (%s(%s))", has_started ? "" : "!", packed.chars);
+        write_line(out, "    fft_prefetch_tile(pass, tile, true);");
+    } else if (!has_started) {
+        write_line(out, "fft_prefetch_tile(pass, tile, !(%s));",
+                   bits == MEDIUM_TILE_BITS ? packed.chars : "0");
+    }
+}
+
+// Folding has no registers to spare for matrices, so those come after it. It reads a packed tile
+// by itself, and waits by itself for one that it surveys.
+static void emit_arrival_with_folding(writer *out, const pass_code *pass) {
+    text packed = packed_condition(&pass->schedule, FFT_INPUT);
+    write_line(out, "if (!(%s))", packed.chars);
+    write_line(out, "    load(pass, tile, 0);");
+    emit_prefetch(out, pass, false);
+    emit_matrix_declarations(out, pass);
+    write_open(out, "if (pass->ready)");
+    emit_kept_matrices(out, pass);
+    emit_await_tile(out, pass);
+    write_else(out);
+    write_open(out, "if (pass->folding != FFT_FOLD_FIRST || !(pass->bf16 || (%s)))", packed.chars);
+    emit_landing(out);
+    write_close(out);
+    emit_start(out, pass);
+    emit_prefetch(out, pass, true);
+    emit_kept_matrices(out, pass);
+    emit_matrices_for(out, pass, 0);
+    write_close(out);
+}
+
+// A block a tile. Other blocks on the multiprocessor keep memory busy meanwhile.
+static void emit_single(writer *out, const pass_code *pass) {
+    emit_current_tile(out, located(pass, "tc_block()").chars);
+    if (spec_folds(&pass->schedule.spec)) {
+        emit_arrival_with_folding(out, pass);
+    } else {
+        write_line(out, "load(pass, tile, 0);");
+        emit_matrices(out, pass);
+        emit_await_tile(out, pass);
+        emit_start_unless_ready(out, pass);
+    }
+    emit_steps_and_finish(out, pass);
+}
+
+static void open_tile_loop(writer *out, const pass_code *pass) {
+    int cluster = 1 << pass->schedule.spec.cluster_bits;
+    write_line(out, "uint32_t index = tc_block() / %d;", cluster);
+    write_line(out, "uint32_t stride = tc_block_count() / %d;", cluster);
+    emit_fetch_ahead(out, pass, "index");
+    emit_matrices(out, pass);
+    write_line(out, "TC_ROLLED");
+    write_open(out, "for (; index < pass->tile_count; index += stride)");
+    emit_current_tile(out, located(pass, "index").chars);
+    emit_await_tile(out, pass);
+}
+
+// The barrier that tells when every block's second buffer is free. BF16's survey has one of its
+// own, which tells that too.
+static void emit_unless_surveyed(writer *out, const char *call) {
+    write_line(out, "if (!pass->bf16)");
+    write_line(out, "    %s;", call);
+}
+
+// A cluster stays, and loops over tiles. They land in one buffer, and cross the cluster into a
+// second; the next tile is fetched while that one is finished. The costly arrival comes as long
+// after the global stores as it can.
+static void emit_cluster(writer *out, const pass_code *pass) {
+    int exchange = pass->schedule.exchange_step;
+    text second = text_of("%d", buffer_bytes(&pass->schedule.spec));
+    emit_unless_surveyed(out, "tc_cluster_arrive_local()");
+    open_tile_loop(out, pass);
+    emit_start_unless_ready(out, pass);
+    emit_steps(out, pass, 0, exchange, "0");
+    if (exchange > 0) {
+        emit_matrices_for(out, pass, exchange);
+        write_line(out, "tc_block_sync();");
+    }
+    emit_unless_surveyed(out, "tc_cluster_wait()");
+    emit_step_call(out, pass, exchange, "0", second.chars);
+    emit_matrices_for(out, pass, exchange + 1);
+    write_line(out, "tc_cluster_arrive();");
+    write_line(out, "tc_block_sync();");
+    emit_fetch_ahead(out, pass, "index + stride");
+    write_line(out, "tc_cluster_wait(); // the second buffer is full");
+    emit_steps(out, pass, exchange + 1, pass->schedule.step_count, second.chars);
+    emit_finish(out, pass, second.chars);
+    emit_unless_surveyed(out, "tc_cluster_arrive_local()");
+    write_close(out);
+    emit_unless_surveyed(out, "tc_cluster_wait()");
+}
+
+static void emit_relay_leg(writer *out, const pass_code *pass, int number) {
+    write_line(out, "const fft_pass *pass = &relay->passes[%d];", number);
+    emit_current_tile(out, text_of("fft_relay_locate(relay, &job, %d, %d)", number,
+                                   pass->schedule.spec.shape.bits[FFT_SIDE])
+                               .chars);
+    emit_matrices(out, pass);
+    if (number == 1) {
+        write_line(out, "fft_relay_await_written(relay, &job);");
+        write_line(out, "tc_block_sync();");
+    }
+    write_line(out, "%sload(pass, tile, 0);", pass->prefix);
+    if (number == 0)
+        write_line(out, "fft_relay_await_free(relay, &job);");
+    emit_await_tile(out, pass);
+    if (number == 1)
+        write_line(out, "fft_relay_signal_fetched(relay, &job);");
+    emit_start_unless_ready(out, pass);
+    emit_steps_and_finish(out, pass);
+    if (number == 0) {
+        write_line(out, "tc_block_sync();");
+        write_line(out, "fft_relay_signal_written(relay, &job);");
+    }
+}
+
+static void emit_relay(writer *out, const kernel_spec *kernel, const pass_code *passes) {
+    write_line(out, "fft_job job = fft_relay_draw(relay, %d);", relay_mailbox(kernel, passes));
+    write_open(out, "if (!job.exists)");
+    write_line(out, "return;");
+    write_close(out);
+    write_open(out, "if (!job.second)");
+    emit_relay_leg(out, &passes[0], 0);
+    write_else(out);
+    emit_relay_leg(out, &passes[1], 1);
+    write_close(out);
+}
+
+void emit_body(writer *out, const kernel_spec *kernel, const pass_code *passes) {
+    write_open(out, "TC_DEVICE void body(const %s *%s)", body_argument_type(kernel),
+               kernel->pass_count == 2 ? "relay" : "pass");
+    if (kernel->pass_count == 2)
+        emit_relay(out, kernel, passes);
+    else if (kernel->passes[0].cluster_bits)
+        emit_cluster(out, passes);
+    else
+        emit_single(out, passes);
+    write_close(out);
+    write_blank(out);
+}

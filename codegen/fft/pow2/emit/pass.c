@@ -1,0 +1,161 @@
+#include "codegen/fft/pow2/emit/pass.h"
+
+#include "codegen/fft/pow2/emit/exchange.h"
+#include "codegen/fft/pow2/emit/range.h"
+#include "codegen/fft/pow2/emit/real.h"
+#include "codegen/fft/pow2/emit/transfer.h"
+
+enum { KEPT_MATRIX_BLOCKS = 5 };
+
+void emit_pass_functions(writer *out, const pass_code *pass) {
+    emit_matrix_tables(out, pass->prefix, &pass->matrices);
+    emit_load(out, pass->prefix, &pass->schedule);
+    if (pass->schedule.spec.role != PASS_SECOND)
+        emit_folding_load(out, pass->prefix, &pass->schedule);
+    emit_range_functions(out, pass->prefix, &pass->schedule);
+    if (spec_folds(&pass->schedule.spec))
+        emit_real_functions(out, &pass->schedule);
+    for (int i = 0; i < pass->schedule.step_count; i++)
+        emit_step(out, pass, i);
+    emit_store(out, pass->prefix, &pass->schedule);
+}
+
+static bool matrices_are_kept(const gen_matrices *all) {
+    int blocks = 0;
+    for (int i = 0; i < all->count; i++)
+        blocks += all->distinct[i].blocks;
+    return blocks <= KEPT_MATRIX_BLOCKS;
+}
+
+static bool step_uses(const gen_matrices *all, int step, int number) {
+    return step >= 0 && (all->of_stage[step][0] == number || all->of_stage[step][1] == number);
+}
+
+// Whether the first stage finds its matrix in the format of its input.
+static bool starts_in_any_format(const gen_matrices *all) {
+    return all->of_stage[0][0] == 0 && !matrices_swap_in_step(all);
+}
+
+static void emit_load_for(writer *out, const pass_code *pass, int number, int step) {
+    bool is_first = number == 0 && step == 0 && starts_in_any_format(&pass->matrices);
+    emit_matrix_load(out, pass->prefix, &pass->matrices, number, is_first ? "pass->narrows" : "0");
+}
+
+void emit_matrix_declarations(writer *out, const pass_code *pass) {
+    for (int i = 0; i < pass->matrices.count; i++)
+        write_line(out, "uint32_t matrix%d[%d];", i, 4 * pass->matrices.distinct[i].blocks);
+}
+
+void emit_kept_matrices(writer *out, const pass_code *pass) {
+    for (int i = 0; i < pass->matrices.count && matrices_are_kept(&pass->matrices); i++)
+        emit_load_for(out, pass, i, 0);
+}
+
+// Where later steps go on with the first stage's matrix, BF16 changes its format after the first
+// step, and a cluster changes it back for the next tile.
+static bool changes_format(const pass_code *pass, int step) {
+    const gen_matrices *all = &pass->matrices;
+    bool kept = matrices_are_kept(all);
+    bool goes_on = false;
+    for (int later = 1; later < (kept ? pass->schedule.step_count : 2); later++)
+        goes_on |= later < pass->schedule.step_count && step_uses(all, later, 0);
+    return goes_on && starts_in_any_format(all) &&
+           (step == 1 || (step == 0 && kept && pass->schedule.spec.cluster_bits));
+}
+
+void emit_matrices_for(writer *out, const pass_code *pass, int step) {
+    const gen_matrices *all = &pass->matrices;
+    for (int i = 0; i < all->count && !matrices_are_kept(all); i++)
+        if (step_uses(all, step, i) && !step_uses(all, step - 1, i))
+            emit_load_for(out, pass, i, step);
+    if (changes_format(pass, step)) {
+        write_open(out, "if (pass->narrows)");
+        emit_load_for(out, pass, 0, step);
+        write_close(out);
+    }
+}
+
+void emit_step_call(writer *out, const pass_code *pass, int step, const char *buffer,
+                    const char *target) {
+    text matrices = {{0}};
+    for (int i = 0; i < MAX_STAGES && pass->matrices.of_stage[step][i] >= 0; i++)
+        text_join(&matrices, "", text_of(", matrix%d", pass->matrices.of_stage[step][i]).chars);
+    write_line(out, "%sstep%d(pass, tile, %s, %s%s);", pass->prefix, step, buffer, target,
+               matrices.chars);
+}
+
+void emit_steps(writer *out, const pass_code *pass, int first, int end, const char *buffer) {
+    for (int step = first; step < end; step++) {
+        if (step > first) {
+            emit_matrices_for(out, pass, step);
+            write_line(out, "tc_block_sync();");
+        }
+        emit_step_call(out, pass, step, buffer, buffer);
+    }
+}
+
+static void emit_then_sync(writer *out, const char *condition, const char *call) {
+    write_open(out, "if (%s)", condition);
+    write_line(out, "%s;", call);
+    write_line(out, "tc_block_sync();");
+    write_close(out);
+}
+
+// FP16 and packed tiles take only the second of the two rounds. A relay's second pass never folds.
+void emit_start(writer *out, const pass_code *pass) {
+    const char *prefix = pass->prefix;
+    if (pass->schedule.spec.role == PASS_SECOND) {
+        write_line(out, "%ssurvey();", prefix);
+        return;
+    }
+    if (spec_folds(&pass->schedule.spec))
+        write_line(out, "fft_complex ends[2] = {{0, 0}, {0, 0}};");
+    write_line(out, "TC_ROLLED");
+    write_open(out,
+               "for (int round = !pass->bf16 || (%s); round < 2 - (int)pass->narrows; round++)",
+               packed_condition(&pass->schedule, FFT_INPUT).chars);
+    write_line(out, "fft_folding_round folding = {round == 0, %d};",
+               range_factors_offset(&pass->schedule));
+    emit_then_sync(out, "pass->path[FFT_INPUT] == FFT_BY_FOLDING",
+                   text_of("%sload_folded(pass, tile, &folding)", prefix).chars);
+    if (spec_folds(&pass->schedule.spec))
+        emit_then_sync(out, "pass->folding == FFT_FOLD_FIRST", "fold(pass, tile, &folding, ends)");
+    write_line(out, "if (round == 0)");
+    write_line(out, "    %ssurvey();", prefix);
+    write_close(out);
+}
+
+void emit_finish(writer *out, const pass_code *pass, const char *buffer) {
+    if (pass->schedule.direct)
+        write_open(out, "if (!(%s))", direct_condition(&pass->schedule).chars);
+    write_line(out, "tc_block_sync();");
+    if (spec_folds(&pass->schedule.spec)) {
+        write_open(out, "if (pass->folding == FFT_UNFOLD_LAST)");
+        write_line(out, "unfold(pass, tile);");
+        write_line(out, "if (%s)", packed_condition(&pass->schedule, FFT_OUTPUT).chars);
+        write_line(out, "    return;");
+        write_line(out, "tc_block_sync();");
+        write_close(out);
+    }
+    write_line(out, "%sstore(pass, tile, %s);", pass->prefix, buffer);
+    if (pass->schedule.direct)
+        write_close(out);
+}
+
+text pass_radices(const gen_schedule *schedule) {
+    text radices = {{0}};
+    for (int i = 0; i < schedule->step_count; i++) {
+        const gen_phase *phase = &schedule->steps[i].phase;
+        if (i > 0)
+            text_join(&radices, " ", i - 1 == schedule->exchange_step ? "||" : "|");
+        for (int j = 0; j < phase->stage_count; j++) {
+            const gen_stage *stage = &phase->stages[j];
+            if (stage->digit.count)
+                text_join(&radices, " ", text_of("%d", 1 << stage->digit.count).chars);
+            if (stage->tail.count || !stage->digit.count)
+                text_join(&radices, stage->digit.count ? "." : " ",
+                          text_of("%d", 1 << stage->tail.count).chars);
+        }
+    }
+    return radices;
+}

@@ -1,0 +1,213 @@
+#include "codegen/fft/pow2/emit/range.h"
+
+#include "codegen/fft/pow2/emit/function.h"
+#include "codegen/fft/pow2/emit/transfer.h"
+
+enum { CONFLICT_FREE_LANE_BITS = 3, UNROLLED_BITS = 3 };
+
+// A thread keeps to as few transforms as it can: those of a vector, one group after another.
+typedef struct {
+    const gen_placement *place;
+    bit_list vector, threads, groups, rounds, unrolled;
+    bit_list vector_sides;
+    bit_list parts; // the warps that share a transform
+} sweep;
+
+static sweep sweep_for(const gen_schedule *schedule) {
+    bit_set sides = schedule->tile.dimension[FFT_SIDE];
+    bit_list local = local_bits(schedule, FFT_INPUT);
+    bit_list rest = list_slice(&local, FFT_VECTOR_BITS + CONFLICT_FREE_LANE_BITS, MAX_BITS);
+    rest = list_joined(list_filter(&rest, sides), list_filter(&rest, ~sides));
+    int more = LANE_BITS + schedule->spec.warp_bits - CONFLICT_FREE_LANE_BITS;
+    bit_list registers = list_slice(&rest, more, MAX_BITS);
+    bit_list items = list_filter(&registers, ~sides);
+    sweep result = {.place = placement_at(schedule, FFT_INPUT),
+                    .vector = list_slice(&local, 0, FFT_VECTOR_BITS),
+                    .threads =
+                        list_joined(list_slice(&local, FFT_VECTOR_BITS, CONFLICT_FREE_LANE_BITS),
+                                    list_slice(&rest, 0, more)),
+                    .groups = list_filter(&registers, sides),
+                    .rounds = list_slice(&items, UNROLLED_BITS, MAX_BITS),
+                    .unrolled = list_slice(&items, 0, UNROLLED_BITS)};
+    result.vector_sides = list_filter(&result.vector, sides);
+    bit_list warps = list_slice(&result.threads, LANE_BITS, MAX_BITS);
+    result.parts = list_filter(&warps, ~sides);
+    return result;
+}
+
+// Each warp leaves the largest magnitude of its part of a transform in a first table.
+static int table_words(const gen_schedule *schedule) {
+    return 1 << (schedule->spec.shape.bits[FFT_SIDE] + sweep_for(schedule).parts.count);
+}
+
+// Reading other blocks' memory is slow, so a block with a long table first combines its parts.
+static bool combines_before_gathering(const gen_schedule *schedule) {
+    return schedule->spec.cluster_bits && table_words(schedule) > 32 &&
+           sweep_for(schedule).parts.count;
+}
+
+static int combined_offset(const gen_schedule *schedule) {
+    return schedule->table_offset + 4 * table_words(schedule);
+}
+
+int range_factors_offset(const gen_schedule *schedule) {
+    return combined_offset(schedule) +
+           (combines_before_gathering(schedule) ? 4 << schedule->spec.shape.bits[FFT_SIDE] : 0);
+}
+
+int range_table_bytes(const gen_schedule *schedule) {
+    int end = range_factors_offset(schedule) + (4 << schedule->spec.shape.bits[FFT_SIDE]);
+    return (end - schedule->table_offset + 15) / 16 * 16;
+}
+
+// Of the thread's transform number `own`.
+static text side_of(const gen_schedule *schedule, const sweep *walk) {
+    gen_variables from = {
+        3, {{"thread", walk->threads}, {"group", walk->groups}, {"own", walk->vector_sides}}};
+    return text_or_zero(index_along(schedule, FFT_INPUT, FFT_SIDE, &from));
+}
+
+// Which of the thread's transforms the word `j` of a vector belongs to.
+static text owner_of_word(const sweep *walk) {
+    bit_map owners = map_to_index(&walk->vector_sides);
+    return text_or_zero(map_expression(&owners, &(gen_variables){1, {{"j", walk->vector}}}));
+}
+
+static text slot_of(const sweep *walk) {
+    gen_variables from = {1, {{"i", walk->unrolled}}};
+    return text_of("fft_slot(slot, %s)",
+                   text_or_zero(map_expression(&walk->place->offsets, &from)).chars);
+}
+
+// Runs `statement` on each of a group's words, words[i][j].
+static void emit_for_words(writer *out, const sweep *walk, text statement) {
+    gen_variables from = {
+        3, {{"thread", walk->threads}, {"group", walk->groups}, {"round", walk->rounds}}};
+    int count = 1 << walk->unrolled.count;
+    write_loop(out, "TC_ROLLED", "round", 1 << walk->rounds.count);
+    write_line(out, "uint32_t slot = %s;", map_expression(&walk->place->offsets, &from).chars);
+    write_line(out, "uint32_t words[%d][4];", count);
+    write_loop(out, "TC_UNROLL", "i", count);
+    write_line(out, "tc_shared_load(words[i], %s, 4);", slot_of(walk).chars);
+    write_close(out);
+    write_loop(out, "TC_UNROLL", "i", count);
+    write_loop(out, "TC_UNROLL", "j", 4);
+    write_line(out, "%s;", statement.chars);
+    write_close(out);
+    write_close(out);
+    write_close(out);
+}
+
+static void emit_scan(writer *out, const gen_schedule *schedule, const sweep *walk) {
+    uint32_t sharing_lanes = 0;
+    for (int i = 0; i < LANE_BITS; i++)
+        sharing_lanes |= (uint32_t)set_has(schedule->tile.transformed, walk->threads.at[i]) << i;
+    bit_map parts = map_to_index(&walk->parts);
+    text part = map_expression(&parts, &(gen_variables){1, {{"thread", walk->threads}}});
+    text largest = text_of("largest[%s]", owner_of_word(walk).chars);
+
+    write_loop(out, "TC_ROLLED", "group", 1 << walk->groups.count);
+    write_line(out, "uint32_t largest[%d] = {0};", 1 << walk->vector_sides.count);
+    emit_for_words(out, walk,
+                   text_of("%s = tc_larger_bf16(%s, words[i][j])", largest.chars, largest.chars));
+    write_loop(out, "TC_UNROLL", "own", 1 << walk->vector_sides.count);
+    write_line(out, "uint32_t word = fft_largest_of_lanes(largest[own], %u);", sharing_lanes);
+    write_line(out, "if (!(thread & %u))", sharing_lanes);
+    write_line(out, "    tc_shared_store(%d + 4 * (%s * %d + %s), &word, 1);",
+               schedule->table_offset, side_of(schedule, walk).chars, 1 << walk->parts.count,
+               text_or_zero(part).chars);
+    write_close(out);
+    write_close(out);
+}
+
+// Opens a loop that finds each transform's `most` among 2^part_bits neighbouring words of the
+// `table`, in so many `blocks`. Whole warps take part, a lane a word.
+static void open_combining(writer *out, const gen_schedule *schedule, int table, int part_bits,
+                           int blocks) {
+    int words = 1 << (schedule->spec.shape.bits[FFT_SIDE] + part_bits);
+    write_line(out, "TC_ROLLED");
+    write_open(out, "for (uint32_t word = thread; word < %d; word += %d)", larger(words, 32),
+               32 << schedule->spec.warp_bits);
+    write_line(out, "uint32_t at = %d + word %% %d * 4;", table, words);
+    write_line(out, "uint32_t most = 0;");
+    if (blocks > 1) {
+        write_loop(out, "TC_UNROLL", "rank", blocks);
+        write_line(out, "most = tc_larger_bf16(most, tc_cluster_load(rank, at));");
+        write_close(out);
+    } else {
+        write_line(out, "tc_shared_load(&most, at, 1);");
+    }
+    write_line(out, "most = fft_largest_of_lanes(most, %d);", (1 << part_bits) - 1);
+    write_line(out, "if (word >= %d || word %% %d)", words, 1 << part_bits);
+    write_line(out, "    continue;");
+}
+
+// From the first table on.
+static void emit_factors_table(writer *out, const gen_schedule *schedule) {
+    int part_bits = sweep_for(schedule).parts.count;
+    int table = schedule->table_offset;
+    if (combines_before_gathering(schedule)) {
+        write_line(out, "tc_block_sync();");
+        open_combining(out, schedule, table, part_bits, 1);
+        table = combined_offset(schedule);
+        write_line(out, "tc_shared_store(%d + (word >> %d) * 4, &most, 1);", table, part_bits);
+        write_close(out);
+        part_bits = 0;
+    }
+    if (schedule->spec.cluster_bits) {
+        write_line(out, "tc_cluster_arrive_local();");
+        write_line(out, "tc_cluster_wait();");
+    } else {
+        write_line(out, "tc_block_sync();");
+    }
+    open_combining(out, schedule, table, part_bits, 1 << schedule->spec.cluster_bits);
+    write_line(out, "uint32_t factors = fft_factors_for(most);");
+    write_line(out, "tc_shared_store(%d + (word >> %d) * 4, &factors, 1);",
+               range_factors_offset(schedule), part_bits);
+    write_close(out);
+    write_line(out, "tc_block_sync();");
+}
+
+void emit_range_functions(writer *out, const char *prefix, const gen_schedule *schedule) {
+    sweep walk = sweep_for(schedule);
+    open_function(out, prefix, "survey(void)");
+    emit_scan(out, schedule, &walk);
+    emit_factors_table(out, schedule);
+    close_function(out);
+}
+
+bool range_surveys_by_warps(const gen_schedule *schedule) {
+    return sweep_for(schedule).parts.count == schedule->spec.warp_bits;
+}
+
+void emit_survey_of_registers(writer *out, const gen_schedule *schedule) {
+    write_loop(out, "TC_UNROLL", "side", 1 << schedule->spec.shape.bits[FFT_SIDE]);
+    write_line(out, "uint32_t word = fft_largest_of_lanes(largest[side], 31);");
+    write_line(out, "if (thread %% 32 == 0)");
+    write_line(out, "    tc_shared_store(%d + 4 * (side * %d + thread / 32), &word, 1);",
+               schedule->table_offset, 1 << schedule->spec.warp_bits);
+    write_close(out);
+    emit_factors_table(out, schedule);
+}
+
+void emit_side_scaling(writer *out, const gen_schedule *schedule, fft_end end,
+                       const bit_list *registers, const gen_variables *by_thread,
+                       const char *words) {
+    bit_set sides = schedule->tile.dimension[FFT_SIDE];
+    gen_variables point = *by_thread;
+    gen_variables by_register = {
+        2, {{"own", list_filter(registers, sides)}, {"i", list_filter(registers, ~sides)}}};
+    point.at[point.count++] = by_register.at[0];
+    text side = text_or_zero(index_along(schedule, end, FFT_SIDE, &point));
+    bit_map indices = map_to_index(registers);
+    text word = text_of("%s[%s]", words, map_expression(&indices, &by_register).chars);
+
+    write_loop(out, "TC_UNROLL", "own", 1 << by_register.at[0].bits.count);
+    write_line(out, "uint32_t factors = fft_factors(%d, %s);", range_factors_offset(schedule),
+               side.chars);
+    write_loop(out, "TC_UNROLL", "i", 1 << by_register.at[1].bits.count);
+    write_line(out, "%s = fft_scale_%s(%s, factors);", word.chars,
+               end == FFT_INPUT ? "input" : "result", word.chars);
+    write_close(out);
+    write_close(out);
+}

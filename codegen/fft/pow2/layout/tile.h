@@ -1,0 +1,26 @@
+// The named bits of a point's place in a tile. A butterfly turns bit j of an L-bit time index into
+// bit L-1-j of the frequency index, whatever its radix, so a bit keeps its name throughout.
+#ifndef CODEGEN_FFT_POW2_LAYOUT_TILE_H
+#define CODEGEN_FFT_POW2_LAYOUT_TILE_H
+
+#include "codegen/common/bits.h"
+#include "fft/kernels/pow2/device/shape.h"
+
+typedef struct {
+    fft_pass_shape shape;
+    bit_list index[FFT_ENDS][FFT_DIMENSIONS]; // each dimension's time and frequency index
+    bit_set dimension[FFT_DIMENSIONS];
+    bit_list memory[FFT_ENDS]; // all bits, fastest in memory first
+    bit_set all, transformed;
+} gen_tile;
+
+gen_tile tile_of(const fft_pass_shape *shape);
+
+// The order in which butterflies consume the bits: `first`, then the other dimension, each from
+// its top time bit down.
+bit_list tile_sequence(const gen_tile *tile, fft_dimension first);
+
+// The twiddle angle, as a turn, between the frequency bit `done` and the time bit `pending`.
+uint32_t tile_turn(const gen_tile *tile, int done, int pending);
+
+#endif

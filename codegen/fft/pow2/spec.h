@@ -1,0 +1,39 @@
+// What to generate. A kernel's name says all of it; docs/kernels.md has the grammar.
+#ifndef CODEGEN_FFT_POW2_SPEC_H
+#define CODEGEN_FFT_POW2_SPEC_H
+
+#include "fft/kernels/pow2/device/shape.h"
+
+// In a relay, or not.
+typedef enum { PASS_ALONE, PASS_FIRST, PASS_SECOND } pass_role;
+
+typedef struct {
+    fft_pass_shape shape;
+    pass_role role;
+    int cluster_bits; // log2 of the blocks that share a tile
+    int warp_bits;    // log2 of the warps in a block
+    int chunk_bits;   // log2 of the points that a warp holds at once
+    int blocks;       // on a multiprocessor, which bounds the registers
+    int direct;       // stores straight from registers are allowed, in runs of this many bits
+} pass_spec;
+
+typedef struct {
+    const char *name;
+    int pass_count;
+    pass_spec passes[2];
+} kernel_spec;
+
+// Fails on a name that makes no sense.
+kernel_spec spec_from_name(const char *name);
+
+static inline int spec_block_bits(const pass_spec *pass) {
+    return fft_tile_bits(&pass->shape) - pass->cluster_bits;
+}
+
+// Whether a tile holds whole transforms in one block, so that it can fold and unfold them.
+static inline bool spec_folds(const pass_spec *pass) {
+    return pass->role == PASS_ALONE && pass->shape.pattern == FFT_ROWS && !pass->cluster_bits &&
+           pass->shape.bits[FFT_OUTER];
+}
+
+#endif

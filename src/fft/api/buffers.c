@@ -1,0 +1,205 @@
+#include "fft/api/buffers.h"
+
+#include "fft/api/arguments.h"
+#include "fft/api/filter.h"
+
+static fft_extent measure(const fft_problem *problem, fft_end end) {
+    fft_footprint footprint = fft_footprint_of_plane(problem, end);
+    return (fft_extent){fft_footprint_extent(&footprint),
+                        problem->batch[0].stride[end] * FFT_FORMAT_BYTES(problem->format[end])};
+}
+
+static void measure_filter(const fft_problem *problem, fft_buffer_rules *rules) {
+    rules->filter_alignment = fft_filter_tap_bytes(problem);
+    rules->filter_bytes = rules->filter_alignment;
+    for (int axis = 0; axis < problem->rank; axis++)
+        rules->filter_bytes *= (size_t)problem->filter.taps[axis];
+    rules->filter_channels =
+        problem->filter.per_channel ? problem->batch[problem->batch_rank - 1].length : 1;
+}
+
+fft_buffer_rules fft_buffer_rules_for(const fft_problem *problem, const char *why_not_in_place) {
+    fft_buffer_rules rules = {.why_not_in_place = why_not_in_place,
+                              .transforms = fft_problem_transforms(problem),
+                              .slice_transforms = 1};
+    for (int axis = 1; axis < problem->batch_rank; axis++)
+        rules.slice_transforms *= problem->batch[axis].length;
+
+    fft_problem in_place = fft_problem_placed(problem, true);
+    fft_footprint sides[FFT_ENDS];
+    for (fft_end end = FFT_INPUT; end < FFT_ENDS; end++) {
+        sides[end] = fft_footprint_of_plane(problem, end);
+        rules.alignment[end] = (size_t)sides[end].element;
+        rules.plane_bytes[end] = (size_t)(problem->sides[end].plane * sides[end].element);
+        rules.out_of_place[end] = measure(problem, end);
+        rules.in_place[end] = measure(&in_place, end);
+    }
+    rules.period_count = fft_footprint_find_periods(sides, rules.periods);
+    measure_filter(problem, &rules);
+    if (problem->frames.window_per_call)
+        rules.window_bytes =
+            sizeof(float) * (size_t)fft_problem_length(problem, 0, problem->frames.signal);
+    return rules;
+}
+
+tc_status fft_check_batch(const fft_buffer_rules *rules, long long batch) {
+    if (batch < 0 || batch > rules->transforms)
+        return TC_FAIL(TC_INVALID_SIZE,
+                       "options->batch is %lld; it must be from 0 to the planned %lld", batch,
+                       (long long)rules->transforms);
+    if (batch % rules->slice_transforms != 0)
+        return TC_FAIL(
+            TC_INVALID_VALUE,
+            "options->batch is %lld, but the batch axes do not step evenly or have "
+            "filters of their own, so only the slowest can be cut short; pass a multiple of %lld",
+            batch, (long long)rules->slice_transforms);
+    return TC_OK;
+}
+
+typedef struct {
+    uintptr_t start;
+    size_t bytes;
+} range;
+
+static range range_at(const void *start, size_t bytes) {
+    return (range){(uintptr_t)start, bytes};
+}
+
+static int plane_count(const fft_buffer_rules *rules, fft_end end) {
+    return rules->plane_bytes[end] ? 2 : 1;
+}
+
+static range plane_of(const fft_buffer_rules *rules, const fft_call *call, fft_end end, int plane) {
+    fft_extent extent = (call->in == call->out ? rules->in_place : rules->out_of_place)[end];
+    int64_t left_out = rules->transforms - call->batch;
+    if (left_out)
+        extent.whole -= left_out / rules->slice_transforms * extent.slice;
+    range spanned = range_at(end == FFT_INPUT ? call->in : call->out, (size_t)extent.whole);
+    spanned.start += plane ? rules->plane_bytes[end] : 0;
+    return spanned;
+}
+
+static range filter_of(const fft_buffer_rules *rules, const fft_call *call) {
+    int64_t channels = call->batch < rules->filter_channels ? call->batch : rules->filter_channels;
+    return range_at(call->filter, rules->filter_bytes * (size_t)channels);
+}
+
+static bool overlap(range a, range b) {
+    return a.start <= b.start ? b.start - a.start < a.bytes : a.start - b.start < b.bytes;
+}
+
+static bool overlaps_side(const fft_buffer_rules *rules, const fft_call *call, fft_end end,
+                          range other) {
+    for (int plane = 0; plane < plane_count(rules, end); plane++)
+        if (overlap(plane_of(rules, call, end, plane), other))
+            return true;
+    return false;
+}
+
+// Whether each side falls in the other's gaps.
+static bool interleave(const fft_buffer_rules *rules, range in, range out) {
+    int64_t distance = (int64_t)(out.start - in.start);
+    for (int i = 0; i < rules->period_count; i++) {
+        const fft_period *period = &rules->periods[i];
+        int64_t start = distance % period->length;
+        if (start < 0)
+            start += period->length;
+        if (start >= period->width[FFT_INPUT] &&
+            start + period->width[FFT_OUTPUT] <= period->length)
+            return true;
+    }
+    return false;
+}
+
+static tc_status check_sides(const fft_buffer_rules *rules, const fft_call *call) {
+    TC_TRY(TC_CHECK_NOT_NULL(call->in, "in", "the address of the input on the device"));
+    TC_TRY(TC_CHECK_NOT_NULL(call->out, "out", "the address of the output on the device"));
+    TC_TRY(tc_check_alignment(call->in, rules->alignment[FFT_INPUT], "in"));
+    TC_TRY(tc_check_alignment(call->out, rules->alignment[FFT_OUTPUT], "out"));
+    if (call->in == call->out) {
+        if (!rules->why_not_in_place)
+            return TC_OK;
+        return TC_FAIL(TC_INVALID_VALUE, "in and out are both %p, but %s", call->in,
+                       rules->why_not_in_place);
+    }
+    for (int i = 0; i < plane_count(rules, FFT_INPUT); i++) {
+        for (int j = 0; j < plane_count(rules, FFT_OUTPUT); j++) {
+            range in = plane_of(rules, call, FFT_INPUT, i);
+            range out = plane_of(rules, call, FFT_OUTPUT, j);
+            if (overlap(in, out) && !interleave(rules, in, out))
+                return TC_FAIL(TC_INVALID_VALUE,
+                               "in (%p, spanning %zu bytes) and out (%p, spanning %zu) overlap in "
+                               "part; they must be equal, apart, or in each other's gaps at a "
+                               "common stride",
+                               call->in, in.bytes + rules->plane_bytes[FFT_INPUT], call->out,
+                               out.bytes + rules->plane_bytes[FFT_OUTPUT]);
+        }
+    }
+    return TC_OK;
+}
+
+// For memory that a call reads besides its input.
+static tc_status check_operand(const fft_buffer_rules *rules, const fft_call *call,
+                               const char *name, const void *memory, size_t bytes,
+                               size_t alignment) {
+    TC_TRY(tc_check_alignment(memory, alignment, name));
+    if (overlaps_side(rules, call, FFT_OUTPUT, range_at(memory, bytes)))
+        return TC_FAIL(TC_INVALID_VALUE,
+                       "%s (%p, spanning %zu bytes) overlaps out (%p); they must lie apart", name,
+                       memory, bytes, call->out);
+    return TC_OK;
+}
+
+static tc_status check_filter(const fft_buffer_rules *rules, const fft_call *call) {
+    TC_TRY(TC_CHECK_NOT_NULL(call->filter, "filter",
+                             "its address on the device, in the problem or the call's options"));
+    return check_operand(rules, call, "filter", call->filter, filter_of(rules, call).bytes,
+                         rules->filter_alignment);
+}
+
+static tc_status check_window(const fft_buffer_rules *rules, const fft_call *call) {
+    TC_TRY(TC_CHECK_NOT_NULL(
+        call->window, "window",
+        "its address on the device in the call's options, with TCFFT_WITH_WINDOW"));
+    return check_operand(rules, call, "window", call->window, rules->window_bytes, sizeof(float));
+}
+
+// For memory that a call writes besides its output.
+static tc_status check_apart(const fft_buffer_rules *rules, const fft_call *call, const char *name,
+                             const void *memory, size_t bytes) {
+    const void *others[] = {call->in, call->out, call->filter, call->window};
+    static const char *const names[] = {"in", "out", "filter", "window"};
+    range own = range_at(memory, bytes);
+    bool meets[] = {overlaps_side(rules, call, FFT_INPUT, own),
+                    overlaps_side(rules, call, FFT_OUTPUT, own),
+                    call->filter && overlap(filter_of(rules, call), own),
+                    call->window && overlap(range_at(call->window, rules->window_bytes), own)};
+    for (size_t i = 0; i < sizeof meets / sizeof *meets; i++)
+        if (meets[i])
+            return TC_FAIL(TC_INVALID_VALUE,
+                           "%s (%p) overlaps %s (%p); it needs %zu bytes of its own", name, memory,
+                           names[i], others[i], bytes);
+    return TC_OK;
+}
+
+tc_status fft_check_buffers(const fft_buffer_rules *rules, const fft_call *call) {
+    TC_TRY(check_sides(rules, call));
+    if (rules->filter_bytes)
+        TC_TRY(check_filter(rules, call));
+    if (rules->window_bytes)
+        TC_TRY(check_window(rules, call));
+    if (!call->overflow_flag)
+        return TC_OK;
+    TC_TRY(tc_check_alignment(call->overflow_flag, sizeof(int), "overflowFlag"));
+    return check_apart(rules, call, "overflowFlag", call->overflow_flag, sizeof(int));
+}
+
+tc_status fft_check_work_area_apart(const fft_buffer_rules *rules, const fft_call *call,
+                                    size_t work_bytes) {
+    if (call->overflow_flag &&
+        overlap(range_at(call->workspace, work_bytes), range_at(call->overflow_flag, sizeof(int))))
+        return TC_FAIL(TC_INVALID_VALUE,
+                       "workArea (%p) overlaps overflowFlag (%p); it needs %zu bytes of its own",
+                       call->workspace, call->overflow_flag, work_bytes);
+    return check_apart(rules, call, "workArea", call->workspace, work_bytes);
+}

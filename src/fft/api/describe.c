@@ -1,0 +1,62 @@
+// The calls that say what a plan and the library are.
+#include "fft/api/arguments.h"
+#include "fft/api/handles.h"
+
+static tc_status describe(const fft_handle_state *state, char *text, size_t capacity,
+                          size_t *length) {
+    if (!text && capacity > 0)
+        return TC_FAIL(TC_INVALID_VALUE,
+                       "text is NULL but capacity is %zu; pass a buffer, or a capacity of 0",
+                       capacity);
+    size_t whole = state->streamed ? fft_streamed_describe(state->streamed, text, capacity)
+                                   : fft_transform_describe(state->transform, text, capacity);
+    if (length)
+        *length = whole;
+    return TC_OK;
+}
+
+tcfftResult tcfftDescribe(tcfftHandle plan, char *text, size_t capacity, size_t *length) {
+    fft_handle *handle = NULL;
+    tc_status status = fft_handle_lock_planned(plan, &handle);
+    if (status == TC_OK) {
+        status = describe(&handle->state, text, capacity, length);
+        fft_handle_unlock(handle);
+    }
+    return (tcfftResult)status;
+}
+
+static tc_status get_info(fft_handle *handle, tcfftInfo *info) {
+    TC_TRY(TC_CHECK_NOT_NULL(info, "info", "the address of a tcfftInfo"));
+    TC_TRY(tc_check_struct_size(info, sizeof *info, sizeof *info, "info", "tcfftInfo"));
+    const fft_handle_state *state = &handle->state;
+    pthread_mutex_lock(&handle->work_area_turn);
+    const bool busy =
+        state->tracks_calls && tc_trail_is_busy(&state->device, &state->tracked_calls);
+    pthread_mutex_unlock(&handle->work_area_turn);
+    *info = (tcfftInfo){.size = info->size,
+                        .tableBytes =
+                            state->transform ? fft_transform_table_bytes(state->transform) : 0,
+                        .busy = busy};
+    return TC_OK;
+}
+
+tcfftResult tcfftGetInfo(tcfftHandle plan, tcfftInfo *info) {
+    fft_handle *handle = NULL;
+    tc_status status = fft_handle_lock_planned(plan, &handle);
+    if (status == TC_OK) {
+        status = get_info(handle, info);
+        fft_handle_unlock(handle);
+    }
+    return (tcfftResult)status;
+}
+
+tcfftResult tcfftGetVersion(int *version) {
+    tc_status status = TC_CHECK_NOT_NULL(version, "version", "the address of an int");
+    if (status == TC_OK)
+        *version = TCFFT_VERSION;
+    return (tcfftResult)status;
+}
+
+const char *tcfftGetBackend(void) {
+    return tc_device_backend();
+}

@@ -1,0 +1,227 @@
+// The calls that run a plan. Small transforms take microseconds, so this path stays lean.
+#include "fft/api/arguments.h"
+#include "fft/api/call.h"
+#include "fft/api/frames.h"
+#include "fft/api/turns.h"
+#include "fft/api/types.h"
+
+#define KNOWN_OPTIONS                                                                 \
+    (TCFFT_WITH_STREAM | TCFFT_WITH_WORK_AREA | TCFFT_WITH_SCALE | TCFFT_WITH_BATCH | \
+     TCFFT_WITH_FILTER | TCFFT_WITH_OVERFLOW_FLAG | TCFFT_WITH_SIGNAL_LENGTH | TCFFT_WITH_WINDOW)
+
+static const tcfftExecOptions no_options = {.size = sizeof(tcfftExecOptions)};
+
+static tc_status check_holds(const tcfftExecOptions *options, size_t offset, const char *name) {
+    if (options->size > offset)
+        return TC_OK;
+    return TC_FAIL(TC_INVALID_VALUE,
+                   "options->size is %zu, which ends before options->%s; set it to "
+                   "sizeof(tcfftExecOptions), which is %zu",
+                   options->size, name, sizeof *options);
+}
+
+static tc_status apply_pointers(const tcfftExecOptions *options, const fft_problem *problem,
+                                fft_call *call) {
+    if (options->flags & TCFFT_WITH_FILTER) {
+        TC_TRY(check_holds(options, offsetof(tcfftExecOptions, filter), "filter"));
+        if (!fft_problem_filters(problem))
+            return TC_FAIL(TC_INVALID_VALUE,
+                           "options->flags has TCFFT_WITH_FILTER, but the plan is a transform; "
+                           "plan with TCFFT_CONVOLVE or TCFFT_CORRELATE");
+        call->filter = options->filter;
+    }
+    if (options->flags & TCFFT_WITH_OVERFLOW_FLAG) {
+        TC_TRY(check_holds(options, offsetof(tcfftExecOptions, overflowFlag), "overflowFlag"));
+        if (!problem->flags_overflow)
+            return TC_FAIL(TC_INVALID_VALUE,
+                           "options->flags has TCFFT_WITH_OVERFLOW_FLAG, but the plan does not "
+                           "watch for overflow; plan with an overflowFlag");
+        call->overflow_flag = options->overflowFlag;
+    }
+    if (options->flags & TCFFT_WITH_WINDOW) {
+        TC_TRY(check_holds(options, offsetof(tcfftExecOptions, window), "window"));
+        if (!problem->frames.window_per_call)
+            return TC_FAIL(
+                TC_INVALID_VALUE,
+                "options->flags has TCFFT_WITH_WINDOW, but the plan takes no window from "
+                "its calls; plan frames with TCFFT_WINDOW_PER_CALL");
+        call->window = options->window;
+    }
+    return TC_OK;
+}
+
+static tc_status apply_options(const tcfftExecOptions *options, const fft_handle_state *state,
+                               fft_call *call) {
+    const size_t first_version_bytes = offsetof(tcfftExecOptions, filter);
+    TC_TRY(TC_CHECK_NOT_NULL(options, "options", "a tcfftExecOptions, or call tcfftExec"));
+    TC_TRY(tc_check_struct_size(options, first_version_bytes, sizeof *options, "options",
+                                "tcfftExecOptions"));
+    TC_TRY(tc_check_flags(options->flags, KNOWN_OPTIONS, "options->flags"));
+    if (options->flags & TCFFT_WITH_STREAM)
+        call->stream = options->stream;
+    if (options->flags & TCFFT_WITH_WORK_AREA) {
+        TC_TRY(tc_check_alignment(options->workArea, FFT_WORK_AREA_ALIGNMENT, "options->workArea"));
+        call->workspace = options->workArea;
+    }
+    if (options->flags & TCFFT_WITH_SCALE) {
+        TC_TRY(fft_check_scale(options->scale, "options->scale"));
+        call->scale = options->scale;
+    }
+    if (options->flags & TCFFT_WITH_BATCH) {
+        TC_TRY(fft_check_batch(&state->buffers, options->batch));
+        call->batch = options->batch;
+    }
+    return apply_pointers(options, &state->problem, call);
+}
+
+tc_status fft_call_check_work_area(const fft_handle_state *state, const fft_buffer_rules *rules,
+                                   const fft_call *call) {
+    size_t bytes = fft_handle_workspace_bytes(state);
+    if (!call->workspace)
+        return TC_FAIL(TC_NO_WORKSPACE,
+                       "workArea is NULL, but this call needs %zu bytes; pass them to "
+                       "tcfftSetWorkArea or in the options, or plan with automatic allocation",
+                       bytes);
+    // Our own holds none of the data, even where a stride leaps over it to another allocation.
+    if (state->owns_work_area && call->workspace == state->work_area)
+        return TC_OK;
+    return fft_check_work_area_apart(rules, call, bytes);
+}
+
+tc_status fft_call_check_device(const tc_device *device, const fft_call *call) {
+    TC_TRY(tc_device_check_current(device));
+    if (call->filter)
+        TC_TRY(tc_device_check_pointer(device, call->filter, "filter"));
+    if (call->window)
+        TC_TRY(tc_device_check_pointer(device, call->window, "window"));
+    if (call->overflow_flag)
+        TC_TRY(tc_device_check_pointer(device, call->overflow_flag, "overflowFlag"));
+    return call->workspace ? tc_device_check_pointer(device, call->workspace, "workArea") : TC_OK;
+}
+
+tc_status fft_call_from_settings(const fft_handle_state *state, const void *in, void *out,
+                                 int direction, fft_call *call) {
+    fft_kind kind = state->problem.kind;
+    bool has_direction = kind == FFT_C2C && !fft_problem_filters(&state->problem);
+    if (has_direction && direction != TCFFT_FORWARD && direction != TCFFT_INVERSE)
+        return TC_FAIL(TC_INVALID_VALUE,
+                       "direction is %d; pass TCFFT_FORWARD (-1) or TCFFT_INVERSE (1)", direction);
+    bool inverse = has_direction ? direction == TCFFT_INVERSE : kind == FFT_C2R;
+    *call = (fft_call){.in = in,
+                       .out = out,
+                       .workspace = state->work_area,
+                       .stream = state->stream,
+                       .filter = state->filter,
+                       .overflow_flag = state->overflow_flag,
+                       .batch = state->buffers.transforms,
+                       .scale = inverse ? state->inverse_scale : state->forward_scale,
+                       .inverse = inverse};
+    return TC_OK;
+}
+
+static tc_status check_memory_and_launch(fft_handle *handle, const fft_buffer_rules *rules,
+                                         fft_call call) {
+    const fft_handle_state *state = &handle->state;
+    if (call.batch == 0)
+        return TC_OK; // before the pointers are checked: an empty array's is often NULL
+    TC_TRY(fft_check_buffers(rules, &call));
+    if (fft_transform_call_bytes(state->transform, call.in == call.out))
+        TC_TRY(fft_call_check_work_area(state, rules, &call));
+    else
+        call.workspace = NULL;
+    TC_TRY(fft_call_check_device(&state->device, &call));
+    TC_TRY(tc_device_check_pointer(&state->device, call.in, "in"));
+    if (call.out != call.in)
+        TC_TRY(tc_device_check_pointer(&state->device, call.out, "out"));
+    return fft_run_in_turn(handle, &call);
+}
+
+static tc_status check_and_launch(fft_handle *handle, const void *in, void *out, int direction,
+                                  const tcfftExecOptions *options) {
+    const fft_handle_state *state = &handle->state;
+    if (state->streamed)
+        return TC_FAIL(TC_INVALID_PLAN,
+                       "plan %d has a memoryBudget, so it is for host data; call tcfftExecHost",
+                       handle->id);
+    fft_call call;
+    TC_TRY(fft_call_from_settings(state, in, out, direction, &call));
+    TC_TRY(apply_options(options, state, &call));
+    if (!(options->flags & TCFFT_WITH_SIGNAL_LENGTH))
+        return check_memory_and_launch(handle, &state->buffers, call);
+
+    fft_problem shortened;
+    TC_TRY(check_holds(options, offsetof(tcfftExecOptions, frames), "frames"));
+    TC_TRY(fft_shorten_frames(options, &state->problem, &shortened));
+    call.shortened = &shortened;
+    const fft_buffer_rules rules =
+        fft_buffer_rules_for(&shortened, state->buffers.why_not_in_place);
+    return check_memory_and_launch(handle, &rules, call);
+}
+
+static tcfftResult execute(tcfftHandle plan, const void *in, void *out, int direction,
+                           const tcfftExecOptions *options) {
+    fft_handle *handle = NULL;
+    tc_status status = fft_handle_lock_planned(plan, &handle);
+    if (status == TC_OK) {
+        status = check_and_launch(handle, in, out, direction, options);
+        fft_handle_unlock(handle);
+    }
+    return (tcfftResult)status;
+}
+
+static tc_status check_pointer_types(tcfftHandle plan, const fft_problem *problem, fft_kind kind) {
+    static const char *const names[] = {
+        [FFT_C2C] = "C2C", [FFT_R2C] = "R2C", [FFT_C2R] = "C2R", [FFT_R2R] = "R2R"};
+    for (fft_end end = FFT_INPUT; end < FFT_ENDS; end++)
+        if (problem->format[end] != FFT_FP16 || problem->sides[end].plane)
+            return TC_FAIL(TC_INVALID_TYPE,
+                           "tcfftExec%s takes interleaved FP16 data, but plan %d is for %s%s %s; "
+                           "call tcfftExec",
+                           names[kind], plan, problem->sides[end].plane ? "planar " : "",
+                           fft_format_name(problem->format[end]), fft_side_name(end));
+    if (problem->kind != kind)
+        return TC_FAIL(TC_INVALID_TYPE,
+                       "tcfftExec%s was called, but plan %d is TCFFT_%s; call tcfftExec%s",
+                       names[kind], plan, names[problem->kind],
+                       problem->kind == FFT_R2R ? "" : names[problem->kind]);
+    return TC_OK;
+}
+
+static tcfftResult execute_typed(fft_kind kind, tcfftHandle plan, const void *in, void *out,
+                                 int direction) {
+    fft_handle *handle = NULL;
+    tc_status status = fft_handle_lock_planned(plan, &handle);
+    if (status == TC_OK) {
+        status = check_pointer_types(plan, &handle->state.problem, kind);
+        if (status == TC_OK)
+            status = check_and_launch(handle, in, out, direction, &no_options);
+        fft_handle_unlock(handle);
+    }
+    return (tcfftResult)status;
+}
+
+tcfftResult tcfftExec(tcfftHandle plan, const void *in, void *out, int direction) {
+    return execute(plan, in, out, direction, &no_options);
+}
+
+tcfftResult tcfftXtExec(tcfftHandle plan, const void *in, void *out, int direction) {
+    return execute(plan, in, out, direction, &no_options);
+}
+
+tcfftResult tcfftExecWithOptions(tcfftHandle plan, const void *in, void *out, int direction,
+                                 const tcfftExecOptions *options) {
+    return execute(plan, in, out, direction, options);
+}
+
+tcfftResult tcfftExecC2C(tcfftHandle plan, const tcfftHalfComplex *in, tcfftHalfComplex *out,
+                         int direction) {
+    return execute_typed(FFT_C2C, plan, in, out, direction);
+}
+
+tcfftResult tcfftExecR2C(tcfftHandle plan, const tcfftHalf *in, tcfftHalfComplex *out) {
+    return execute_typed(FFT_R2C, plan, in, out, TCFFT_FORWARD);
+}
+
+tcfftResult tcfftExecC2R(tcfftHandle plan, const tcfftHalfComplex *in, tcfftHalf *out) {
+    return execute_typed(FFT_C2R, plan, in, out, TCFFT_INVERSE);
+}

@@ -1,0 +1,167 @@
+#include "fft/api/layout.h"
+
+#include <stdio.h>
+
+#include "fft/api/footprint.h"
+
+// Of the bytes that one side spans. No GPU holds as much, and sums of offsets stay far from
+// overflow.
+enum { MAX_EXTENT_LOG2 = 48 };
+
+static const struct {
+    const char *side, *embed, *stride, *distance;
+    long long least_distance; // transforms may share their input, but not their output
+} terms[FFT_ENDS] = {{"input", "inembed", "istride", "idist", 0},
+                     {"output", "onembed", "ostride", "odist", 1}};
+
+static int64_t in_numbers(const fft_problem *problem, fft_end end, int64_t elements) {
+    return fft_saturated_product(elements, fft_problem_element_numbers(problem, end));
+}
+
+static tc_status read_embedded(const fft_layout *layout, fft_end end, fft_problem *problem) {
+    if (layout->stride < 1)
+        return TC_FAIL(TC_INVALID_VALUE, "%s is %lld; a stride must be at least 1",
+                       terms[end].stride, layout->stride);
+    if (problem->batch[0].length > 1) {
+        if (layout->distance < terms[end].least_distance)
+            return TC_FAIL(TC_INVALID_VALUE, "%s is %lld; with a batch it must be at least %lld",
+                           terms[end].distance, layout->distance, terms[end].least_distance);
+        problem->batch[0].stride[end] = in_numbers(problem, end, layout->distance);
+    }
+    int64_t stride = in_numbers(problem, end, layout->stride);
+    for (int axis = problem->rank - 1; axis > 0; axis--) {
+        long long values = fft_problem_length(problem, axis, end);
+        if (layout->embed[axis] < values)
+            return TC_FAIL(TC_INVALID_VALUE,
+                           "%s[%d] is %lld; it must be at least %lld, the values that the %s has "
+                           "along that axis",
+                           terms[end].embed, axis, layout->embed[axis], values, terms[end].side);
+        problem->axes[axis].stride[end] = stride;
+        stride = fft_saturated_product(stride, layout->embed[axis]);
+    }
+    problem->axes[0].stride[end] = stride;
+    return TC_OK;
+}
+
+static tc_status check_not_negative(const long long *strides, fft_end end, const char *suffix) {
+    for (int axis = 0; axis < FFT_MAX_RANK; axis++)
+        if (strides[axis] < 0)
+            return TC_FAIL(TC_INVALID_VALUE, "%s%s[%d] is %lld; a stride must not be negative",
+                           terms[end].side, suffix, axis, strides[axis]);
+    return TC_OK;
+}
+
+static tc_status read_strided(const fft_layout *layout, fft_end end, fft_problem *problem) {
+    TC_TRY(check_not_negative(layout->strides, end, "Stride"));
+    TC_TRY(check_not_negative(layout->batch_strides, end, "BatchStride"));
+    for (int axis = 0; axis < problem->rank; axis++)
+        problem->axes[axis].stride[end] = in_numbers(problem, end, layout->strides[axis]);
+    for (int axis = 0; axis < problem->batch_rank; axis++)
+        problem->batch[axis].stride[end] = in_numbers(problem, end, layout->batch_strides[axis]);
+    if (fft_problem_stores_frames(problem, end))
+        problem->frames.stride = in_numbers(problem, end, layout->frame_stride);
+    return TC_OK;
+}
+
+// A step that is never taken may have any size, which must not keep a plan from running in place.
+static void reset_unused_strides(fft_problem *problem, fft_end end) {
+    for (int axis = 0; axis < problem->rank; axis++)
+        if (fft_problem_stored_length(problem, axis, end) == 1)
+            problem->axes[axis].stride[end] = in_numbers(problem, end, axis == problem->rank - 1);
+    for (int axis = 0; axis < problem->batch_rank; axis++)
+        if (problem->batch[axis].length <= 1)
+            problem->batch[axis].stride[end] = 0;
+    if (fft_problem_stores_frames(problem, end) && problem->frames.count == 1)
+        problem->frames.stride = 0;
+}
+
+static void place_second_plane(const fft_layout *layout, fft_end end, fft_problem *problem) {
+    fft_footprint first = fft_footprint_of_plane(problem, end);
+    problem->sides[end].plane =
+        layout->plane ? layout->plane : fft_footprint_extent(&first) / first.element;
+}
+
+static tc_status check_extent(const fft_layout *layout, fft_end end, const fft_problem *problem) {
+    const int64_t limit = INT64_C(1) << MAX_EXTENT_LOG2;
+    fft_footprint footprint = fft_footprint_of(problem, end);
+    if (fft_footprint_extent(&footprint) <= limit)
+        return TC_OK;
+    footprint = fft_footprint_of_plane(problem, end);
+    if (layout->plane && fft_footprint_extent(&footprint) <= limit)
+        return TC_FAIL(TC_INVALID_SIZE,
+                       "%sPlane is %lld, so the %s spans more than the limit of 2^%d bytes",
+                       terms[end].side, layout->plane, terms[end].side, MAX_EXTENT_LOG2);
+    if (layout->form == FFT_DENSE)
+        return TC_FAIL(TC_INVALID_SIZE,
+                       "the %s spans more than the limit of 2^%d bytes; use a smaller batch",
+                       terms[end].side, MAX_EXTENT_LOG2);
+    if (layout->form == FFT_EMBEDDED)
+        return TC_FAIL(TC_INVALID_SIZE,
+                       "%s, %s %lld and %s %lld span more than the limit of 2^%d bytes; use "
+                       "smaller ones",
+                       terms[end].embed, terms[end].stride, layout->stride, terms[end].distance,
+                       layout->distance, MAX_EXTENT_LOG2);
+    return TC_FAIL(TC_INVALID_SIZE,
+                   "%sStride and %sBatchStride span more than the limit of 2^%d bytes; use smaller "
+                   "ones",
+                   terms[end].side, terms[end].side, MAX_EXTENT_LOG2);
+}
+
+// As snprintf.
+static int name_output_step(const fft_step *step, int64_t element, char *text, size_t capacity) {
+    long long stride = step->stride / element;
+    if (step->kind == FFT_ALONG_FRAMES || step->kind == FFT_ALONG_PLANES)
+        return snprintf(text, capacity, "%s is %lld, ",
+                        step->kind == FFT_ALONG_FRAMES ? "frameStride" : "outputPlane", stride);
+    return snprintf(text, capacity, "output%sStride[%d] is %lld, ",
+                    step->kind == FFT_ALONG_BATCH ? "Batch" : "", step->axis, stride);
+}
+
+static tc_status check_output_clash(const fft_layout *layout, const fft_problem *problem) {
+    fft_footprint output = fft_footprint_of(problem, FFT_OUTPUT);
+    unsigned clash = fft_footprint_find_clash(&output);
+    if (!clash)
+        return TC_OK;
+    if (layout->form == FFT_EMBEDDED) // embeds keep the elements of one transform apart
+        return TC_FAIL(TC_INVALID_VALUE,
+                       "odist is %lld and ostride is %lld, so the output overlaps itself; give "
+                       "each transform elements of its own",
+                       layout->distance, layout->stride);
+
+    char culprits[FFT_MAX_STEPS * sizeof ", outputBatchStride[0] is 9223372036854775807"] = "";
+    size_t used = 0;
+    for (int i = 0; i < output.count; i++)
+        if (clash >> i & 1)
+            used += (size_t)name_output_step(&output.steps[i], output.element, culprits + used,
+                                             sizeof culprits - used);
+    return TC_FAIL(TC_INVALID_VALUE,
+                   "%sso the output overlaps itself; give each element a place of its own",
+                   culprits);
+}
+
+tc_status fft_read_layouts(const fft_request *request, fft_problem *problem) {
+    const fft_layout *layouts = request->layout;
+    bool input_embedded = layouts[FFT_INPUT].form == FFT_EMBEDDED;
+    if (input_embedded != (layouts[FFT_OUTPUT].form == FFT_EMBEDDED))
+        return TC_FAIL(TC_INVALID_VALUE, "%s is NULL but %s is not; pass both or neither",
+                       terms[input_embedded ? FFT_OUTPUT : FFT_INPUT].embed,
+                       terms[input_embedded ? FFT_INPUT : FFT_OUTPUT].embed);
+
+    fft_problem_make_dense(problem);
+    bool dense = layouts[FFT_INPUT].form == FFT_DENSE && layouts[FFT_OUTPUT].form == FFT_DENSE;
+    problem->pads_in_place &= dense;
+    for (fft_end end = FFT_INPUT; end < FFT_ENDS; end++) {
+        if (layouts[end].form == FFT_EMBEDDED)
+            TC_TRY(read_embedded(&layouts[end], end, problem));
+        else if (layouts[end].form == FFT_STRIDED)
+            TC_TRY(read_strided(&layouts[end], end, problem));
+        if (!dense)
+            reset_unused_strides(problem, end);
+        if (problem->sides[end].plane)
+            place_second_plane(&layouts[end], end, problem);
+        TC_TRY(check_extent(&layouts[end], end, problem));
+    }
+    if (dense && !layouts[FFT_OUTPUT].plane)
+        return TC_OK;
+    return check_output_clash(&layouts[FFT_OUTPUT], problem);
+}

@@ -1,0 +1,26 @@
+// A plan's tables, as they grow on the host. They reach the device as one block.
+#ifndef FFT_KERNELS_COMMON_TABLES_H
+#define FFT_KERNELS_COMMON_TABLES_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "fft/kernels/smooth/device/arguments.h"
+#include "runtime/status.h"
+
+// Start it with zeros.
+typedef struct {
+    uint8_t *bytes;
+    size_t size, capacity;
+    uint32_t matrices[MIX_MAX_RADIX + 1]; // those that it has, by radix
+} mix_tables;
+
+// Appends room that is aligned for vectors, and gives its offset, which is not 0. `*memory` is
+// valid until the next call.
+tc_status mix_tables_add(mix_tables *tables, size_t bytes, uint32_t *table, void **memory);
+void mix_tables_free(mix_tables *tables);
+
+// Host memory for building a table, to be freed by the caller.
+tc_status mix_scratch(size_t bytes, void **memory);
+
+#endif

@@ -1,0 +1,21 @@
+// Turns a pass's plan and a call into launch arguments.
+#ifndef FFT_KERNELS_POW2_BIND_H
+#define FFT_KERNELS_POW2_BIND_H
+
+#include "fft/kernels/pow2/pass.h"
+
+// What a call brings.
+typedef struct {
+    const void *in;
+    void *out;
+    int64_t count; // the length of the first batch axis; not 0
+    double scale;  // of the whole transform
+    bool inverse;
+} fft_pass_call;
+
+void fft_pass_arguments(const fft_pass_plan *plan, const fft_geometry *geometry,
+                        const fft_pass_call *call, fft_pass *arguments);
+
+fft_divider fft_divider_of(uint32_t divisor);
+
+#endif

@@ -1,0 +1,110 @@
+// How the blocks of a two-pass launch hand transforms from the first pass to the second.
+// A block draws a ticket when it starts, and waits only for work with earlier tickets. That work
+// is running or done, so the launch ends however few blocks the device runs at once.
+//
+// It also ends if others clear or write the counters meanwhile, though its result is then
+// undefined. Each draw adds the launch's own odd number, `stamp`, so draws = tickets / stamp (mod
+// 2^32). A stranger's draws or data make that absurd, and clearing takes it below a waiting block's
+// ticket.
+#ifndef FFT_KERNELS_POW2_DEVICE_RELAY_H
+#define FFT_KERNELS_POW2_DEVICE_RELAY_H
+
+#include "fft/kernels/pow2/device/tiles.h"
+
+typedef struct {
+    bool second; // which pass
+    bool exists; // the last rounds have work for the second pass only
+    uint32_t tile;
+    uint32_t transform;
+    uint32_t slot;
+    uint32_t earlier; // how many transforms have had the slot before
+    uint32_t mailbox; // holds the ticket
+} fft_job;
+
+TC_DEVICE uint32_t fft_relay_draws(const fft_relay *relay, uint32_t more) {
+    return tc_counter_draw(&relay->counters->tickets, more * relay->stamp) * relay->stamp_inverse;
+}
+
+// `mailbox` is a word of shared memory that nothing else uses.
+TC_DEVICE fft_job fft_relay_draw(const fft_relay *relay, uint32_t mailbox) {
+    uint32_t ticket = 0;
+    if (tc_thread() == 0) {
+        ticket = fft_relay_draws(relay, 1);
+        tc_shared_store(mailbox, &ticket, 1);
+    }
+    tc_block_sync();
+    tc_shared_load(&ticket, mailbox, 1);
+
+    // After the lead, a round is a transform's worth of first tiles, then one's second tiles.
+    bool leads = ticket < relay->lead;
+    uint32_t round = leads ? 0 : fft_divide(ticket - relay->lead, &relay->round);
+    uint32_t place = ticket - relay->lead - round * relay->round.divisor;
+    uint32_t first_tiles = relay->first_tiles.divisor;
+    fft_job job;
+    job.second = !leads && place >= first_tiles;
+    if (job.second) {
+        job.transform = round;
+        job.tile = place - first_tiles;
+    } else {
+        uint32_t number = ticket - round * relay->passes[1].tile_count;
+        job.transform = fft_divide(number, &relay->first_tiles);
+        job.tile = number - job.transform * first_tiles;
+    }
+    job.exists = ticket < tc_block_count() && job.transform < relay->transforms;
+    job.mailbox = mailbox;
+    job.earlier = fft_divide(job.transform, &relay->slots);
+    job.slot = job.transform - job.earlier * relay->slots.divisor;
+    return job;
+}
+
+TC_DEVICE fft_tile fft_relay_locate(const fft_relay *relay, const fft_job *job, int pass,
+                                    int side_bits) {
+    fft_tile tile = fft_locate(&relay->passes[pass], job->tile, side_bits);
+    int64_t between = (relay->ring ? job->slot : job->transform) * relay->distance[1];
+    tile.in += pass ? between : job->transform * relay->distance[0];
+    tile.out += pass ? job->transform * relay->distance[2] : between;
+    return tile;
+}
+
+// Damage that spares the tickets looks like a slow block. After ten seconds or more of polling, an
+// error is better than a hang, or than going on without the data.
+TC_DEVICE void fft_relay_await(const fft_relay *relay, const fft_job *job, const uint32_t *counter,
+                               uint32_t value) {
+    const uint32_t most_timeouts = 1U << 20;
+    TC_ROLLED
+    for (uint32_t timeouts = 0; !tc_counter_await(counter, value); timeouts++) {
+        const uint32_t draws = fft_relay_draws(relay, 0);
+        uint32_t ticket;
+        tc_shared_load(&ticket, job->mailbox, 1);
+        if (draws <= ticket || draws > tc_block_count())
+            return;
+        if (timeouts == most_timeouts)
+            tc_trap();
+    }
+}
+
+// A block barrier must follow each await, and precede each signal.
+
+TC_DEVICE void fft_relay_await_free(const fft_relay *relay, const fft_job *job) {
+    if (tc_thread() == 0)
+        fft_relay_await(relay, job, &relay->counters->fetched[job->slot],
+                        job->earlier * relay->passes[1].tile_count);
+}
+
+TC_DEVICE void fft_relay_signal_written(const fft_relay *relay, const fft_job *job) {
+    if (tc_thread() == 0)
+        tc_counter_signal(&relay->counters->written[job->slot]);
+}
+
+TC_DEVICE void fft_relay_await_written(const fft_relay *relay, const fft_job *job) {
+    if (tc_thread() == 0)
+        fft_relay_await(relay, job, &relay->counters->written[job->slot],
+                        (job->earlier + 1) * relay->passes[0].tile_count);
+}
+
+TC_DEVICE void fft_relay_signal_fetched(const fft_relay *relay, const fft_job *job) {
+    if (tc_thread() == 0)
+        tc_counter_signal(&relay->counters->fetched[job->slot]);
+}
+
+#endif

@@ -1,0 +1,160 @@
+// The core of a line: a warp's chunks, in registers. Each stage takes means.
+#ifndef FFT_KERNELS_REGISTERS_DEVICE_INNER_STAGES_H
+#define FFT_KERNELS_REGISTERS_DEVICE_INNER_STAGES_H
+
+#include "fft/kernels/registers/device/outer_stage.h"
+
+// Square s is part s % tail of chunk s / tail. Its points are [m][q].
+typedef struct {
+    uint32_t at[MIX_SQUARES_AT_ONCE][2][4];
+} mix_squares;
+
+// The first points of the rounds that this warp takes.
+#define MIX_FOR_EACH_ROUND(first, line)                                          \
+    TC_ROLLED                                                                    \
+    for (uint32_t first = tc_warp() * (MIX_SQUARES_AT_ONCE * MIX_SQUARE_POINTS); \
+         first < mix_line_points(line);                                          \
+         first += (uint32_t)(line).warps * (MIX_SQUARES_AT_ONCE * MIX_SQUARE_POINTS))
+
+TC_DEVICE void mix_read_core_table(const mix_pass *pass, int first, int vectors, uint32_t *words) {
+    const uint8_t *table = pass->tables + (pass->core + tc_thread() % 32 * 16);
+    TC_UNROLL
+    for (int i = 0; i < vectors; i++)
+        tc_global_read(&words[4 * i], table + 512 * (first + i), 16);
+}
+
+TC_DEVICE fft_complex mix_complex_of(const uint32_t words[2]) {
+    fft_complex value = {tc_float_of(words[0]), tc_float_of(words[1])};
+    return value;
+}
+
+// The lane's first point in a chunk.
+TC_DEVICE uint32_t mix_core_point(mix_line line) {
+    return (uint32_t)line.tail * (tc_thread() % 4 * 64 + tc_thread() % 32 / 4 * 2);
+}
+
+// In time, q counts rows of a square, and the two values of m are neighbours there. `stores` is a
+// constant.
+TC_DEVICE void mix_move_squares(mix_line line, uint32_t first, mix_squares *x, bool stores) {
+    const uint32_t place = mix_line_place(line, first + mix_core_point(line));
+    const int width = line.tail == 1 ? 2 : 4;
+    TC_UNROLL
+    for (int access = 0; access < 8 * MIX_SQUARES_AT_ONCE / width; access++) {
+        const int chunk = access * width / (8 * line.tail);
+        const int q = access * width / (2 * line.tail) % 4;
+        const int along = access * width % (2 * line.tail);
+        const uint32_t offset = mix_line_step(
+            line, place, (uint32_t)(line.tail * (chunk * MIX_SQUARE_POINTS + 16 * q) + along));
+        uint32_t words[4];
+        if (!stores)
+            tc_shared_load(words, offset, width);
+        TC_UNROLL
+        for (int i = 0; i < width; i++) {
+            uint32_t *held =
+                &x->at[chunk * line.tail + (along + i) % line.tail][(along + i) / line.tail][q];
+            words[i] = stores ? *held : words[i];
+            *held = words[i];
+        }
+        if (stores)
+            tc_shared_store(offset, words, width);
+    }
+}
+
+// A DFT along q and its twiddles. The frequency comes out along m, and the other digit along q.
+// The constant `loaded` says that the registers lie as vectors left them.
+TC_DEVICE void mix_cross_squares(const mix_pass *pass, mix_squares *x, bool loaded) {
+    uint32_t matrix[16];
+    uint32_t twiddles[16];
+    mix_read_core_table(pass, MIX_CROSSING_MATRIX, 4, matrix);
+    mix_read_core_table(pass, MIX_SQUARE_TWIDDLES, 4, twiddles);
+    TC_UNROLL
+    for (int square = 0; square < MIX_SQUARES_AT_ONCE; square++) {
+        uint32_t(*at)[4] = x->at[square];
+        float sums[2][8] = {{0}, {0}};
+        TC_UNROLL
+        for (int i = 0; i < 8 && loaded; i++) {
+            const uint32_t data[2] = {at[0][i / 2], at[1][i / 2]};
+            tc_mma_narrow(sums[i % 2], &matrix[i % 2 * 8 + i / 2 * 2], data);
+        }
+        TC_UNROLL
+        for (int i = 0; i < 4 && !loaded; i++) {
+            const int q = i / 2 * 2;
+            const uint32_t data[4] = {at[0][q], at[0][q + 1], at[1][q], at[1][q + 1]};
+            tc_mma(sums[i % 2], &matrix[4 * (i % 2 * 2 + i / 2)], data);
+        }
+        TC_UNROLL
+        for (int i = 0; i < 8; i++) {
+            const float *sum = &sums[i / 4][i % 2 * 4 + i % 4 / 2];
+            const fft_complex y = {sum[0], sum[2]};
+            at[i / 4][i % 4] = fft_pack(fft_product(y, mix_complex_of(&twiddles[2 * i])));
+        }
+    }
+}
+
+// Half of a DFT along q that stays in its lanes: y[i] has m = i % 2 and q = 2 * half + i / 2.
+TC_DEVICE void mix_half_square(const uint32_t matrix[16], const mix_squares *x, int square,
+                               int half, fft_complex y[4]) {
+    const uint32_t(*at)[4] = x->at[square];
+    float sums[8] = {0};
+    TC_UNROLL
+    for (int q = 0; q < 4; q += 2) {
+        const uint32_t data[4] = {at[0][q], at[1][q], at[0][q + 1], at[1][q + 1]};
+        tc_mma(sums, data, &matrix[8 * half + 2 * q]);
+    }
+    TC_UNROLL
+    for (int i = 0; i < 4; i++) {
+        y[i].re = sums[2 * i];
+        y[i].im = sums[2 * i + 1];
+    }
+}
+
+// The factors of the squares of one chunk, at one of a half's four points. The first is 1.
+TC_DEVICE void mix_tail_twiddles(const mix_pass *pass, mix_line line, int point,
+                                 fft_complex twiddles[4]) {
+    uint32_t words[4] = {0, 0, 0, 0};
+    if (line.tail > 1)
+        mix_read_core_table(pass, MIX_TAIL_TWIDDLES + point, 1, words);
+    twiddles[1] = mix_complex_of(&words[0]);
+    twiddles[2] = mix_complex_of(&words[2]);
+    twiddles[3] = fft_product(twiddles[1], twiddles[2]);
+}
+
+TC_DEVICE void mix_twiddle_tail(mix_line line, const fft_complex twiddles[4],
+                                fft_complex y[MIX_SQUARES_AT_ONCE]) {
+    TC_UNROLL
+    for (int square = 0; square < MIX_SQUARES_AT_ONCE; square++)
+        if (square % line.tail)
+            y[square] = fft_product(y[square], twiddles[square % line.tail]);
+}
+
+// A forward DFT across the squares of each chunk.
+TC_DEVICE void mix_transform_tail(mix_line line, fft_complex y[MIX_SQUARES_AT_ONCE]) {
+    if (line.tail == 2)
+        fft_radix2(y, MIX_SQUARES_AT_ONCE, 1);
+    if (line.tail == 4) {
+        fft_radix4(y, MIX_SQUARES_AT_ONCE, 2, 1, -1);
+        const fft_complex second = y[2];
+        y[2] = y[1];
+        y[1] = second;
+    }
+}
+
+// Four of a lane's eight points, in each square: y[point][square].
+TC_DEVICE void mix_half_squares(const uint32_t matrix[16], const mix_squares *x, int half,
+                                fft_complex y[4][MIX_SQUARES_AT_ONCE]) {
+    TC_UNROLL
+    for (int square = 0; square < MIX_SQUARES_AT_ONCE; square++) {
+        fft_complex points[4];
+        mix_half_square(matrix, x, square, half, points);
+        TC_UNROLL
+        for (int point = 0; point < 4; point++)
+            y[point][square] = points[point];
+    }
+}
+
+// Spectra and sums lie in the order of the lanes: a vector is one point of each square.
+TC_DEVICE uint32_t mix_lane_order(uint32_t first, int point) {
+    return 4 * first + tc_thread() % 32 * 16 + 512 * (uint32_t)point;
+}
+
+#endif

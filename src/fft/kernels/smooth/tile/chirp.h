@@ -1,0 +1,25 @@
+// The values exp(-2 pi i u^2 / period), for one u after another, as complex halves.
+#ifndef FFT_KERNELS_SMOOTH_TILE_CHIRP_H
+#define FFT_KERNELS_SMOOTH_TILE_CHIRP_H
+
+#include "fft/kernels/common/roots.h"
+#include "runtime/half.h"
+
+// The differences of squares grow evenly, so two products give each value.
+typedef struct {
+    mix_root value, step, growth;
+} mix_chirp_source;
+
+static inline mix_chirp_source mix_chirp_from(int64_t u, int64_t period) {
+    return (mix_chirp_source){mix_root_of(-u * u, period), mix_root_of(-2 * u - 1, period),
+                              mix_root_of(-2, period)};
+}
+
+static inline uint32_t mix_take_chirp(mix_chirp_source *chirp) {
+    const mix_root taken = chirp->value;
+    chirp->value = mix_root_product(taken, chirp->step);
+    chirp->step = mix_root_product(chirp->step, chirp->growth);
+    return tc_float_to_half((float)taken.re) | (uint32_t)tc_float_to_half((float)taken.im) << 16;
+}
+
+#endif

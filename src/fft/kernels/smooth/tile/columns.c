@@ -1,0 +1,208 @@
+#include "fft/kernels/smooth/tile/columns.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "fft/kernels/smooth/tile/matrix.h"
+
+enum { BANKS = 32, OCTET = 8, NONE = -1 }; // one access of a warp reaches eight columns
+
+typedef struct {
+    uint32_t place, side;
+    uint32_t power; // of its digit's root of unity, for frequency 1
+    int32_t next;   // in its bank's list
+} column;
+
+static uint32_t repeat(column *columns, uint32_t count, uint32_t times, column step) {
+    for (uint32_t i = count; i < count * times; i++) {
+        const column *from = &columns[i - count];
+        columns[i] =
+            (column){from->place + step.place, from->side + step.side, from->power + step.power, 0};
+    }
+    return count * times;
+}
+
+// One of the indices that tell a stage's columns apart: another digit, or the side.
+typedef struct {
+    uint32_t length;
+    column step;
+} column_index;
+
+// A twiddle depends on the digits of its dimension that later stages will transform.
+static int list_indices(const mix_layout *layout, const mix_stage_spec *spec,
+                        column_index *indices) {
+    int count = 0;
+    for (int i = layout->digit_count - 1; i >= 0; i--) {
+        const mix_digit *other = &layout->digits[i];
+        bool pending = other->dimension == layout->digits[spec->digit].dimension &&
+                       (i < spec->digit) == spec->returning;
+        uint32_t power = !pending ? 0 : spec->returning ? other->before : other->after;
+        if (i != spec->digit)
+            indices[count++] = (column_index){other->radix, {other->stride, 0, power, 0}};
+    }
+    indices[count++] = (column_index){layout->shape.sides, {layout->side_stride, 1, 0, 0}};
+    return count;
+}
+
+static uint32_t groups_of(uint32_t columns) {
+    return (columns + MIX_GROUP_COLUMNS - 1) / MIX_GROUP_COLUMNS;
+}
+
+// The instructions of the busiest warp.
+static uint32_t expected_time(const mix_stage *stage, uint32_t columns, uint32_t copies,
+                              uint32_t warps) {
+    uint32_t rounds = (groups_of(columns / copies) + warps - 1) / warps;
+    uint32_t each = (stage->radix + 3) / 4 * (stage->finish == MIX_TWIDDLED ? 20 : 14) + 5;
+    return rounds * ((stage->finish == MIX_TWIDDLED ? 55 : 20) + copies * each);
+}
+
+// Columns that differ only in an index without twiddles share the work of finding those. Takes the
+// high part of such an index out of the table. Returns the columns that are left in it.
+static uint32_t choose_copies(column_index *indices, int count, uint32_t warps, mix_stage *stage) {
+    uint32_t columns = 1;
+    for (int i = 0; i < count; i++)
+        columns *= indices[i].length;
+    column_index *chosen = &indices[0];
+    stage->copies = 1;
+    for (column_index *index = indices + count; index-- > indices;) {
+        for (uint32_t copies = 2; copies <= index->length && !index->step.power; copies++) {
+            if (index->length % copies == 0 &&
+                expected_time(stage, columns, copies, warps) <
+                    expected_time(stage, columns, stage->copies, warps)) {
+                chosen = index;
+                stage->copies = copies;
+            }
+        }
+    }
+    chosen->length /= stage->copies;
+    stage->copy_stride = 4 * chosen->length * chosen->step.place;
+    stage->copy_sides = chosen->length * chosen->step.side;
+    return columns / stage->copies;
+}
+
+// The columns that are left, by the bank of their first point, and the table that they go to.
+typedef struct {
+    column *columns;
+    int32_t first[BANKS];
+    uint32_t counts[BANKS];
+    uint32_t taken;
+    uint32_t *entries;
+    double angle;
+    bool names_sides;
+} dealer;
+
+static void take(dealer *deal, uint32_t bank) {
+    const column *next = &deal->columns[deal->first[bank]];
+    deal->first[bank] = next->next;
+    deal->counts[bank]--;
+    uint32_t within = deal->taken % MIX_GROUP_COLUMNS;
+    uint32_t *entry =
+        &deal->entries[2 * (size_t)(deal->taken++ - within + within % OCTET * 2 + within / OCTET)];
+    float angle = (float)(deal->angle * next->power);
+    entry[0] = 4 * next->place | (deal->names_sides ? next->side << MIX_SIDE_SHIFT : 0);
+    memcpy(&entry[1], &angle, sizeof angle);
+}
+
+// Steps of `stride` go round the banks in cycles. Columns that start every fourth step of every
+// cycle cover each bank once.
+static void deal_perfect_octets(dealer *deal, uint32_t stride) {
+    uint32_t cycles = stride & -stride;
+    if (cycles > OCTET)
+        return;
+    for (uint32_t phase = 0; phase < 4; phase++) {
+        uint32_t banks[OCTET];
+        uint32_t octets = UINT32_MAX;
+        for (uint32_t i = 0; i < OCTET; i++) {
+            banks[i] = (i % cycles + (i / cycles * 4 + phase) * stride) % BANKS;
+            octets = deal->counts[banks[i]] < octets ? deal->counts[banks[i]] : octets;
+        }
+        for (uint32_t i = 0; i < octets * OCTET; i++)
+            take(deal, banks[i % OCTET]);
+    }
+}
+
+static void deal_the_rest(dealer *deal, uint32_t stride, uint32_t count) {
+    uint32_t reached[BANKS] = {0};
+    for (uint32_t i = 0; i < 4 * BANKS; i++)
+        reached[i / 4] |= 1U << (i / 4 + i % 4 * stride) % BANKS;
+    uint32_t once = 0;
+    uint32_t twice = 0;
+    while (deal->taken < count) {
+        if (deal->taken % OCTET == 0)
+            once = twice = 0;
+        uint32_t best = 0;
+        uint32_t best_merit = 0;
+        for (uint32_t bank = 0; bank < BANKS; bank++) {
+            uint32_t rank = !(reached[bank] & once) ? 2 : !(reached[bank] & twice);
+            uint32_t merit = deal->counts[bank] ? rank * count + deal->counts[bank] : 0;
+            best = merit > best_merit ? bank : best;
+            best_merit = merit > best_merit ? merit : best_merit;
+        }
+        twice |= once & reached[best];
+        once |= reached[best];
+        take(deal, best);
+    }
+}
+
+static void deal_columns(dealer *deal, uint32_t stride, uint32_t count) {
+    for (int bank = 0; bank < BANKS; bank++)
+        deal->first[bank] = NONE;
+    for (int32_t i = (int32_t)count - 1; i >= 0; i--) {
+        uint32_t bank = deal->columns[i].place % BANKS;
+        deal->columns[i].next = deal->first[bank];
+        deal->first[bank] = i;
+        deal->counts[bank]++;
+    }
+    deal_perfect_octets(deal, stride);
+    deal_the_rest(deal, stride, count);
+}
+
+uint32_t mix_expected_time(const mix_layout *layout, uint32_t warps) {
+    uint32_t time = 0;
+    for (int digit = 0; digit < layout->digit_count; digit++) {
+        const mix_digit *own = &layout->digits[digit];
+        mix_stage stage = {.radix = own->radix,
+                           .finish = own->after > 1 ? MIX_TWIDDLED : MIX_SCALED_ALIKE};
+        column_index indices[MIX_MAX_DIMENSIONS * MIX_MAX_DIGITS];
+        int count = list_indices(layout, &(mix_stage_spec){.digit = digit}, indices);
+        uint32_t columns = choose_copies(indices, count, warps, &stage);
+        time += expected_time(&stage, columns * stage.copies, stage.copies, warps);
+    }
+    return time;
+}
+
+tc_status mix_plan_stage(const mix_layout *layout, const mix_stage_spec *spec, mix_tables *tables,
+                         mix_stage *stage) {
+    const mix_digit *own = &layout->digits[spec->digit];
+    uint32_t pending = spec->returning ? own->before : own->after;
+    *stage = (mix_stage){.radix = own->radix,
+                         .stride = 4 * own->stride,
+                         .finish = pending > 1 ? MIX_TWIDDLED : spec->finish,
+                         .factor = spec->factor};
+    column_index indices[MIX_MAX_DIMENSIONS * MIX_MAX_DIGITS];
+    int index_count = list_indices(layout, spec, indices);
+    uint32_t count = choose_copies(indices, index_count, spec->warps, stage);
+    stage->groups = groups_of(count);
+    TC_TRY(mix_matrix_table(tables, own->radix, &stage->matrix));
+
+    // Each warp reads one group past its last.
+    size_t words = (size_t)(stage->groups + spec->warps) * MIX_GROUP_BYTES / 4;
+    void *entries = NULL;
+    void *columns = NULL;
+    TC_TRY(mix_tables_add(tables, 4 * words, &stage->columns, &entries));
+    TC_TRY(mix_scratch(count * sizeof(column), &columns));
+    dealer deal = {.columns = columns,
+                   .entries = entries,
+                   .angle = 2 * M_PI / (own->radix * pending),
+                   .names_sides = stage->finish >= MIX_SCALED_BY_SIDE};
+    for (size_t word = (size_t)(stage->groups - 1) * MIX_GROUP_BYTES / 4; word < words; word++)
+        deal.entries[word] = word % 2 ? 0 : MIX_NO_COLUMN;
+    deal.columns[0] = (column){0};
+    uint32_t listed = 1;
+    for (int i = 0; i < index_count; i++)
+        listed = repeat(deal.columns, listed, indices[i].length, indices[i].step);
+    deal_columns(&deal, own->stride, count);
+    free(columns);
+    return TC_OK;
+}

@@ -1,0 +1,21 @@
+// The text of a plan, written as by snprintf, and the lines that every plan has.
+#ifndef FFT_PLAN_TEXT_H
+#define FFT_PLAN_TEXT_H
+
+#include "fft/problem/problem.h"
+#include "runtime/device.h"
+
+typedef struct {
+    char *text;
+    size_t capacity, length; // the length of the whole text may pass the capacity
+} fft_page;
+
+fft_page fft_page_over(char *text, size_t capacity);
+void fft_print(fft_page *page, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+void fft_print_problem(fft_page *page, const fft_problem *problem, int passes);
+// It leaves the line open.
+void fft_print_kernel(fft_page *page, const char *title, int number, const tc_kernel *kernel);
+void fft_print_workspace(fft_page *page, size_t bytes, bool only_in_place);
+
+#endif

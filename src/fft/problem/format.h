@@ -1,0 +1,12 @@
+// The numbers that a side of a transform may hold.
+#ifndef FFT_PROBLEM_FORMAT_H
+#define FFT_PROBLEM_FORMAT_H
+
+typedef enum { FFT_FP16, FFT_BF16, FFT_FP32, FFT_INT8, FFT_UINT8, FFT_INT16 } fft_format;
+
+// Macros, so that kernels and the host share them.
+#define FFT_FORMAT_BYTES(format) \
+    ((format) == FFT_FP32 ? 4 : (format) == FFT_INT8 || (format) == FFT_UINT8 ? 1 : 2)
+#define FFT_FORMAT_IS_INTEGER(format) ((format) >= FFT_INT8)
+
+#endif

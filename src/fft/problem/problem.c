@@ -1,0 +1,129 @@
+#include "fft/problem/problem.h"
+
+bool fft_problem_is_real(const fft_problem *problem, fft_end end) {
+    if (end == FFT_OUTPUT && problem->power)
+        return true;
+    return problem->kind == FFT_R2R || problem->kind == (end == FFT_INPUT ? FFT_R2C : FFT_C2R);
+}
+
+int64_t fft_problem_whole_length(const fft_problem *problem, int axis, fft_end end) {
+    int64_t length = problem->axes[axis].length;
+    if (fft_problem_filters(problem) && !problem->filter.circular && end == FFT_OUTPUT)
+        return length + problem->filter.taps[axis] - 1;
+    bool halved = problem->kind == (end == FFT_INPUT ? FFT_C2R : FFT_R2C);
+    return halved && axis == problem->rank - 1 ? length / 2 + 1 : length;
+}
+
+int64_t fft_problem_length(const fft_problem *problem, int axis, fft_end end) {
+    int64_t length = problem->sides[end].length[axis];
+    return length ? length : fft_problem_whole_length(problem, axis, end);
+}
+
+int64_t fft_problem_stored_length(const fft_problem *problem, int axis, fft_end end) {
+    if (problem->frames.hop && problem->frames.signal == end)
+        return problem->frames.signal_length;
+    return fft_problem_length(problem, axis, end);
+}
+
+bool fft_problem_stores_frames(const fft_problem *problem, fft_end end) {
+    return problem->frames.hop && problem->frames.signal != end && !problem->frames.summed;
+}
+
+int fft_problem_element_numbers(const fft_problem *problem, fft_end end) {
+    return fft_problem_is_real(problem, end) || problem->sides[end].plane ? 1 : 2;
+}
+
+int64_t fft_problem_points(const fft_problem *problem) {
+    int64_t points = 1;
+    for (int axis = 0; axis < problem->rank; axis++)
+        points *= problem->axes[axis].length;
+    return points;
+}
+
+int64_t fft_problem_transforms(const fft_problem *problem) {
+    int64_t transforms = 1;
+    for (int axis = 0; axis < problem->batch_rank; axis++)
+        transforms *= problem->batch[axis].length;
+    return transforms;
+}
+
+// `like` is the side whose rows give the length of this one's.
+static void make_side_dense(fft_problem *problem, fft_end end, fft_end like) {
+    int last = problem->rank - 1;
+    problem->axes[last].stride[end] = fft_problem_element_numbers(problem, end);
+    int64_t stride =
+        fft_problem_stored_length(problem, last, like) * fft_problem_element_numbers(problem, like);
+    for (int axis = last - 1; axis >= 0; axis--) {
+        problem->axes[axis].stride[end] = stride;
+        stride *= fft_problem_length(problem, axis, end);
+    }
+    if (fft_problem_stores_frames(problem, end)) {
+        problem->frames.stride = stride;
+        stride *= problem->frames.count;
+    }
+    for (int axis = problem->batch_rank - 1; axis >= 0; axis--) {
+        problem->batch[axis].stride[end] = stride;
+        if (problem->batch[axis].length)
+            stride = fft_saturated_product(stride, problem->batch[axis].length);
+    }
+    if (problem->sides[end].plane)
+        problem->sides[end].plane = stride;
+}
+
+void fft_problem_make_dense(fft_problem *problem) {
+    make_side_dense(problem, FFT_INPUT, FFT_INPUT);
+    make_side_dense(problem, FFT_OUTPUT, FFT_OUTPUT);
+    problem->pads_in_place = problem->kind == FFT_R2C || problem->kind == FFT_C2R;
+}
+
+void fft_problem_close_up(fft_problem *problem) {
+    for (fft_end end = FFT_INPUT; end < FFT_ENDS; end++) {
+        const int64_t plane = problem->sides[end].plane;
+        if (problem->frames.dense[end])
+            make_side_dense(problem, end, end);
+        problem->sides[end].plane = plane;
+    }
+}
+
+fft_problem fft_problem_placed(const fft_problem *problem, bool in_place) {
+    fft_problem placed = *problem;
+    if (in_place && problem->pads_in_place) {
+        fft_end real = problem->kind == FFT_R2C ? FFT_INPUT : FFT_OUTPUT;
+        make_side_dense(&placed, real, real == FFT_INPUT ? FFT_OUTPUT : FFT_INPUT);
+    }
+    return placed;
+}
+
+static bool steps_evenly(const fft_span *slow, const fft_span *fast) {
+    for (fft_end end = FFT_INPUT; end < FFT_ENDS; end++) {
+        int64_t whole = 0;
+        if (__builtin_mul_overflow(fast->stride[end], fast->length, &whole) ||
+            whole != slow->stride[end])
+            return false;
+    }
+    return true;
+}
+
+void fft_problem_join_batch(fft_problem *problem) {
+    if (!fft_problem_transforms(problem)) {
+        problem->batch[0] = (fft_span){0};
+        problem->batch_rank = 1;
+    }
+    if (problem->batch[problem->batch_rank - 1].length <= 1)
+        problem->filter.per_channel = false;
+    int count = 1;
+    for (int axis = 1; axis < problem->batch_rank; axis++) {
+        fft_span next = problem->batch[axis];
+        fft_span *last = &problem->batch[count - 1];
+        if (next.length == 1)
+            continue;
+        bool channels = problem->filter.per_channel && axis == problem->batch_rank - 1;
+        if (last->length == 1 || (!channels && steps_evenly(last, &next))) {
+            next.length *= last->length;
+            *last = next;
+        } else {
+            problem->batch[count++] = next;
+        }
+    }
+    problem->batch_rank = count;
+}

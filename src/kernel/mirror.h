@@ -1,9 +1,0 @@
-// The index of (-row, -k) in a tile ordered [side][row][k]. Kernels and the generator share it.
-#ifndef FFT_KERNEL_MIRROR_H
-#define FFT_KERNEL_MIRROR_H
-
-#define FFT_MIRROR_INDEX(index, k_mask, row_mask)                                    \
-    (((index) & ~((k_mask) | (row_mask))) | (-((index) & (row_mask)) & (row_mask)) | \
-     (-(index) & (k_mask)))
-
-#endif
