@@ -15,7 +15,7 @@ enum { CALL_POINTS = 1 << 27, SAMPLES = 5, CALLS_PER_BURST = 400 };
 
 typedef struct {
     test_job job;
-    fft_route route;
+    pow2_route route;
     size_t l2_bytes; // what the planner is told, which bounds a relay's lead; 0 for the truth
 } request;
 
@@ -41,10 +41,10 @@ static double time_job(job *work) {
     return time_burst(run, work, CALLS_PER_BURST);
 }
 
-static const fft_kernel *kernel_named(const char *name) {
-    for (int i = 0; i < fft_kernel_count; i++)
-        if (strcmp(fft_kernels[i]->code.name, name) == 0)
-            return fft_kernels[i];
+static const pow2_kernel *kernel_named(const char *name) {
+    for (int i = 0; i < pow2_kernel_count; i++)
+        if (strcmp(pow2_kernels[i]->code.name, name) == 0)
+            return pow2_kernels[i];
     fail("this program was built without the kernel %s", name);
 }
 
@@ -67,10 +67,10 @@ static bool parse_request(char *line, request *result) {
             result->l2_bytes = (size_t)number << 20;
         else if (strncmp(word, "batch=", 6) == 0 && scan_count(word + 6, &number) && number)
             *batch = number < *batch ? number : *batch;
-        else if (result->route.count < FFT_MAX_PASSES)
+        else if (result->route.count < POW2_MAX_PASSES)
             result->route.kernels[result->route.count++] = kernel_named(word);
         else
-            fail("a route has at most %d kernels", FFT_MAX_PASSES);
+            fail("a route has at most %d kernels", POW2_MAX_PASSES);
     }
     return true;
 }
@@ -82,7 +82,7 @@ static void print_each_pass(const job *whole, double unit) {
         if (plan->route.count == 1)
             continue;
         fft_transform alone = *whole->transform;
-        alone.plan.route = (fft_route){1, {plan->route.kernels[pass]}};
+        alone.plan.route = (pow2_route){1, {plan->route.kernels[pass]}};
         alone.plan.courses[false].passes[0] = plan->courses[false].passes[pass];
         alone.functions[0] = alone.functions[pass];
         job part = {&alone, whole->call};

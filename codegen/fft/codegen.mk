@@ -18,7 +18,7 @@ ifneq ($(filter-out clean deps dist help lint uninstall,$(or $(MAKECMDGOALS),all
 include $(GEN)/catalog.mk
 endif
 # SIZES names more lengths to give kernels of their own.
-CATALOG += $(filter-out $(CATALOG),$(sort $(SIZES:%=mixed_%)))
+CATALOG += $(filter-out $(CATALOG),$(sort $(SIZES:%=smooth_%)))
 
 # A set of kernels is "all", one kernel's name, or NAME where the variable NAME_KERNELS lists them.
 all_KERNELS = $(CATALOG)

@@ -17,10 +17,11 @@ int main(int count, char *words[]) {
     if (strcmp(command, "catalog") == 0 && count == 3) {
         writer out = writer_open(words[2]);
         catalog_for_each(write_make_line, &out);
-        mixed_for_each(write_make_line, &out);
+        smooth_for_each(write_make_line, &out);
         writer_close(&out);
     } else if (strcmp(command, "kernel") == 0 && count == 5) {
-        (mixed_has_name(words[2]) ? mixed_emit_kernel : emit_kernel)(words[2], words[3], words[4]);
+        (smooth_has_name(words[2]) ? smooth_emit_kernel : emit_kernel)(words[2], words[3],
+                                                                       words[4]);
     } else if (strcmp(command, "registry") == 0 && count > 3) {
         emit_registry(words[2], count - 3, words + 3);
     } else {

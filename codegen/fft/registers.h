@@ -9,6 +9,6 @@
 bool line_exists(int length);
 
 // Fails on a length that is no line's.
-mix_kernel line_kernel(mix_role role, int length);
+smooth_kernel line_kernel(smooth_role role, int length);
 
 #endif

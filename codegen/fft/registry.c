@@ -9,7 +9,7 @@ static int emit_table(writer *out, const char *declaration, bool mixed, int coun
     int listed = 0;
     write_line(out, "const %s[] = {", declaration);
     for (int i = 0; i < count; i++) {
-        if (mixed_has_name(names[i]) == mixed) {
+        if (smooth_has_name(names[i]) == mixed) {
             write_line(out, "    &%s,", names[i]);
             listed++;
         }
@@ -28,8 +28,8 @@ void emit_registry(const char *path, int count, char *const names[]) {
     for (int i = 0; i < count; i++)
         write_line(&out, "#include \"%s.entry\"", names[i]);
     write_blank(&out);
-    emit_table(&out, "mix_kernel *const mix_kernels", true, count, names);
-    int listed = emit_table(&out, "fft_kernel *const fft_kernels", false, count, names);
-    write_line(&out, "const int fft_kernel_count = %d;", listed);
+    emit_table(&out, "smooth_kernel *const smooth_kernels", true, count, names);
+    int listed = emit_table(&out, "pow2_kernel *const pow2_kernels", false, count, names);
+    write_line(&out, "const int pow2_kernel_count = %d;", listed);
     writer_close(&out);
 }

@@ -5,8 +5,8 @@
 
 #include <stdbool.h>
 
-void mixed_for_each(void (*visit)(const char *name, void *context), void *context);
-bool mixed_has_name(const char *name);
-void mixed_emit_kernel(const char *name, const char *source_path, const char *entry_path);
+void smooth_for_each(void (*visit)(const char *name, void *context), void *context);
+bool smooth_has_name(const char *name);
+void smooth_emit_kernel(const char *name, const char *source_path, const char *entry_path);
 
 #endif

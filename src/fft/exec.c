@@ -12,8 +12,9 @@ static tc_status keep(const fft_transform *made, fft_transform **transform) {
 }
 
 // A kernel that does not fit after all, as on a share of a GPU, comes back in `misfit`.
-static tc_status create(const fft_problem *problem, const fft_route *route, const tc_device *device,
-                        fft_transform **transform, const tc_kernel **misfit) {
+static tc_status create(const fft_problem *problem, const pow2_route *route,
+                        const tc_device *device, fft_transform **transform,
+                        const tc_kernel **misfit) {
     fft_transform made = {.device = *device};
     TC_TRY(fft_plan_make(problem, route, &device->limits, &made.plan));
     for (int i = 0; i < route->count; i++) {
@@ -30,10 +31,10 @@ static tc_status create(const fft_problem *problem, const fft_route *route, cons
 static tc_status create_mixed(const fft_problem *problem, const tc_device *device,
                               fft_transform **transform) {
     fft_transform made = {0};
-    TC_TRY(mix_transform_create(problem, device, &made.mixed));
+    TC_TRY(smooth_transform_create(problem, device, &made.mixed));
     tc_status status = keep(&made, transform);
     if (status != TC_OK)
-        mix_transform_destroy(made.mixed);
+        smooth_transform_destroy(made.mixed);
     return status;
 }
 
@@ -42,7 +43,7 @@ static tc_status report_misfit(const tc_kernel *misfit, tc_status status) {
                   : status;
 }
 
-tc_status fft_transform_create_along(const fft_problem *problem, const fft_route *route,
+tc_status fft_transform_create_along(const fft_problem *problem, const pow2_route *route,
                                      const tc_device *device, fft_transform **transform) {
     const tc_kernel *misfit = NULL;
     tc_status status = create(problem, route, device, transform, &misfit);
@@ -51,12 +52,12 @@ tc_status fft_transform_create_along(const fft_problem *problem, const fft_route
 
 tc_status fft_transform_create(const fft_problem *problem, const tc_device *device,
                                fft_transform **transform) {
-    if (mix_is_needed(problem))
+    if (smooth_is_needed(problem))
         return create_mixed(problem, device, transform);
     tc_device_limits limits = device->limits;
     for (;;) {
-        fft_route route;
-        TC_TRY(fft_route_choose(problem, &limits, &route));
+        pow2_route route;
+        TC_TRY(pow2_route_choose(problem, &limits, &route));
         const tc_kernel *misfit = NULL;
         tc_status status = create(problem, &route, device, transform, &misfit);
         if (!misfit || misfit->cluster_blocks == 1)
@@ -67,18 +68,19 @@ tc_status fft_transform_create(const fft_problem *problem, const tc_device *devi
 
 void fft_transform_destroy(fft_transform *transform) {
     if (transform && transform->mixed)
-        mix_transform_destroy(transform->mixed);
+        smooth_transform_destroy(transform->mixed);
     free(transform);
 }
 
 tc_status fft_transform_estimate(const fft_problem *problem, const tc_device *device,
                                  fft_memory *memory) {
-    if (mix_is_needed(problem)) {
-        mix_plan plan;
-        tc_status status = mix_make_plan(problem, &device->limits, &plan);
+    if (smooth_is_needed(problem)) {
+        smooth_plan plan;
+        tc_status status = smooth_make_plan(problem, &device->limits, &plan);
         if (status == TC_OK)
-            *memory = (fft_memory){plan.workspace_bytes, plan.device_bytes, mix_setup_bytes(&plan)};
-        mix_free_plan(&plan);
+            *memory =
+                (fft_memory){plan.workspace_bytes, plan.device_bytes, smooth_setup_bytes(&plan)};
+        smooth_free_plan(&plan);
         return status;
     }
     fft_transform *transform = NULL;
@@ -106,12 +108,12 @@ size_t fft_transform_workspace_bytes(const fft_transform *transform) {
 
 size_t fft_transform_call_bytes(const fft_transform *transform, bool in_place) {
     if (transform->mixed)
-        return mix_course_for(&transform->mixed->plan, in_place)->workspace_bytes;
+        return smooth_course_for(&transform->mixed->plan, in_place)->workspace_bytes;
     const fft_plan *plan = &transform->plan;
     return plan->courses[in_place].slots ? plan->workspace_bytes : plan->counter_bytes;
 }
 
 size_t fft_transform_describe(const fft_transform *transform, char *text, size_t capacity) {
-    return transform->mixed ? mix_describe_plan(&transform->mixed->plan, text, capacity)
+    return transform->mixed ? smooth_describe_plan(&transform->mixed->plan, text, capacity)
                             : fft_plan_describe(&transform->plan, text, capacity);
 }

@@ -10,17 +10,17 @@
 #include "runtime/device.h"
 
 typedef struct fft_transform {
-    mix_transform *mixed; // if set, the rest is not used
+    smooth_transform *mixed; // if set, the rest is not used
     fft_plan plan;
     tc_device device;
-    tc_function functions[FFT_MAX_KERNELS]; // one for each kernel of the route
+    tc_function functions[POW2_MAX_KERNELS]; // one for each kernel of the route
 } fft_transform;
 
 // Plans within `device->limits`.
 tc_status fft_transform_create(const fft_problem *problem, const tc_device *device,
                                fft_transform **transform);
 // The same along a given route, to test or time kernels that the planner would not choose.
-tc_status fft_transform_create_along(const fft_problem *problem, const fft_route *route,
+tc_status fft_transform_create_along(const fft_problem *problem, const pow2_route *route,
                                      const tc_device *device, fft_transform **transform);
 void fft_transform_destroy(fft_transform *transform);
 // If no call of its can run any more, this first spares the destroyer a wait for the device.

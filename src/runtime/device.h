@@ -15,7 +15,7 @@ typedef struct {
     size_t shared_per_block;          // bytes, with opt-in
     size_t shared_per_multiprocessor; // bytes
     size_t l2_bytes;
-    size_t portion_bytes; // unless 0, a mixed-radix work area's budget in place of the usual one
+    size_t chunk_bytes; // unless 0, a mixed-radix work area's budget in place of the usual one
 } tc_device_limits;
 
 // The device that was current when it was opened.

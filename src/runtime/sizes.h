@@ -4,21 +4,21 @@
 
 #include <stddef.h>
 
-static inline size_t tc_smaller(size_t a, size_t b) {
+static inline size_t tc_min(size_t a, size_t b) {
     return a < b ? a : b;
 }
 
-static inline size_t tc_larger(size_t a, size_t b) {
+static inline size_t tc_max(size_t a, size_t b) {
     return a > b ? a : b;
 }
 
 // How many pieces of `piece` cover `whole`.
-static inline size_t tc_pieces(size_t whole, size_t piece) {
+static inline size_t tc_ceil_div(size_t whole, size_t piece) {
     return whole / piece + (whole % piece != 0);
 }
 
 static inline size_t tc_round_up(size_t value, size_t multiple) {
-    return tc_pieces(value, multiple) * multiple;
+    return tc_ceil_div(value, multiple) * multiple;
 }
 
 #endif

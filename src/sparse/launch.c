@@ -77,7 +77,7 @@ tc_status sparse_launch(sparse_queue queue, const tc_kernel *kernel, size_t bloc
 
 tc_status sparse_launch_items(sparse_queue queue, const tc_kernel *kernel, size_t items,
                               const void *arguments) {
-    return sparse_launch(queue, kernel, tc_pieces(items, SPARSE_THREADS), arguments);
+    return sparse_launch(queue, kernel, tc_ceil_div(items, SPARSE_THREADS), arguments);
 }
 
 tc_status sparse_fill_ones(sparse_queue queue, void *memory, size_t bytes) {

@@ -83,7 +83,7 @@ static tc_status check_shapes(const sparse_map *map, const tcsparseLayer *layer)
 static size_t padded_bytes(const matrix *array) {
     if (widest_access(array) == SPARSE_CHUNKS)
         return 0;
-    return array->rows * tc_pieces(array->width, SPARSE_CHUNKS) * CHUNK_BYTES;
+    return array->rows * tc_ceil_div(array->width, SPARSE_CHUNKS) * CHUNK_BYTES;
 }
 
 // Copies the caller's struct, which may end before the work area, and describes its arrays.
@@ -93,17 +93,17 @@ static tc_status read_layer(const sparse_map *map, const tcsparseLayer *given, t
     TC_TRY(tc_check_struct_size(given, offsetof(tcsparseLayer, workArea), sizeof *layer, "layer",
                                 "tcsparseLayer"));
     *layer = (tcsparseLayer){0};
-    memcpy(layer, given, tc_smaller(given->size, sizeof *layer));
+    memcpy(layer, given, tc_min(given->size, sizeof *layer));
     TC_TRY(check_shapes(map, layer));
     size_t in = (size_t)layer->inputChannels;
     size_t out = (size_t)layer->outputChannels;
     arrays[INPUT] = (matrix){"layer->input", layer->input, map->inputs, in,
-                             tc_larger((size_t)layer->inputPitch, in)};
+                             tc_max((size_t)layer->inputPitch, in)};
     arrays[WEIGHTS] =
         (matrix){"layer->weights", layer->weights, map->schedule.offsets * in, out, out};
     arrays[BIAS] = (matrix){"layer->bias", layer->bias, layer->bias != NULL, out, out};
     arrays[OUTPUT] = (matrix){"layer->output", layer->output, map->outputs, out,
-                              tc_larger((size_t)layer->outputPitch, out)};
+                              tc_max((size_t)layer->outputPitch, out)};
     size_t work =
         (padded_bytes(&arrays[INPUT]) + padded_bytes(&arrays[WEIGHTS])) / sizeof(tcsparseHalf);
     arrays[WORK_AREA] =
@@ -146,7 +146,7 @@ static sparse_pad_arguments plan_padding(matrix *array, char **room) {
     sparse_pad_arguments pad = {
         (const uint16_t *)array->start, (uint16_t *)*room,
         (uint32_t)array->rows,          (uint32_t)array->width,
-        (uint32_t)array->pitch,         (uint32_t)tc_pieces(array->width, SPARSE_CHUNKS)};
+        (uint32_t)array->pitch,         (uint32_t)tc_ceil_div(array->width, SPARSE_CHUNKS)};
     array->start = (const tcsparseHalf *)*room;
     array->width = array->pitch = tc_round_up(array->width, SPARSE_CHUNKS);
     *room += bytes;

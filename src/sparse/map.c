@@ -19,7 +19,7 @@ static int steps_from_centre(const sparse_window *window, uint32_t offset) {
 // take the high bits. In the largest kernels two offsets share a bit.
 static void choose_pattern_bits(const sparse_window *window, sparse_group_arguments *job) {
     uint32_t offsets = job->schedule.offsets;
-    job->pattern_bits = (uint32_t)tc_smaller(offsets, MAX_PATTERN_BITS);
+    job->pattern_bits = (uint32_t)tc_min(offsets, MAX_PATTERN_BITS);
     uint32_t rank = 0;
     for (int steps = 0; rank < offsets; steps++)
         for (uint32_t offset = 0; offset < offsets; offset++)
@@ -63,7 +63,7 @@ tc_status sparse_map_build(sparse_map *map, const sparse_sites *input, const spa
         return TC_OK;
 
     size_t column_bytes = schedule->slots * sizeof(uint32_t);
-    size_t mask_words = tc_pieces(schedule->offsets, SPARSE_MASK_OFFSETS);
+    size_t mask_words = tc_ceil_div(schedule->offsets, SPARSE_MASK_OFFSETS);
     const sparse_part parts[] = {{&schedule->masks, mask_words * column_bytes / SPARSE_GROUP_SLOTS},
                                  {&schedule->output_rows, column_bytes},
                                  {&schedule->input_rows, schedule->offsets * column_bytes},

@@ -20,8 +20,8 @@ static bool can_run(const sparse_map *map, const sparse_product_arguments *job,
 
 static size_t count_blocks(const sparse_map *map, const sparse_product_arguments *job,
                            const sparse_tile *tile) {
-    return tc_pieces(map->outputs, (size_t)tile->rows) *
-           tc_pieces(job->output_channels, (size_t)tile->columns);
+    return tc_ceil_div(map->outputs, (size_t)tile->rows) *
+           tc_ceil_div(job->output_channels, (size_t)tile->columns);
 }
 
 // How many doublings `size` is from the power of two that covers `wanted`, up to `most`.
@@ -55,7 +55,7 @@ static const sparse_tile *likeliest_tile(const sparse_map *map,
 static tc_status launch(const sparse_map *map, const sparse_product_arguments *job,
                         const sparse_tile *tile, void *stream) {
     sparse_product_arguments tiled = *job;
-    tiled.column_tiles = (uint32_t)tc_pieces(job->output_channels, (size_t)tile->columns);
+    tiled.column_tiles = (uint32_t)tc_ceil_div(job->output_channels, (size_t)tile->columns);
     return sparse_launch(sparse_queue_on(&map->home, stream), &tile->code,
                          count_blocks(map, job, tile), &tiled);
 }

@@ -48,7 +48,7 @@ tc_status sparse_search_neighbors(sparse_queue queue, const sparse_keys *input,
     job.segments = offsets / job.run;
     for (int axis = 0; axis < SPARSE_AXES; axis++)
         describe_axis(window, axis, &job);
-    size_t blocks = tc_pieces(job.queries.count, BLOCK_QUERIES) * job.segments;
+    size_t blocks = tc_ceil_div(job.queries.count, BLOCK_QUERIES) * job.segments;
     bool near = stays_within_margin(input, output, window);
     return sparse_launch(queue, near ? &sparse_search_near : &sparse_search, blocks, &job);
 }

@@ -54,7 +54,7 @@ static tc_status sort_coords(sparse_queue queue, sparse_sites *sites, const int3
                                    {.keys = sort->keys, .rows = sort->values, .count = sort->count},
                                    &found->extremes};
     sparse_extremes extremes;
-    TC_TRY(sparse_launch_items(queue, &sparse_bounds, tc_pieces(sort->count, SPARSE_BOUNDS_SITES),
+    TC_TRY(sparse_launch_items(queue, &sparse_bounds, tc_ceil_div(sort->count, SPARSE_BOUNDS_SITES),
                                &job));
     TC_TRY(sparse_read(queue, &extremes, job.extremes, sizeof extremes));
     TC_TRY(sparse_box_around(&extremes, &job.sites.box));

@@ -14,7 +14,7 @@ typedef struct {
 } stepping;
 
 static size_t steps_in(const stepping *work, size_t chunks) {
-    return tc_smaller(chunks * work->chunk_steps, work->steps);
+    return tc_min(chunks * work->chunk_steps, work->steps);
 }
 
 static void watch(void *context, tc_chunk *chunk) {
@@ -47,10 +47,14 @@ static tc_status advance_in_core(stencil_call *call, size_t steps, size_t *done)
         return TC_OK;
 
     stepping work = {call, steps,
-                     tc_smaller(tc_pieces(CELLS_BETWEEN_LOOKS, stencil_cells(&plan->problem)),
-                                MOST_STEPS_BETWEEN_LOOKS)};
-    tc_job job = {
-        tc_pieces(steps, work.chunk_steps), plan->layout.depth, &work, watch, take_steps, look_up};
+                     tc_min(tc_ceil_div(CELLS_BETWEEN_LOOKS, stencil_cells(&plan->problem)),
+                            MOST_STEPS_BETWEEN_LOOKS)};
+    tc_job job = {tc_ceil_div(steps, work.chunk_steps),
+                  plan->layout.depth,
+                  &work,
+                  watch,
+                  take_steps,
+                  look_up};
     size_t finished = 0;
     TC_TRY(tc_pipeline_run(&plan->device, &plan->staging, &job, &finished));
 
@@ -71,7 +75,7 @@ static tc_status advance_in_visits(stencil_call *call, size_t steps, size_t *don
     stencil_home home = STENCIL_IN_ARRAYS;
     for (size_t taken = 0, wanted = steps;
          (taken < wanted || home == STENCIL_IN_STORE) && !call->not_finite;) {
-        size_t after = taken + tc_smaller(layout->visit_steps, wanted - taken);
+        size_t after = taken + tc_min(layout->visit_steps, wanted - taken);
         stencil_sweep visit = {.call = call,
                                .homes = {home, layout->layer_bytes && after < wanted
                                                    ? STENCIL_IN_STORE

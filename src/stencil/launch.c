@@ -35,12 +35,11 @@ tc_status stencil_launch_step(const stencil_plan *plan, stencil_planes planes, s
                               double factor, void *stream) {
     const stencil_problem *problem = &plan->problem;
     size_t count = planes.end - planes.first;
-    size_t across = tc_pieces(plan->layout.row_bytes / STENCIL_VECTOR_BYTES,
-                              (size_t)plan->step_kernel->tile_vectors);
-    size_t tiles = across * tc_pieces(problem->ny, (size_t)plan->step_kernel->tile_rows);
-    size_t runs_to_fill =
-        tc_smaller((size_t)plan->step.resident_blocks / tiles, count / SHORTEST_RUN);
-    size_t run = tc_pieces(count, tc_larger(runs_to_fill, tc_pieces(count, LONGEST_RUN)));
+    size_t across = tc_ceil_div(plan->layout.row_bytes / STENCIL_VECTOR_BYTES,
+                                (size_t)plan->step_kernel->tile_vectors);
+    size_t tiles = across * tc_ceil_div(problem->ny, (size_t)plan->step_kernel->tile_rows);
+    size_t runs_to_fill = tc_min((size_t)plan->step.resident_blocks / tiles, count / SHORTEST_RUN);
+    size_t run = tc_ceil_div(count, tc_max(runs_to_fill, tc_ceil_div(count, LONGEST_RUN)));
     stencil_step step = {
         .grid = grid_of(plan),
         .now = stencil_ring(plan, STENCIL_NOW, steps_before),
@@ -56,7 +55,7 @@ tc_status stencil_launch_step(const stencil_plan *plan, stencil_planes planes, s
         .factor = number_of(problem, factor),
     };
     set_weights(problem, &step);
-    return tc_device_launch(&plan->device, &plan->step, (uint32_t)(tiles * tc_pieces(count, run)),
+    return tc_device_launch(&plan->device, &plan->step, (uint32_t)(tiles * tc_ceil_div(count, run)),
                             &step, stream, true);
 }
 
@@ -64,8 +63,8 @@ tc_status stencil_launch_coding(const stencil_plan *plan, tc_direction direction
                                 stencil_planes planes, int field, size_t steps_before, void *packed,
                                 void *stream) {
     const tc_function *function = direction == TC_UPLOAD ? &plan->decode : &plan->encode;
-    size_t across = tc_pieces(plan->problem.nx, STENCIL_CUBE);
-    size_t cubes = across * tc_pieces(plan->problem.ny, STENCIL_CUBE);
+    size_t across = tc_ceil_div(plan->problem.nx, STENCIL_CUBE);
+    size_t cubes = across * tc_ceil_div(plan->problem.ny, STENCIL_CUBE);
     stencil_coding coding = {
         .grid = grid_of(plan),
         .field = stencil_ring(plan, field, steps_before),
@@ -77,7 +76,7 @@ tc_status stencil_launch_coding(const stencil_plan *plan, tc_direction direction
         .cubes = (uint32_t)cubes,
         .words = (uint32_t)(2 * plan->problem.bits),
     };
-    size_t blocks = tc_pieces(planes.end - planes.first, STENCIL_CUBE) *
-                    tc_pieces(cubes, (size_t)function->kernel->threads);
+    size_t blocks = tc_ceil_div(planes.end - planes.first, STENCIL_CUBE) *
+                    tc_ceil_div(cubes, (size_t)function->kernel->threads);
     return tc_device_launch(&plan->device, function, (uint32_t)blocks, &coding, stream, true);
 }

@@ -39,8 +39,8 @@ static stencil_layout in_core(const stencil_problem *problem) {
     stencil_layout layout = with_rings(problem, problem->nz);
     layout.in_core = true;
     layout.depth = TC_PIPELINE_DEPTH;
-    layout.slab = tc_smaller(
-        problem->nz, tc_pieces(IN_CORE_SLAB_BYTES, arrays_of(problem) * layout.plane_bytes));
+    layout.slab = tc_min(problem->nz,
+                         tc_ceil_div(IN_CORE_SLAB_BYTES, arrays_of(problem) * layout.plane_bytes));
     return layout;
 }
 
@@ -50,7 +50,7 @@ static stencil_layout in_slabs(const stencil_problem *problem, size_t steps, int
                                size_t slab) {
     stencil_layout layout = with_rings(problem, (size_t)depth * slab + stencil_lag(problem, steps) +
                                                     stencil_lag(problem, 1));
-    size_t cubes = tc_pieces(problem->ny, STENCIL_CUBE) * tc_pieces(problem->nx, STENCIL_CUBE);
+    size_t cubes = tc_ceil_div(problem->ny, STENCIL_CUBE) * tc_ceil_div(problem->nx, STENCIL_CUBE);
     layout.depth = depth;
     layout.visit_steps = steps;
     layout.slab = slab;
@@ -58,14 +58,13 @@ static stencil_layout in_slabs(const stencil_problem *problem, size_t steps, int
     size_t layers_bytes = arrays_of(problem) * layout.layer_bytes;
     layout.slot_bytes = slab / STENCIL_CUBE * layers_bytes;
     layout.device_bytes += (size_t)depth * layout.slot_bytes;
-    layout.store_bytes = tc_pieces(problem->nz, STENCIL_CUBE) * layers_bytes;
+    layout.store_bytes = tc_ceil_div(problem->nz, STENCIL_CUBE) * layers_bytes;
     return layout;
 }
 
 size_t stencil_least_budget(const stencil_problem *problem) {
-    stencil_layout least =
-        in_slabs(problem, tc_larger(problem->visit_steps, 1), 1, grain_of(problem));
-    return tc_smaller(in_core(problem).device_bytes, least.device_bytes);
+    stencil_layout least = in_slabs(problem, tc_max(problem->visit_steps, 1), 1, grain_of(problem));
+    return tc_min(in_core(problem).device_bytes, least.device_bytes);
 }
 
 // For one step of one plane.
@@ -88,12 +87,11 @@ stencil_layout stencil_layout_within(const stencil_problem *problem, size_t budg
     if (best.device_bytes <= budget)
         return best;
     size_t grain = grain_of(problem);
-    size_t largest_slab = tc_larger(
-        tc_smaller(problem->nz, LARGEST_SLAB_BYTES / (arrays_of(problem) * best.plane_bytes)),
-        grain);
+    size_t largest_slab = tc_max(
+        tc_min(problem->nz, LARGEST_SLAB_BYTES / (arrays_of(problem) * best.plane_bytes)), grain);
     size_t most_steps = problem->visit_steps ? problem->visit_steps : MOST_CHOSEN_STEPS;
     double best_seconds = INFINITY;
-    for (size_t steps = tc_larger(problem->visit_steps, 1); steps <= most_steps; steps++) {
+    for (size_t steps = tc_max(problem->visit_steps, 1); steps <= most_steps; steps++) {
         for (int depth = 1; depth <= TC_PIPELINE_DEPTH; depth++) {
             for (size_t slab = grain; slab <= largest_slab;
                  slab = tc_round_up(slab + slab / 16 + 1, grain)) {

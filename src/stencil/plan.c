@@ -47,7 +47,7 @@ tc_status stencil_plan_make(const stencil_problem *problem, stencil_plan *plan) 
     TC_TRY(tc_device_available_bytes(&plan->device, &available));
     available -= available / 16;
     if (budget == 0 || budget > available)
-        budget = tc_larger(available, least);
+        budget = tc_max(available, least);
     plan->layout = stencil_layout_within(problem, budget);
     TC_TRY(load_kernels(plan));
     tc_status status = take_memory(plan);

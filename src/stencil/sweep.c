@@ -5,16 +5,16 @@
 
 static size_t chunks_of(const stencil_sweep *sweep) {
     const stencil_plan *plan = sweep->call->plan;
-    return tc_pieces(plan->problem.nz + stencil_lag(&plan->problem, sweep->steps),
-                     plan->layout.slab);
+    return tc_ceil_div(plan->problem.nz + stencil_lag(&plan->problem, sweep->steps),
+                       plan->layout.slab);
 }
 
 // The chunk's slab, moved back by `lag` and cut to the grid.
 static stencil_planes planes_of(const stencil_plan *plan, const tc_chunk *chunk, size_t lag) {
     size_t first = chunk->index * plan->layout.slab;
     size_t end = first + plan->layout.slab;
-    return (stencil_planes){tc_smaller(tc_larger(first, lag) - lag, plan->problem.nz),
-                            tc_smaller(tc_larger(end, lag) - lag, plan->problem.nz)};
+    return (stencil_planes){tc_min(tc_max(first, lag) - lag, plan->problem.nz),
+                            tc_min(tc_max(end, lag) - lag, plan->problem.nz)};
 }
 
 // What a chunk moves one way.
@@ -44,7 +44,7 @@ static leg leg_of(const stencil_sweep *sweep, const tc_chunk *chunk, tc_directio
 // Where the field starts among the layers of a slot or of the store, which have `planes` each.
 static size_t packed_offset(const stencil_plan *plan, int field, size_t planes) {
     size_t number = (size_t)(field == STENCIL_FACTORS ? plan->problem.order : field);
-    return number * tc_pieces(planes, STENCIL_CUBE) * plan->layout.layer_bytes;
+    return number * tc_ceil_div(planes, STENCIL_CUBE) * plan->layout.layer_bytes;
 }
 
 static char *in_slot(const stencil_plan *plan, const tc_chunk *chunk, int field) {
@@ -55,7 +55,7 @@ static char *in_slot(const stencil_plan *plan, const tc_chunk *chunk, int field)
 static void add_packed(const stencil_plan *plan, tc_chunk *chunk, tc_direction way, const leg *part,
                        int field) {
     size_t layer_bytes = plan->layout.layer_bytes;
-    size_t layers = tc_pieces(part->planes.end - part->planes.first, STENCIL_CUBE);
+    size_t layers = tc_ceil_div(part->planes.end - part->planes.first, STENCIL_CUBE);
     char *stored = plan->store + packed_offset(plan, field, plan->problem.nz);
     tc_chunk_add(chunk, way,
                  (tc_transfer){.host = stored + part->planes.first / STENCIL_CUBE * layer_bytes,
@@ -70,7 +70,7 @@ static void add_plain(const stencil_call *call, tc_chunk *chunk, tc_direction wa
     size_t width = plan->problem.nx * plan->problem.value_bytes;
     for (size_t z = part->planes.first; z < part->planes.end;) {
         size_t place = z % plan->layout.ring;
-        size_t count = tc_smaller(part->planes.end - z, plan->layout.ring - place);
+        size_t count = tc_min(part->planes.end - z, plan->layout.ring - place);
         tc_transfer transfer = {.host = call->arrays[field] + z * plan->problem.ny * width,
                                 .device = stencil_ring(plan, field, part->steps_before) +
                                           place * plan->layout.plane_bytes,

@@ -25,7 +25,7 @@ static const tcfftProblem problems[] = {
     {.n = {600}, .hop = 300, .signalLength = 3000, .batchRank = 1, .batch = {61}, SUMMED}};
 
 static uint64_t launches_of(const test_job *job, size_t budget) {
-    tc_emu_control()->limits.portion_bytes = budget;
+    tc_emu_control()->limits.chunk_bytes = budget;
     job_data data = job_noise(job, 1, 1);
     free(job_run(job, data));
     job_data_free(data);
@@ -46,7 +46,7 @@ LOOP_TEST(drawn_jobs_are_right_in_portions, 0, 60) {
     do
         job = draw_job(&random, 16);
     while (!job.small_chip);
-    tc_emu_control()->limits.portion_bytes = (size_t)4096 << _i % 6;
+    tc_emu_control()->limits.chunk_bytes = (size_t)4096 << _i % 6;
     expect_drawn_job_right(&random, job);
 }
 

@@ -20,8 +20,8 @@ test-cufft-header:
 	@CC='$(CC)' CXX='$(CXX)' tests/interface/check-cufft-header $(CUFFT_HEADERS)
 	$(if $(CUFFT_HEADERS),@CC='$(CC)' CXX='$(CXX)' tests/interface/check-beside-cufft $(CUFFT_HEADERS))
 
-# SIZES=720 must bring mixed_720 into the catalog. The table-driven kernel is there to lose to it.
-own_size_KERNELS = mixed_to32 $(filter mixed_720,$(CATALOG))
+# SIZES=720 must bring smooth_720 into the catalog. The table-driven kernel is there to lose to it.
+own_size_KERNELS = smooth_to32 $(filter smooth_720,$(CATALOG))
 .PHONY: test-sizes
 test-sizes: ## Checks that SIZES gives a length its own kernel
 	@$(MAKE) --no-print-directory SIZES=720 $(BUILD)/tests/own-size

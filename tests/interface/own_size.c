@@ -16,7 +16,7 @@ TEST(a_constant_becomes_an_impulse) {
     char text[1024];
     ck_assert_int_eq(tcfftPlan1d(&plan, LENGTH, TCFFT_C2C, 1), TCFFT_SUCCESS);
     ck_assert_int_eq(tcfftDescribe(plan, text, sizeof text, NULL), TCFFT_SUCCESS);
-    ck_assert_ptr_nonnull(strstr(text, "mixed_720"));
+    ck_assert_ptr_nonnull(strstr(text, "smooth_720"));
     ck_assert_int_eq(tcfftSetScale(plan, 1.0 / LENGTH, 1), TCFFT_SUCCESS);
     ck_assert_int_eq(tcfftExecC2C(plan, data, data, TCFFT_FORWARD), TCFFT_SUCCESS);
     ck_assert_int_le(abs(data[0].x.bits - HALF_ONE), 1);

@@ -18,7 +18,7 @@ static const schedule schedules[] = {{TC_EMU_REVERSE, TC_EMU_REVERSE, TC_EMU_RUN
                                      {TC_EMU_SHUFFLED, TC_EMU_REVERSE, TC_EMU_RANDOM_TURNS, 150}};
 enum { SCHEDULES = sizeof schedules / sizeof *schedules };
 
-static fft_transform *transform_using(const fft_kernel *kernel, fft_kind kind, fft_format format) {
+static fft_transform *transform_using(const pow2_kernel *kernel, fft_kind kind, fft_format format) {
     tc_emu_reset();
     tc_device device;
     WORKS(tc_device_open(&device));
@@ -33,18 +33,18 @@ static fft_transform *transform_using(const fft_kernel *kernel, fft_kind kind, f
 }
 
 static bool is_first_of_its_kind(int index) {
-    const fft_kernel *kernel = fft_kernels[index];
+    const pow2_kernel *kernel = pow2_kernels[index];
     for (int i = 0; i < index; i++)
-        if (fft_kernels[i]->pass_count == kernel->pass_count &&
-            fft_kernels[i]->code.cluster_blocks == kernel->code.cluster_blocks &&
-            fft_kernels[i]->passes[0].shape.pattern == kernel->passes[0].shape.pattern)
+        if (pow2_kernels[i]->pass_count == kernel->pass_count &&
+            pow2_kernels[i]->code.cluster_blocks == kernel->code.cluster_blocks &&
+            pow2_kernels[i]->passes[0].shape.pattern == kernel->passes[0].shape.pattern)
             return false;
     return true;
 }
 
 // One kernel of each kind meets every schedule, and the others one each.
 static void check_schedules(int index, fft_kind kind, fft_format format) {
-    fft_transform *transform = transform_using(fft_kernels[index], kind, format);
+    fft_transform *transform = transform_using(pow2_kernels[index], kind, format);
     trial_options options = {.in_place = true};
     size_t bytes = trial_values(transform, FFT_OUTPUT) * sizeof(double complex);
     double complex *expected = trial_run(transform, options);
@@ -59,7 +59,7 @@ static void check_schedules(int index, fft_kind kind, fft_format format) {
         control->seed = (uint32_t)index;
         double complex *result = trial_run(transform, options);
         ck_assert_msg(memcmp(result, expected, bytes) == 0, "%s differs in schedule %d",
-                      fft_kernels[index]->code.name, (index + i) % SCHEDULES);
+                      pow2_kernels[index]->code.name, (index + i) % SCHEDULES);
         free(result);
     }
     free(expected);
@@ -77,7 +77,7 @@ START_TEST(the_order_of_blocks_and_warps_changes_no_bit) {
 END_TEST
 
 START_TEST(a_pass_moves_each_byte_once) {
-    fft_transform *transform = transform_using(fft_kernels[_i], FFT_C2C, FFT_FP16);
+    fft_transform *transform = transform_using(pow2_kernels[_i], FFT_C2C, FFT_FP16);
     const fft_plan *plan = &transform->plan;
     tc_emu_control()->count_accesses = true;
     free(trial_run(transform, (trial_options){0}));
@@ -137,8 +137,8 @@ END_TEST
 
 // The first pass stores over the counters, as another user of the work area might: zeros, or not.
 START_TEST(a_relay_ends_although_its_counters_are_overwritten) {
-    const fft_kernel *const *relay = fft_kernels;
-    while ((*relay)->pass_count != 2 || (*relay)->passes[0].shape.pattern != FFT_ROWS)
+    const pow2_kernel *const *relay = pow2_kernels;
+    while ((*relay)->pass_count != 2 || (*relay)->passes[0].shape.pattern != POW2_ROWS)
         relay++;
     fft_transform *transform = transform_using(*relay, FFT_C2C, FFT_FP16);
     const size_t points = trial_values(transform, FFT_OUTPUT);
@@ -173,17 +173,17 @@ END_TEST
 
 // The kernels that meet only one schedule.
 void add_schedule_tests(TCase *tests) {
-    for (int i = 0; i < fft_kernel_count; i++)
-        if (!is_first_of_its_kind(i) && !is_large_relay(fft_kernels[i]))
+    for (int i = 0; i < pow2_kernel_count; i++)
+        if (!is_first_of_its_kind(i) && !is_large_relay(pow2_kernels[i]))
             tcase_add_loop_test(tests, the_order_of_blocks_and_warps_changes_no_bit, i, i + 1);
 }
 
 void add_emulated_tests(TCase *tests) {
-    for (int i = 0; i < fft_kernel_count; i++) {
+    for (int i = 0; i < pow2_kernel_count; i++) {
         if (!is_first_of_its_kind(i))
             continue;
         tcase_add_loop_test(tests, the_order_of_blocks_and_warps_changes_no_bit, i, i + 1);
-        if (fft_kernels[i]->pass_count)
+        if (pow2_kernels[i]->pass_count)
             tcase_add_loop_test(tests, a_pass_moves_each_byte_once, i, i + 1);
     }
     tcase_add_test(tests, a_plan_is_refused_on_another_device);

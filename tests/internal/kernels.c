@@ -14,8 +14,8 @@ static void check(const tc_device *device, trial small, bool with_offsets) {
     fft_transform_destroy(transform);
 }
 
-LOOP_TEST(kernel_matches_fftw, 0, fft_kernel_count) {
-    const fft_kernel *kernel = fft_kernels[_i];
+LOOP_TEST(kernel_matches_fftw, 0, pow2_kernel_count) {
+    const pow2_kernel *kernel = pow2_kernels[_i];
     tc_device device;
     WORKS(tc_device_open(&device));
     if (!kernel_fits(kernel, &device.limits)) {
@@ -35,7 +35,7 @@ LOOP_TEST(kernel_matches_fftw, 0, fft_kernel_count) {
     if (kernel->pass_count == 0)
         return;
     for (fft_format format = FFT_FP16; format <= FFT_BF16; format++) {
-        if (!kernel->folds && !backend_is_gpu() && format != (fft_format)(_i % 2))
+        if (!kernel->has_real_step && !backend_is_gpu() && format != (fft_format)(_i % 2))
             continue;
         check(&device, trial_as(small, FFT_R2C, format), format == FFT_BF16);
         check(&device, trial_as(small, FFT_C2R, FFT_BF16 - format), format == FFT_FP16);

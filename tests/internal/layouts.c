@@ -57,7 +57,7 @@ static void check_step(const gen_schedule *schedule, int index, const char *name
 }
 
 START_TEST(layouts_are_one_to_one_and_free_of_conflicts) {
-    const char *name = fft_kernels[_i]->code.name;
+    const char *name = pow2_kernels[_i]->code.name;
     kernel_spec kernel = spec_from_name(name);
     for (int pass = 0; pass < kernel.pass_count; pass++) {
         gen_schedule schedule = schedule_for(name, &kernel.passes[pass]);
@@ -65,7 +65,7 @@ START_TEST(layouts_are_one_to_one_and_free_of_conflicts) {
             assert_one_to_one(&schedule.placements[i], schedule.tile.all);
         for (int i = 0; i < schedule.step_count; i++)
             check_step(&schedule, i, name);
-        for (int width_bits = 0; width_bits <= FFT_VECTOR_BITS; width_bits += FFT_VECTOR_BITS) {
+        for (int width_bits = 0; width_bits <= POW2_VECTOR_BITS; width_bits += POW2_VECTOR_BITS) {
             gen_layout load = transfer_layout(&schedule, FFT_INPUT, width_bits);
             gen_layout store = transfer_layout(&schedule, FFT_OUTPUT, width_bits);
             assert_no_conflicts(&load, &schedule.placements[0], name);
@@ -84,8 +84,8 @@ START_TEST(a_map_is_printed_by_diagonals) {
 END_TEST
 
 void add_layout_tests(TCase *tests) {
-    for (int i = 0; i < fft_kernel_count; i++)
-        if (fft_kernels[i]->pass_count)
+    for (int i = 0; i < pow2_kernel_count; i++)
+        if (pow2_kernels[i]->pass_count)
             tcase_add_loop_test(tests, layouts_are_one_to_one_and_free_of_conflicts, i, i + 1);
     tcase_add_test(tests, a_map_is_printed_by_diagonals);
 }

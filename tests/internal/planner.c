@@ -10,9 +10,9 @@ static const tc_device_limits *const gpus[] = {&h100_limits, &a100_limits, &rtx4
 enum { GPUS = sizeof gpus / sizeof(void *), LARGEST = FFT_MAX_POINTS_LOG2, MIB = 1 << 20 };
 
 static fft_plan planned(const fft_problem *problem, const tc_device_limits *limits) {
-    fft_route route;
+    pow2_route route;
     fft_plan plan;
-    WORKS(fft_route_choose(problem, limits, &route));
+    WORKS(pow2_route_choose(problem, limits, &route));
     WORKS(fft_plan_make(problem, &route, limits, &plan));
     return plan;
 }
@@ -21,35 +21,35 @@ static fft_problem full_call(int outer_bits, int inner_bits) {
     return problem_of(outer_bits, inner_bits, 1LL << (LARGEST - outer_bits - inner_bits));
 }
 
-static uint32_t dft_turn(int64_t time, int64_t frequency, int bits) {
+static uint32_t dft_phase(int64_t time, int64_t frequency, int bits) {
     return (uint32_t)((uint64_t)(time * frequency) << (32 - bits));
 }
 
 // Moves `*place` through one pass, on the way to the output point `goal`. Returns the turn that the
 // pass's butterflies and twiddles give it.
-static uint32_t follow(const fft_pass_plan *pass, int64_t *place, int64_t goal) {
+static uint32_t follow(const pow2_pass_plan *pass, int64_t *place, int64_t goal) {
     int64_t from = *place;
     uint32_t time_beyond = 0;
     *place = 0;
     for (int i = 0; i < pass->axis_count; i++) {
-        const fft_axis *axis = &pass->axes[i];
+        const pow2_axis *axis = &pass->axes[i];
         int64_t index = axis->length > 1 ? from / axis->stride[FFT_INPUT] % axis->length : 0;
         *place += index * axis->stride[FFT_OUTPUT];
-        time_beyond += (uint32_t)index * axis->turn;
+        time_beyond += (uint32_t)index * axis->phase;
     }
-    uint32_t turn = 0;
-    for (fft_dimension dimension = FFT_INNER; dimension <= FFT_OUTER; dimension++) {
+    uint32_t phase = 0;
+    for (pow2_dimension dimension = POW2_INNER; dimension <= POW2_OUTER; dimension++) {
         int bits = pass->info->shape.bits[dimension];
         if (!bits)
             continue;
         int64_t time = from / pass->stride[FFT_INPUT][dimension] % (1 << bits);
         int64_t frequency = goal / pass->stride[FFT_OUTPUT][dimension] % (1 << bits);
         *place += frequency * pass->stride[FFT_OUTPUT][dimension];
-        turn += dft_turn(time, frequency, bits);
-        if (dimension == FFT_OUTER && pass->info->shape.twiddled)
-            turn += (uint32_t)frequency * time_beyond;
+        phase += dft_phase(time, frequency, bits);
+        if (dimension == POW2_OUTER && pass->info->shape.twiddled)
+            phase += (uint32_t)frequency * time_beyond;
     }
-    return turn;
+    return phase;
 }
 
 // An FFT has one path from each input to each output, and its angle must be the DFT's.
@@ -58,18 +58,18 @@ static bool paths_are_right(const fft_plan *plan) {
     for (int sample = 0; sample < 32; sample++) {
         int64_t place = 0;
         int64_t goal = 0;
-        uint32_t turn = 0;
+        uint32_t phase = 0;
         for (int i = 0; i < plan->problem.rank; i++) {
             const fft_span *axis = &plan->problem.axes[i];
             int time = random_below(&random, (int)axis->length);
             int frequency = random_below(&random, (int)axis->length);
             place += time * axis->stride[FFT_INPUT];
             goal += frequency * axis->stride[FFT_OUTPUT];
-            turn -= dft_turn(time, frequency, fft_complex_bits(&plan->problem, i));
+            phase -= dft_phase(time, frequency, pow2_complex_bits(&plan->problem, i));
         }
         for (int pass = 0; pass < plan->pass_count; pass++)
-            turn += follow(&plan->courses[false].passes[pass], &place, goal);
-        if (place != goal || turn != 0)
+            phase += follow(&plan->courses[false].passes[pass], &place, goal);
+        if (place != goal || phase != 0)
             return false;
     }
     return true;
@@ -143,18 +143,18 @@ static void mark_used(const int bits[3], int64_t full_batch, int variant) {
         problem = problem_as(problem, FFT_R2C, FFT_BF16);
     fft_plan plan = planned(&problem, gpus[variant % GPUS]);
     for (int i = 0; i < plan.route.count; i++)
-        for (int kernel = 0; kernel < fft_kernel_count; kernel++)
-            used[kernel] |= fft_kernels[kernel] == plan.route.kernels[i];
+        for (int kernel = 0; kernel < pow2_kernel_count; kernel++)
+            used[kernel] |= pow2_kernels[kernel] == plan.route.kernels[i];
 }
 
 TEST(every_kernel_is_chosen_for_something) {
-    used = test_allocate((size_t)fft_kernel_count, sizeof *used);
+    used = test_allocate((size_t)pow2_kernel_count, sizeof *used);
     for (int variant = 0; variant < 3 * GPUS; variant++)
         for_each_shape(mark_used, variant);
     int unused = 0;
-    for (int kernel = 0; kernel < fft_kernel_count; kernel++)
+    for (int kernel = 0; kernel < pow2_kernel_count; kernel++)
         if (!used[kernel])
-            unused += printf("no plan uses %s\n", fft_kernels[kernel]->code.name) > 0;
+            unused += printf("no plan uses %s\n", pow2_kernels[kernel]->code.name) > 0;
     ck_assert_int_eq(unused, 0);
     free(used);
 }
@@ -163,23 +163,22 @@ LOOP_TEST(offsets_and_tile_counts_survive_the_largest_batch, 0, LARGEST + 1) {
     fft_problem problem = problem_of(0, _i, 1LL << (FFT_MAX_TOTAL_LOG2 - _i));
     fft_plan plan = planned(&problem, &h100_limits);
     for (int pass = 0; pass < plan.pass_count; pass++) {
-        fft_pass arguments;
-        const fft_course *course = &plan.courses[false];
-        fft_pass_arguments(&course->passes[pass], &course->geometry,
-                           &(fft_pass_call){.count = problem.batch[0].length, .scale = 1},
-                           &arguments);
+        pow2_arguments arguments;
+        const pow2_course *course = &plan.courses[false];
+        pow2_bind(&course->passes[pass], &course->geometry,
+                  &(pow2_pass_call){.count = problem.batch[0].length, .scale = 1}, &arguments);
         ck_assert_uint_lt(arguments.tile_count, 1U << 31);
         ck_assert_int_eq((int64_t)arguments.tile_count
-                             << fft_tile_bits(&course->passes[pass].info->shape),
+                             << pow2_tile_bits(&course->passes[pass].info->shape),
                          1LL << FFT_MAX_TOTAL_LOG2);
     }
 }
 
 TEST(a_batch_of_too_many_tiles_is_refused) {
     fft_problem problem = problem_as(problem_of(0, 0, 1LL << 35), FFT_R2C, FFT_FP16);
-    fft_route route;
+    pow2_route route;
     fft_plan plan;
-    WORKS(fft_route_choose(&problem, &h100_limits, &route));
+    WORKS(pow2_route_choose(&problem, &h100_limits, &route));
     ck_assert_int_eq(fft_plan_make(&problem, &route, &h100_limits, &plan), TC_INVALID_SIZE);
     ck_assert_ptr_nonnull(strstr(tc_last_message(), "split the batch"));
 }
@@ -189,10 +188,10 @@ LOOP_TEST(blocks_prefetch_only_whole_tiles_of_the_input, 7, 15) {
     int64_t batch = (1 << (24 - _i)) + 1;
     fft_problem problem = problem_as(problem_of(0, _i, batch), FFT_C2R, FFT_FP16);
     fft_plan plan = planned(&problem, &h100_limits);
-    const fft_course *course = &plan.courses[false];
-    fft_pass pass;
-    fft_pass_arguments(&course->passes[0], &course->geometry,
-                       &(fft_pass_call){.count = batch, .scale = 1}, &pass);
+    const pow2_course *course = &plan.courses[false];
+    pow2_arguments pass;
+    pow2_bind(&course->passes[0], &course->geometry, &(pow2_pass_call){.count = batch, .scale = 1},
+              &pass);
     int64_t step = pass.loops[0].stride[FFT_INPUT];
     int64_t end = (pass.prefetch.blocks - 1) * step + pass.prefetch.distance +
                   pass.prefetch.bytes / FFT_HALF_BYTES;

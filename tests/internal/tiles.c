@@ -8,7 +8,7 @@
 __typeof__(tc_device_launch) launch_whole __asm__("__real_tc_device_launch");
 __typeof__(tc_device_launch) launch_short __asm__("__wrap_tc_device_launch");
 
-static const fft_kernel *watched;
+static const pow2_kernel *watched;
 static int launches;
 
 tc_status launch_short(const tc_device *device, const tc_function *function, uint32_t blocks,
@@ -20,21 +20,21 @@ tc_status launch_short(const tc_device *device, const tc_function *function, uin
     launches++;
     if (watched->pass_count == 2) {
         // A block for each pass, and one that finds no work.
-        fft_relay relay = *(const fft_relay *)arguments;
+        pow2_relay relay = *(const pow2_relay *)arguments;
         relay.transforms = relay.lead = relay.passes[0].tile_count = relay.passes[1].tile_count = 1;
         relay.first_tiles = fft_divider_of(1);
         relay.round = fft_divider_of(2);
         return launch_whole(device, function, 3, &relay, stream, false);
     }
     // A cluster goes on to a second tile in the same shared memory.
-    fft_pass pass = *(const fft_pass *)arguments;
+    pow2_arguments pass = *(const pow2_arguments *)arguments;
     if (watched->code.cluster_blocks > 1 && pass.tile_count > 2)
         pass.tile_count = 2;
     return launch_whole(device, function, (uint32_t)watched->code.cluster_blocks, &pass, stream,
                         false);
 }
 
-static void launch(const tc_device *device, const fft_kernel *kernel, trial small, bool aligned) {
+static void launch(const tc_device *device, const pow2_kernel *kernel, trial small, bool aligned) {
     fft_transform *transform;
     WORKS(fft_transform_create_along(&small.problem, &small.route, device, &transform));
     const int64_t batch = fft_problem_transforms(&small.problem);
@@ -60,8 +60,8 @@ static void launch(const tc_device *device, const fft_kernel *kernel, trial smal
     fft_transform_destroy(transform);
 }
 
-LOOP_TEST(a_tile_passes_every_barrier, 0, fft_kernel_count) {
-    const fft_kernel *kernel = fft_kernels[_i];
+LOOP_TEST(a_tile_passes_every_barrier, 0, pow2_kernel_count) {
+    const pow2_kernel *kernel = pow2_kernels[_i];
     tc_device device;
     WORKS(tc_device_open(&device));
     if (!kernel_fits(kernel, &device.limits))
@@ -72,7 +72,7 @@ LOOP_TEST(a_tile_passes_every_barrier, 0, fft_kernel_count) {
         return;
     launch(&device, kernel, trial_as(small, FFT_C2C, FFT_BF16), false);
     launch(&device, kernel, trial_as(small, FFT_C2R, FFT_BF16), true);
-    if (!kernel->folds)
+    if (!kernel->has_real_step)
         return;
     launch(&device, kernel, trial_as(small, FFT_C2R, FFT_FP16), false);
     launch(&device, kernel, trial_as(small, FFT_R2C, FFT_FP16), true);

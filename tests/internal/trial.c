@@ -27,81 +27,81 @@ fft_problem problem_as(fft_problem problem, fft_kind kind, fft_format format) {
     return problem;
 }
 
-bool kernel_fits(const fft_kernel *kernel, const tc_device_limits *limits) {
+bool kernel_fits(const pow2_kernel *kernel, const tc_device_limits *limits) {
     return kernel->code.shared_bytes <= limits->shared_per_block &&
            kernel->code.cluster_blocks <= limits->cluster_blocks;
 }
 
-bool is_large_relay(const fft_kernel *kernel) {
+bool is_large_relay(const pow2_kernel *kernel) {
     int bits = 0;
     for (int pass = 0; pass < kernel->pass_count; pass++)
-        bits += fft_transformed_bits(&kernel->passes[pass].shape);
+        bits += pow2_transformed_bits(&kernel->passes[pass].shape);
     return bits > 17;
 }
 
 // The smallest kernel of the pattern for one axis of at least 2^bits points.
-static const fft_kernel *helper(fft_pattern pattern, int bits) {
-    const fft_kernel *best = NULL;
-    for (int i = 0; i < fft_kernel_count; i++) {
-        const fft_pass_shape *shape = &fft_kernels[i]->passes[0].shape;
-        if (fft_kernels[i]->pass_count == 1 && shape->pattern == pattern &&
-            !shape->bits[FFT_INNER] && shape->bits[FFT_OUTER] >= bits &&
-            (!best || shape->bits[FFT_OUTER] < best->passes[0].shape.bits[FFT_OUTER]))
-            best = fft_kernels[i];
+static const pow2_kernel *helper(pow2_pattern pattern, int bits) {
+    const pow2_kernel *best = NULL;
+    for (int i = 0; i < pow2_kernel_count; i++) {
+        const pow2_shape *shape = &pow2_kernels[i]->passes[0].shape;
+        if (pow2_kernels[i]->pass_count == 1 && shape->pattern == pattern &&
+            !shape->bits[POW2_INNER] && shape->bits[POW2_OUTER] >= bits &&
+            (!best || shape->bits[POW2_OUTER] < best->passes[0].shape.bits[POW2_OUTER]))
+            best = pow2_kernels[i];
     }
     ck_assert_ptr_nonnull(best);
     return best;
 }
 
-static int append(fft_route *route, const fft_kernel *kernel) {
+static int append(pow2_route *route, const pow2_kernel *kernel) {
     route->kernels[route->count++] = kernel;
-    return kernel->passes[0].shape.bits[FFT_OUTER];
+    return kernel->passes[0].shape.bits[POW2_OUTER];
 }
 
-static trial relay_trial(const fft_kernel *kernel) {
-    const fft_pass_shape *first = &kernel->passes[0].shape;
-    const fft_pass_shape *second = &kernel->passes[1].shape;
-    int bits[3] = {0, first->bits[FFT_OUTER], first->bits[FFT_INNER]};
-    if (second->bits[FFT_INNER]) {
-        bits[2] = first->bits[FFT_OUTER] + second->bits[FFT_INNER];
-        bits[1] = second->bits[FFT_OUTER];
+static trial relay_trial(const pow2_kernel *kernel) {
+    const pow2_shape *first = &kernel->passes[0].shape;
+    const pow2_shape *second = &kernel->passes[1].shape;
+    int bits[3] = {0, first->bits[POW2_OUTER], first->bits[POW2_INNER]};
+    if (second->bits[POW2_INNER]) {
+        bits[2] = first->bits[POW2_OUTER] + second->bits[POW2_INNER];
+        bits[1] = second->bits[POW2_OUTER];
     } else {
-        bits[first->twiddled ? 1 : 0] += second->bits[FFT_OUTER];
+        bits[first->twiddled ? 1 : 0] += second->bits[POW2_OUTER];
     }
     int64_t batch = bits[0] + bits[1] + bits[2] > 18 && !backend_is_gpu() ? 1 : 3;
     return (trial){bits[2] ? volume_of(bits, batch) : problem_of(bits[0], bits[1], batch),
                    {1, {kernel}}};
 }
 
-static trial pass_trial(const fft_kernel *kernel) {
-    const fft_pass_shape *shape = &kernel->passes[0].shape;
-    int inner = shape->bits[FFT_INNER];
-    int side = shape->bits[FFT_SIDE];
+static trial pass_trial(const pow2_kernel *kernel) {
+    const pow2_shape *shape = &kernel->passes[0].shape;
+    int inner = shape->bits[POW2_INNER];
+    int side = shape->bits[POW2_BATCH];
     trial result = {0};
-    if (shape->pattern == FFT_COLUMNS)
-        inner += append(&result.route, helper(inner ? FFT_TRANSPOSE : FFT_ROWS, side));
+    if (shape->pattern == POW2_COLUMNS)
+        inner += append(&result.route, helper(inner ? POW2_TRANSPOSE : POW2_ROWS, side));
     int outer = append(&result.route, kernel);
     int64_t batch = (2 << side) + 1;
     if (shape->twiddled) {
         // No planner would follow one radix-2 pass with another, and BF16 would lose by it.
-        int more = shape->pattern == FFT_TRANSPOSE ? side : outer == 1 ? 3 : 1;
-        outer += append(&result.route, helper(FFT_COLUMNS, more));
+        int more = shape->pattern == POW2_TRANSPOSE ? side : outer == 1 ? 3 : 1;
+        outer += append(&result.route, helper(POW2_COLUMNS, more));
         batch = outer + inner > 17 ? 1 : 2;
     }
     result.problem = problem_of(outer, inner, batch);
     return result;
 }
 
-trial trial_for(const fft_kernel *kernel) {
+trial trial_for(const pow2_kernel *kernel) {
     if (kernel->pass_count == 2)
         return relay_trial(kernel);
     if (kernel->pass_count == 0)
-        return trial_as(pass_trial(helper(FFT_TRANSPOSE, 1)), FFT_R2C, FFT_FP16);
+        return trial_as(pass_trial(helper(POW2_TRANSPOSE, 1)), FFT_R2C, FFT_FP16);
     return pass_trial(kernel);
 }
 
 trial trial_as(trial complex_fp16, fft_kind kind, fft_format format) {
     trial result = {problem_as(complex_fp16.problem, kind, format), complex_fp16.route};
-    ck_assert(fft_route_complete(&result.problem, &result.route));
+    ck_assert(pow2_route_complete(&result.problem, &result.route));
     return result;
 }

@@ -16,7 +16,7 @@ typedef struct {
 // A small problem and a route for it.
 typedef struct {
     fft_problem problem;
-    fft_route route;
+    pow2_route route;
 } trial;
 
 extern const tc_device_limits h100_limits, a100_limits, rtx4090_limits;
@@ -28,14 +28,14 @@ fft_problem volume_of(const int bits[3], int64_t batch);
 fft_problem problem_as(fft_problem problem, fft_kind kind, fft_format format);
 
 // One that puts `kernel` to full use: several tiles, twiddles, and a ragged batch.
-trial trial_for(const fft_kernel *kernel);
-bool kernel_fits(const fft_kernel *kernel, const tc_device_limits *limits);
+trial trial_for(const pow2_kernel *kernel);
+bool kernel_fits(const pow2_kernel *kernel, const tc_device_limits *limits);
 // The same trial as another kind and format.
 trial trial_as(trial complex_fp16, fft_kind kind, fft_format format);
 // These hand over as the smaller ones do, and would take the slowest tools many minutes.
-bool is_large_relay(const fft_kernel *kernel);
+bool is_large_relay(const pow2_kernel *kernel);
 
-size_t trial_values(const fft_transform *transform, fft_end end);
+size_t trial_values(const fft_transform *transform, fft_io io);
 // Runs seeded data through it, between guard zones. Free the result.
 double complex *trial_run(const fft_transform *transform, trial_options options);
 // The same, and holds the result to the error bound.

@@ -25,9 +25,9 @@ static test_job job_for(const fft_transform *transform, trial_options options) {
     return job;
 }
 
-size_t trial_values(const fft_transform *transform, fft_end end) {
+size_t trial_values(const fft_transform *transform, fft_io io) {
     test_job job = job_for(transform, (trial_options){0});
-    return job_values(&job, end == FFT_INPUT ? INPUT_SIDE : OUTPUT_SIDE);
+    return job_values(&job, io == FFT_INPUT ? INPUT_SIDE : OUTPUT_SIDE);
 }
 
 // BF16 data lies far outside the range of FP16.

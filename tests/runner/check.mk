@@ -3,8 +3,8 @@
 # KERNELS are names from the catalog, in which % stands for anything.
 SUITE ?= api
 KERNELS ?= $(addprefix rows_,2 4 8 16 32 64 128 256 512 1024 4096 8x8 16x16 64x64 65536_cluster8) \
-	columns_2 columns_64 columns_256 transpose_256 transpose_512_by8 unfold \
-	mixed_to16 filter_to16 fused_to32 fused_1024 convolver_1024 sum_rows
+	columns_2 columns_64 columns_256 transpose_256 transpose_512_by8 r2c_postprocess \
+	smooth_to16 filter_to16 fused_to32 fused_1024 convolver_1024 sum_rows
 
 CHECK_PROGRAMS := $(addprefix $(BUILD)/tests/check-,public internal)
 CHECK_PROGRAM := $(BUILD)/tests/check-$(if $(filter internal powers,$(SUITE)),internal,public)

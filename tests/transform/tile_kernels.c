@@ -28,7 +28,7 @@ static test_job widened_rows_of(long long length) {
 }
 
 LOOP_TEST(popular_lengths_have_their_own, 0, POPULAR_LENGTHS) {
-    expect_job_right_by(rows_of(popular_length(_i)), "mixed", popular_length(_i));
+    expect_job_right_by(rows_of(popular_length(_i)), "smooth", popular_length(_i));
 }
 
 LOOP_TEST(powers_of_two_have_their_own_for_filters_and_options, 0, POWERS) {
@@ -38,9 +38,9 @@ LOOP_TEST(powers_of_two_have_their_own_for_filters_and_options, 0, POWERS) {
 }
 
 TEST(other_lengths_take_the_table_driven_ones) {
-    expect_job_right_by(rows_of(143), "mixed_to16", 0);
-    expect_job_right_by(rows_of(391), "mixed_to24", 0);
-    expect_job_right_by(rows_of(899), "mixed_to32", 0);
+    expect_job_right_by(rows_of(143), "smooth_to16", 0);
+    expect_job_right_by(rows_of(391), "smooth_to24", 0);
+    expect_job_right_by(rows_of(899), "smooth_to32", 0);
     expect_job_right_by(filtered_rows_of(143), "filter_to16", 0);
     expect_job_right_by(filtered_rows_of(391), "filter_to24", 0);
     expect_job_right_by(filtered_rows_of(899), "filter_to32", 0);

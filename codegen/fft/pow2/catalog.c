@@ -137,7 +137,7 @@ static void add_thin_volumes(const visitor *to) {
 
 void catalog_for_each(void (*visit)(const char *name, void *context), void *context) {
     const visitor to = {visit, context};
-    add(&to, text_of("unfold"));
+    add(&to, text_of("r2c_postprocess"));
     add_small_tiles(&to);
     add_later_passes(&to);
     add_first_passes(&to);

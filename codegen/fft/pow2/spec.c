@@ -35,17 +35,17 @@ static int take_power(scanner *scan) {
     return __builtin_ctz((unsigned)number);
 }
 
-static fft_pass_shape take_shape(scanner *scan) {
-    fft_pass_shape shape = {0};
+static pow2_shape take_shape(scanner *scan) {
+    pow2_shape shape = {0};
     if (take(scan, "columns_"))
-        shape.pattern = FFT_COLUMNS;
+        shape.pattern = POW2_COLUMNS;
     else if (take(scan, "transpose_"))
-        shape.pattern = FFT_TRANSPOSE;
+        shape.pattern = POW2_TRANSPOSE;
     else if (!take(scan, "rows_"))
         fail("%s: expected rows_, columns_ or transpose_ at \"%s\"", scan->name, scan->rest);
-    shape.bits[FFT_OUTER] = take_power(scan);
+    shape.bits[POW2_OUTER] = take_power(scan);
     if (take(scan, "x"))
-        shape.bits[FFT_INNER] = take_power(scan);
+        shape.bits[POW2_INNER] = take_power(scan);
     return shape;
 }
 
@@ -68,12 +68,12 @@ static bool take_override(scanner *scan, pass_spec *pass) {
 }
 
 static pass_spec take_pass(scanner *scan, pass_role role) {
-    fft_pass_shape shape = take_shape(scan);
-    int side_bits = take(scan, "_by") ? take_power(scan) : -1;
+    pow2_shape shape = take_shape(scan);
+    int batch_bits = take(scan, "_by") ? take_power(scan) : -1;
     int cluster_bits = take(scan, "_cluster") ? take_power(scan) : 0;
     if (cluster_bits > 4)
         fail("%s: a cluster has at most 16 blocks", scan->name);
-    shape.bits[FFT_SIDE] = side_bits < 0 ? default_side_bits(&shape, cluster_bits) : side_bits;
+    shape.bits[POW2_BATCH] = batch_bits < 0 ? default_batch_bits(&shape, cluster_bits) : batch_bits;
     pass_spec pass = default_tuning(shape, cluster_bits, role);
     while (take_override(scan, &pass))
         continue;

@@ -8,7 +8,7 @@
 typedef enum { PASS_ALONE, PASS_FIRST, PASS_SECOND } pass_role;
 
 typedef struct {
-    fft_pass_shape shape;
+    pow2_shape shape;
     pass_role role;
     int cluster_bits; // log2 of the blocks that share a tile
     int warp_bits;    // log2 of the warps in a block
@@ -27,13 +27,13 @@ typedef struct {
 kernel_spec spec_from_name(const char *name);
 
 static inline int spec_block_bits(const pass_spec *pass) {
-    return fft_tile_bits(&pass->shape) - pass->cluster_bits;
+    return pow2_tile_bits(&pass->shape) - pass->cluster_bits;
 }
 
 // Whether a tile holds whole transforms in one block, so that it can fold and unfold them.
-static inline bool spec_folds(const pass_spec *pass) {
-    return pass->role == PASS_ALONE && pass->shape.pattern == FFT_ROWS && !pass->cluster_bits &&
-           pass->shape.bits[FFT_OUTER];
+static inline bool spec_has_real_step(const pass_spec *pass) {
+    return pass->role == PASS_ALONE && pass->shape.pattern == POW2_ROWS && !pass->cluster_bits &&
+           pass->shape.bits[POW2_OUTER];
 }
 
 #endif

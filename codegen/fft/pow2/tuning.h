@@ -12,8 +12,8 @@ enum {
     LARGE_TILE_BITS = 14,  // three such blocks fill a multiprocessor
 };
 
-int default_side_bits(const fft_pass_shape *shape, int cluster_bits);
-pass_spec default_tuning(fft_pass_shape shape, int cluster_bits, pass_role role);
+int default_batch_bits(const pow2_shape *shape, int cluster_bits);
+pass_spec default_tuning(pow2_shape shape, int cluster_bits, pass_role role);
 
 // In copies of the data. The planner compares sums of these.
 double expected_cost(const kernel_spec *kernel);

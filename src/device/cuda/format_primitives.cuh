@@ -37,7 +37,7 @@ TC_DEVICE float tc_float_of_part(uint32_t word, int first, int bits, bool is_sig
 }
 
 // The larger of `a` and the magnitude of `b`, in each half of a word. A NaN loses to a number.
-TC_DEVICE uint32_t tc_larger_halves(uint32_t a, uint32_t b) {
+TC_DEVICE uint32_t tc_absmax_f16x2(uint32_t a, uint32_t b) {
     uint32_t larger;
     asm("{ .reg .b32 m; abs.f16x2 m, %2; max.f16x2 %0, %1, m; }" : "=r"(larger) : "r"(a), "r"(b));
     return larger;
@@ -73,7 +73,7 @@ TC_DEVICE void tc_mma_narrow(float d[8], const uint32_t a[2], const uint32_t b[2
 // ---- Memory
 
 // Raises a word of shared memory to `value`, atomically.
-TC_DEVICE void tc_shared_raise(uint32_t offset, uint32_t value) {
+TC_DEVICE void tc_shared_atomic_max(uint32_t offset, uint32_t value) {
     asm volatile("red.shared.max.u32 [%0], %1;" ::"r"(tc_shared_address(offset)), "r"(value)
                  : "memory");
 }
@@ -97,7 +97,7 @@ TC_DEVICE void tc_global_read(uint32_t *words, const void *from, int bytes) {
 }
 
 // Asks L2 for the line. It is only a hint, so any address will do.
-TC_DEVICE void tc_global_foresee(const void *from) {
+TC_DEVICE void tc_prefetch_l2(const void *from) {
     asm volatile("prefetch.global.L2 [%0];" ::"l"(from));
 }
 

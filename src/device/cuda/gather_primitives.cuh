@@ -58,8 +58,8 @@ TC_DEVICE uint64_t tc_global_load_long(const uint64_t *from) {
     return value;
 }
 
-// As tc_fetch, but unless `present` the words are zeros and `from` is not read.
-TC_DEVICE void tc_fetch_or_zero(uint32_t offset, const void *from, int count, bool present) {
+// As tc_cp_async, but unless `present` the words are zeros and `from` is not read.
+TC_DEVICE void tc_cp_async_or_zero(uint32_t offset, const void *from, int count, bool present) {
     uint32_t at = tc_shared_address(offset);
     int bytes = present ? 4 * count : 0;
     if (count == 4)
@@ -72,21 +72,21 @@ TC_DEVICE void tc_fetch_or_zero(uint32_t offset, const void *from, int count, bo
 }
 
 // Makes a batch of this thread's fetches since the last one. It may be empty. A thread that has
-// made any must call tc_fetch_wait before it ends.
-TC_DEVICE void tc_fetch_end_batch(void) {
+// made any must call tc_cp_async_wait before it ends.
+TC_DEVICE void tc_cp_async_commit(void) {
     asm volatile("cp.async.commit_group;" ::: "memory");
 }
 
 // Waits for all of this thread's batches but the latest `pending`, a constant.
-#define tc_fetch_wait_batches(pending) \
+#define tc_cp_async_wait_group(pending) \
     asm volatile("cp.async.wait_group %0;" ::"n"(pending) : "memory")
 
 // These two are atomic, and order no other access.
-TC_DEVICE void tc_global_raise(uint32_t *most, uint32_t value) {
+TC_DEVICE void tc_global_atomic_max(uint32_t *most, uint32_t value) {
     atomicMax(most, value);
 }
 
-TC_DEVICE void tc_global_add_long(uint64_t *total, uint64_t value) {
+TC_DEVICE void tc_global_atomic_add(uint64_t *total, uint64_t value) {
     atomicAdd((unsigned long long *)total, (unsigned long long)value);
 }
 

@@ -94,7 +94,7 @@ TC_DEVICE uint32_t tc_multiply_bf16(uint32_t a, uint32_t b) {
 }
 
 // The larger magnitude, with either sign. A NaN loses to a number.
-TC_DEVICE uint32_t tc_larger_bf16(uint32_t a, uint32_t b) {
+TC_DEVICE uint32_t tc_absmax_bf16x2(uint32_t a, uint32_t b) {
     uint32_t larger;
 #if __CUDA_ARCH__ >= 860
     asm("max.xorsign.abs.bf16x2 %0, %1, %2;" : "=r"(larger) : "r"(a), "r"(b));
@@ -248,8 +248,8 @@ TC_DEVICE void tc_global_store_streaming(void *to, const uint32_t *words, int co
 }
 
 // Starts a copy of 1 or 4 words to shared memory. It may land at any time up to this thread's
-// next tc_fetch_wait; other threads need a barrier after that.
-TC_DEVICE void tc_fetch(uint32_t offset, const void *from, int count) {
+// next tc_cp_async_wait; other threads need a barrier after that.
+TC_DEVICE void tc_cp_async(uint32_t offset, const void *from, int count) {
     uint32_t at = tc_shared_address(offset);
     if (count == 4)
         asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(at), "l"(from) : "memory");
@@ -257,12 +257,12 @@ TC_DEVICE void tc_fetch(uint32_t offset, const void *from, int count) {
         asm volatile("cp.async.ca.shared.global [%0], [%1], 4;" ::"r"(at), "l"(from) : "memory");
 }
 
-TC_DEVICE void tc_fetch_wait(void) {
+TC_DEVICE void tc_cp_async_wait(void) {
     asm volatile("cp.async.wait_all;" ::: "memory");
 }
 
 // A hint to bring `bytes`, a multiple of 16, into L2. Only sm_90 and later take it.
-TC_DEVICE void tc_prefetch(const void *from, uint32_t bytes) {
+TC_DEVICE void tc_prefetch_l2_bulk(const void *from, uint32_t bytes) {
 #if __CUDA_ARCH__ >= 900
     asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"((uint64_t)from & ~15ULL),
                  "r"(bytes));

@@ -31,7 +31,7 @@ TC_DEVICE float tc_float_of_part(uint32_t word, int first, int bits, bool is_sig
     return (float)(is_signed && part >> (bits - 1) ? part - (1 << bits) : part);
 }
 
-uint32_t tc_larger_halves(uint32_t a, uint32_t b);
+uint32_t tc_absmax_f16x2(uint32_t a, uint32_t b);
 uint32_t tc_multiply_add_halves(uint32_t a, uint32_t b, uint32_t c);
 
 TC_DEVICE uint32_t tc_pick_halves(uint32_t word, int low, int high) {
@@ -41,13 +41,13 @@ TC_DEVICE uint32_t tc_pick_halves(uint32_t word, int low, int high) {
 #define tc_mma_narrow(d, a, b) \
     tc_mma(d, (const uint32_t[4]){(a)[0], (a)[1]}, (const uint32_t[4]){(b)[0], 0, (b)[1]})
 
-TC_DEVICE void tc_global_foresee(const void *from) {
+TC_DEVICE void tc_prefetch_l2(const void *from) {
     (void)from;
 }
 
-void tc_emu_shared_raise(uint32_t offset, uint32_t value, int line);
+void tc_emu_shared_atomic_max(uint32_t offset, uint32_t value, int line);
 void tc_emu_global_read(uint32_t *words, const void *from, int bytes, int line);
-#define tc_shared_raise(...) tc_emu_shared_raise(__VA_ARGS__, __LINE__)
+#define tc_shared_atomic_max(...) tc_emu_shared_atomic_max(__VA_ARGS__, __LINE__)
 #define tc_global_read(...) tc_emu_global_read(__VA_ARGS__, __LINE__)
 #define tc_shared_load_if(wanted, ...) ((wanted) ? tc_shared_load(__VA_ARGS__, 1) : (void)0)
 #define tc_shared_store_if(wanted, offset, word) \

@@ -26,13 +26,13 @@ void tc_emu_shared_load_operand(uint32_t words[4], uint32_t offset, bool transpo
 #define tc_shared_load_b(...) tc_emu_shared_load_operand(__VA_ARGS__, true, __LINE__)
 
 uint64_t tc_emu_global_load_long(const uint64_t *from, int line);
-void tc_emu_fetch_or_zero(uint32_t offset, const void *from, int count, bool present, int line);
-void tc_emu_fetch_end_batch(int line);
-void tc_fetch_wait_batches(int pending);
-void tc_global_raise(uint32_t *most, uint32_t value);
-void tc_global_add_long(uint64_t *total, uint64_t value);
+void tc_emu_cp_async_or_zero(uint32_t offset, const void *from, int count, bool present, int line);
+void tc_emu_cp_async_commit(int line);
+void tc_cp_async_wait_group(int pending);
+void tc_global_atomic_max(uint32_t *most, uint32_t value);
+void tc_global_atomic_add(uint64_t *total, uint64_t value);
 #define tc_global_load_long(...) tc_emu_global_load_long(__VA_ARGS__, __LINE__)
-#define tc_fetch_or_zero(...) tc_emu_fetch_or_zero(__VA_ARGS__, __LINE__)
-#define tc_fetch_end_batch() tc_emu_fetch_end_batch(__LINE__)
+#define tc_cp_async_or_zero(...) tc_emu_cp_async_or_zero(__VA_ARGS__, __LINE__)
+#define tc_cp_async_commit() tc_emu_cp_async_commit(__LINE__)
 
 #endif

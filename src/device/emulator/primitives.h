@@ -40,7 +40,7 @@ void tc_unpack(uint32_t word, float *low, float *high);
 uint32_t tc_pack_bf16(float low, float high);
 void tc_unpack_bf16(uint32_t word, float *low, float *high);
 uint32_t tc_multiply_bf16(uint32_t a, uint32_t b);
-uint32_t tc_larger_bf16(uint32_t a, uint32_t b);
+uint32_t tc_absmax_bf16x2(uint32_t a, uint32_t b);
 void tc_sincos(float angle, float *sine, float *cosine);
 
 TC_DEVICE uint32_t tc_pin_word(uint32_t value) {
@@ -71,18 +71,18 @@ uint32_t tc_emu_global_load(const void *from, int line);
 uint32_t tc_emu_global_load_half(const void *from, int line);
 void tc_emu_global_store_half(void *to, uint32_t half, int line);
 void tc_emu_global_store(void *to, const uint32_t *words, int count, int line);
-void tc_emu_fetch(uint32_t offset, const void *from, int count, int line);
-void tc_fetch_wait(void);
+void tc_emu_cp_async(uint32_t offset, const void *from, int count, int line);
+void tc_cp_async_wait(void);
 #define tc_table_load(...) tc_emu_table_load(__VA_ARGS__, __LINE__)
 #define tc_global_load(...) tc_emu_global_load(__VA_ARGS__, __LINE__)
 #define tc_global_load_half(...) tc_emu_global_load_half(__VA_ARGS__, __LINE__)
 #define tc_global_store_half(...) tc_emu_global_store_half(__VA_ARGS__, __LINE__)
 #define tc_global_store(...) tc_emu_global_store(__VA_ARGS__, __LINE__)
 #define tc_global_store_streaming tc_global_store
-#define tc_fetch(...) tc_emu_fetch(__VA_ARGS__, __LINE__)
+#define tc_cp_async(...) tc_emu_cp_async(__VA_ARGS__, __LINE__)
 
 void tc_emu_prefetch(const void *from, uint32_t bytes, int line);
-#define tc_prefetch(...) tc_emu_prefetch(__VA_ARGS__, __LINE__)
+#define tc_prefetch_l2_bulk(...) tc_emu_prefetch(__VA_ARGS__, __LINE__)
 
 // ---- Barriers
 

@@ -3,10 +3,10 @@
 #include "fft/api/arguments.h"
 #include "fft/api/filter.h"
 
-static fft_extent measure(const fft_problem *problem, fft_end end) {
-    fft_footprint footprint = fft_footprint_of_plane(problem, end);
+static fft_extent measure(const fft_problem *problem, fft_io io) {
+    fft_footprint footprint = fft_footprint_of_plane(problem, io);
     return (fft_extent){fft_footprint_extent(&footprint),
-                        problem->batch[0].stride[end] * FFT_FORMAT_BYTES(problem->format[end])};
+                        problem->batch[0].stride[io] * FFT_FORMAT_BYTES(problem->format[io])};
 }
 
 static void measure_filter(const fft_problem *problem, fft_buffer_rules *rules) {
@@ -26,13 +26,13 @@ fft_buffer_rules fft_buffer_rules_for(const fft_problem *problem, const char *wh
         rules.slice_transforms *= problem->batch[axis].length;
 
     fft_problem in_place = fft_problem_placed(problem, true);
-    fft_footprint sides[FFT_ENDS];
-    for (fft_end end = FFT_INPUT; end < FFT_ENDS; end++) {
-        sides[end] = fft_footprint_of_plane(problem, end);
-        rules.alignment[end] = (size_t)sides[end].element;
-        rules.plane_bytes[end] = (size_t)(problem->sides[end].plane * sides[end].element);
-        rules.out_of_place[end] = measure(problem, end);
-        rules.in_place[end] = measure(&in_place, end);
+    fft_footprint sides[FFT_IO];
+    for (fft_io io = FFT_INPUT; io < FFT_IO; io++) {
+        sides[io] = fft_footprint_of_plane(problem, io);
+        rules.alignment[io] = (size_t)sides[io].element;
+        rules.plane_bytes[io] = (size_t)(problem->sides[io].plane * sides[io].element);
+        rules.out_of_place[io] = measure(problem, io);
+        rules.in_place[io] = measure(&in_place, io);
     }
     rules.period_count = fft_footprint_find_periods(sides, rules.periods);
     measure_filter(problem, &rules);
@@ -65,17 +65,17 @@ static range range_at(const void *start, size_t bytes) {
     return (range){(uintptr_t)start, bytes};
 }
 
-static int plane_count(const fft_buffer_rules *rules, fft_end end) {
-    return rules->plane_bytes[end] ? 2 : 1;
+static int plane_count(const fft_buffer_rules *rules, fft_io io) {
+    return rules->plane_bytes[io] ? 2 : 1;
 }
 
-static range plane_of(const fft_buffer_rules *rules, const fft_call *call, fft_end end, int plane) {
-    fft_extent extent = (call->in == call->out ? rules->in_place : rules->out_of_place)[end];
+static range plane_of(const fft_buffer_rules *rules, const fft_call *call, fft_io io, int plane) {
+    fft_extent extent = (call->in == call->out ? rules->in_place : rules->out_of_place)[io];
     int64_t left_out = rules->transforms - call->batch;
     if (left_out)
         extent.whole -= left_out / rules->slice_transforms * extent.slice;
-    range spanned = range_at(end == FFT_INPUT ? call->in : call->out, (size_t)extent.whole);
-    spanned.start += plane ? rules->plane_bytes[end] : 0;
+    range spanned = range_at(io == FFT_INPUT ? call->in : call->out, (size_t)extent.whole);
+    spanned.start += plane ? rules->plane_bytes[io] : 0;
     return spanned;
 }
 
@@ -88,10 +88,10 @@ static bool overlap(range a, range b) {
     return a.start <= b.start ? b.start - a.start < a.bytes : a.start - b.start < b.bytes;
 }
 
-static bool overlaps_side(const fft_buffer_rules *rules, const fft_call *call, fft_end end,
+static bool overlaps_side(const fft_buffer_rules *rules, const fft_call *call, fft_io io,
                           range other) {
-    for (int plane = 0; plane < plane_count(rules, end); plane++)
-        if (overlap(plane_of(rules, call, end, plane), other))
+    for (int plane = 0; plane < plane_count(rules, io); plane++)
+        if (overlap(plane_of(rules, call, io, plane), other))
             return true;
     return false;
 }

@@ -14,14 +14,14 @@ typedef struct {
     const char *why_not_in_place; // NULL if the plan can run in place
     int64_t transforms;
     int64_t slice_transforms; // in one step of the slowest batch axis
-    size_t alignment[FFT_ENDS];
-    size_t plane_bytes[FFT_ENDS]; // from one plane to the other; 0 with only one
-    size_t filter_bytes;          // of one channel's; 0 without a filter
+    size_t alignment[FFT_IO];
+    size_t plane_bytes[FFT_IO]; // from one plane to the other; 0 with only one
+    size_t filter_bytes;        // of one channel's; 0 without a filter
     size_t filter_alignment;
     int64_t filter_channels;
     size_t window_bytes; // 0 unless each call brings one
-    fft_extent out_of_place[FFT_ENDS];
-    fft_extent in_place[FFT_ENDS];
+    fft_extent out_of_place[FFT_IO];
+    fft_extent in_place[FFT_IO];
     int period_count;
     fft_period periods[FFT_MAX_PERIODS];
 } fft_buffer_rules;

@@ -172,13 +172,13 @@ static tcfftResult execute(tcfftHandle plan, const void *in, void *out, int dire
 static tc_status check_pointer_types(tcfftHandle plan, const fft_problem *problem, fft_kind kind) {
     static const char *const names[] = {
         [FFT_C2C] = "C2C", [FFT_R2C] = "R2C", [FFT_C2R] = "C2R", [FFT_R2R] = "R2R"};
-    for (fft_end end = FFT_INPUT; end < FFT_ENDS; end++)
-        if (problem->format[end] != FFT_FP16 || problem->sides[end].plane)
+    for (fft_io io = FFT_INPUT; io < FFT_IO; io++)
+        if (problem->format[io] != FFT_FP16 || problem->sides[io].plane)
             return TC_FAIL(TC_INVALID_TYPE,
                            "tcfftExec%s takes interleaved FP16 data, but plan %d is for %s%s %s; "
                            "call tcfftExec",
-                           names[kind], plan, problem->sides[end].plane ? "planar " : "",
-                           fft_format_name(problem->format[end]), fft_side_name(end));
+                           names[kind], plan, problem->sides[io].plane ? "planar " : "",
+                           fft_format_name(problem->format[io]), fft_side_name(io));
     if (problem->kind != kind)
         return TC_FAIL(TC_INVALID_TYPE,
                        "tcfftExec%s was called, but plan %d is TCFFT_%s; call tcfftExec%s",

@@ -16,29 +16,29 @@ static void add_step(fft_footprint *footprint, fft_format format, fft_step step)
         footprint->steps[footprint->count++] = step;
 }
 
-fft_footprint fft_footprint_of_plane(const fft_problem *problem, fft_end end) {
-    fft_format format = problem->format[end];
+fft_footprint fft_footprint_of_plane(const fft_problem *problem, fft_io io) {
+    fft_format format = problem->format[io];
     fft_footprint footprint = {.element = (int64_t)FFT_FORMAT_BYTES(format) *
-                                          fft_problem_element_numbers(problem, end)};
+                                          fft_problem_element_numbers(problem, io)};
     for (int axis = 0; axis < problem->rank; axis++)
         add_step(&footprint, format,
-                 (fft_step){fft_problem_stored_length(problem, axis, end),
-                            problem->axes[axis].stride[end], FFT_ALONG_AXIS, axis});
-    if (fft_problem_stores_frames(problem, end))
+                 (fft_step){fft_problem_stored_length(problem, axis, io),
+                            problem->axes[axis].stride[io], FFT_ALONG_AXIS, axis});
+    if (fft_problem_stores_frames(problem, io))
         add_step(&footprint, format,
                  (fft_step){problem->frames.count, problem->frames.stride, FFT_ALONG_FRAMES, 0});
     for (int axis = 0; axis < problem->batch_rank; axis++)
         add_step(&footprint, format,
-                 (fft_step){problem->batch[axis].length, problem->batch[axis].stride[end],
+                 (fft_step){problem->batch[axis].length, problem->batch[axis].stride[io],
                             FFT_ALONG_BATCH, axis});
     return footprint;
 }
 
-fft_footprint fft_footprint_of(const fft_problem *problem, fft_end end) {
-    fft_footprint footprint = fft_footprint_of_plane(problem, end);
-    if (problem->sides[end].plane)
-        add_step(&footprint, problem->format[end],
-                 (fft_step){2, problem->sides[end].plane, FFT_ALONG_PLANES, 0});
+fft_footprint fft_footprint_of(const fft_problem *problem, fft_io io) {
+    fft_footprint footprint = fft_footprint_of_plane(problem, io);
+    if (problem->sides[io].plane)
+        add_step(&footprint, problem->format[io],
+                 (fft_step){2, problem->sides[io].plane, FFT_ALONG_PLANES, 0});
     return footprint;
 }
 
@@ -91,12 +91,12 @@ unsigned fft_footprint_find_clash(const fft_footprint *footprint) {
 }
 
 // The longest length that every stride from `least` up is a multiple of.
-static int64_t period_from(const fft_footprint sides[FFT_ENDS], int64_t least) {
+static int64_t period_from(const fft_footprint sides[FFT_IO], int64_t least) {
     int64_t length = least;
-    for (fft_end end = FFT_INPUT; end < FFT_ENDS; end++)
-        for (int i = 0; i < sides[end].count; i++)
-            if (sides[end].steps[i].stride > least)
-                length = common_divisor(sides[end].steps[i].stride, length);
+    for (fft_io io = FFT_INPUT; io < FFT_IO; io++)
+        for (int i = 0; i < sides[io].count; i++)
+            if (sides[io].steps[i].stride > least)
+                length = common_divisor(sides[io].steps[i].stride, length);
     return length;
 }
 
@@ -107,12 +107,12 @@ static int64_t width_within(const fft_footprint *footprint, int64_t period) {
     return width;
 }
 
-int fft_footprint_find_periods(const fft_footprint sides[FFT_ENDS],
+int fft_footprint_find_periods(const fft_footprint sides[FFT_IO],
                                fft_period periods[FFT_MAX_PERIODS]) {
     int count = 0;
-    for (fft_end end = FFT_INPUT; end < FFT_ENDS; end++) {
-        for (int i = 0; i < sides[end].count; i++) {
-            int64_t stride = sides[end].steps[i].stride;
+    for (fft_io io = FFT_INPUT; io < FFT_IO; io++) {
+        for (int i = 0; i < sides[io].count; i++) {
+            int64_t stride = sides[io].steps[i].stride;
             if (stride == 0)
                 continue;
             fft_period period = {.length = period_from(sides, stride)};

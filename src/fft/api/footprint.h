@@ -4,7 +4,7 @@
 
 #include "fft/problem/problem.h"
 
-enum { FFT_MAX_STEPS = 2 * FFT_MAX_RANK + 1, FFT_MAX_PERIODS = FFT_ENDS * FFT_MAX_STEPS };
+enum { FFT_MAX_STEPS = 2 * FFT_MAX_RANK + 1, FFT_MAX_PERIODS = FFT_IO * FFT_MAX_STEPS };
 
 typedef enum { FFT_ALONG_AXIS, FFT_ALONG_BATCH, FFT_ALONG_FRAMES, FFT_ALONG_PLANES } fft_step_kind;
 
@@ -25,12 +25,12 @@ typedef struct {
 // Each side keeps to the first `width` of every `length`, counted from its own start.
 typedef struct {
     int64_t length;
-    int64_t width[FFT_ENDS];
+    int64_t width[FFT_IO];
 } fft_period;
 
-fft_footprint fft_footprint_of(const fft_problem *problem, fft_end end);
+fft_footprint fft_footprint_of(const fft_problem *problem, fft_io io);
 // The same, but of a planar side's real parts alone.
-fft_footprint fft_footprint_of_plane(const fft_problem *problem, fft_end end);
+fft_footprint fft_footprint_of_plane(const fft_problem *problem, fft_io io);
 // From the start of the first element to the end of the last, or INT64_MAX if that overflows.
 int64_t fft_footprint_extent(const fft_footprint *footprint);
 
@@ -40,7 +40,7 @@ int64_t fft_footprint_extent(const fft_footprint *footprint);
 // every clash of up to two steps, and those of more that have too little room for their elements.
 unsigned fft_footprint_find_clash(const fft_footprint *footprint);
 // The periods that have room for both sides, next to each other. Returns how many there are.
-int fft_footprint_find_periods(const fft_footprint sides[FFT_ENDS],
+int fft_footprint_find_periods(const fft_footprint sides[FFT_IO],
                                fft_period periods[FFT_MAX_PERIODS]);
 
 #endif

@@ -20,7 +20,7 @@ static tc_status check_combination(const tcfftProblem *options, const fft_proble
     if (problem->rank > 1)
         return TC_FAIL(TC_INVALID_VALUE, "hop is set, but rank is %d; frames need a rank of 1",
                        problem->rank);
-    const fft_end signal = problem->frames.signal;
+    const fft_io signal = problem->frames.signal;
     if (problem->frames.window_per_call && problem->sides[signal].window[0])
         return TC_FAIL(TC_INVALID_VALUE,
                        "TCFFT_WINDOW_PER_CALL is set, but so is %sWindow[0]; clear one of the two",
@@ -50,7 +50,7 @@ static tc_status check_combination(const tcfftProblem *options, const fft_proble
 
 static tc_status check_frame_stride(const fft_request *request, const fft_problem *problem) {
     long long stride = request->options.frameStride;
-    fft_end framed = problem->frames.signal == FFT_INPUT ? FFT_OUTPUT : FFT_INPUT;
+    fft_io framed = problem->frames.signal == FFT_INPUT ? FFT_OUTPUT : FFT_INPUT;
     if (problem->frames.summed)
         return FFT_CHECK_UNSET("TCFFT_SUM_FRAMES stores no frames; clear it",
                                FFT_FIELD(&request->options, frameStride));

@@ -11,100 +11,100 @@ enum { MAX_EXTENT_LOG2 = 48 };
 static const struct {
     const char *side, *embed, *stride, *distance;
     long long least_distance; // transforms may share their input, but not their output
-} terms[FFT_ENDS] = {{"input", "inembed", "istride", "idist", 0},
-                     {"output", "onembed", "ostride", "odist", 1}};
+} terms[FFT_IO] = {{"input", "inembed", "istride", "idist", 0},
+                   {"output", "onembed", "ostride", "odist", 1}};
 
-static int64_t in_numbers(const fft_problem *problem, fft_end end, int64_t elements) {
-    return fft_saturated_product(elements, fft_problem_element_numbers(problem, end));
+static int64_t in_numbers(const fft_problem *problem, fft_io io, int64_t elements) {
+    return fft_saturated_product(elements, fft_problem_element_numbers(problem, io));
 }
 
-static tc_status read_embedded(const fft_layout *layout, fft_end end, fft_problem *problem) {
+static tc_status read_embedded(const fft_layout *layout, fft_io io, fft_problem *problem) {
     if (layout->stride < 1)
         return TC_FAIL(TC_INVALID_VALUE, "%s is %lld; a stride must be at least 1",
-                       terms[end].stride, layout->stride);
+                       terms[io].stride, layout->stride);
     if (problem->batch[0].length > 1) {
-        if (layout->distance < terms[end].least_distance)
+        if (layout->distance < terms[io].least_distance)
             return TC_FAIL(TC_INVALID_VALUE, "%s is %lld; with a batch it must be at least %lld",
-                           terms[end].distance, layout->distance, terms[end].least_distance);
-        problem->batch[0].stride[end] = in_numbers(problem, end, layout->distance);
+                           terms[io].distance, layout->distance, terms[io].least_distance);
+        problem->batch[0].stride[io] = in_numbers(problem, io, layout->distance);
     }
-    int64_t stride = in_numbers(problem, end, layout->stride);
+    int64_t stride = in_numbers(problem, io, layout->stride);
     for (int axis = problem->rank - 1; axis > 0; axis--) {
-        long long values = fft_problem_length(problem, axis, end);
+        long long values = fft_problem_length(problem, axis, io);
         if (layout->embed[axis] < values)
             return TC_FAIL(TC_INVALID_VALUE,
                            "%s[%d] is %lld; it must be at least %lld, the values that the %s has "
                            "along that axis",
-                           terms[end].embed, axis, layout->embed[axis], values, terms[end].side);
-        problem->axes[axis].stride[end] = stride;
+                           terms[io].embed, axis, layout->embed[axis], values, terms[io].side);
+        problem->axes[axis].stride[io] = stride;
         stride = fft_saturated_product(stride, layout->embed[axis]);
     }
-    problem->axes[0].stride[end] = stride;
+    problem->axes[0].stride[io] = stride;
     return TC_OK;
 }
 
-static tc_status check_not_negative(const long long *strides, fft_end end, const char *suffix) {
+static tc_status check_not_negative(const long long *strides, fft_io io, const char *suffix) {
     for (int axis = 0; axis < FFT_MAX_RANK; axis++)
         if (strides[axis] < 0)
             return TC_FAIL(TC_INVALID_VALUE, "%s%s[%d] is %lld; a stride must not be negative",
-                           terms[end].side, suffix, axis, strides[axis]);
+                           terms[io].side, suffix, axis, strides[axis]);
     return TC_OK;
 }
 
-static tc_status read_strided(const fft_layout *layout, fft_end end, fft_problem *problem) {
-    TC_TRY(check_not_negative(layout->strides, end, "Stride"));
-    TC_TRY(check_not_negative(layout->batch_strides, end, "BatchStride"));
+static tc_status read_strided(const fft_layout *layout, fft_io io, fft_problem *problem) {
+    TC_TRY(check_not_negative(layout->strides, io, "Stride"));
+    TC_TRY(check_not_negative(layout->batch_strides, io, "BatchStride"));
     for (int axis = 0; axis < problem->rank; axis++)
-        problem->axes[axis].stride[end] = in_numbers(problem, end, layout->strides[axis]);
+        problem->axes[axis].stride[io] = in_numbers(problem, io, layout->strides[axis]);
     for (int axis = 0; axis < problem->batch_rank; axis++)
-        problem->batch[axis].stride[end] = in_numbers(problem, end, layout->batch_strides[axis]);
-    if (fft_problem_stores_frames(problem, end))
-        problem->frames.stride = in_numbers(problem, end, layout->frame_stride);
+        problem->batch[axis].stride[io] = in_numbers(problem, io, layout->batch_strides[axis]);
+    if (fft_problem_stores_frames(problem, io))
+        problem->frames.stride = in_numbers(problem, io, layout->frame_stride);
     return TC_OK;
 }
 
 // A step that is never taken may have any size, which must not keep a plan from running in place.
-static void reset_unused_strides(fft_problem *problem, fft_end end) {
+static void reset_unused_strides(fft_problem *problem, fft_io io) {
     for (int axis = 0; axis < problem->rank; axis++)
-        if (fft_problem_stored_length(problem, axis, end) == 1)
-            problem->axes[axis].stride[end] = in_numbers(problem, end, axis == problem->rank - 1);
+        if (fft_problem_stored_length(problem, axis, io) == 1)
+            problem->axes[axis].stride[io] = in_numbers(problem, io, axis == problem->rank - 1);
     for (int axis = 0; axis < problem->batch_rank; axis++)
         if (problem->batch[axis].length <= 1)
-            problem->batch[axis].stride[end] = 0;
-    if (fft_problem_stores_frames(problem, end) && problem->frames.count == 1)
+            problem->batch[axis].stride[io] = 0;
+    if (fft_problem_stores_frames(problem, io) && problem->frames.count == 1)
         problem->frames.stride = 0;
 }
 
-static void place_second_plane(const fft_layout *layout, fft_end end, fft_problem *problem) {
-    fft_footprint first = fft_footprint_of_plane(problem, end);
-    problem->sides[end].plane =
+static void place_second_plane(const fft_layout *layout, fft_io io, fft_problem *problem) {
+    fft_footprint first = fft_footprint_of_plane(problem, io);
+    problem->sides[io].plane =
         layout->plane ? layout->plane : fft_footprint_extent(&first) / first.element;
 }
 
-static tc_status check_extent(const fft_layout *layout, fft_end end, const fft_problem *problem) {
+static tc_status check_extent(const fft_layout *layout, fft_io io, const fft_problem *problem) {
     const int64_t limit = INT64_C(1) << MAX_EXTENT_LOG2;
-    fft_footprint footprint = fft_footprint_of(problem, end);
+    fft_footprint footprint = fft_footprint_of(problem, io);
     if (fft_footprint_extent(&footprint) <= limit)
         return TC_OK;
-    footprint = fft_footprint_of_plane(problem, end);
+    footprint = fft_footprint_of_plane(problem, io);
     if (layout->plane && fft_footprint_extent(&footprint) <= limit)
         return TC_FAIL(TC_INVALID_SIZE,
                        "%sPlane is %lld, so the %s spans more than the limit of 2^%d bytes",
-                       terms[end].side, layout->plane, terms[end].side, MAX_EXTENT_LOG2);
+                       terms[io].side, layout->plane, terms[io].side, MAX_EXTENT_LOG2);
     if (layout->form == FFT_DENSE)
         return TC_FAIL(TC_INVALID_SIZE,
                        "the %s spans more than the limit of 2^%d bytes; use a smaller batch",
-                       terms[end].side, MAX_EXTENT_LOG2);
+                       terms[io].side, MAX_EXTENT_LOG2);
     if (layout->form == FFT_EMBEDDED)
         return TC_FAIL(TC_INVALID_SIZE,
                        "%s, %s %lld and %s %lld span more than the limit of 2^%d bytes; use "
                        "smaller ones",
-                       terms[end].embed, terms[end].stride, layout->stride, terms[end].distance,
+                       terms[io].embed, terms[io].stride, layout->stride, terms[io].distance,
                        layout->distance, MAX_EXTENT_LOG2);
     return TC_FAIL(TC_INVALID_SIZE,
                    "%sStride and %sBatchStride span more than the limit of 2^%d bytes; use smaller "
                    "ones",
-                   terms[end].side, terms[end].side, MAX_EXTENT_LOG2);
+                   terms[io].side, terms[io].side, MAX_EXTENT_LOG2);
 }
 
 // As snprintf.
@@ -150,16 +150,16 @@ tc_status fft_read_layouts(const fft_request *request, fft_problem *problem) {
     fft_problem_make_dense(problem);
     bool dense = layouts[FFT_INPUT].form == FFT_DENSE && layouts[FFT_OUTPUT].form == FFT_DENSE;
     problem->pads_in_place &= dense;
-    for (fft_end end = FFT_INPUT; end < FFT_ENDS; end++) {
-        if (layouts[end].form == FFT_EMBEDDED)
-            TC_TRY(read_embedded(&layouts[end], end, problem));
-        else if (layouts[end].form == FFT_STRIDED)
-            TC_TRY(read_strided(&layouts[end], end, problem));
+    for (fft_io io = FFT_INPUT; io < FFT_IO; io++) {
+        if (layouts[io].form == FFT_EMBEDDED)
+            TC_TRY(read_embedded(&layouts[io], io, problem));
+        else if (layouts[io].form == FFT_STRIDED)
+            TC_TRY(read_strided(&layouts[io], io, problem));
         if (!dense)
-            reset_unused_strides(problem, end);
-        if (problem->sides[end].plane)
-            place_second_plane(&layouts[end], end, problem);
-        TC_TRY(check_extent(&layouts[end], end, problem));
+            reset_unused_strides(problem, io);
+        if (problem->sides[io].plane)
+            place_second_plane(&layouts[io], io, problem);
+        TC_TRY(check_extent(&layouts[io], io, problem));
     }
     if (dense && !layouts[FFT_OUTPUT].plane)
         return TC_OK;

@@ -13,8 +13,8 @@ static bool strides_agree(const fft_span *spans, int count) {
 
 static const char *why_real_is_not_in_place(const fft_problem *problem) {
     const fft_span *last = &problem->axes[problem->rank - 1];
-    fft_end real = problem->kind == FFT_R2C ? FFT_INPUT : FFT_OUTPUT;
-    fft_end spectrum = real == FFT_INPUT ? FFT_OUTPUT : FFT_INPUT;
+    fft_io real = problem->kind == FFT_R2C ? FFT_INPUT : FFT_OUTPUT;
+    fft_io spectrum = real == FFT_INPUT ? FFT_OUTPUT : FFT_INPUT;
     if (last->stride[real] != 1 || last->stride[spectrum] != 2)
         return "a real transform in place needs a stride of 1 along its last axis, on both sides; "
                "pass two buffers, or plan with that layout";

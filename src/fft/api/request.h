@@ -31,14 +31,14 @@ typedef struct {
     long long n[FFT_MAX_RANK];
     long long batch[FFT_MAX_RANK];
     const char *const *length_names; // for messages; NULL means n[0], n[1] and n[2]
-    fft_layout layout[FFT_ENDS];
+    fft_layout layout[FFT_IO];
     // Calls with data type arguments set `typed` and those three; the others set `type` and
     // `format`.
     bool typed;
-    tcfftDataType data_type[FFT_ENDS];
+    tcfftDataType data_type[FFT_IO];
     tcfftDataType execution_type;
     tcfftType type;
-    tcfftFormat format[FFT_ENDS];
+    tcfftFormat format[FFT_IO];
     // For its flags and its fields from `inputOffset` on. All zero in the other planning calls.
     tcfftProblem options;
 } fft_request;

@@ -33,22 +33,22 @@ static tc_status read_power(const tcfftProblem *options, fft_problem *problem) {
     return TC_OK;
 }
 
-static tc_status read_planar(const fft_request *request, fft_end end, fft_problem *problem) {
-    const char *flag = end == FFT_INPUT ? "TCFFT_PLANAR_INPUT" : "TCFFT_PLANAR_OUTPUT";
+static tc_status read_planar(const fft_request *request, fft_io io, fft_problem *problem) {
+    const char *flag = io == FFT_INPUT ? "TCFFT_PLANAR_INPUT" : "TCFFT_PLANAR_OUTPUT";
     bool planar =
-        request->options.flags & (end == FFT_INPUT ? TCFFT_PLANAR_INPUT : TCFFT_PLANAR_OUTPUT);
-    long long plane = request->layout[end].plane;
-    if (planar && fft_problem_is_real(problem, end))
+        request->options.flags & (io == FFT_INPUT ? TCFFT_PLANAR_INPUT : TCFFT_PLANAR_OUTPUT);
+    long long plane = request->layout[io].plane;
+    if (planar && fft_problem_is_real(problem, io))
         return TC_FAIL(TC_INVALID_VALUE, "%s is set, but the %s is real; clear it", flag,
-                       fft_side_name(end));
+                       fft_side_name(io));
     if (plane && !planar)
         return TC_FAIL(TC_INVALID_VALUE, "%sPlane is set, but %s is not; set both or neither",
-                       fft_side_name(end), flag);
+                       fft_side_name(io), flag);
     if (plane < 0)
         return TC_FAIL(TC_INVALID_VALUE,
                        "%sPlane is %lld; the imaginary parts must come after the real ones",
-                       fft_side_name(end), plane);
-    problem->sides[end].plane = planar;
+                       fft_side_name(io), plane);
+    problem->sides[io].plane = planar;
     return TC_OK;
 }
 
@@ -66,9 +66,9 @@ static tc_status read_shifts(const tcfftProblem *options, fft_problem *problem) 
 }
 
 // An axis that keeps all its values gets a length of 0, so that a plain transform stays plain.
-static void keep(fft_problem *problem, int axis, fft_end end, int64_t length) {
-    bool all = length == fft_problem_whole_length(problem, axis, end);
-    problem->sides[end].length[axis] = all ? 0 : length;
+static void keep(fft_problem *problem, int axis, fft_io io, int64_t length) {
+    bool all = length == fft_problem_whole_length(problem, axis, io);
+    problem->sides[io].length[axis] = all ? 0 : length;
 }
 
 static tc_status read_padding(const tcfftProblem *options, int axis, fft_problem *problem) {
@@ -110,15 +110,15 @@ tc_status fft_read_sides(const fft_request *request, fft_problem *problem) {
 }
 
 tc_status fft_check_windows(const fft_problem *problem) {
-    for (fft_end end = FFT_INPUT; end < FFT_ENDS; end++) {
+    for (fft_io io = FFT_INPUT; io < FFT_IO; io++) {
         for (int axis = 0; axis < problem->rank; axis++) {
-            const float *window = problem->sides[end].window[axis];
-            int64_t length = window ? fft_problem_length(problem, axis, end) : 0;
+            const float *window = problem->sides[io].window[axis];
+            int64_t length = window ? fft_problem_length(problem, axis, io) : 0;
             for (int64_t i = 0; i < length; i++)
                 if (!isfinite(window[i]))
                     return TC_FAIL(TC_INVALID_VALUE,
                                    "%sWindow[%d][%lld] is %g; a window must be finite",
-                                   fft_side_name(end), axis, (long long)i, window[i]);
+                                   fft_side_name(io), axis, (long long)i, window[i]);
         }
     }
     return TC_OK;

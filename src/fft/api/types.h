@@ -12,8 +12,8 @@ tc_status fft_read_float_format(int given, const char *name, fft_format *format)
 
 const char *fft_format_name(fft_format format);
 
-static inline const char *fft_side_name(fft_end end) {
-    return end == FFT_INPUT ? "input" : "output";
+static inline const char *fft_side_name(fft_io io) {
+    return io == FFT_INPUT ? "input" : "output";
 }
 
 #endif

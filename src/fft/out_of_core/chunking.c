@@ -12,59 +12,59 @@ enum {
     COUNT_MULTIPLE = 32,     // keeps rows of columns aligned
 };
 
-int fft_chunk_axes(const fft_chunking *chunking, fft_problem *problem, fft_end end,
+int fft_chunk_axes(const fft_chunking *chunking, fft_problem *problem, fft_io io,
                    fft_chunk_axis axes[TC_TRANSFER_AXES]) {
     int count = 0;
     fft_span *batch = &problem->batch[problem->batch_rank - 1];
-    if (chunking->in_columns[end])
-        axes[count++] = (fft_chunk_axis){batch->length, &batch->stride[end]};
+    if (chunking->in_columns[io])
+        axes[count++] = (fft_chunk_axis){batch->length, &batch->stride[io]};
     for (int axis = problem->rank - 1; axis >= 0; axis--)
-        axes[count++] = (fft_chunk_axis){fft_problem_stored_length(problem, axis, end),
-                                         &problem->axes[axis].stride[end]};
-    if (fft_problem_stores_frames(problem, end))
+        axes[count++] = (fft_chunk_axis){fft_problem_stored_length(problem, axis, io),
+                                         &problem->axes[axis].stride[io]};
+    if (fft_problem_stores_frames(problem, io))
         axes[count++] = (fft_chunk_axis){problem->frames.count, &problem->frames.stride};
-    for (int axis = problem->batch_rank - 1 - chunking->in_columns[end]; axis >= chunking->cut;
+    for (int axis = problem->batch_rank - 1 - chunking->in_columns[io]; axis >= chunking->cut;
          axis--)
         axes[count++] =
-            (fft_chunk_axis){problem->batch[axis].length, &problem->batch[axis].stride[end]};
+            (fft_chunk_axis){problem->batch[axis].length, &problem->batch[axis].stride[io]};
     return count;
 }
 
-static bool lies_in_columns(const fft_task *task, fft_end end) {
+static bool lies_in_columns(const fft_trip_problem *task, fft_io io) {
     const fft_problem *problem = &task->problem;
-    return task->mirrored[end] || (fft_problem_points(problem) > 1 &&
-                                   problem->batch[problem->batch_rank - 1].stride[end] ==
-                                       fft_problem_element_numbers(problem, end));
+    return task->mirrored[io] ||
+           (fft_problem_points(problem) > 1 && problem->batch[problem->batch_rank - 1].stride[io] ==
+                                                   fft_problem_element_numbers(problem, io));
 }
 
 // Without what the inner plan takes.
-static fft_chunking cut_at(const fft_task *task, int cut, int64_t count, int depth) {
+static fft_chunking cut_at(const fft_trip_problem *task, int cut, int64_t count, int depth) {
     fft_chunking made = {.inner = task->problem, .cut = cut, .count = count};
     fft_problem *inner = &made.inner;
     inner->out_of_place_only = true;
     inner->pads_in_place = false;
-    size_t chunks = tc_pieces((size_t)inner->batch[cut].length, (size_t)count);
+    size_t chunks = tc_ceil_div((size_t)inner->batch[cut].length, (size_t)count);
     for (int axis = 0; axis < cut; axis++) {
         chunks *= (size_t)inner->batch[axis].length;
         inner->batch[axis] = (fft_span){.length = 1};
     }
     inner->batch[cut].length = count;
-    made.depth = (int)tc_smaller((size_t)depth, tc_larger(chunks, 1));
-    for (fft_end end = FFT_INPUT; end < FFT_ENDS; end++) {
+    made.depth = (int)tc_min((size_t)depth, tc_max(chunks, 1));
+    for (fft_io io = FFT_INPUT; io < FFT_IO; io++) {
         fft_chunk_axis axes[TC_TRANSFER_AXES];
-        made.in_columns[end] = lies_in_columns(task, end);
-        int64_t numbers = fft_problem_element_numbers(inner, end);
-        for (int i = 0, rank = fft_chunk_axes(&made, inner, end, axes); i < rank; i++) {
+        made.in_columns[io] = lies_in_columns(task, io);
+        int64_t numbers = fft_problem_element_numbers(inner, io);
+        for (int i = 0, rank = fft_chunk_axes(&made, inner, io, axes); i < rank; i++) {
             *axes[i].stride = numbers;
             numbers *= axes[i].length;
         }
-        if (inner->sides[end].plane) {
-            inner->sides[end].plane = numbers;
+        if (inner->sides[io].plane) {
+            inner->sides[io].plane = numbers;
             numbers *= 2;
         }
-        made.side_bytes[end] =
-            tc_round_up((size_t)numbers * FFT_FORMAT_BYTES(inner->format[end]), SIDE_ALIGNMENT);
-        made.bytes += (size_t)made.depth * made.side_bytes[end];
+        made.side_bytes[io] =
+            tc_round_up((size_t)numbers * FFT_FORMAT_BYTES(inner->format[io]), SIDE_ALIGNMENT);
+        made.bytes += (size_t)made.depth * made.side_bytes[io];
     }
     return made;
 }
@@ -75,39 +75,39 @@ static tc_status add_inner_plan(fft_chunking *chunking, const tc_device *device)
     fft_problem_join_batch(&inner);
     TC_TRY(fft_transform_estimate(&inner, device, &memory));
     // Planning ends before the slots are allocated.
-    chunking->bytes = tc_larger(chunking->bytes + memory.workspace, memory.setup);
+    chunking->bytes = tc_max(chunking->bytes + memory.workspace, memory.setup);
     chunking->table_bytes = memory.tables;
     return TC_OK;
 }
 
 size_t fft_chunkings_bytes(const fft_chunking *one, const fft_chunking *other) {
-    return tc_larger(one->bytes, other->bytes) + one->table_bytes + other->table_bytes;
+    return tc_max(one->bytes, other->bytes) + one->table_bytes + other->table_bytes;
 }
 
 // 0 if even one step of the axis makes too large a chunk.
-static int64_t wanted_count(const fft_task *task, int cut) {
+static int64_t wanted_count(const fft_trip_problem *task, int cut) {
     const fft_problem *problem = &task->problem;
     size_t length = (size_t)problem->batch[cut].length;
     fft_chunking whole = cut_at(task, cut, (int64_t)length, 1);
-    size_t bytes = tc_larger(whole.side_bytes[FFT_INPUT], whole.side_bytes[FFT_OUTPUT]);
+    size_t bytes = tc_max(whole.side_bytes[FFT_INPUT], whole.side_bytes[FFT_OUTPUT]);
     size_t wanted_bytes =
-        tc_smaller(tc_larger(bytes / WANTED_CHUNKS, SMALLEST_CHUNK_BYTES), LARGEST_CHUNK_BYTES);
-    size_t step_bytes = tc_pieces(bytes, length);
+        tc_min(tc_max(bytes / WANTED_CHUNKS, SMALLEST_CHUNK_BYTES), LARGEST_CHUNK_BYTES);
+    size_t step_bytes = tc_ceil_div(bytes, length);
     size_t count = wanted_bytes / step_bytes;
     if (cut < problem->batch_rank - 1)
-        return (int64_t)tc_smaller(tc_larger(count, step_bytes <= LARGEST_CHUNK_BYTES), length);
-    for (fft_end end = FFT_INPUT; end < FFT_ENDS; end++)
-        if (whole.in_columns[end])
-            count = tc_larger(count, WANTED_ROW_BYTES / FFT_FORMAT_BYTES(problem->format[end]) /
-                                         (size_t)fft_problem_element_numbers(problem, end));
-    return (int64_t)tc_smaller(tc_larger(count, 1), length);
+        return (int64_t)tc_min(tc_max(count, step_bytes <= LARGEST_CHUNK_BYTES), length);
+    for (fft_io io = FFT_INPUT; io < FFT_IO; io++)
+        if (whole.in_columns[io])
+            count = tc_max(count, WANTED_ROW_BYTES / FFT_FORMAT_BYTES(problem->format[io]) /
+                                      (size_t)fft_problem_element_numbers(problem, io));
+    return (int64_t)tc_min(tc_max(count, 1), length);
 }
 
 static int64_t rounded_down(int64_t count) {
     return count > COUNT_MULTIPLE ? count - count % COUNT_MULTIPLE : count;
 }
 
-tc_status fft_chunking_choose(const fft_task *task, const tc_device *device, size_t budget,
+tc_status fft_chunking_choose(const fft_trip_problem *task, const tc_device *device, size_t budget,
                               const fft_chunking *other, fft_chunking *chunking) {
     const fft_problem *problem = &task->problem;
     *chunking = cut_at(task, problem->batch_rank - 1, 1, 1);

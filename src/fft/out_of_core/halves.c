@@ -4,13 +4,13 @@
 
 static bool is_plain(const fft_problem *problem) {
     bool plain = !problem->power && !problem->frames.hop && !fft_problem_filters(problem);
-    for (fft_end end = FFT_INPUT; end < FFT_ENDS; end++) {
-        const fft_side_options *side = &problem->sides[end];
+    for (fft_io io = FFT_INPUT; io < FFT_IO; io++) {
+        const fft_side_options *side = &problem->sides[io];
         plain &= !side->plane && !side->shifted;
         for (int axis = 0; axis < problem->rank; axis++)
             plain &= !side->start[axis] && !side->window[axis] &&
-                     fft_problem_length(problem, axis, end) ==
-                         fft_problem_whole_length(problem, axis, end);
+                     fft_problem_length(problem, axis, io) ==
+                         fft_problem_whole_length(problem, axis, io);
     }
     return plain;
 }
@@ -43,7 +43,7 @@ static const char *why_not_split(const fft_problem *problem) {
     }
     if (problem->kind == FFT_C2C)
         return matrix_rows(problem) ? NULL : "its length is not a product of two from 2 to 2^27";
-    fft_end spectrum = problem->kind == FFT_R2C ? FFT_OUTPUT : FFT_INPUT;
+    fft_io spectrum = problem->kind == FFT_R2C ? FFT_OUTPUT : FFT_INPUT;
     if (problem->axes[0].stride[spectrum] != 2 || FFT_FORMAT_IS_INTEGER(problem->format[spectrum]))
         return "a real transform is split only if its spectrum is dense, and not of integers";
     return matrix_rows(problem) ? NULL : "its length is not an even product of two from 2 to 2^27";
@@ -69,7 +69,7 @@ static fft_span span_of(int trip, int64_t length, int64_t outside, int64_t middl
 
 // Returns the middle's points.
 static int64_t halve_one_axis(const fft_problem *whole, int64_t rows, bool own_middle,
-                              fft_task tasks[2]) {
+                              fft_trip_problem tasks[2]) {
     const int64_t *strides = whole->axes[0].stride;
     int64_t columns = whole->axes[0].length / rows;
     int64_t kept = whole->kind == FFT_C2C ? rows : rows / 2 + 1;
@@ -91,7 +91,7 @@ static int64_t halve_one_axis(const fft_problem *whole, int64_t rows, bool own_m
     return kept * columns;
 }
 
-static int64_t halve_axes(const fft_problem *whole, bool own_middle, fft_task tasks[2]) {
+static int64_t halve_axes(const fft_problem *whole, bool own_middle, fft_trip_problem tasks[2]) {
     int near = whole->kind == FFT_C2R;
     int far = !near;
     fft_problem *rows = &tasks[near].problem;
@@ -101,7 +101,7 @@ static int64_t halve_axes(const fft_problem *whole, bool own_middle, fft_task ta
     int64_t points = 1;
     for (int axis = whole->rank - 1; axis >= 0; axis--) {
         const fft_span *span = &whole->axes[axis];
-        int64_t kept = fft_problem_length(whole, axis, (fft_end)far);
+        int64_t kept = fft_problem_length(whole, axis, (fft_io)far);
         int64_t middle = own_middle ? 2 * points : span->stride[FFT_OUTPUT];
         *(axis ? &rows->axes[axis - 1] : rows->batch) =
             span_of(near, span->length, span->stride[near], middle);

@@ -8,7 +8,7 @@
 #include "fft/out_of_core/trip.h"
 
 typedef struct {
-    fft_task tasks[2];
+    fft_trip_problem tasks[2];
     size_t middle_bytes; // of a host array of its own; 0 if the output serves
 } fft_halves;
 

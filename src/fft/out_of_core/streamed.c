@@ -22,7 +22,7 @@ static int trip_count(const fft_streamed *streamed) {
 }
 
 size_t fft_streamed_workspace_bytes(const fft_streamed *streamed) {
-    return tc_larger(streamed->trips[0].chunking.bytes, streamed->trips[1].chunking.bytes);
+    return tc_max(streamed->trips[0].chunking.bytes, streamed->trips[1].chunking.bytes);
 }
 
 static tc_status refuse(size_t budget, size_t least, const char *why_not_split) {
@@ -36,7 +36,7 @@ static tc_status refuse(size_t budget, size_t least, const char *why_not_split) 
                    why_not_split ? why_not_split : "");
 }
 
-static tc_status choose_chunking(fft_streamed *made, int trip, const fft_task *task,
+static tc_status choose_chunking(fft_streamed *made, int trip, const fft_trip_problem *task,
                                  size_t budget) {
     return fft_chunking_choose(task, &made->device, budget, &made->trips[!trip].chunking,
                                &made->trips[trip].chunking);
@@ -51,7 +51,7 @@ static tc_status plan_trips(fft_streamed *made, size_t budget) {
     size_t least = SIZE_MAX;
     if (fft_problem_points(problem) <= INT64_C(1) << FFT_MAX_POINTS_LOG2 ||
         fft_problem_filters(problem)) {
-        fft_task task = {.problem = *problem};
+        fft_trip_problem task = {.problem = *problem};
         TC_TRY(choose_chunking(made, 0, &task, budget));
         least = device_bytes(made);
         if (least <= budget)
@@ -67,7 +67,7 @@ static tc_status plan_trips(fft_streamed *made, size_t budget) {
     for (int i = 0; i < 2; i++)
         TC_TRY(choose_chunking(made, i, &halves.tasks[i], 0));
     if (device_bytes(made) > budget)
-        return refuse(budget, tc_smaller(least, device_bytes(made)), NULL);
+        return refuse(budget, tc_min(least, device_bytes(made)), NULL);
     for (int i = 0; i < 2; i++) {
         TC_TRY(choose_chunking(made, i, &halves.tasks[i], budget));
         TC_TRY(fft_trip_load(&made->trips[i], &halves.tasks[i], &made->device));
@@ -104,11 +104,11 @@ size_t fft_streamed_describe(const fft_streamed *streamed, char *text, size_t ca
     for (int i = 0; i < trip_count(streamed); i++) {
         const fft_trip *trip = &streamed->trips[i];
         length += (size_t)snprintf(
-            length < capacity ? text + length : NULL, capacity - tc_smaller(length, capacity),
+            length < capacity ? text + length : NULL, capacity - tc_min(length, capacity),
             "trip %d of %d over the link, in %zu bytes: up to %d chunks at a time, each\n", i + 1,
             trip_count(streamed), trip->chunking.bytes, trip->chunking.depth);
         length += fft_transform_describe(trip->transform, length < capacity ? text + length : NULL,
-                                         capacity - tc_smaller(length, capacity));
+                                         capacity - tc_min(length, capacity));
     }
     return length;
 }
@@ -117,11 +117,11 @@ size_t fft_streamed_describe(const fft_streamed *streamed, char *text, size_t ca
 
 // The call for one transform of the batch.
 static fft_call call_for(const fft_problem *placed, const fft_call *call, int64_t index) {
-    int64_t offsets[FFT_ENDS] = {0};
+    int64_t offsets[FFT_IO] = {0};
     for (int axis = placed->batch_rank - 1; axis >= 0; index /= placed->batch[axis--].length)
-        for (fft_end end = FFT_INPUT; end < FFT_ENDS; end++)
-            offsets[end] += index % placed->batch[axis].length * placed->batch[axis].stride[end] *
-                            FFT_FORMAT_BYTES(placed->format[end]);
+        for (fft_io io = FFT_INPUT; io < FFT_IO; io++)
+            offsets[io] += index % placed->batch[axis].length * placed->batch[axis].stride[io] *
+                           FFT_FORMAT_BYTES(placed->format[io]);
     fft_call one = *call;
     one.in = (const char *)call->in + offsets[FFT_INPUT];
     one.out = (char *)call->out + offsets[FFT_OUTPUT];

@@ -14,7 +14,7 @@ static const tc_kernel mirror_kernel = {
     "fft_mirror_strip",   TC_KERNEL_CODE(fft_mirror_strip), FFT_JOIN_THREADS, 1, 0,
     sizeof(fft_mirroring)};
 
-tc_status fft_trip_load(fft_trip *trip, const fft_task *task, const tc_device *device) {
+tc_status fft_trip_load(fft_trip *trip, const fft_trip_problem *task, const tc_device *device) {
     if (task->twiddle_points)
         TC_TRY(tc_device_load(device, &twiddle_kernel, &trip->twiddle));
     if (task->mirrored[FFT_INPUT] || task->mirrored[FFT_OUTPUT])
@@ -28,14 +28,14 @@ tc_status fft_trip_load(fft_trip *trip, const fft_task *task, const tc_device *d
 
 typedef struct {
     int64_t first, count;       // along the axis that is cut
-    int64_t offsets[FFT_ENDS];  // of its first transform on the host, in numbers
+    int64_t offsets[FFT_IO];    // of its first transform on the host, in numbers
     int64_t before, transforms; // in the whole batch
 } piece;
 
 static size_t pieces_of_cut(const fft_journey *journey) {
     const fft_chunking *chunking = &journey->trip->chunking;
-    return tc_pieces((size_t)journey->task.problem.batch[chunking->cut].length,
-                     (size_t)chunking->count);
+    return tc_ceil_div((size_t)journey->task.problem.batch[chunking->cut].length,
+                       (size_t)chunking->count);
 }
 
 static size_t chunks_of(const fft_journey *journey) {
@@ -52,56 +52,56 @@ static piece piece_of(const fft_journey *journey, size_t index) {
     int64_t slice = fft_problem_transforms(&chunking->inner) / chunking->count;
     int64_t outer = (int64_t)(index / pieces_of_cut(journey));
     piece part = {.first = (int64_t)(index % pieces_of_cut(journey)) * chunking->count};
-    part.count = (int64_t)tc_smaller((size_t)chunking->count, (size_t)(length - part.first));
+    part.count = (int64_t)tc_min((size_t)chunking->count, (size_t)(length - part.first));
     part.before = (outer * length + part.first) * slice;
     part.transforms = part.count * slice;
     int64_t rest = outer * length + part.first;
     for (int axis = chunking->cut; axis >= 0; rest /= batch[axis--].length)
-        for (fft_end end = FFT_INPUT; end < FFT_ENDS; end++)
-            part.offsets[end] += rest % batch[axis].length * batch[axis].stride[end];
+        for (fft_io io = FFT_INPUT; io < FFT_IO; io++)
+            part.offsets[io] += rest % batch[axis].length * batch[axis].stride[io];
     return part;
 }
 
-static char *slot_side(const fft_journey *journey, int slot, fft_end end) {
+static char *slot_side(const fft_journey *journey, int slot, fft_io io) {
     const size_t *bytes = journey->trip->chunking.side_bytes;
     return (char *)journey->call.workspace + (size_t)slot * (bytes[FFT_INPUT] + bytes[FFT_OUTPUT]) +
-           (end == FFT_OUTPUT ? bytes[FFT_INPUT] : 0);
+           (io == FFT_OUTPUT ? bytes[FFT_INPUT] : 0);
 }
 
 // ---- Copies
 
-static void add_side(const fft_journey *journey, tc_chunk *chunk, piece part, fft_end end) {
+static void add_side(const fft_journey *journey, tc_chunk *chunk, piece part, fft_io io) {
     const fft_chunking *chunking = &journey->trip->chunking;
     fft_problem host = journey->task.problem;
-    size_t number = FFT_FORMAT_BYTES(host.format[end]);
-    size_t element = number * (size_t)fft_problem_element_numbers(&host, end);
+    size_t number = FFT_FORMAT_BYTES(host.format[io]);
+    size_t element = number * (size_t)fft_problem_element_numbers(&host, io);
     host.batch[chunking->cut].length = part.count;
-    if (journey->task.mirrored[end])
+    if (journey->task.mirrored[io])
         host.axes[0].length /= 2;
 
     fft_chunk_axis axes[TC_TRANSFER_AXES];
-    int rank = fft_chunk_axes(chunking, &host, end, axes);
-    char *data = end == FFT_INPUT ? (char *)journey->call.in : journey->call.out;
-    tc_transfer transfer = {.host = data + (size_t)part.offsets[end] * number,
-                            .device = slot_side(journey, chunk->slot, end),
+    int rank = fft_chunk_axes(chunking, &host, io, axes);
+    char *data = io == FFT_INPUT ? (char *)journey->call.in : journey->call.out;
+    tc_transfer transfer = {.host = data + (size_t)part.offsets[io] * number,
+                            .device = slot_side(journey, chunk->slot, io),
                             .width = element};
-    if (chunking->in_columns[end]) {
+    if (chunking->in_columns[io]) {
         transfer.width *= (size_t)axes[0].length;
         transfer.device_pitch = element * (size_t)chunking->inner.batch[host.batch_rank - 1].length;
     }
-    for (int i = chunking->in_columns[end]; i < rank; i++)
+    for (int i = chunking->in_columns[io]; i < rank; i++)
         tc_transfer_repeat(&transfer, (size_t)axes[i].length, (size_t)*axes[i].stride * number);
-    tc_direction way = end == FFT_INPUT ? TC_UPLOAD : TC_DOWNLOAD;
+    tc_direction way = io == FFT_INPUT ? TC_UPLOAD : TC_DOWNLOAD;
     tc_chunk_add(chunk, way, transfer);
 
     // A second one like it: the imaginary plane, or the columns that mirror these.
-    if (host.sides[end].plane) {
-        transfer.host = (char *)transfer.host + (size_t)host.sides[end].plane * number;
+    if (host.sides[io].plane) {
+        transfer.host = (char *)transfer.host + (size_t)host.sides[io].plane * number;
         transfer.device =
-            (char *)transfer.device + (size_t)chunking->inner.sides[end].plane * number;
+            (char *)transfer.device + (size_t)chunking->inner.sides[io].plane * number;
         tc_chunk_add(chunk, way, transfer);
-    } else if (journey->task.mirrored[end]) {
-        transfer.host = data + (size_t)host.axes[0].stride[end] * number -
+    } else if (journey->task.mirrored[io]) {
+        transfer.host = data + (size_t)host.axes[0].stride[io] * number -
                         (size_t)(part.first + part.count - 1) * element;
         transfer.device =
             (char *)transfer.device + (size_t)(host.axes[0].length * chunking->count) * element;
@@ -111,27 +111,26 @@ static void add_side(const fft_journey *journey, tc_chunk *chunk, piece part, ff
 
 static void describe(void *context, tc_chunk *chunk) {
     const fft_journey *journey = context;
-    for (fft_end end = FFT_INPUT; end < FFT_ENDS; end++)
-        add_side(journey, chunk, piece_of(journey, chunk->index), end);
+    for (fft_io io = FFT_INPUT; io < FFT_IO; io++)
+        add_side(journey, chunk, piece_of(journey, chunk->index), io);
 }
 
 // ---- Kernels
 
-static tc_status mirror(const fft_journey *journey, int slot, piece part, fft_end end,
-                        void *stream) {
+static tc_status mirror(const fft_journey *journey, int slot, piece part, fft_io io, void *stream) {
     const fft_problem *problem = &journey->task.problem;
     uint64_t half_rows = (uint64_t)problem->axes[0].length / 2;
     uint64_t count = half_rows * (uint64_t)part.count;
-    fft_mirroring job = {.points = (uint32_t *)slot_side(journey, slot, end),
-                         .nyquist = part.first         ? FFT_NO_NYQUIST
-                                    : end == FFT_INPUT ? count - 1
-                                                       : 0,
+    fft_mirroring job = {.points = (uint32_t *)slot_side(journey, slot, io),
+                         .nyquist = part.first        ? FFT_NO_NYQUIST
+                                    : io == FFT_INPUT ? count - 1
+                                                      : 0,
                          .half_rows = (uint32_t)half_rows,
                          .row_points = (uint32_t)part.count,
                          .pitch = (uint32_t)journey->trip->chunking.count,
-                         .point_words = FFT_FORMAT_BYTES(problem->format[end]) / 2};
+                         .point_words = FFT_FORMAT_BYTES(problem->format[io]) / 2};
     return tc_device_launch(journey->device, &journey->trip->mirror,
-                            (uint32_t)tc_pieces(count, (size_t)2 * FFT_JOIN_POINTS), &job, stream,
+                            (uint32_t)tc_ceil_div(count, (size_t)2 * FFT_JOIN_POINTS), &job, stream,
                             true);
 }
 
@@ -146,12 +145,12 @@ static tc_status twiddle(const fft_journey *journey, int slot, piece part, void 
                          .first_row = (uint32_t)part.first,
                          .format = problem->format[FFT_OUTPUT]};
     return tc_device_launch(journey->device, &journey->trip->twiddle,
-                            (uint32_t)tc_pieces(job.count, FFT_JOIN_POINTS), &job, stream, true);
+                            (uint32_t)tc_ceil_div(job.count, FFT_JOIN_POINTS), &job, stream, true);
 }
 
 static tc_status compute(void *context, const tc_chunk *chunk, void *stream) {
     const fft_journey *journey = context;
-    const fft_task *task = &journey->task;
+    const fft_trip_problem *task = &journey->task;
     piece part = piece_of(journey, chunk->index);
     fft_call call = journey->call;
     call.in = slot_side(journey, chunk->slot, FFT_INPUT);

@@ -11,8 +11,8 @@ typedef struct {
     fft_problem problem;    // with the host's strides
     int64_t twiddle_points; // if set, result k of transform b turns by k * b / that of a circle
     // The side's transforms are columns of a whole spectrum, of which the host has the first half.
-    bool mirrored[FFT_ENDS];
-} fft_task;
+    bool mirrored[FFT_IO];
+} fft_trip_problem;
 
 // A chunk is `count` steps of the batch axis `cut`, with one of each slower axis.
 typedef struct {
@@ -21,8 +21,8 @@ typedef struct {
     int64_t count;
     int depth;
     // The last batch axis is the fastest, as on the host, so that copies move long rows.
-    bool in_columns[FFT_ENDS];
-    size_t side_bytes[FFT_ENDS];
+    bool in_columns[FFT_IO];
+    size_t side_bytes[FFT_IO];
     size_t bytes; // each slot's two sides, then the workspace
     size_t table_bytes;
 } fft_chunking;
@@ -31,7 +31,7 @@ typedef struct {
 size_t fft_chunkings_bytes(const fft_chunking *one, const fft_chunking *other);
 
 // The best chunking that fits `budget` beside `other`. If none does, the smallest.
-tc_status fft_chunking_choose(const fft_task *task, const tc_device *device, size_t budget,
+tc_status fft_chunking_choose(const fft_trip_problem *task, const tc_device *device, size_t budget,
                               const fft_chunking *other, fft_chunking *chunking);
 
 typedef struct {
@@ -40,7 +40,7 @@ typedef struct {
 } fft_chunk_axis;
 
 // The axes of a chunk's side in `problem`, fastest on the device first. Returns their number.
-int fft_chunk_axes(const fft_chunking *chunking, fft_problem *problem, fft_end end,
+int fft_chunk_axes(const fft_chunking *chunking, fft_problem *problem, fft_io io,
                    fft_chunk_axis axes[TC_TRANSFER_AXES]);
 
 typedef struct {
@@ -50,14 +50,14 @@ typedef struct {
 } fft_trip;
 
 // Sets the rest of a trip that has its chunking.
-tc_status fft_trip_load(fft_trip *trip, const fft_task *task, const tc_device *device);
+tc_status fft_trip_load(fft_trip *trip, const fft_trip_problem *task, const tc_device *device);
 
 typedef struct {
     const fft_trip *trip;
     const tc_device *device;
     tc_staging *staging;
-    fft_task task; // the planned one, but for the host's strides
-    fft_call call; // on host data, with all the device memory as its workspace
+    fft_trip_problem task; // the planned one, but for the host's strides
+    fft_call call;         // on host data, with all the device memory as its workspace
     size_t filter_bytes;
     tc_progress *progress;
     double done_before, done_after;

@@ -26,11 +26,11 @@ static bool has_wide_range(const fft_problem *problem) {
     return has_window(&problem->sides[FFT_INPUT]) || has_window(&problem->sides[FFT_OUTPUT]) ||
            is_cut(&problem->sides[FFT_OUTPUT]) || problem->flags_overflow ||
            problem->frames.window_per_call || fft_problem_filters(problem) ||
-           mix_problem_sums(problem) || problem->format[FFT_INPUT] != FFT_FP16 ||
+           smooth_problem_sums(problem) || problem->format[FFT_INPUT] != FFT_FP16 ||
            problem->format[FFT_OUTPUT] != FFT_FP16;
 }
 
-bool mix_is_needed(const fft_problem *problem) {
+bool smooth_is_needed(const fft_problem *problem) {
     int64_t points = fft_problem_points(problem);
     return fft_problem_filters(problem) || (points & (points - 1)) || problem->frames.hop ||
            problem->flags_overflow || problem->format[FFT_INPUT] > FFT_BF16 ||
@@ -40,7 +40,7 @@ bool mix_is_needed(const fft_problem *problem) {
 
 // A chirp of several passes leaves partial sums of no fixed size, and a half spectrum that is
 // unpacked, or not Hermitian for its padding, gives an imaginary part of none.
-static bool is_wide(const fft_problem *problem, const mix_cut *cut) {
+static bool is_wide(const fft_problem *problem, const smooth_cut *cut) {
     bool wide = has_wide_range(problem) ||
                 (problem->kind == FFT_C2R &&
                  (!cut->packed || (problem->rank > 1 && is_cut(&problem->sides[FFT_INPUT]))));
@@ -50,7 +50,7 @@ static bool is_wide(const fft_problem *problem, const mix_cut *cut) {
 }
 
 // Every pass must then write where it reads, or where nothing has yet to be read.
-static bool can_meet_in_output(const fft_problem *problem, const mix_job *job) {
+static bool can_meet_in_output(const fft_problem *problem, const smooth_job *job) {
     bool can = !job->wide && problem->kind != FFT_C2R && !problem->sides[FFT_OUTPUT].shifted &&
                (problem->out_of_place_only || !problem->sides[FFT_INPUT].shifted);
     for (int axis = 0; axis < problem->rank; axis++)
@@ -58,62 +58,63 @@ static bool can_meet_in_output(const fft_problem *problem, const mix_job *job) {
     return can;
 }
 
-static mix_job data_job(const fft_problem *problem, const mix_cut *cut,
-                        const mix_windows *windows) {
+static smooth_job data_job(const fft_problem *problem, const smooth_cut *cut,
+                           const fft_windows *windows) {
     const fft_filter *filter = &problem->filter;
-    mix_job job = {.kind = fft_problem_filters(problem) ? MIX_JOB_CONVOLUTION : MIX_JOB_TRANSFORM,
-                   .rank = problem->rank,
-                   .cut = *cut,
-                   .taps = 1,
-                   .transform_kind = problem->kind,
-                   .wide = is_wide(problem, cut),
-                   .gain = windows->gain,
-                   .power = problem->power,
-                   .varies = problem->frames.varies,
-                   .flags_overflow = problem->flags_overflow,
-                   .spectrum = -1,
-                   .channel_axis = filter->per_channel ? problem->batch_rank - 1 : -1,
-                   .batch = {1, 1, 1, problem->frames.hop ? problem->frames.count : cut->frames}};
+    smooth_job job = {
+        .kind = fft_problem_filters(problem) ? SMOOTH_JOB_CONVOLUTION : SMOOTH_JOB_TRANSFORM,
+        .rank = problem->rank,
+        .cut = *cut,
+        .taps = 1,
+        .transform_kind = problem->kind,
+        .wide = is_wide(problem, cut),
+        .gain = windows->gain,
+        .power = problem->power,
+        .varies = problem->frames.varies,
+        .flags_overflow = problem->flags_overflow,
+        .spectrum = -1,
+        .channel_axis = filter->per_channel ? problem->batch_rank - 1 : -1,
+        .batch = {1, 1, 1, problem->frames.hop ? problem->frames.count : cut->frames}};
     for (int axis = 0; axis < problem->rank; axis++) {
         job.lengths[axis] = problem->axes[axis].length;
         job.taps *= filter->taps[axis];
     }
     for (int axis = 0; axis < problem->batch_rank; axis++)
         job.batch[axis] = problem->batch[axis].length ? problem->batch[axis].length : 1;
-    for (fft_end end = FFT_INPUT; end < FFT_ENDS; end++)
-        job.views[end] = mix_caller_view(problem, cut, windows, end);
+    for (fft_io io = FFT_INPUT; io < FFT_IO; io++)
+        job.views[io] = fft_caller_view(problem, cut, windows, io);
     if (can_meet_in_output(problem, &job))
         job.between = job.views[FFT_OUTPUT];
     return job;
 }
 
-static mix_job spectrum_job(int rank, const mix_cut *cut, mix_view source, int64_t channels) {
-    return (mix_job){.kind = MIX_JOB_SPECTRUM,
-                     .rank = rank,
-                     .cut = *cut,
-                     .wide = true,
-                     .gain = 1,
-                     .spectrum = -1,
-                     .batch = {channels, 1, 1, 1},
-                     .views = {source}};
+static smooth_job spectrum_job(int rank, const smooth_cut *cut, fft_view source, int64_t channels) {
+    return (smooth_job){.kind = SMOOTH_JOB_SPECTRUM,
+                        .rank = rank,
+                        .cut = *cut,
+                        .wide = true,
+                        .gain = 1,
+                        .spectrum = -1,
+                        .batch = {channels, 1, 1, 1},
+                        .views = {source}};
 }
 
-static size_t spectrum_bytes(const mix_program *program) {
+static size_t spectrum_bytes(const smooth_program *program) {
     return aligned(
         (size_t)(program->steps[program->step_count - 1].spectrum_bytes * program->batch[0]));
 }
 
-static tc_status plan_course(const fft_problem *problem, const mix_cut *cut,
-                             const mix_windows *windows, const tc_device_limits *limits,
-                             mix_tables *tables, mix_course *course) {
-    mix_job job = data_job(problem, cut, windows);
-    if (mix_problem_sums(problem))
-        TC_TRY(mix_plan_sums(problem, limits, &job, &course->data));
-    TC_TRY(mix_plan_program(job, course->data.sum.rows, limits, tables, &course->data));
+static tc_status plan_course(const fft_problem *problem, const smooth_cut *cut,
+                             const fft_windows *windows, const tc_device_limits *limits,
+                             fft_tables *tables, smooth_course *course) {
+    smooth_job job = data_job(problem, cut, windows);
+    if (smooth_problem_sums(problem))
+        TC_TRY(smooth_plan_sums(problem, limits, &job, &course->data));
+    TC_TRY(smooth_plan_program(job, course->data.sum.rows, limits, tables, &course->data));
     if (fft_problem_filters(problem)) {
         int64_t channels = job.channel_axis < 0 ? 1 : job.batch[job.channel_axis];
-        job = spectrum_job(problem->rank, cut, mix_filter_view(problem, cut), channels);
-        TC_TRY(mix_plan_program(job, 0, limits, tables, &course->filter));
+        job = spectrum_job(problem->rank, cut, fft_filter_view(problem, cut), channels);
+        TC_TRY(smooth_plan_program(job, 0, limits, tables, &course->filter));
         course->sums_offset = spectrum_bytes(&course->filter);
     }
     if (fft_problem_takes_window(problem, FFT_INPUT))
@@ -125,32 +126,32 @@ static tc_status plan_course(const fft_problem *problem, const mix_cut *cut,
     return TC_OK;
 }
 
-static tc_status plan_chirp(const mix_axis_cut *axis, int64_t length, const mix_kernel *line,
-                            const tc_device_limits *limits, mix_tables *tables,
-                            mix_program *program) {
+static tc_status plan_chirp(const smooth_axis_cut *axis, int64_t length, const smooth_kernel *line,
+                            const tc_device_limits *limits, fft_tables *tables,
+                            smooth_program *program) {
     uint32_t one = 0;
     void *memory = NULL;
-    TC_TRY(mix_tables_add(tables, sizeof(float), &one, &memory));
+    TC_TRY(fft_tables_add(tables, sizeof(float), &one, &memory));
     *(float *)memory = 1;
-    mix_cut cut = {.axes = {*axis}, .group_count = 1, .frames = 1, .line = line};
+    smooth_cut cut = {.axes = {*axis}, .group_count = 1, .frames = 1, .line = line};
     const int64_t middle = line ? line->length / 2 : length - 1;
-    mix_job job = spectrum_job(1, &cut, mix_chirp_view(length, middle, one), 1);
-    return mix_plan_program(job, 0, limits, tables, program);
+    smooth_job job = spectrum_job(1, &cut, fft_chirp_view(length, middle, one), 1);
+    return smooth_plan_program(job, 0, limits, tables, program);
 }
 
 // The two passes chose their tiles apart. A line's spectrum has an order of its own.
-static tc_status check_spectra(const mix_plan *plan, const mix_course *course) {
+static tc_status check_spectra(const smooth_plan *plan, const smooth_course *course) {
     for (int i = 0; i < course->data.step_count; i++) {
-        const mix_step *step = &course->data.steps[i];
-        if (step->action != MIX_CONVOLVE)
+        const smooth_launch *step = &course->data.steps[i];
+        if (step->action != FFT_CONVOLVE)
             continue;
-        const mix_program *maker =
+        const smooth_program *maker =
             step->spectrum < 0 ? &course->filter : &plan->chirps[step->spectrum];
-        const mix_pass *made = &maker->steps[maker->step_count - 1].pass;
-        bool alike = made->spectrum_bytes == step->pass.spectrum_bytes;
-        for (uint32_t stage = 0; stage < step->pass.filter_stage; stage++)
-            alike &= made->stages[stage].radix == step->pass.stages[stage].radix &&
-                     made->stages[stage].stride == step->pass.stages[stage].stride;
+        const smooth_arguments *made = &maker->steps[maker->step_count - 1].args;
+        bool alike = made->spectrum_bytes == step->args.spectrum_bytes;
+        for (uint32_t stage = 0; stage < step->args.filter_stage; stage++)
+            alike &= made->stages[stage].radix == step->args.stages[stage].radix &&
+                     made->stages[stage].stride == step->args.stages[stage].stride;
         if (!alike)
             return TC_FAIL(TC_INTERNAL_ERROR,
                            "a spectrum does not lie as the tile that uses it does");
@@ -158,19 +159,19 @@ static tc_status check_spectra(const mix_plan *plan, const mix_course *course) {
     return TC_OK;
 }
 
-tc_status mix_make_plan(const fft_problem *problem, const tc_device_limits *limits,
-                        mix_plan *plan) {
+tc_status smooth_make_plan(const fft_problem *problem, const tc_device_limits *limits,
+                           smooth_plan *plan) {
     bool in_place_differs =
         !problem->out_of_place_only &&
         (problem->pads_in_place || (fft_problem_filters(problem) && problem->rank == 1));
-    *plan = (mix_plan){.problem = *problem, .course_count = 1 + in_place_differs};
-    mix_windows windows;
-    mix_cut cut = {0};
-    TC_TRY(mix_copy_windows(problem, &plan->tables, &windows));
+    *plan = (smooth_plan){.problem = *problem, .course_count = 1 + in_place_differs};
+    fft_windows windows;
+    smooth_cut cut = {0};
+    TC_TRY(fft_copy_windows(problem, &plan->tables, &windows));
     for (int i = 0; i < plan->course_count; i++) {
         fft_problem placed = fft_problem_placed(problem, i);
-        mix_course *course = &plan->courses[i];
-        TC_TRY(mix_cut_problem(&placed, i, limits, &cut));
+        smooth_course *course = &plan->courses[i];
+        TC_TRY(smooth_cut_problem(&placed, i, limits, &cut));
         TC_TRY(plan_course(&placed, &cut, &windows, limits, &plan->tables, course));
         if (!fft_problem_transforms(problem))
             course->workspace_bytes = 0;
@@ -191,12 +192,12 @@ tc_status mix_make_plan(const fft_problem *problem, const tc_device_limits *limi
     return TC_OK;
 }
 
-void mix_free_plan(mix_plan *plan) {
+void smooth_free_plan(smooth_plan *plan) {
     for (int i = 0; i < plan->course_count; i++) {
-        mix_free_program(&plan->courses[i].filter);
-        mix_free_program(&plan->courses[i].data);
+        smooth_free_program(&plan->courses[i].filter);
+        smooth_free_program(&plan->courses[i].data);
     }
     for (int axis = 0; axis < FFT_MAX_RANK; axis++)
-        mix_free_program(&plan->chirps[axis]);
-    mix_tables_free(&plan->tables);
+        smooth_free_program(&plan->chirps[axis]);
+    fft_tables_free(&plan->tables);
 }

@@ -1,36 +1,36 @@
 #include "fft/problem/problem.h"
 
-bool fft_problem_is_real(const fft_problem *problem, fft_end end) {
-    if (end == FFT_OUTPUT && problem->power)
+bool fft_problem_is_real(const fft_problem *problem, fft_io io) {
+    if (io == FFT_OUTPUT && problem->power)
         return true;
-    return problem->kind == FFT_R2R || problem->kind == (end == FFT_INPUT ? FFT_R2C : FFT_C2R);
+    return problem->kind == FFT_R2R || problem->kind == (io == FFT_INPUT ? FFT_R2C : FFT_C2R);
 }
 
-int64_t fft_problem_whole_length(const fft_problem *problem, int axis, fft_end end) {
+int64_t fft_problem_whole_length(const fft_problem *problem, int axis, fft_io io) {
     int64_t length = problem->axes[axis].length;
-    if (fft_problem_filters(problem) && !problem->filter.circular && end == FFT_OUTPUT)
+    if (fft_problem_filters(problem) && !problem->filter.circular && io == FFT_OUTPUT)
         return length + problem->filter.taps[axis] - 1;
-    bool halved = problem->kind == (end == FFT_INPUT ? FFT_C2R : FFT_R2C);
+    bool halved = problem->kind == (io == FFT_INPUT ? FFT_C2R : FFT_R2C);
     return halved && axis == problem->rank - 1 ? length / 2 + 1 : length;
 }
 
-int64_t fft_problem_length(const fft_problem *problem, int axis, fft_end end) {
-    int64_t length = problem->sides[end].length[axis];
-    return length ? length : fft_problem_whole_length(problem, axis, end);
+int64_t fft_problem_length(const fft_problem *problem, int axis, fft_io io) {
+    int64_t length = problem->sides[io].length[axis];
+    return length ? length : fft_problem_whole_length(problem, axis, io);
 }
 
-int64_t fft_problem_stored_length(const fft_problem *problem, int axis, fft_end end) {
-    if (problem->frames.hop && problem->frames.signal == end)
+int64_t fft_problem_stored_length(const fft_problem *problem, int axis, fft_io io) {
+    if (problem->frames.hop && problem->frames.signal == io)
         return problem->frames.signal_length;
-    return fft_problem_length(problem, axis, end);
+    return fft_problem_length(problem, axis, io);
 }
 
-bool fft_problem_stores_frames(const fft_problem *problem, fft_end end) {
-    return problem->frames.hop && problem->frames.signal != end && !problem->frames.summed;
+bool fft_problem_stores_frames(const fft_problem *problem, fft_io io) {
+    return problem->frames.hop && problem->frames.signal != io && !problem->frames.summed;
 }
 
-int fft_problem_element_numbers(const fft_problem *problem, fft_end end) {
-    return fft_problem_is_real(problem, end) || problem->sides[end].plane ? 1 : 2;
+int fft_problem_element_numbers(const fft_problem *problem, fft_io io) {
+    return fft_problem_is_real(problem, io) || problem->sides[io].plane ? 1 : 2;
 }
 
 int64_t fft_problem_points(const fft_problem *problem) {
@@ -48,26 +48,26 @@ int64_t fft_problem_transforms(const fft_problem *problem) {
 }
 
 // `like` is the side whose rows give the length of this one's.
-static void make_side_dense(fft_problem *problem, fft_end end, fft_end like) {
+static void make_side_dense(fft_problem *problem, fft_io io, fft_io like) {
     int last = problem->rank - 1;
-    problem->axes[last].stride[end] = fft_problem_element_numbers(problem, end);
+    problem->axes[last].stride[io] = fft_problem_element_numbers(problem, io);
     int64_t stride =
         fft_problem_stored_length(problem, last, like) * fft_problem_element_numbers(problem, like);
     for (int axis = last - 1; axis >= 0; axis--) {
-        problem->axes[axis].stride[end] = stride;
-        stride *= fft_problem_length(problem, axis, end);
+        problem->axes[axis].stride[io] = stride;
+        stride *= fft_problem_length(problem, axis, io);
     }
-    if (fft_problem_stores_frames(problem, end)) {
+    if (fft_problem_stores_frames(problem, io)) {
         problem->frames.stride = stride;
         stride *= problem->frames.count;
     }
     for (int axis = problem->batch_rank - 1; axis >= 0; axis--) {
-        problem->batch[axis].stride[end] = stride;
+        problem->batch[axis].stride[io] = stride;
         if (problem->batch[axis].length)
             stride = fft_saturated_product(stride, problem->batch[axis].length);
     }
-    if (problem->sides[end].plane)
-        problem->sides[end].plane = stride;
+    if (problem->sides[io].plane)
+        problem->sides[io].plane = stride;
 }
 
 void fft_problem_make_dense(fft_problem *problem) {
@@ -77,28 +77,28 @@ void fft_problem_make_dense(fft_problem *problem) {
 }
 
 void fft_problem_close_up(fft_problem *problem) {
-    for (fft_end end = FFT_INPUT; end < FFT_ENDS; end++) {
-        const int64_t plane = problem->sides[end].plane;
-        if (problem->frames.dense[end])
-            make_side_dense(problem, end, end);
-        problem->sides[end].plane = plane;
+    for (fft_io io = FFT_INPUT; io < FFT_IO; io++) {
+        const int64_t plane = problem->sides[io].plane;
+        if (problem->frames.dense[io])
+            make_side_dense(problem, io, io);
+        problem->sides[io].plane = plane;
     }
 }
 
 fft_problem fft_problem_placed(const fft_problem *problem, bool in_place) {
     fft_problem placed = *problem;
     if (in_place && problem->pads_in_place) {
-        fft_end real = problem->kind == FFT_R2C ? FFT_INPUT : FFT_OUTPUT;
+        fft_io real = problem->kind == FFT_R2C ? FFT_INPUT : FFT_OUTPUT;
         make_side_dense(&placed, real, real == FFT_INPUT ? FFT_OUTPUT : FFT_INPUT);
     }
     return placed;
 }
 
 static bool steps_evenly(const fft_span *slow, const fft_span *fast) {
-    for (fft_end end = FFT_INPUT; end < FFT_ENDS; end++) {
+    for (fft_io io = FFT_INPUT; io < FFT_IO; io++) {
         int64_t whole = 0;
-        if (__builtin_mul_overflow(fast->stride[end], fast->length, &whole) ||
-            whole != slow->stride[end])
+        if (__builtin_mul_overflow(fast->stride[io], fast->length, &whole) ||
+            whole != slow->stride[io])
             return false;
     }
     return true;

@@ -21,7 +21,7 @@ typedef enum { FFT_C2C, FFT_R2C, FFT_C2R, FFT_R2R } fft_kind; // the last only w
 // Every stride counts real numbers of its side's format.
 typedef struct {
     int64_t length;
-    int64_t stride[FFT_ENDS]; // even on an interleaved complex side; never negative
+    int64_t stride[FFT_IO]; // even on an interleaved complex side; never negative
 } fft_span;
 
 // What one side does besides plain loading or storing. All zero is nothing.
@@ -40,13 +40,13 @@ typedef struct {
     int64_t signal_length;
     int64_t first;  // where frame 0 starts in the signal: 0, or less
     int64_t stride; // from frame to frame on the other side, unless they are summed
-    fft_end signal; // FFT_OUTPUT is overlap-add
+    fft_io signal;  // FFT_OUTPUT is overlap-add
     bool reflects;  // no frame then reaches further out than one mirror image
     bool summed;    // with power only
     bool divides;   // by the overlap-added squares of the output's window, where that is not 0
     bool window_per_call; // the signal's side has a window, which each call brings
     bool varies;          // a call may bring fewer frames and a shorter signal
-    bool dense[FFT_ENDS]; // that side's batch strides then follow the call's lengths
+    bool dense[FFT_IO];   // that side's batch strides then follow the call's lengths
 } fft_frames;
 
 // With a filter the axes are the data's, and the output's `start` and `length` pick from the whole
@@ -64,7 +64,7 @@ typedef struct {
 // values on the complex side.
 typedef struct {
     fft_kind kind;
-    fft_format format[FFT_ENDS];
+    fft_format format[FFT_IO];
     int rank;
     fft_span axes[FFT_MAX_RANK];
     int batch_rank; // at least 1; only the first may have length 0
@@ -75,7 +75,7 @@ typedef struct {
     // of one size and all their values; there are no frames, no power and no linear filter.
     bool out_of_place_only;
 
-    fft_side_options sides[FFT_ENDS];
+    fft_side_options sides[FFT_IO];
     float input_offset;  // of integers
     bool power;          // the output is real FP32
     bool flags_overflow; // calls may bring a flag
@@ -95,16 +95,16 @@ void fft_problem_close_up(fft_problem *problem);
 fft_problem fft_problem_placed(const fft_problem *problem, bool in_place);
 
 // Whether the side's elements are single numbers.
-bool fft_problem_is_real(const fft_problem *problem, fft_end end);
+bool fft_problem_is_real(const fft_problem *problem, fft_io io);
 // How many values the axis has on that side before any padding or crop, and with them.
-int64_t fft_problem_whole_length(const fft_problem *problem, int axis, fft_end end);
-int64_t fft_problem_length(const fft_problem *problem, int axis, fft_end end);
+int64_t fft_problem_whole_length(const fft_problem *problem, int axis, fft_io io);
+int64_t fft_problem_length(const fft_problem *problem, int axis, fft_io io);
 // The same as it lies in memory, which on a side that holds signals is their length.
-int64_t fft_problem_stored_length(const fft_problem *problem, int axis, fft_end end);
+int64_t fft_problem_stored_length(const fft_problem *problem, int axis, fft_io io);
 // Whether the side has an axis of frames, between the batch and the values.
-bool fft_problem_stores_frames(const fft_problem *problem, fft_end end);
+bool fft_problem_stores_frames(const fft_problem *problem, fft_io io);
 // The numbers in one element that lie next to each other: 2 if complex and interleaved, or else 1.
-int fft_problem_element_numbers(const fft_problem *problem, fft_end end);
+int fft_problem_element_numbers(const fft_problem *problem, fft_io io);
 int64_t fft_problem_points(const fft_problem *problem);
 // The batch's size, in which a signal counts once.
 int64_t fft_problem_transforms(const fft_problem *problem);
@@ -113,8 +113,8 @@ static inline bool fft_problem_filters(const fft_problem *problem) {
     return problem->filter.taps[0] > 0;
 }
 
-static inline bool fft_problem_takes_window(const fft_problem *problem, fft_end end) {
-    return problem->frames.window_per_call && problem->frames.signal == end;
+static inline bool fft_problem_takes_window(const fft_problem *problem, fft_io io) {
+    return problem->frames.window_per_call && problem->frames.signal == io;
 }
 
 // Both operands are at least 0.

@@ -49,7 +49,7 @@ static float larger(float a, float b) {
 }
 
 // The signs are those of sm_86 and later, so that a kernel which relies on none shows it here.
-uint32_t tc_larger_bf16(uint32_t a, uint32_t b) {
+uint32_t tc_absmax_bf16x2(uint32_t a, uint32_t b) {
     float x[2];
     float y[2];
     tc_unpack_bf16(a & 0x7fff7fffU, &x[0], &x[1]);
@@ -57,7 +57,7 @@ uint32_t tc_larger_bf16(uint32_t a, uint32_t b) {
     return tc_pack_bf16(larger(x[0], y[0]), larger(x[1], y[1])) | ((a ^ b) & 0x80008000U);
 }
 
-uint32_t tc_larger_halves(uint32_t a, uint32_t b) {
+uint32_t tc_absmax_f16x2(uint32_t a, uint32_t b) {
     float x[2];
     float y[2];
     tc_unpack(a, &x[0], &x[1]);

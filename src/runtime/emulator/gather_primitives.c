@@ -53,13 +53,13 @@ uint64_t tc_emu_global_load_long(const uint64_t *from, int line) {
     return low | (uint64_t)tc_emu_global_load((const uint32_t *)from + 1, line) << 32;
 }
 
-void tc_emu_fetch_or_zero(uint32_t offset, const void *from, int count, bool present, int line) {
+void tc_emu_cp_async_or_zero(uint32_t offset, const void *from, int count, bool present, int line) {
     static const _Alignas(16) uint32_t zeros[4];
-    tc_emu_fetch(offset, present ? from : zeros, count, line);
+    tc_emu_cp_async(offset, present ? from : zeros, count, line);
 }
 
 // A transfer of no words ends a batch.
-void tc_emu_fetch_end_batch(int line) {
+void tc_emu_cp_async_commit(int line) {
     emu_transfers *fetches = &tc_emu_running->fetches;
     if (fetches->count == fetches->capacity)
         fetches->items =
@@ -67,7 +67,7 @@ void tc_emu_fetch_end_batch(int line) {
     fetches->items[fetches->count++] = (emu_transfer){.line = line};
 }
 
-void tc_fetch_wait_batches(int pending) {
+void tc_cp_async_wait_group(int pending) {
     emu_transfers *fetches = &tc_emu_running->fetches;
     size_t due = fetches->count;
     while (due > 0 && (fetches->items[due - 1].count > 0 || pending-- > 0))
@@ -80,10 +80,10 @@ void tc_fetch_wait_batches(int pending) {
 }
 
 // A launch's threads take turns on one host thread, so these two are atomic as they stand.
-void tc_global_raise(uint32_t *most, uint32_t value) {
+void tc_global_atomic_max(uint32_t *most, uint32_t value) {
     *most = value > *most ? value : *most;
 }
 
-void tc_global_add_long(uint64_t *total, uint64_t value) {
+void tc_global_atomic_add(uint64_t *total, uint64_t value) {
     *total += value;
 }

@@ -89,7 +89,7 @@ void tc_emu_shared_store(uint32_t offset, const uint32_t *words, int count, int 
     copy_words(shared_words(thread, thread->block, offset, count, line), words, count);
 }
 
-void tc_emu_shared_raise(uint32_t offset, uint32_t value, int line) {
+void tc_emu_shared_atomic_max(uint32_t offset, uint32_t value, int line) {
     emu_thread *thread = tc_emu_running;
     uint32_t *word = shared_words(thread, thread->block, offset, 1, line);
     *word = value > *word ? value : *word;
@@ -178,7 +178,7 @@ void tc_emu_global_store(void *to, const uint32_t *words, int count, int line) {
     copy_words(to, words, count);
 }
 
-void tc_emu_fetch(uint32_t offset, const void *from, int count, int line) {
+void tc_emu_cp_async(uint32_t offset, const void *from, int count, int line) {
     emu_thread *thread = tc_emu_running;
     if (count != 1 && count != 4)
         EMU_FAULT(thread, line, "a fetch of %d words, where only 1 or 4 exist", count);
@@ -197,7 +197,7 @@ void tc_emu_prefetch(const void *from, uint32_t bytes, int line) {
     (void)range[bytes - 1];
 }
 
-void tc_fetch_wait(void) {
+void tc_cp_async_wait(void) {
     tc_emu_land(&tc_emu_running->fetches);
 }
 

@@ -51,7 +51,7 @@ static tc_status reserve_staging(const pipeline *line, slot *place) {
                 used +=
                     tc_round_up(transfer->width * tc_transfer_rows(transfer), STAGING_ALIGNMENT);
         }
-        needed = tc_larger(needed, used);
+        needed = tc_max(needed, used);
     }
     void **memory = &line->staging->memory[place->chunk.slot];
     size_t *bytes = &line->staging->bytes[place->chunk.slot];
@@ -80,7 +80,7 @@ static tc_status queue_copies(const pipeline *line, const slot *place, tc_direct
         size_t width = transfer->width;
         size_t rows = tc_transfer_rows(transfer);
         size_t host_pitch = staged || rows == 1 ? width : transfer->axes[0].step;
-        size_t device_pitch = tc_larger(transfer->device_pitch, width);
+        size_t device_pitch = tc_max(transfer->device_pitch, width);
         if (host_pitch == width && device_pitch == width) {
             width *= rows;
             rows = 1;
@@ -125,7 +125,7 @@ static tc_status run_chunks(pipeline *line, size_t *finished) {
     const tc_job *job = line->job;
     size_t wanted = job->chunks;
     for (size_t started = 0; *finished < wanted;) {
-        for (; started < tc_smaller(wanted, *finished + (size_t)job->depth); started++)
+        for (; started < tc_min(wanted, *finished + (size_t)job->depth); started++)
             TC_TRY(start_chunk(line, started));
         TC_TRY(finish_chunk(line, *finished));
         ++*finished;

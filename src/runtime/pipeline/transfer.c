@@ -70,7 +70,7 @@ static void *copy_share(void *argument) {
             rows_in_line = line - row % line;
         }
         char *host = (char *)transfer->host + offset + column;
-        size_t bytes = tc_smaller(transfer->width - column, part->end - at);
+        size_t bytes = tc_min(transfer->width - column, part->end - at);
         if (part->direction == TC_UPLOAD)
             memcpy(part->packed + at, host, bytes);
         else
@@ -81,9 +81,9 @@ static void *copy_share(void *argument) {
 }
 
 static size_t threads_for(size_t bytes) {
-    size_t wanted = tc_smaller(bytes / LEAST_THREAD_BYTES, MOST_THREADS);
+    size_t wanted = tc_min(bytes / LEAST_THREAD_BYTES, MOST_THREADS);
     long cores = wanted > 1 ? sysconf(_SC_NPROCESSORS_ONLN) : 1;
-    return cores > 1 ? tc_smaller(wanted, (size_t)cores) : 1;
+    return cores > 1 ? tc_min(wanted, (size_t)cores) : 1;
 }
 
 void tc_transfer_stage(const tc_transfer *transfer, tc_direction direction, void *packed) {

@@ -38,7 +38,7 @@ TC_DEVICE void fetch_step(const sparse_product_arguments *job, sparse_tile_place
                     next->channel);
         advance(job, next);
     }
-    tc_fetch_end_batch();
+    tc_cp_async_commit();
 }
 
 // Adds the offsets of one word of the masks. Lane l has the mask of group l % GROUPS.
@@ -47,20 +47,20 @@ TC_DEVICE void add_offsets(const sparse_product_arguments *job, sparse_tile_plac
     step now = {tc_warp_or(group_mask), 0, 0};
     step next = now;
     fetch_input_rows(&job->schedule, tile, first_offset, now.offsets);
-    tc_fetch_wait();
+    tc_cp_async_wait();
     tc_block_sync();
     TC_ROLLED
     for (int i = 0; i < STAGES - 1; i++)
         fetch_step(job, tile, first_offset, &next);
     while (now.offsets) {
         uint32_t groups = tc_vote(group_mask >> tc_lowest_bit(now.offsets) & 1U);
-        tc_fetch_wait_batches(STAGES - 2);
+        tc_cp_async_wait_group(STAGES - 2);
         tc_block_sync();
         fetch_step(job, tile, first_offset, &next);
         multiply(now.stage, groups, sums);
         advance(job, &now);
     }
-    tc_fetch_wait();
+    tc_cp_async_wait();
     tc_block_sync();
 }
 

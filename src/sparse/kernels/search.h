@@ -163,8 +163,8 @@ TC_DEVICE void body(const sparse_search_arguments *job) {
         const uint64_t *targets = job->targets.keys + (start + 2 * lane);
         TC_UNROLL
         for (uint32_t i = 0; i < SPARSE_BLOCK_KEYS; i += 64)
-            tc_fetch(block + 16 * lane + 8 * i, targets + i, 4);
-        tc_fetch_wait();
+            tc_cp_async(block + 16 * lane + 8 * i, targets + i, 4);
+        tc_cp_async_wait();
         tc_warp_sync();
         answer(job, column, first + lane, block, start, queries);
         tc_warp_sync();

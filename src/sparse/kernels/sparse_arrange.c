@@ -62,8 +62,8 @@ TC_DEVICE void body(const sparse_group_arguments *job) {
     for (uint32_t lanes = 1; lanes < 32; lanes *= 2)
         counts += tc_shuffle(counts, lanes);
     if (slot % 32 < 2)
-        tc_global_add_long(slot % 32 ? &job->totals->padded_pairs : &job->totals->pairs,
-                           slot % 32 ? counts >> 16 : counts & 0xffffU);
+        tc_global_atomic_add(slot % 32 ? &job->totals->padded_pairs : &job->totals->pairs,
+                             slot % 32 ? counts >> 16 : counts & 0xffffU);
 }
 
 SPARSE_KERNEL(sparse_arrange, sparse_group_arguments)

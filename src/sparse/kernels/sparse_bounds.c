@@ -25,7 +25,7 @@ TC_DEVICE void body(const sparse_coords_arguments *job) {
         mine = lane == i ? most : mine;
     }
     if (lane < 2 * SPARSE_AXES)
-        tc_global_raise((uint32_t *)job->extremes + lane, mine);
+        tc_global_atomic_max((uint32_t *)job->extremes + lane, mine);
 }
 
 SPARSE_KERNEL(sparse_bounds, sparse_coords_arguments)

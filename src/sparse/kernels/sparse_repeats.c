@@ -8,7 +8,7 @@ TC_DEVICE void body(const sparse_repeats_arguments *job) {
         return;
     uint64_t before = tc_global_load_long(keys + position - 1);
     if (tc_global_load_long(keys + position) == before)
-        tc_global_raise(job->repeat, position);
+        tc_global_atomic_max(job->repeat, position);
 }
 
 SPARSE_KERNEL(sparse_repeats, sparse_repeats_arguments)

@@ -33,7 +33,7 @@ TC_DEVICE void fetch_chunk(uint32_t offset, const uint16_t *from, int32_t halves
     TC_UNROLL
     for (int i = 0; i < 8; i += (int)access) {
         if (access != SPARSE_HALVES)
-            tc_fetch_or_zero(offset + 2 * i, from + i, (int)access / 2, i < halves);
+            tc_cp_async_or_zero(offset + 2 * i, from + i, (int)access / 2, i < halves);
         else if (i < halves)
             words[i / 2] |= tc_global_load_half(from + i) << 16 * (i % 2);
     }
@@ -51,15 +51,15 @@ TC_DEVICE void fetch_input_rows(const sparse_schedule *schedule, sparse_tile_pla
     for (uint32_t i = 0; i < SPARSE_MASK_OFFSETS; i += AT_ONCE) {
         uint32_t bit = i + tc_thread() / CHUNKS;
         if (mask >> bit & 1U)
-            tc_fetch(INPUT_ROWS_AT + 4 * ROWS * bit + 16 * chunk,
-                     rows + (size_t)(first_offset + bit) * schedule->slots, 4);
+            tc_cp_async(INPUT_ROWS_AT + 4 * ROWS * bit + 16 * chunk,
+                        rows + (size_t)(first_offset + bit) * schedule->slots, 4);
     }
 }
 
 TC_DEVICE void fetch_output_rows(const sparse_schedule *schedule, sparse_tile_place tile) {
     if (tc_thread() < ROWS / 4)
-        tc_fetch(OUTPUT_ROWS_AT + 16 * tc_thread(),
-                 schedule->output_rows + tile.slot + 4 * tc_thread(), 4);
+        tc_cp_async(OUTPUT_ROWS_AT + 16 * tc_thread(),
+                    schedule->output_rows + tile.slot + 4 * tc_thread(), 4);
 }
 
 // DEPTH channels from `channel` on, of the rows that feed the tile through the offset `bit`.

@@ -220,8 +220,8 @@ TC_DEVICE void stencil_decode_body(const stencil_coding *job) {
         return;
     bit_stream stream = {0, 0, 4 * tc_thread()};
     for (uint32_t w = 0; w < job->words; w++)
-        tc_fetch(stream.at + w * WORD_STEP, place.packed + (uint64_t)w * job->cubes, 1);
-    tc_fetch_wait();
+        tc_cp_async(stream.at + w * WORD_STEP, place.packed + (uint64_t)w * job->cubes, 1);
+    tc_cp_async_wait();
 
     cube_header header;
     band_code codes[BANDS];

@@ -164,18 +164,18 @@ TC_DEVICE void stencil_step_body(const stencil_step *step) {
     TC_ROLLED
     for (int32_t z = first - RADIUS - 1; z < end + RADIUS; z++) {
         uint32_t other = STAGE_BYTES - stage;
-        tc_fetch_wait();
+        tc_cp_async_wait();
         tc_block_sync();
         if (own.cells && z + 1 >= 0 && z + 1 < grid->nz && z + 1 < end + RADIUS)
-            tc_fetch(other + own.in_stage, step->now + offset_of(grid, ahead, own), 4);
+            tc_cp_async(other + own.in_stage, step->now + offset_of(grid, ahead, own), 4);
         if (halo.cells && z + 1 >= first && z + 1 < end)
-            tc_fetch(other + halo.in_stage, step->now + offset_of(grid, ahead, halo), 4);
+            tc_cp_async(other + halo.in_stage, step->now + offset_of(grid, ahead, halo), 4);
         if (own.cells && z + 1 >= first + RADIUS && z + 1 < end + RADIUS) {
             uint64_t offset = offset_of(grid, ahead - RADIUS, own);
             if (step->order == 2)
-                tc_fetch(other + mine + PREVIOUS_AT, step->next + offset, 4);
+                tc_cp_async(other + mine + PREVIOUS_AT, step->next + offset, 4);
             if (step->factors)
-                tc_fetch(other + mine + FACTORS_AT, step->factors + offset, 4);
+                tc_cp_async(other + mine + FACTORS_AT, step->factors + offset, 4);
         }
         if (own.cells) {
             real values[LANES] = {0};

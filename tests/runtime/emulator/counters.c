@@ -54,8 +54,8 @@ LOOP_TEST(wavefronts_follow_the_hardware_rule, 0, COUNT(patterns)) {
 static void move_a_little(uint32_t *scratch) {
     uint32_t words[4];
     float d[8] = {0};
-    tc_fetch(16 * tc_thread(), scratch, 4);
-    tc_fetch_wait();
+    tc_cp_async(16 * tc_thread(), scratch, 4);
+    tc_cp_async_wait();
     tc_table_load(words, scratch);
     tc_mma(d, words, words);
     tc_shared_store(4 * tc_thread(), words, 1);

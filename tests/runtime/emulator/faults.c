@@ -14,7 +14,7 @@ static void past_shared(uint32_t *scratch) {
 }
 
 static void before_shared(uint32_t *scratch) {
-    tc_fetch(0U - 16, scratch, 4);
+    tc_cp_async(0U - 16, scratch, 4);
 }
 
 static void three_words(uint32_t *scratch) {
@@ -22,7 +22,7 @@ static void three_words(uint32_t *scratch) {
 }
 
 static void two_word_fetch(uint32_t *scratch) {
-    tc_fetch(0, scratch, 2);
+    tc_cp_async(0, scratch, 2);
 }
 
 static void misaligned_store(uint32_t *scratch) {
@@ -30,7 +30,7 @@ static void misaligned_store(uint32_t *scratch) {
 }
 
 static void misaligned_fetch(uint32_t *scratch) {
-    tc_fetch(0, scratch + 2, 4);
+    tc_cp_async(0, scratch + 2, 4);
 }
 
 static void misaligned_table(uint32_t *scratch) {
@@ -42,7 +42,7 @@ static void null_store(uint32_t *scratch) {
 }
 
 static void fetch_never_awaited(uint32_t *scratch) {
-    tc_fetch(0, scratch, 1);
+    tc_cp_async(0, scratch, 1);
 }
 
 static void lane_skips_barrier(uint32_t *scratch) {

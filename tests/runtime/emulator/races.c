@@ -42,12 +42,12 @@ static void no_warp_barrier(uint32_t *scratch) {
 }
 
 static void read_before_the_fetch_is_awaited(uint32_t *scratch) {
-    tc_fetch(4 * tc_thread(), scratch + SOURCE, 1);
+    tc_cp_async(4 * tc_thread(), scratch + SOURCE, 1);
     if (mended)
-        tc_fetch_wait();
+        tc_cp_async_wait();
     tc_block_sync();
     show(scratch, tc_thread());
-    tc_fetch_wait();
+    tc_cp_async_wait();
 }
 
 static void fetch_over_what_is_still_needed(uint32_t *scratch) {
@@ -56,19 +56,19 @@ static void fetch_over_what_is_still_needed(uint32_t *scratch) {
     show(scratch, tc_thread() ^ 32);
     if (mended)
         tc_block_sync();
-    tc_fetch(4 * tc_thread(), scratch + SOURCE, 1);
+    tc_cp_async(4 * tc_thread(), scratch + SOURCE, 1);
     tc_block_sync();
-    tc_fetch_wait();
+    tc_cp_async_wait();
 }
 
 static void overwrite_a_source_in_flight(uint32_t *scratch) {
     const uint32_t zero = 0;
     uint32_t *source = &scratch[SOURCE + tc_block() * SMALL_THREADS + tc_thread()];
-    tc_fetch(4 * tc_thread(), source, 1);
+    tc_cp_async(4 * tc_thread(), source, 1);
     if (mended)
-        tc_fetch_wait();
+        tc_cp_async_wait();
     tc_global_store(source, &zero, 1);
-    tc_fetch_wait();
+    tc_cp_async_wait();
     show(scratch, tc_thread());
 }
 

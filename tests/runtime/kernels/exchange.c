@@ -34,8 +34,8 @@ TC_DEVICE void body(const trial_arguments *arguments) {
     size_t place = (size_t)tc_block() * BLOCK_WORDS + (size_t)tc_thread() * WORDS;
     uint32_t words[WORDS];
     for (uint32_t i = 0; i < WORDS; i += 4)
-        tc_fetch(4 * (tc_thread() * WORDS + i), arguments->in + place + i, 4);
-    tc_fetch_wait();
+        tc_cp_async(4 * (tc_thread() * WORDS + i), arguments->in + place + i, 4);
+    tc_cp_async_wait();
     receive(words);
     if (arguments->kind == TRIAL_GATHER)
         gather(words, arguments->cluster_blocks);

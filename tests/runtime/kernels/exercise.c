@@ -17,8 +17,8 @@ TC_DEVICE size_t place(uint32_t block, uint32_t thread) {
 
 TC_DEVICE void load(uint32_t *words, const uint32_t *from) {
     for (uint32_t i = 0; i < WORDS; i += 4)
-        tc_fetch(slot(tc_thread(), i), from + i, 4);
-    tc_fetch_wait();
+        tc_cp_async(slot(tc_thread(), i), from + i, 4);
+    tc_cp_async_wait();
     for (uint32_t i = 0; i < WORDS; i += 4)
         tc_shared_load(words + i, slot(tc_thread(), i), 4);
 }
@@ -116,8 +116,8 @@ TC_DEVICE void extend_chain(const trial_arguments *arguments) {
 TC_DEVICE void copy_narrow(uint32_t *out, const uint32_t *in) {
     uint32_t words[WORDS];
     for (uint32_t i = 0; i < WORDS; i++)
-        tc_fetch(slot(tc_thread(), WORDS - 1 - i), in + i, 1);
-    tc_fetch_wait();
+        tc_cp_async(slot(tc_thread(), WORDS - 1 - i), in + i, 1);
+    tc_cp_async_wait();
     for (uint32_t i = 0; i < WORDS; i += 4) {
         tc_shared_load(words + i, slot(tc_thread(), i), 4);
         tc_global_store(out + i, words + i, 2);
@@ -128,10 +128,10 @@ TC_DEVICE void copy_narrow(uint32_t *out, const uint32_t *in) {
 
 TC_DEVICE void copy_streaming(uint32_t *out, const uint32_t *in) {
     uint32_t words[WORDS];
-    tc_prefetch(in + 1, 4 * (WORDS - 4));
+    tc_prefetch_l2_bulk(in + 1, 4 * (WORDS - 4));
     for (uint32_t i = 0; i < WORDS; i += 4)
-        tc_fetch(slot(tc_thread(), i), in + i, 4);
-    tc_fetch_wait();
+        tc_cp_async(slot(tc_thread(), i), in + i, 4);
+    tc_cp_async_wait();
     for (uint32_t i = 0; i < WORDS; i += 4)
         tc_shared_load(words + i, slot(tc_thread(), i), 4);
     for (uint32_t i = 0; i < WORDS; i += 8) {
@@ -158,7 +158,7 @@ TC_DEVICE void compute_in_bf16(uint32_t *words) {
         float pair[2];
         tc_unpack_bf16(words[i], &pair[0], &pair[1]);
         words[i] = tc_multiply_bf16(words[i], words[i + 1]);
-        words[i + 1] = tc_larger_bf16(words[i + 2], words[i + 3]) & 0x7fff7fffU;
+        words[i + 1] = tc_absmax_bf16x2(words[i + 2], words[i + 3]) & 0x7fff7fffU;
         words[i + 2] = tc_pack_bf16(1.5F * pair[0], 1.5F * pair[1]);
     }
 }
@@ -168,7 +168,7 @@ TC_DEVICE void use_formats(uint32_t *out, const uint32_t *in) {
     const bool wanted = tc_thread() % 3 != 0;
     const uint32_t own = slot(tc_thread(), 0);
     uint32_t words[WORDS];
-    tc_global_foresee(in);
+    tc_prefetch_l2(in);
     tc_global_read(words, in, 16);
     tc_global_read(words + 4, in + 4, 8);
     tc_global_read(words + 6, (const uint8_t *)in + 25, 1);
@@ -179,10 +179,10 @@ TC_DEVICE void use_formats(uint32_t *out, const uint32_t *in) {
     for (int i = 0; i < 3; i++)
         words[i] &= 0xbfffbfffU;
     words[10] = tc_multiply_add_halves(words[0], words[1], words[2]);
-    words[11] = tc_larger_halves(words[0] & 0x7fff7fffU, tc_pick_halves(words[1], 1, 0));
+    words[11] = tc_absmax_f16x2(words[0] & 0x7fff7fffU, tc_pick_halves(words[1], 1, 0));
     tc_shared_store(own, words + 3, 1);
     tc_shared_store_if(wanted, own, words[4]);
-    tc_shared_raise(own, words[5]);
+    tc_shared_atomic_max(own, words[5]);
     tc_shared_load_if(tc_warp() % 2 == 0, words + 3, own);
     store(out, words);
 }

@@ -32,24 +32,24 @@ int body_shared_bytes(const kernel_spec *kernel, const pass_code *passes) {
 }
 
 const char *body_argument_type(const kernel_spec *kernel) {
-    return kernel->pass_count == 2 ? "fft_relay" : "fft_pass";
+    return kernel->pass_count == 2 ? "pow2_relay" : "pow2_arguments";
 }
 
 static text located(const pass_code *pass, const char *index) {
-    return text_of("fft_locate(pass, %s, %d)", index, pass->schedule.spec.shape.bits[FFT_SIDE]);
+    return text_of("pow2_locate(pass, %s, %d)", index, pass->schedule.spec.shape.bits[POW2_BATCH]);
 }
 
 // Starts to fetch the tile `index`, if there is one.
 static void emit_fetch_ahead(writer *out, const pass_code *pass, const char *index) {
     write_open(out, "if (%s < pass->tile_count)", index);
-    write_line(out, "fft_tile other = %s;", located(pass, index).chars);
+    write_line(out, "pow2_tile other = %s;", located(pass, index).chars);
     write_line(out, "load(pass, &other, 0);");
     write_close(out);
 }
 
 static void emit_current_tile(writer *out, const char *value) {
-    write_line(out, "fft_tile current = %s;", value);
-    write_line(out, "const fft_tile *tile = &current;");
+    write_line(out, "pow2_tile current = %s;", value);
+    write_line(out, "const pow2_tile *tile = &current;");
 }
 
 static void emit_matrices(writer *out, const pass_code *pass) {
@@ -58,7 +58,7 @@ static void emit_matrices(writer *out, const pass_code *pass) {
 }
 
 static void emit_landing(writer *out) {
-    write_line(out, "tc_fetch_wait();");
+    write_line(out, "tc_cp_async_wait();");
     write_line(out, "tc_block_sync();");
 }
 
@@ -85,16 +85,16 @@ static void emit_prefetch(writer *out, const pass_code *pass, bool has_started) 
     int bits = spec_block_bits(&pass->schedule.spec);
     if (bits >= LARGE_TILE_BITS) {
         write_line(out, "if (%s(%s))", has_started ? "" : "!", packed.chars);
-        write_line(out, "    fft_prefetch_tile(pass, tile, true);");
+        write_line(out, "    pow2_prefetch_tile(pass, tile, true);");
     } else if (!has_started) {
-        write_line(out, "fft_prefetch_tile(pass, tile, !(%s));",
+        write_line(out, "pow2_prefetch_tile(pass, tile, !(%s));",
                    bits == MEDIUM_TILE_BITS ? packed.chars : "0");
     }
 }
 
 // Folding has no registers to spare for matrices, so those come after it. It reads a packed tile
 // by itself, and waits by itself for one that it surveys.
-static void emit_arrival_with_folding(writer *out, const pass_code *pass) {
+static void emit_arrival_with_preprocessing(writer *out, const pass_code *pass) {
     text packed = packed_condition(&pass->schedule, FFT_INPUT);
     write_line(out, "if (!(%s))", packed.chars);
     write_line(out, "    load(pass, tile, 0);");
@@ -104,7 +104,8 @@ static void emit_arrival_with_folding(writer *out, const pass_code *pass) {
     emit_kept_matrices(out, pass);
     emit_await_tile(out, pass);
     write_else(out);
-    write_open(out, "if (pass->folding != FFT_FOLD_FIRST || !(pass->bf16 || (%s)))", packed.chars);
+    write_open(out, "if (pass->real_step != FFT_PREPROCESS || !(pass->bf16 || (%s)))",
+               packed.chars);
     emit_landing(out);
     write_close(out);
     emit_start(out, pass);
@@ -117,8 +118,8 @@ static void emit_arrival_with_folding(writer *out, const pass_code *pass) {
 // A block a tile. Other blocks on the multiprocessor keep memory busy meanwhile.
 static void emit_single(writer *out, const pass_code *pass) {
     emit_current_tile(out, located(pass, "tc_block()").chars);
-    if (spec_folds(&pass->schedule.spec)) {
-        emit_arrival_with_folding(out, pass);
+    if (spec_has_real_step(&pass->schedule.spec)) {
+        emit_arrival_with_preprocessing(out, pass);
     } else {
         write_line(out, "load(pass, tile, 0);");
         emit_matrices(out, pass);
@@ -142,7 +143,7 @@ static void open_tile_loop(writer *out, const pass_code *pass) {
 
 // The barrier that tells when every block's second buffer is free. BF16's survey has one of its
 // own, which tells that too.
-static void emit_unless_surveyed(writer *out, const char *call) {
+static void emit_unless_amax_found(writer *out, const char *call) {
     write_line(out, "if (!pass->bf16)");
     write_line(out, "    %s;", call);
 }
@@ -153,7 +154,7 @@ static void emit_unless_surveyed(writer *out, const char *call) {
 static void emit_cluster(writer *out, const pass_code *pass) {
     int exchange = pass->schedule.exchange_step;
     text second = text_of("%d", buffer_bytes(&pass->schedule.spec));
-    emit_unless_surveyed(out, "tc_cluster_arrive_local()");
+    emit_unless_amax_found(out, "tc_cluster_arrive_local()");
     open_tile_loop(out, pass);
     emit_start_unless_ready(out, pass);
     emit_steps(out, pass, 0, exchange, "0");
@@ -161,7 +162,7 @@ static void emit_cluster(writer *out, const pass_code *pass) {
         emit_matrices_for(out, pass, exchange);
         write_line(out, "tc_block_sync();");
     }
-    emit_unless_surveyed(out, "tc_cluster_wait()");
+    emit_unless_amax_found(out, "tc_cluster_wait()");
     emit_step_call(out, pass, exchange, "0", second.chars);
     emit_matrices_for(out, pass, exchange + 1);
     write_line(out, "tc_cluster_arrive();");
@@ -170,37 +171,37 @@ static void emit_cluster(writer *out, const pass_code *pass) {
     write_line(out, "tc_cluster_wait(); // the second buffer is full");
     emit_steps(out, pass, exchange + 1, pass->schedule.step_count, second.chars);
     emit_finish(out, pass, second.chars);
-    emit_unless_surveyed(out, "tc_cluster_arrive_local()");
+    emit_unless_amax_found(out, "tc_cluster_arrive_local()");
     write_close(out);
-    emit_unless_surveyed(out, "tc_cluster_wait()");
+    emit_unless_amax_found(out, "tc_cluster_wait()");
 }
 
 static void emit_relay_leg(writer *out, const pass_code *pass, int number) {
-    write_line(out, "const fft_pass *pass = &relay->passes[%d];", number);
-    emit_current_tile(out, text_of("fft_relay_locate(relay, &job, %d, %d)", number,
-                                   pass->schedule.spec.shape.bits[FFT_SIDE])
+    write_line(out, "const pow2_arguments *pass = &relay->passes[%d];", number);
+    emit_current_tile(out, text_of("pow2_relay_locate(relay, &job, %d, %d)", number,
+                                   pass->schedule.spec.shape.bits[POW2_BATCH])
                                .chars);
     emit_matrices(out, pass);
     if (number == 1) {
-        write_line(out, "fft_relay_await_written(relay, &job);");
+        write_line(out, "pow2_relay_await_written(relay, &job);");
         write_line(out, "tc_block_sync();");
     }
     write_line(out, "%sload(pass, tile, 0);", pass->prefix);
     if (number == 0)
-        write_line(out, "fft_relay_await_free(relay, &job);");
+        write_line(out, "pow2_relay_await_free(relay, &job);");
     emit_await_tile(out, pass);
     if (number == 1)
-        write_line(out, "fft_relay_signal_fetched(relay, &job);");
+        write_line(out, "pow2_relay_signal_fetched(relay, &job);");
     emit_start_unless_ready(out, pass);
     emit_steps_and_finish(out, pass);
     if (number == 0) {
         write_line(out, "tc_block_sync();");
-        write_line(out, "fft_relay_signal_written(relay, &job);");
+        write_line(out, "pow2_relay_signal_written(relay, &job);");
     }
 }
 
 static void emit_relay(writer *out, const kernel_spec *kernel, const pass_code *passes) {
-    write_line(out, "fft_job job = fft_relay_draw(relay, %d);", relay_mailbox(kernel, passes));
+    write_line(out, "pow2_ticket job = pow2_relay_draw(relay, %d);", relay_mailbox(kernel, passes));
     write_open(out, "if (!job.exists)");
     write_line(out, "return;");
     write_close(out);

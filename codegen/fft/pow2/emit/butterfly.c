@@ -31,7 +31,7 @@ static void emit_products(writer *out, const gen_stage *stage, int index, const 
     bool several = stage->group_bits > PRODUCT_BITS;
     if (several)
         write_loop(out, "TC_UNROLL", "part", 1 << (stage->group_bits - PRODUCT_BITS));
-    write_line(out, "fft_butterfly_as(%s, %s, &matrix%d[%s], &x%d[%s], %u, %u, %u);", bf16,
+    write_line(out, "pow2_butterfly_as(%s, %s, &matrix%d[%s], &x%d[%s], %u, %u, %u);", bf16,
                several ? "&y[part << 2]" : "y", index,
                text_or_zero(map_expression(&blocks, &place)).chars, index,
                text_or_zero(map_expression(&source, &place)).chars, row, source.of[stage->column],
@@ -51,7 +51,7 @@ static void emit_tail(writer *out, const gen_tile *tile, const gen_stage *stage)
     bit_map stride = map_to_index(&stage->out.registers);
     const uint8_t *bits = stage->tail.at;
     int count = 1 << stage->group_bits;
-    if (stage->tail.count == 2 && tile_turn(tile, bits[0], bits[1])) {
+    if (stage->tail.count == 2 && tile_phase(tile, bits[0], bits[1])) {
         write_line(out, "fft_radix4(y, %d, %u, %u, pass->sign);", count, stride.of[bits[0]],
                    stride.of[bits[1]]);
         return;
@@ -100,7 +100,7 @@ static void emit_groups(writer *out, const stage_code *code, const char *from_bf
         bit_map source = map_to_index(&stage->in.registers);
         text word = text_or_zero(map_expression(&source, &place));
         emit_for_each(out, stage, "y[i]",
-                      text_of("fft_unpack_as(%s, x%d[%s])", from_bf16, index, word.chars).chars);
+                      text_of("pow2_unpack_as(%s, x%d[%s])", from_bf16, index, word.chars).chars);
     }
     if (code->before_tail.name)
         emit_for_each(out, stage, "y[i]", twiddled(&code->before_tail, "y[i]", &place).chars);
@@ -108,16 +108,16 @@ static void emit_groups(writer *out, const stage_code *code, const char *from_bf
     text value = code->last.name ? twiddled(&code->last, "y[i]", &place)
                                  : text_of("fft_scaled(y[i], %s)", code->scale.chars);
     emit_for_each(out, stage, text_of("x%d[group << %d | i]", index + 1, stage->group_bits).chars,
-                  text_of("fft_pack_as(%s, %s)", to_bf16, value.chars).chars);
+                  text_of("pow2_pack_as(%s, %s)", to_bf16, value.chars).chars);
     write_close(out);
 }
 
-static void emit_scaling(writer *out, const stage_code *code, fft_end end, const char *condition) {
-    const gen_layout *layout = end == FFT_INPUT ? &code->stage->in : &code->stage->out;
+static void emit_scaling(writer *out, const stage_code *code, fft_io io, const char *condition) {
+    const gen_layout *layout = io == FFT_INPUT ? &code->stage->in : &code->stage->out;
     gen_variables lanes = with_lanes(code->worker, layout);
     write_open(out, "if (%s)", condition);
-    emit_side_scaling(out, &code->pass->schedule, end, &layout->registers, &lanes,
-                      text_of("x%d", code->index + (end == FFT_OUTPUT)).chars);
+    emit_transform_scaling(out, &code->pass->schedule, io, &layout->registers, &lanes,
+                           text_of("x%d", code->index + (io == FFT_OUTPUT)).chars);
     write_close(out);
 }
 
@@ -130,7 +130,7 @@ static void emit_bf16_copy(writer *out, const stage_code *code, bool is_first, b
     const char *to = is_last ? "1" : "0";
     if (is_only && pass->schedule.spec.role != PASS_SECOND)
         from = "pass->narrows";
-    if (is_only && spec_folds(&pass->schedule.spec))
+    if (is_only && spec_has_real_step(&pass->schedule.spec))
         to = "pass->widens";
     bool swaps = is_first && matrices_swap_in_step(&pass->matrices);
 

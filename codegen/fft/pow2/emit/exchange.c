@@ -47,7 +47,7 @@ static void emit_read(writer *out, const gen_phase *phase, const gen_placement *
     write_line(out, "uint32_t x0[%d];", 1 << layout->registers.count);
     write_line(out, "uint32_t from = buffer + %s;", map_expression(&place->offsets, &lanes).chars);
     register_walk walk = open_walk(out, layout, &place->positions);
-    write_line(out, "tc_shared_load(words, fft_slot(from, %s), %d);",
+    write_line(out, "tc_shared_load(words, pow2_slot(from, %s), %d);",
                register_offset(place, &walk).chars, 1 << walk.width_bits);
     emit_word_copy(out, &walk, text_of("x0[%s]", walk.word.chars).chars, "words[j]");
     write_close(out);
@@ -65,7 +65,7 @@ static void emit_write(writer *out, const gen_phase *phase, const gen_placement 
     text store = remote ? text_of("tc_cluster_store(owner | %s, ",
                                   text_or_zero(map_expression(&ranks, &walk.access)).chars)
                         : text_of("tc_shared_store(");
-    write_line(out, "%sfft_slot(to, %s), words, %d);", store.chars,
+    write_line(out, "%spow2_slot(to, %s), words, %d);", store.chars,
                register_offset(place, &walk).chars, 1 << walk.width_bits);
     write_close(out);
 }
@@ -83,7 +83,7 @@ static void emit_signature(writer *out, const char *prefix, const gen_phase *pha
     for (int i = 0; i < phase->stage_count && phase->stages[i].digit.count; i++)
         text_join(&matrices, "", text_of(", uint32_t *matrix%d", i).chars);
     write_open(out,
-               "TC_DEVICE void %sstep%d(const fft_pass *pass, const fft_tile *tile, "
+               "TC_DEVICE void %sstep%d(const pow2_arguments *pass, const pow2_tile *tile, "
                "uint32_t buffer, uint32_t target%s)",
                prefix, index, matrices.chars);
     write_line(out, "(void)tile;");

@@ -6,7 +6,7 @@
 #include "codegen/fft/pow2/tuning.h"
 #include "fft/kernels/pow2/device/arguments.h"
 
-static const char *const pattern_names[] = {"FFT_ROWS", "FFT_COLUMNS", "FFT_TRANSPOSE"};
+static const char *const pattern_names[] = {"POW2_ROWS", "POW2_COLUMNS", "POW2_TRANSPOSE"};
 
 static int block_threads(const kernel_spec *kernel) {
     return 32 << kernel->passes[0].warp_bits;
@@ -15,10 +15,11 @@ static int block_threads(const kernel_spec *kernel) {
 static void emit_banner(writer *out, const gen_schedule *schedule) {
     static const char *const orders[] = {"as rows", "as columns",
                                          "read as columns, stored as rows"};
-    const fft_pass_shape *shape = &schedule->spec.shape;
+    const pow2_shape *shape = &schedule->spec.shape;
     write_line(out, "// A tile is %d transform(s) of %d x %d points, %s%s.",
-               1 << shape->bits[FFT_SIDE], 1 << shape->bits[FFT_OUTER], 1 << shape->bits[FFT_INNER],
-               orders[shape->pattern], shape->twiddled ? ", then twiddled" : "");
+               1 << shape->bits[POW2_BATCH], 1 << shape->bits[POW2_OUTER],
+               1 << shape->bits[POW2_INNER], orders[shape->pattern],
+               shape->twiddled ? ", then twiddled" : "");
     write_line(out, "// %d block(s) take it through radices %s, and store it from %s. Cost %.1f.",
                1 << schedule->spec.cluster_bits, pass_radices(schedule).chars,
                schedule->direct ? "registers" : "shared memory", schedule->cost);
@@ -30,7 +31,7 @@ static void emit_source(const char *path, const kernel_spec *kernel, const pass_
     for (int i = 0; i < kernel->pass_count; i++)
         emit_banner(&out, &passes[i].schedule);
     write_line(&out, "#include \"fft/kernels/pow2/device/points.h\"");
-    if (spec_folds(&kernel->passes[0]))
+    if (spec_has_real_step(&kernel->passes[0]))
         write_line(&out, "#include \"fft/kernels/pow2/device/real_tile.h\"");
     if (kernel->pass_count == 2)
         write_line(&out, "#include \"fft/kernels/pow2/device/relay.h\"");
@@ -44,7 +45,7 @@ static void emit_source(const char *path, const kernel_spec *kernel, const pass_
 }
 
 static void emit_pass_info(writer *out, const pass_code *pass) {
-    const fft_pass_shape *shape = &pass->schedule.spec.shape;
+    const pow2_shape *shape = &pass->schedule.spec.shape;
     text roundings = {{0}};
     int count = 0;
     for (int i = 0; i < pass->schedule.step_count; i++) {
@@ -56,11 +57,11 @@ static void emit_pass_info(writer *out, const pass_code *pass) {
             text_join(&roundings, ", ", text_of("{%d, %.17g}", bits, gain).chars);
         }
     }
-    if (count > FFT_MAX_ROUNDINGS)
-        fail("a pass rounds more than %d times", FFT_MAX_ROUNDINGS);
+    if (count > POW2_MAX_ROUNDINGS)
+        fail("a pass rounds more than %d times", POW2_MAX_ROUNDINGS);
     write_line(out, "    {{%s, {%d, %d, %d}, %d}, \"%s\", %d, {%s}, %.17g},",
-               pattern_names[shape->pattern], shape->bits[FFT_INNER], shape->bits[FFT_OUTER],
-               shape->bits[FFT_SIDE], shape->twiddled, pass_radices(&pass->schedule).chars, count,
+               pattern_names[shape->pattern], shape->bits[POW2_INNER], shape->bits[POW2_OUTER],
+               shape->bits[POW2_BATCH], shape->twiddled, pass_radices(&pass->schedule).chars, count,
                roundings.chars, pass->matrices.bf16.gain);
 }
 
@@ -68,13 +69,13 @@ static void emit_entry(const char *path, const kernel_spec *kernel, const pass_c
     const char *name = kernel->name;
     writer out = writer_open(path);
     write_line(&out, "TC_DECLARE_KERNEL(%s);", name);
-    write_open(&out, "static const fft_kernel %s =", name);
+    write_open(&out, "static const pow2_kernel %s =", name);
     write_line(&out, ".code = {\"%s\", TC_KERNEL_CODE(%s), %d, %d, %d, sizeof(%s)},", name, name,
                block_threads(kernel), 1 << kernel->passes[0].cluster_bits,
                body_shared_bytes(kernel, passes), body_argument_type(kernel));
     write_line(&out, ".cost = %.4f,", expected_cost(kernel));
     write_line(&out, ".pass_count = %d,", kernel->pass_count);
-    write_line(&out, ".folds = %d,", spec_folds(&kernel->passes[0]));
+    write_line(&out, ".has_real_step = %d,", spec_has_real_step(&kernel->passes[0]));
     write_line(&out, ".passes = {");
     for (int i = 0; i < kernel->pass_count; i++)
         emit_pass_info(&out, &passes[i]);
@@ -84,23 +85,25 @@ static void emit_entry(const char *path, const kernel_spec *kernel, const pass_c
 }
 
 // It serves every size, so there is nothing to specialise.
-static void emit_unfolding_kernel(const char *source_path, const char *entry_path) {
+static void emit_postprocessing_kernel(const char *source_path, const char *entry_path) {
     writer out = writer_open(source_path);
     write_line(&out, "#include \"fft/kernels/pow2/device/postprocess.h\"");
-    write_line(&out, "TC_KERNEL(unfold, fft_unfold_body, fft_pass, FFT_UNFOLD_THREADS, 4)");
+    write_line(&out, "TC_KERNEL(r2c_postprocess, pow2_postprocess_body, pow2_arguments, "
+                     "POW2_POSTPROCESS_THREADS, 4)");
     writer_close(&out);
     out = writer_open(entry_path);
-    write_line(&out, "TC_DECLARE_KERNEL(unfold);");
-    write_line(&out, "static const fft_kernel unfold = {");
-    write_line(&out, "    .code = {\"unfold\", TC_KERNEL_CODE(unfold), FFT_UNFOLD_THREADS, 1, 0, "
-                     "sizeof(fft_pass)}};");
+    write_line(&out, "TC_DECLARE_KERNEL(r2c_postprocess);");
+    write_line(&out, "static const pow2_kernel r2c_postprocess = {");
+    write_line(&out, "    .code = {\"r2c_postprocess\", TC_KERNEL_CODE(r2c_postprocess), "
+                     "POW2_POSTPROCESS_THREADS, 1, 0, "
+                     "sizeof(pow2_arguments)}};");
     writer_close(&out);
 }
 
 void emit_kernel(const char *name, const char *source_path, const char *entry_path) {
     static pass_code passes[2];
-    if (strcmp(name, "unfold") == 0) {
-        emit_unfolding_kernel(source_path, entry_path);
+    if (strcmp(name, "r2c_postprocess") == 0) {
+        emit_postprocessing_kernel(source_path, entry_path);
         return;
     }
     kernel_spec kernel = spec_from_name(name);

@@ -6,17 +6,17 @@
 #include "runtime/half.h"
 
 // The turn between the digit's frequency bits in `frequency` and its time bits in `time`.
-static uint32_t turn_between(const gen_tile *tile, bit_set frequency, bit_set time) {
-    uint32_t turn = 0;
+static uint32_t phase_between(const gen_tile *tile, bit_set frequency, bit_set time) {
+    uint32_t phase = 0;
     for (int done = 0; done < MAX_BITS; done++)
         for (int pending = 0; pending < MAX_BITS && set_has(frequency, done); pending++)
-            turn += set_has(time, pending) ? tile_turn(tile, done, pending) : 0;
-    return turn;
+            phase += set_has(time, pending) ? tile_phase(tile, done, pending) : 0;
+    return phase;
 }
 
 // Times these, the sines of sixteenths and of eighths of a circle are nearly exact in the format.
 static double gain_of(const gen_tile *tile, const bit_list *digit, bool bf16) {
-    int inner = set_size(list_set(digit) & tile->dimension[FFT_INNER]);
+    int inner = set_size(list_set(digit) & tile->dimension[POW2_INNER]);
     int longest = larger(inner, digit->count - inner);
     if (longest == 4)
         return bf16 ? 145.0 / 256 : 1905.0 / 2048;
@@ -45,10 +45,10 @@ static uint32_t rounded(double entry, bool bf16) {
 }
 
 // A complex entry is a real 2x2 block: the first word gives the real part, the second the other.
-static void store_entry(uint32_t words[2], uint32_t turn, double sign, double gain, bool bf16) {
-    double angle = sign * 2 * M_PI * ldexp(turn, -32);
-    double re = turn % (1U << 31) == 1U << 30 ? 0 : gain * cos(angle);
-    double im = turn % (1U << 31) == 0 ? 0 : gain * sin(angle);
+static void store_entry(uint32_t words[2], uint32_t phase, double sign, double gain, bool bf16) {
+    double angle = sign * 2 * M_PI * ldexp(phase, -32);
+    double re = phase % (1U << 31) == 1U << 30 ? 0 : gain * cos(angle);
+    double im = phase % (1U << 31) == 0 ? 0 : gain * sin(angle);
     words[0] = rounded(re, bf16) | rounded(-im, bf16) << 16;
     words[1] = rounded(im, bf16) | rounded(re, bf16) << 16;
 }
@@ -67,8 +67,8 @@ static void fill(const gen_tile *tile, const gen_stage *stage, bool bf16, gen_ma
                     lane_bits(&stage->in.lanes, 0, 2, lane) | bit_if(block % 2, stage->half);
                 for (int row = 0; row < 2; row++, words += 2)
                     store_entry(words,
-                                turn_between(tile, frequency, time | bit_if(row, stage->row)), sign,
-                                result->gain, bf16);
+                                phase_between(tile, frequency, time | bit_if(row, stage->row)),
+                                sign, result->gain, bf16);
             }
         }
     }

@@ -9,25 +9,26 @@ enum { PAIR_BITS = 4 }; // log2 of the pairs that a thread takes at once
 
 typedef struct {
     const gen_schedule *schedule;
-    fft_end end;
+    fft_io io;
     const bit_map *offsets;
     const char *slot_of; // the generated function from an index to its offset
     int k_bits, row_bits, tile_bits, thread_bits;
     uint32_t k_mask, row_mask;
-} folding;
+} real_step;
 
 // Halves from one row of a packed half spectrum to the next.
-static inline int packed_pitch(const folding *fold) {
-    return (2 << fold->k_bits) + 2;
+static inline int packed_pitch(const real_step *preprocess) {
+    return (2 << preprocess->k_bits) + 2;
 }
 
-static inline text mirror_of(const folding *fold, const char *index) {
-    return text_of("FFT_MIRROR_INDEX(%s, 0x%xU, 0x%xU)", index, fold->k_mask, fold->row_mask);
+static inline text mirror_of(const real_step *preprocess, const char *index) {
+    return text_of("POW2_MIRROR_INDEX(%s, 0x%xU, 0x%xU)", index, preprocess->k_mask,
+                   preprocess->row_mask);
 }
 
 // Takes every pair with k from 1 to M/2 - 1. Where the generated variable `packed` is true, the
 // half spectra are in global memory, and unfolding takes k = 0 too. If it `surveys`, such BF16 goes
 // through survey_pairs first.
-void emit_pairs(writer *out, const folding *fold, bool surveys);
+void emit_pairs(writer *out, const real_step *preprocess, bool finds_amax);
 
 #endif

@@ -11,9 +11,9 @@ void emit_pass_functions(writer *out, const pass_code *pass) {
     emit_matrix_tables(out, pass->prefix, &pass->matrices);
     emit_load(out, pass->prefix, &pass->schedule);
     if (pass->schedule.spec.role != PASS_SECOND)
-        emit_folding_load(out, pass->prefix, &pass->schedule);
+        emit_preprocessing_load(out, pass->prefix, &pass->schedule);
     emit_range_functions(out, pass->prefix, &pass->schedule);
-    if (spec_folds(&pass->schedule.spec))
+    if (spec_has_real_step(&pass->schedule.spec))
         emit_real_functions(out, &pass->schedule);
     for (int i = 0; i < pass->schedule.step_count; i++)
         emit_step(out, pass, i);
@@ -105,23 +105,24 @@ static void emit_then_sync(writer *out, const char *condition, const char *call)
 void emit_start(writer *out, const pass_code *pass) {
     const char *prefix = pass->prefix;
     if (pass->schedule.spec.role == PASS_SECOND) {
-        write_line(out, "%ssurvey();", prefix);
+        write_line(out, "%samax_source();", prefix);
         return;
     }
-    if (spec_folds(&pass->schedule.spec))
-        write_line(out, "fft_complex ends[2] = {{0, 0}, {0, 0}};");
+    if (spec_has_real_step(&pass->schedule.spec))
+        write_line(out, "fft_complex access[2] = {{0, 0}, {0, 0}};");
     write_line(out, "TC_ROLLED");
     write_open(out,
                "for (int round = !pass->bf16 || (%s); round < 2 - (int)pass->narrows; round++)",
                packed_condition(&pass->schedule, FFT_INPUT).chars);
-    write_line(out, "fft_folding_round folding = {round == 0, %d};",
+    write_line(out, "pow2_preprocess_round real_step = {round == 0, %d};",
                range_factors_offset(&pass->schedule));
-    emit_then_sync(out, "pass->path[FFT_INPUT] == FFT_BY_FOLDING",
-                   text_of("%sload_folded(pass, tile, &folding)", prefix).chars);
-    if (spec_folds(&pass->schedule.spec))
-        emit_then_sync(out, "pass->folding == FFT_FOLD_FIRST", "fold(pass, tile, &folding, ends)");
+    emit_then_sync(out, "pass->path[FFT_INPUT] == POW2_BY_PREPROCESSING",
+                   text_of("%sload_preprocessed(pass, tile, &real_step)", prefix).chars);
+    if (spec_has_real_step(&pass->schedule.spec))
+        emit_then_sync(out, "pass->real_step == FFT_PREPROCESS",
+                       "preprocess(pass, tile, &real_step, access)");
     write_line(out, "if (round == 0)");
-    write_line(out, "    %ssurvey();", prefix);
+    write_line(out, "    %samax_source();", prefix);
     write_close(out);
 }
 
@@ -129,9 +130,9 @@ void emit_finish(writer *out, const pass_code *pass, const char *buffer) {
     if (pass->schedule.direct)
         write_open(out, "if (!(%s))", direct_condition(&pass->schedule).chars);
     write_line(out, "tc_block_sync();");
-    if (spec_folds(&pass->schedule.spec)) {
-        write_open(out, "if (pass->folding == FFT_UNFOLD_LAST)");
-        write_line(out, "unfold(pass, tile);");
+    if (spec_has_real_step(&pass->schedule.spec)) {
+        write_open(out, "if (pass->real_step == FFT_POSTPROCESS)");
+        write_line(out, "postprocess(pass, tile);");
         write_line(out, "if (%s)", packed_condition(&pass->schedule, FFT_OUTPUT).chars);
         write_line(out, "    return;");
         write_line(out, "tc_block_sync();");

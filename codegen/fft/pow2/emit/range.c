@@ -9,35 +9,35 @@ enum { CONFLICT_FREE_LANE_BITS = 3, UNROLLED_BITS = 3 };
 typedef struct {
     const gen_placement *place;
     bit_list vector, threads, groups, rounds, unrolled;
-    bit_list vector_sides;
+    bit_list vector_transforms;
     bit_list parts; // the warps that share a transform
 } sweep;
 
 static sweep sweep_for(const gen_schedule *schedule) {
-    bit_set sides = schedule->tile.dimension[FFT_SIDE];
+    bit_set transforms = schedule->tile.dimension[POW2_BATCH];
     bit_list local = local_bits(schedule, FFT_INPUT);
-    bit_list rest = list_slice(&local, FFT_VECTOR_BITS + CONFLICT_FREE_LANE_BITS, MAX_BITS);
-    rest = list_joined(list_filter(&rest, sides), list_filter(&rest, ~sides));
+    bit_list rest = list_slice(&local, POW2_VECTOR_BITS + CONFLICT_FREE_LANE_BITS, MAX_BITS);
+    rest = list_joined(list_filter(&rest, transforms), list_filter(&rest, ~transforms));
     int more = LANE_BITS + schedule->spec.warp_bits - CONFLICT_FREE_LANE_BITS;
     bit_list registers = list_slice(&rest, more, MAX_BITS);
-    bit_list items = list_filter(&registers, ~sides);
+    bit_list items = list_filter(&registers, ~transforms);
     sweep result = {.place = placement_at(schedule, FFT_INPUT),
-                    .vector = list_slice(&local, 0, FFT_VECTOR_BITS),
+                    .vector = list_slice(&local, 0, POW2_VECTOR_BITS),
                     .threads =
-                        list_joined(list_slice(&local, FFT_VECTOR_BITS, CONFLICT_FREE_LANE_BITS),
+                        list_joined(list_slice(&local, POW2_VECTOR_BITS, CONFLICT_FREE_LANE_BITS),
                                     list_slice(&rest, 0, more)),
-                    .groups = list_filter(&registers, sides),
+                    .groups = list_filter(&registers, transforms),
                     .rounds = list_slice(&items, UNROLLED_BITS, MAX_BITS),
                     .unrolled = list_slice(&items, 0, UNROLLED_BITS)};
-    result.vector_sides = list_filter(&result.vector, sides);
+    result.vector_transforms = list_filter(&result.vector, transforms);
     bit_list warps = list_slice(&result.threads, LANE_BITS, MAX_BITS);
-    result.parts = list_filter(&warps, ~sides);
+    result.parts = list_filter(&warps, ~transforms);
     return result;
 }
 
 // Each warp leaves the largest magnitude of its part of a transform in a first table.
 static int table_words(const gen_schedule *schedule) {
-    return 1 << (schedule->spec.shape.bits[FFT_SIDE] + sweep_for(schedule).parts.count);
+    return 1 << (schedule->spec.shape.bits[POW2_BATCH] + sweep_for(schedule).parts.count);
 }
 
 // Reading other blocks' memory is slow, so a block with a long table first combines its parts.
@@ -52,30 +52,30 @@ static int combined_offset(const gen_schedule *schedule) {
 
 int range_factors_offset(const gen_schedule *schedule) {
     return combined_offset(schedule) +
-           (combines_before_gathering(schedule) ? 4 << schedule->spec.shape.bits[FFT_SIDE] : 0);
+           (combines_before_gathering(schedule) ? 4 << schedule->spec.shape.bits[POW2_BATCH] : 0);
 }
 
 int range_table_bytes(const gen_schedule *schedule) {
-    int end = range_factors_offset(schedule) + (4 << schedule->spec.shape.bits[FFT_SIDE]);
+    int end = range_factors_offset(schedule) + (4 << schedule->spec.shape.bits[POW2_BATCH]);
     return (end - schedule->table_offset + 15) / 16 * 16;
 }
 
 // Of the thread's transform number `own`.
-static text side_of(const gen_schedule *schedule, const sweep *walk) {
+static text transform_of(const gen_schedule *schedule, const sweep *walk) {
     gen_variables from = {
-        3, {{"thread", walk->threads}, {"group", walk->groups}, {"own", walk->vector_sides}}};
-    return text_or_zero(index_along(schedule, FFT_INPUT, FFT_SIDE, &from));
+        3, {{"thread", walk->threads}, {"group", walk->groups}, {"own", walk->vector_transforms}}};
+    return text_or_zero(index_along(schedule, FFT_INPUT, POW2_BATCH, &from));
 }
 
 // Which of the thread's transforms the word `j` of a vector belongs to.
 static text owner_of_word(const sweep *walk) {
-    bit_map owners = map_to_index(&walk->vector_sides);
+    bit_map owners = map_to_index(&walk->vector_transforms);
     return text_or_zero(map_expression(&owners, &(gen_variables){1, {{"j", walk->vector}}}));
 }
 
 static text slot_of(const sweep *walk) {
     gen_variables from = {1, {{"i", walk->unrolled}}};
-    return text_of("fft_slot(slot, %s)",
+    return text_of("pow2_slot(slot, %s)",
                    text_or_zero(map_expression(&walk->place->offsets, &from)).chars);
 }
 
@@ -107,14 +107,14 @@ static void emit_scan(writer *out, const gen_schedule *schedule, const sweep *wa
     text largest = text_of("largest[%s]", owner_of_word(walk).chars);
 
     write_loop(out, "TC_ROLLED", "group", 1 << walk->groups.count);
-    write_line(out, "uint32_t largest[%d] = {0};", 1 << walk->vector_sides.count);
+    write_line(out, "uint32_t largest[%d] = {0};", 1 << walk->vector_transforms.count);
     emit_for_words(out, walk,
-                   text_of("%s = tc_larger_bf16(%s, words[i][j])", largest.chars, largest.chars));
-    write_loop(out, "TC_UNROLL", "own", 1 << walk->vector_sides.count);
-    write_line(out, "uint32_t word = fft_largest_of_lanes(largest[own], %u);", sharing_lanes);
+                   text_of("%s = tc_absmax_bf16x2(%s, words[i][j])", largest.chars, largest.chars));
+    write_loop(out, "TC_UNROLL", "own", 1 << walk->vector_transforms.count);
+    write_line(out, "uint32_t word = pow2_largest_of_lanes(largest[own], %u);", sharing_lanes);
     write_line(out, "if (!(thread & %u))", sharing_lanes);
     write_line(out, "    tc_shared_store(%d + 4 * (%s * %d + %s), &word, 1);",
-               schedule->table_offset, side_of(schedule, walk).chars, 1 << walk->parts.count,
+               schedule->table_offset, transform_of(schedule, walk).chars, 1 << walk->parts.count,
                text_or_zero(part).chars);
     write_close(out);
     write_close(out);
@@ -124,7 +124,7 @@ static void emit_scan(writer *out, const gen_schedule *schedule, const sweep *wa
 // `table`, in so many `blocks`. Whole warps take part, a lane a word.
 static void open_combining(writer *out, const gen_schedule *schedule, int table, int part_bits,
                            int blocks) {
-    int words = 1 << (schedule->spec.shape.bits[FFT_SIDE] + part_bits);
+    int words = 1 << (schedule->spec.shape.bits[POW2_BATCH] + part_bits);
     write_line(out, "TC_ROLLED");
     write_open(out, "for (uint32_t word = thread; word < %d; word += %d)", larger(words, 32),
                32 << schedule->spec.warp_bits);
@@ -132,12 +132,12 @@ static void open_combining(writer *out, const gen_schedule *schedule, int table,
     write_line(out, "uint32_t most = 0;");
     if (blocks > 1) {
         write_loop(out, "TC_UNROLL", "rank", blocks);
-        write_line(out, "most = tc_larger_bf16(most, tc_cluster_load(rank, at));");
+        write_line(out, "most = tc_absmax_bf16x2(most, tc_cluster_load(rank, at));");
         write_close(out);
     } else {
         write_line(out, "tc_shared_load(&most, at, 1);");
     }
-    write_line(out, "most = fft_largest_of_lanes(most, %d);", (1 << part_bits) - 1);
+    write_line(out, "most = pow2_largest_of_lanes(most, %d);", (1 << part_bits) - 1);
     write_line(out, "if (word >= %d || word %% %d)", words, 1 << part_bits);
     write_line(out, "    continue;");
 }
@@ -161,7 +161,7 @@ static void emit_factors_table(writer *out, const gen_schedule *schedule) {
         write_line(out, "tc_block_sync();");
     }
     open_combining(out, schedule, table, part_bits, 1 << schedule->spec.cluster_bits);
-    write_line(out, "uint32_t factors = fft_factors_for(most);");
+    write_line(out, "uint32_t factors = pow2_factors_for(most);");
     write_line(out, "tc_shared_store(%d + (word >> %d) * 4, &factors, 1);",
                range_factors_offset(schedule), part_bits);
     write_close(out);
@@ -170,44 +170,45 @@ static void emit_factors_table(writer *out, const gen_schedule *schedule) {
 
 void emit_range_functions(writer *out, const char *prefix, const gen_schedule *schedule) {
     sweep walk = sweep_for(schedule);
-    open_function(out, prefix, "survey(void)");
+    open_function(out, prefix, "amax_source(void)");
     emit_scan(out, schedule, &walk);
     emit_factors_table(out, schedule);
     close_function(out);
 }
 
-bool range_surveys_by_warps(const gen_schedule *schedule) {
+bool range_amax_by_warps(const gen_schedule *schedule) {
     return sweep_for(schedule).parts.count == schedule->spec.warp_bits;
 }
 
-void emit_survey_of_registers(writer *out, const gen_schedule *schedule) {
-    write_loop(out, "TC_UNROLL", "side", 1 << schedule->spec.shape.bits[FFT_SIDE]);
-    write_line(out, "uint32_t word = fft_largest_of_lanes(largest[side], 31);");
+void emit_amax_of_registers(writer *out, const gen_schedule *schedule) {
+    write_loop(out, "TC_UNROLL", "transform", 1 << schedule->spec.shape.bits[POW2_BATCH]);
+    write_line(out, "uint32_t word = pow2_largest_of_lanes(largest[transform], 31);");
     write_line(out, "if (thread %% 32 == 0)");
-    write_line(out, "    tc_shared_store(%d + 4 * (side * %d + thread / 32), &word, 1);",
+    write_line(out, "    tc_shared_store(%d + 4 * (transform * %d + thread / 32), &word, 1);",
                schedule->table_offset, 1 << schedule->spec.warp_bits);
     write_close(out);
     emit_factors_table(out, schedule);
 }
 
-void emit_side_scaling(writer *out, const gen_schedule *schedule, fft_end end,
-                       const bit_list *registers, const gen_variables *by_thread,
-                       const char *words) {
-    bit_set sides = schedule->tile.dimension[FFT_SIDE];
+void emit_transform_scaling(writer *out, const gen_schedule *schedule, fft_io io,
+                            const bit_list *registers, const gen_variables *by_thread,
+                            const char *words) {
+    bit_set transforms = schedule->tile.dimension[POW2_BATCH];
     gen_variables point = *by_thread;
     gen_variables by_register = {
-        2, {{"own", list_filter(registers, sides)}, {"i", list_filter(registers, ~sides)}}};
+        2,
+        {{"own", list_filter(registers, transforms)}, {"i", list_filter(registers, ~transforms)}}};
     point.at[point.count++] = by_register.at[0];
-    text side = text_or_zero(index_along(schedule, end, FFT_SIDE, &point));
+    text transform = text_or_zero(index_along(schedule, io, POW2_BATCH, &point));
     bit_map indices = map_to_index(registers);
     text word = text_of("%s[%s]", words, map_expression(&indices, &by_register).chars);
 
     write_loop(out, "TC_UNROLL", "own", 1 << by_register.at[0].bits.count);
-    write_line(out, "uint32_t factors = fft_factors(%d, %s);", range_factors_offset(schedule),
-               side.chars);
+    write_line(out, "uint32_t factors = pow2_factors(%d, %s);", range_factors_offset(schedule),
+               transform.chars);
     write_loop(out, "TC_UNROLL", "i", 1 << by_register.at[1].bits.count);
-    write_line(out, "%s = fft_scale_%s(%s, factors);", word.chars,
-               end == FFT_INPUT ? "input" : "result", word.chars);
+    write_line(out, "%s = pow2_scale_%s(%s, factors);", word.chars,
+               io == FFT_INPUT ? "input" : "result", word.chars);
     write_close(out);
     write_close(out);
 }

@@ -9,17 +9,17 @@
 void emit_range_functions(writer *out, const char *prefix, const gen_schedule *schedule);
 // Whether a tile has few enough transforms for every warp to have a part in each. Then the rest of
 // a survey can go on from each thread's `largest`[side].
-bool range_surveys_by_warps(const gen_schedule *schedule);
-void emit_survey_of_registers(writer *out, const gen_schedule *schedule);
+bool range_amax_by_warps(const gen_schedule *schedule);
+void emit_amax_of_registers(writer *out, const gen_schedule *schedule);
 // Multiplies BF16 `words` by their transforms' factors for that end. Their index has the bits
 // `registers`, and `by_thread` has the others.
-void emit_side_scaling(writer *out, const gen_schedule *schedule, fft_end end,
-                       const bit_list *registers, const gen_variables *by_thread,
-                       const char *words);
+void emit_transform_scaling(writer *out, const gen_schedule *schedule, fft_io io,
+                            const bit_list *registers, const gen_variables *by_thread,
+                            const char *words);
 
 // The tables lie in shared memory from the schedule's `table_offset` on.
 int range_table_bytes(const gen_schedule *schedule);
-// The table for fft_factors.
+// The table for pow2_factors.
 int range_factors_offset(const gen_schedule *schedule);
 
 #endif

@@ -10,6 +10,6 @@
 void emit_real_functions(writer *out, const gen_schedule *schedule);
 
 // The condition for them to load or store the half spectra themselves.
-text packed_condition(const gen_schedule *schedule, fft_end end);
+text packed_condition(const gen_schedule *schedule, fft_io io);
 
 #endif

@@ -9,15 +9,15 @@
 void emit_load(writer *out, const char *prefix, const gen_schedule *schedule);
 void emit_store(writer *out, const char *prefix, const gen_schedule *schedule);
 
-// <prefix>load leaves FFT_BY_FOLDING to <prefix>load_folded, which waits for its data.
-void emit_folding_load(writer *out, const char *prefix, const gen_schedule *schedule);
+// <prefix>load leaves POW2_BY_PREPROCESSING to <prefix>load_folded, which waits for its data.
+void emit_preprocessing_load(writer *out, const char *prefix, const gen_schedule *schedule);
 
 // The condition for the last step to store from its registers.
 text direct_condition(const gen_schedule *schedule);
 
 // Within a loop over `by_register`, stores the `words` to the output. `by_thread` has the other
 // bits, and emit_global_base must have seen it.
-void emit_global_base(writer *out, const gen_schedule *schedule, fft_end end,
+void emit_global_base(writer *out, const gen_schedule *schedule, fft_io io,
                       const gen_variables *by_thread);
 void emit_global_store(writer *out, const gen_schedule *schedule, const gen_variables *by_register,
                        const char *words, int width_bits);
@@ -26,7 +26,7 @@ void emit_global_store(writer *out, const gen_schedule *schedule, const gen_vari
 void emit_rank(writer *out, const bit_list *ranks, gen_variables *variables);
 
 // A point's index along one dimension; empty if it is always zero.
-text index_along(const gen_schedule *schedule, fft_end end, fft_dimension dimension,
+text index_along(const gen_schedule *schedule, fft_io io, pow2_dimension dimension,
                  const gen_variables *from);
 
 #endif

@@ -16,27 +16,27 @@ static split_term split(const gen_tile *tile, const twiddle_term *term, bit_set 
     result.stepped = registers & (result.steps_in_time ? term->time : term->frequency);
     bit_map frequencies = map_to_index(&tile->index[FFT_OUTPUT][term->dimension]);
     bit_map times =
-        map_to_index(&tile->index[FFT_INPUT][term->beyond_tile ? FFT_SIDE : term->dimension]);
-    int to_turn = term->beyond_tile ? 0 : 32 - tile->shape.bits[term->dimension];
+        map_to_index(&tile->index[FFT_INPUT][term->beyond_tile ? POW2_BATCH : term->dimension]);
+    int to_phase = term->beyond_tile ? 0 : 32 - tile->shape.bits[term->dimension];
     for (int bit = 0; bit < MAX_BITS; bit++) {
         result.frequency.of[bit] = set_has(term->frequency, bit) ? frequencies.of[bit] : 0;
-        result.time.of[bit] = set_has(term->time, bit) ? times.of[bit] << to_turn : 0;
+        result.time.of[bit] = set_has(term->time, bit) ? times.of[bit] << to_phase : 0;
     }
     return result;
 }
 
-static text time_as_turn(const twiddle_term *term, text time) {
+static text time_as_phase(const twiddle_term *term, text time) {
     if (!term->beyond_tile)
         return text_or_zero(time);
-    return time.chars[0] ? text_of("tile->turn + %s * pass->side_turn", time.chars)
-                         : text_of("tile->turn");
+    return time.chars[0] ? text_of("tile->phase + %s * pass->batch_phase", time.chars)
+                         : text_of("tile->phase");
 }
 
-static text step_turn(const twiddle_term *term, const split_term *parts, int number, int bit) {
+static text step_phase(const twiddle_term *term, const split_term *parts, int number, int bit) {
     if (!parts->steps_in_time)
         return text_of("%uU * time%d", parts->frequency.of[bit], number);
     return text_of("frequency%d * 0x%xU%s", number, parts->time.of[bit],
-                   term->beyond_tile ? " * pass->side_turn" : "");
+                   term->beyond_tile ? " * pass->batch_phase" : "");
 }
 
 static void emit_row(writer *out, const gen_factors *result, const gen_twiddle *twiddle,
@@ -48,12 +48,12 @@ static void emit_row(writer *out, const gen_factors *result, const gen_twiddle *
                    text_or_zero(map_expression(&parts[i].frequency, sources)).chars);
         if (result->based)
             write_line(out, "uint32_t time%d = %s;", i,
-                       time_as_turn(term, map_expression(&parts[i].time, sources)).chars);
+                       time_as_phase(term, map_expression(&parts[i].time, sources)).chars);
         text_join(&base, " + ", text_of("frequency%d * time%d", i, i).chars);
         for (int step = 0; step < result->stepped.count; step++)
             if (set_has(parts[i].stepped, result->stepped.at[step]))
                 write_line(out, "%s[row][%d] = fft_root(%s, pass->sign);", result->name, step,
-                           step_turn(term, &parts[i], i, result->stepped.at[step]).chars);
+                           step_phase(term, &parts[i], i, result->stepped.at[step]).chars);
     }
     if (result->based)
         write_line(out, "%s[row][%d] = fft_scaled(fft_root(%s, pass->sign), %s);", result->name,

@@ -44,7 +44,7 @@ double remote_write_cost(const gen_layout *layout, const bit_list *vector, bit_s
     int run_bits = write.width_bits;
     for (int i = 0; i < LANE_BITS && !set_has(ranks, layout->lanes.at[i]); i++)
         run_bits++;
-    return write_cost(layout, vector) + 2.0 * (FFT_VECTOR_BITS - write.width_bits) +
+    return write_cost(layout, vector) + 2.0 * (POW2_VECTOR_BITS - write.width_bits) +
            run_cost(run_bits);
 }
 

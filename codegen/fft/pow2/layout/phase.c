@@ -113,7 +113,8 @@ bool phase_build(const gen_tile *tile, const phase_request *request, gen_phase *
 gen_access layout_access(const gen_layout *layout, const bit_list *memory) {
     gen_access result = {0};
     bit_set registers = list_set(&layout->registers);
-    while (result.width_bits < FFT_VECTOR_BITS && set_has(registers, memory->at[result.width_bits]))
+    while (result.width_bits < POW2_VECTOR_BITS &&
+           set_has(registers, memory->at[result.width_bits]))
         result.width_bits++;
     result.run_bits = result.width_bits;
     while (result.run_bits < memory->count && !set_has(registers, memory->at[result.run_bits]) &&
@@ -121,7 +122,7 @@ gen_access layout_access(const gen_layout *layout, const bit_list *memory) {
         result.run_bits++;
     // Wide accesses are served a half or a quarter of the warp at a time.
     bit_list together = list_slice(&layout->lanes, 0, LANE_BITS - result.width_bits);
-    for (int i = result.width_bits; i < FFT_VECTOR_BITS; i++)
+    for (int i = result.width_bits; i < POW2_VECTOR_BITS; i++)
         result.conflicts |= list_find(&together, memory->at[i]) < 0;
     return result;
 }

@@ -3,12 +3,12 @@
 #include "codegen/fft/pow2/layout/swizzle.h"
 #include "codegen/fft/pow2/layout/twiddle.h"
 
-bit_list local_bits(const gen_schedule *schedule, fft_end end) {
-    return list_filter(&schedule->tile.memory[end], ~list_set(&schedule->ranks[end]));
+bit_list local_bits(const gen_schedule *schedule, fft_io io) {
+    return list_filter(&schedule->tile.memory[io], ~list_set(&schedule->ranks[io]));
 }
 
-gen_layout transfer_layout(const gen_schedule *schedule, fft_end end, int width_bits) {
-    bit_list local = local_bits(schedule, end);
+gen_layout transfer_layout(const gen_schedule *schedule, fft_io io, int width_bits) {
+    bit_list local = local_bits(schedule, io);
     int thread_bits = LANE_BITS + schedule->spec.warp_bits;
     return (gen_layout){list_slice(&local, width_bits, thread_bits),
                         list_joined(list_slice(&local, 0, width_bits),
@@ -31,7 +31,7 @@ static bool share_out(const gen_schedule *schedule, gen_step *step, const gen_pl
 
 // Only bits of the chunk trade places, so a warp writes just the words that it has read.
 static gen_placement after_step(gen_placement read, const gen_step *step) {
-    for (int i = 0; i < FFT_VECTOR_BITS; i++) {
+    for (int i = 0; i < POW2_VECTOR_BITS; i++) {
         read.positions.at[list_find(&read.positions, step->vector.at[i])] = read.positions.at[i];
         read.positions.at[i] = step->vector.at[i];
     }
@@ -53,10 +53,10 @@ static bool swizzle_buffer(gen_schedule *schedule, int first, int last) {
     swizzle_needs needs = {0};
     for (int i = first; i <= last; i++) {
         const bit_list *positions = &schedule->placements[i].positions;
-        gen_layout written = i == 0 ? transfer_layout(schedule, FFT_INPUT, FFT_VECTOR_BITS)
+        gen_layout written = i == 0 ? transfer_layout(schedule, FFT_INPUT, POW2_VECTOR_BITS)
                                     : *phase_output(&schedule->steps[i - 1].phase);
         gen_layout read = i == schedule->step_count
-                              ? transfer_layout(schedule, FFT_OUTPUT, FFT_VECTOR_BITS)
+                              ? transfer_layout(schedule, FFT_OUTPUT, POW2_VECTOR_BITS)
                               : *phase_input(&schedule->steps[i].phase);
         swizzle_need(&needs, &written, positions);
         swizzle_need(&needs, &read, positions);

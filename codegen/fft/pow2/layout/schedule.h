@@ -27,7 +27,7 @@ typedef struct {
     gen_step steps[MAX_STEPS];
     gen_placement placements[MAX_STEPS + 1]; // step i reads the i-th and writes the next
     int exchange_step;                       // writes to other blocks; -1 without a cluster
-    bit_list ranks[FFT_ENDS];                // before and after it
+    bit_list ranks[FFT_IO];                  // before and after it
     bool direct;                             // the last step can store straight to global memory
     int table_offset;                        // of the shared memory that follows the buffers
     double cost;
@@ -41,14 +41,14 @@ bool schedule_place(gen_schedule *schedule);
 gen_schedule schedule_for(const char *name, const pass_spec *spec);
 
 // The bits of a block's share of the tile, fastest in memory first.
-bit_list local_bits(const gen_schedule *schedule, fft_end end);
+bit_list local_bits(const gen_schedule *schedule, fft_io io);
 
-static inline const gen_placement *placement_at(const gen_schedule *schedule, fft_end end) {
-    return &schedule->placements[end == FFT_INPUT ? 0 : schedule->step_count];
+static inline const gen_placement *placement_at(const gen_schedule *schedule, fft_io io) {
+    return &schedule->placements[io == FFT_INPUT ? 0 : schedule->step_count];
 }
 
 // How a block's threads move its share of the tile to or from global memory, 2^width_bits
 // neighbours at a time. `lanes` holds the whole thread number.
-gen_layout transfer_layout(const gen_schedule *schedule, fft_end end, int width_bits);
+gen_layout transfer_layout(const gen_schedule *schedule, fft_io io, int width_bits);
 
 #endif

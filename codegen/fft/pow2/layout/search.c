@@ -23,7 +23,7 @@ typedef struct {
     const pass_spec *spec;
     bit_list sequence;
     int exchange_at; // how many bits are consumed before the blocks exchange; 0 if they do not
-    bit_list ranks[FFT_ENDS];
+    bit_list ranks[FFT_IO];
     choice best[MAX_BITS + 1][VECTOR_CHOICES];
 } gen_search;
 
@@ -36,9 +36,9 @@ typedef struct {
 
 static bit_list vector_at(const gen_search *search, int consumed, int which) {
     if (which == INPUT_VECTOR || which == OUTPUT_VECTOR)
-        return list_slice(&search->tile->memory[which == OUTPUT_VECTOR], 0, FFT_VECTOR_BITS);
-    int first = which == NEXT_BITS ? consumed : consumed - FFT_VECTOR_BITS;
-    return first < 0 ? (bit_list){0} : list_slice(&search->sequence, first, FFT_VECTOR_BITS);
+        return list_slice(&search->tile->memory[which == OUTPUT_VECTOR], 0, POW2_VECTOR_BITS);
+    int first = which == NEXT_BITS ? consumed : consumed - POW2_VECTOR_BITS;
+    return first < 0 ? (bit_list){0} : list_slice(&search->sequence, first, POW2_VECTOR_BITS);
 }
 
 // The wish for accesses of 2^width_bits words.
@@ -53,8 +53,8 @@ static bit_set filled_chunk(const gen_search *search, const candidate *next, bit
     const gen_tile *tile = search->tile;
     bit_set chunk = next->request.chunk;
     bit_list fastest = list_slice(&tile->memory[FFT_OUTPUT], 0, next->last ? LANE_BITS : 0);
-    bit_set preferences[] = {list_set(&fastest), tile->dimension[FFT_SIDE], next->request.before,
-                             tile->dimension[FFT_INNER], tile->all};
+    bit_set preferences[] = {list_set(&fastest), tile->dimension[POW2_BATCH], next->request.before,
+                             tile->dimension[POW2_INNER], tile->all};
     for (size_t i = 0; i < sizeof preferences / sizeof *preferences; i++) {
         bit_list spare =
             list_filter(&tile->memory[FFT_OUTPUT], preferences[i] & reachable & ~chunk);
@@ -73,7 +73,7 @@ static double ending_cost(const gen_search *search, const candidate *next, choic
     if (!next->last)
         return staged;
     gen_access store = layout_access(out, &search->tile->memory[FFT_OUTPUT]);
-    trial->direct = search->spec->direct && store.width_bits == FFT_VECTOR_BITS &&
+    trial->direct = search->spec->direct && store.width_bits == POW2_VECTOR_BITS &&
                     store.run_bits >= search->spec->direct;
     return trial->direct ? staged + run_cost(store.run_bits) : staged + staging_cost();
 }
@@ -82,11 +82,12 @@ static double ending_cost(const gen_search *search, const candidate *next, choic
 static void try_layouts(const gen_search *search, candidate *next, choice trial, choice *best) {
     const bit_list *written = next->last ? &search->tile->memory[FFT_OUTPUT] : &next->write;
     double onwards = trial.cost;
-    for (int read = FFT_VECTOR_BITS; read >= 0; read--) {
-        for (int write = FFT_VECTOR_BITS; write >= 0; write--) {
-            bool to_global = next->last && write == FFT_VECTOR_BITS;
-            next->request.read = wish_for(&next->read, read, FFT_VECTOR_BITS);
-            next->request.write = wish_for(written, write, to_global ? LANE_BITS : FFT_VECTOR_BITS);
+    for (int read = POW2_VECTOR_BITS; read >= 0; read--) {
+        for (int write = POW2_VECTOR_BITS; write >= 0; write--) {
+            bool to_global = next->last && write == POW2_VECTOR_BITS;
+            next->request.read = wish_for(&next->read, read, POW2_VECTOR_BITS);
+            next->request.write =
+                wish_for(written, write, to_global ? LANE_BITS : POW2_VECTOR_BITS);
             if (next->exchanges) {
                 bit_set ranks = list_set(&search->ranks[FFT_OUTPUT]);
                 bit_list local = list_filter(&search->tile->memory[FFT_OUTPUT],
@@ -129,7 +130,7 @@ static void try_radices(gen_search *search, int consumed, int vector, const int 
     for (int leaves = 0; leaves < VECTOR_CHOICES; leaves++) {
         next.write = vector_at(search, after, leaves);
         bit_set needed = list_set(&own) | list_set(&next.read) | list_set(&next.write);
-        if (next.write.count < FFT_VECTOR_BITS || (next.last && leaves != OUTPUT_VECTOR) ||
+        if (next.write.count < POW2_VECTOR_BITS || (next.last && leaves != OUTPUT_VECTOR) ||
             (needed & ~reachable) || set_size(needed) > search->spec->chunk_bits)
             continue;
         choice trial = {.known = true, .consumed = after, .vector = leaves};
@@ -166,11 +167,11 @@ static double choose_ranks(gen_search *search) {
     double cost = 0;
     int count = search->spec->cluster_bits;
     bit_list early = list_slice(&search->sequence, 0, search->exchange_at);
-    bit_set spare[FFT_ENDS] = {search->tile->transformed & ~list_set(&early), list_set(&early)};
-    for (fft_end end = FFT_INPUT; end < FFT_ENDS && count; end++) {
-        bit_list usable = list_filter(&search->tile->memory[end], spare[end]);
-        search->ranks[end] = list_slice(&usable, usable.count - count, count);
-        cost += run_cost(list_find(&search->tile->memory[end], search->ranks[end].at[0]));
+    bit_set spare[FFT_IO] = {search->tile->transformed & ~list_set(&early), list_set(&early)};
+    for (fft_io io = FFT_INPUT; io < FFT_IO && count; io++) {
+        bit_list usable = list_filter(&search->tile->memory[io], spare[io]);
+        search->ranks[io] = list_slice(&usable, usable.count - count, count);
+        cost += run_cost(list_find(&search->tile->memory[io], search->ranks[io].at[0]));
     }
     return cost;
 }
@@ -201,8 +202,8 @@ bool schedule_search(gen_schedule *schedule) {
     if (!state)
         fail("out of memory");
     schedule->cost = INFINITY;
-    for (fft_dimension first = tile->dimension[FFT_INNER] ? FFT_INNER : FFT_OUTER;
-         first <= FFT_OUTER; first++) {
+    for (pow2_dimension first = tile->dimension[POW2_INNER] ? POW2_INNER : POW2_OUTER;
+         first <= POW2_OUTER; first++) {
         for (int exchange_at = cluster_bits; exchange_at <= latest; exchange_at++) {
             memset(state, 0, sizeof *state);
             state->tile = tile;

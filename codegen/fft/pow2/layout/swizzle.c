@@ -1,12 +1,12 @@
 #include "codegen/fft/pow2/layout/swizzle.h"
 
-enum { GROUP_BITS = BANK_BITS - FFT_VECTOR_BITS, GROUPS = 1 << GROUP_BITS };
+enum { GROUP_BITS = BANK_BITS - POW2_VECTOR_BITS, GROUPS = 1 << GROUP_BITS };
 
 void swizzle_need(swizzle_needs *needs, const gen_layout *layout, const bit_list *positions) {
     bit_list spread = {0};
     for (int i = 0; i < LANE_BITS && spread.count < GROUP_BITS; i++) {
         int position = list_find(positions, layout->lanes.at[i]);
-        if (position >= FFT_VECTOR_BITS)
+        if (position >= POW2_VECTOR_BITS)
             list_add(&spread, position);
     }
     if (needs->count == MAX_ACCESSES)
@@ -44,7 +44,7 @@ static bool settle(const swizzle_needs *needs, bit_map *groups, int position, bi
 bool swizzle_solve(const swizzle_needs *needs, bit_map *offsets) {
     bit_map groups = {{0}};
     for (int i = 0; i < GROUP_BITS; i++)
-        groups.of[FFT_VECTOR_BITS + i] = 1U << i;
+        groups.of[POW2_VECTOR_BITS + i] = 1U << i;
     bit_set involved = 0;
     for (int i = 0; i < needs->count; i++)
         involved |= list_set(&needs->spread[i]);
@@ -52,6 +52,6 @@ bool swizzle_solve(const swizzle_needs *needs, bit_map *offsets) {
         return false;
     for (int position = 0; position < MAX_BITS; position++)
         offsets->of[position] =
-            (uint32_t)sizeof(uint32_t) * (1U << position | groups.of[position] << FFT_VECTOR_BITS);
+            (uint32_t)sizeof(uint32_t) * (1U << position | groups.of[position] << POW2_VECTOR_BITS);
     return true;
 }

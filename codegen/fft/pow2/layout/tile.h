@@ -7,20 +7,20 @@
 #include "fft/kernels/pow2/device/shape.h"
 
 typedef struct {
-    fft_pass_shape shape;
-    bit_list index[FFT_ENDS][FFT_DIMENSIONS]; // each dimension's time and frequency index
-    bit_set dimension[FFT_DIMENSIONS];
-    bit_list memory[FFT_ENDS]; // all bits, fastest in memory first
+    pow2_shape shape;
+    bit_list index[FFT_IO][POW2_DIMENSIONS]; // each dimension's time and frequency index
+    bit_set dimension[POW2_DIMENSIONS];
+    bit_list memory[FFT_IO]; // all bits, fastest in memory first
     bit_set all, transformed;
 } gen_tile;
 
-gen_tile tile_of(const fft_pass_shape *shape);
+gen_tile tile_of(const pow2_shape *shape);
 
 // The order in which butterflies consume the bits: `first`, then the other dimension, each from
 // its top time bit down.
-bit_list tile_sequence(const gen_tile *tile, fft_dimension first);
+bit_list tile_sequence(const gen_tile *tile, pow2_dimension first);
 
 // The twiddle angle, as a turn, between the frequency bit `done` and the time bit `pending`.
-uint32_t tile_turn(const gen_tile *tile, int done, int pending);
+uint32_t tile_phase(const gen_tile *tile, int done, int pending);
 
 #endif

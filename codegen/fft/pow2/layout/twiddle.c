@@ -2,7 +2,7 @@
 
 static gen_twiddle between(const gen_tile *tile, bit_set done, bit_set pending) {
     gen_twiddle result = {0};
-    for (fft_dimension dimension = FFT_INNER; dimension <= FFT_OUTER; dimension++) {
+    for (pow2_dimension dimension = POW2_INNER; dimension <= POW2_OUTER; dimension++) {
         bit_set axis = tile->dimension[dimension];
         if ((done & axis) && (pending & axis))
             result.terms[result.term_count++] =
@@ -23,8 +23,8 @@ gen_twiddle twiddle_before_rounding(const gen_tile *tile, const gen_phase *phase
     bit_set pending = tile->transformed & ~(phase->before | phase->consumed);
     if (pending || !tile->shape.twiddled)
         return between(tile, phase->consumed, pending);
-    bit_set side = tile->shape.pattern == FFT_TRANSPOSE ? tile->dimension[FFT_SIDE] : 0;
-    return (gen_twiddle){1, {{FFT_OUTER, tile->dimension[FFT_OUTER], side, true}}};
+    bit_set transform = tile->shape.pattern == POW2_TRANSPOSE ? tile->dimension[POW2_BATCH] : 0;
+    return (gen_twiddle){1, {{POW2_OUTER, tile->dimension[POW2_OUTER], transform, true}}};
 }
 
 bit_set twiddle_bits(const gen_twiddle *twiddle) {

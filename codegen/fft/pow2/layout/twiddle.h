@@ -8,7 +8,7 @@
 
 // An angle that is the product of a frequency and a time.
 typedef struct {
-    fft_dimension dimension;
+    pow2_dimension dimension;
     bit_set frequency, time;
     bool beyond_tile; // the time is that of the axis' later digits: the tile's, plus side bits
 } twiddle_term;

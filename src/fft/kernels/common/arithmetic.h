@@ -30,9 +30,9 @@ TC_DEVICE fft_complex fft_product(fft_complex a, fft_complex b) {
 }
 
 // A turn wraps exactly, so the angle is in [-pi, pi] at any transform length.
-TC_DEVICE fft_complex fft_root(uint32_t turn, float sign) {
+TC_DEVICE fft_complex fft_root(uint32_t phase, float sign) {
     fft_complex root;
-    tc_sincos((float)(int32_t)turn * (sign * 1.46291807926716e-9F), &root.im, &root.re);
+    tc_sincos((float)(int32_t)phase * (sign * 1.46291807926716e-9F), &root.im, &root.re);
     return root;
 }
 
@@ -97,8 +97,8 @@ TC_DEVICE void fft_radix4(fft_complex *y, uint32_t count, uint32_t high, uint32_
     TC_UNROLL
     for (uint32_t i = 0; i < count; i++) {
         if ((i & high) && (i & low)) {
-            fft_complex turned = {-sign * y[i].im, sign * y[i].re};
-            y[i] = turned;
+            fft_complex twiddled = {-sign * y[i].im, sign * y[i].re};
+            y[i] = twiddled;
         }
     }
     fft_radix2(y, count, low);

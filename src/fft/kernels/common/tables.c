@@ -9,12 +9,12 @@ static tc_status out_of_memory(size_t bytes) {
     return TC_FAIL(TC_ALLOC_FAILED, "the host has no %zu bytes free for the plan's tables", bytes);
 }
 
-tc_status mix_scratch(size_t bytes, void **memory) {
+tc_status fft_scratch(size_t bytes, void **memory) {
     *memory = malloc(bytes);
     return *memory ? TC_OK : out_of_memory(bytes);
 }
 
-tc_status mix_tables_add(mix_tables *tables, size_t bytes, uint32_t *table, void **memory) {
+tc_status fft_tables_add(fft_tables *tables, size_t bytes, uint32_t *table, void **memory) {
     size_t start = (tables->size / ALIGNMENT + 1) * ALIGNMENT;
     if (start + bytes > UINT32_MAX)
         return TC_FAIL(TC_INVALID_SIZE, "the plan's windows pass the limit of 4 GiB of tables");
@@ -33,7 +33,7 @@ tc_status mix_tables_add(mix_tables *tables, size_t bytes, uint32_t *table, void
     return TC_OK;
 }
 
-void mix_tables_free(mix_tables *tables) {
+void fft_tables_free(fft_tables *tables) {
     free(tables->bytes);
-    *tables = (mix_tables){0};
+    *tables = (fft_tables){0};
 }

@@ -12,15 +12,15 @@
 typedef struct {
     uint8_t *bytes;
     size_t size, capacity;
-    uint32_t matrices[MIX_MAX_RADIX + 1]; // those that it has, by radix
-} mix_tables;
+    uint32_t matrices[SMOOTH_MAX_RADIX + 1]; // those that it has, by radix
+} fft_tables;
 
 // Appends room that is aligned for vectors, and gives its offset, which is not 0. `*memory` is
 // valid until the next call.
-tc_status mix_tables_add(mix_tables *tables, size_t bytes, uint32_t *table, void **memory);
-void mix_tables_free(mix_tables *tables);
+tc_status fft_tables_add(fft_tables *tables, size_t bytes, uint32_t *table, void **memory);
+void fft_tables_free(fft_tables *tables);
 
 // Host memory for building a table, to be freed by the caller.
-tc_status mix_scratch(size_t bytes, void **memory);
+tc_status fft_scratch(size_t bytes, void **memory);
 
 #endif

@@ -5,7 +5,7 @@
 #include "fft/kernels/smooth/device/tile.h"
 
 // `words` hold two numbers as they lie in memory.
-TC_DEVICE fft_complex mix_decode(const uint32_t words[2], fft_format format) {
+TC_DEVICE fft_complex fft_decode(const uint32_t words[2], fft_format format) {
     fft_complex value;
     if (format == FFT_FP16) {
         value = fft_unpack(words[0]);
@@ -28,44 +28,43 @@ TC_DEVICE fft_complex mix_decode(const uint32_t words[2], fft_format format) {
 }
 
 // Four points in one or two aligned accesses. `format` is a constant.
-TC_DEVICE void mix_read_neighbours(uint32_t raw[8], const uint8_t *from, fft_format format) {
+TC_DEVICE void fft_read_vector(uint32_t raw[8], const uint8_t *from, fft_format format) {
     tc_global_read(raw, from, FFT_FORMAT_BYTES(format) == 1 ? 8 : 16);
     if (format == FFT_FP32)
         tc_global_read(&raw[4], from + 16, 16);
 }
 
-TC_DEVICE void mix_decode_neighbours(fft_complex values[4], const uint32_t raw[8],
-                                     fft_format format) {
+TC_DEVICE void fft_decode_vector(fft_complex values[4], const uint32_t raw[8], fft_format format) {
     const int bytes = FFT_FORMAT_BYTES(format);
     TC_UNROLL
     for (int i = 0; i < 4; i++) {
         const uint32_t words[2] = {bytes == 1 ? raw[i / 2] >> 16 * (i % 2) : raw[i * bytes / 2],
                                    bytes == 4 ? raw[2 * i + 1] : 0};
-        values[i] = mix_decode(words, format);
+        values[i] = fft_decode(words, format);
     }
 }
 
 // A byte's few bits are safe at a fixed scale.
-TC_DEVICE bool mix_may_be_surveyed(int format) {
+TC_DEVICE bool fft_may_need_amax(int format) {
     return FFT_FORMAT_BYTES(format) > 1;
 }
 
-TC_DEVICE float mix_larger_part(fft_complex value, float offset) {
+TC_DEVICE float fft_absmax(fft_complex value, float offset) {
     return fmaxf(fabsf(value.re - offset), fabsf(value.im - offset));
 }
 
-TC_DEVICE float mix_read_number(const uint8_t *from, fft_format format) {
+TC_DEVICE float fft_read_number(const uint8_t *from, fft_format format) {
     uint32_t words[2] = {0, 0};
     if (FFT_FORMAT_BYTES(format) == 4)
-        words[0] = mix_read(from, 4);
+        words[0] = fft_read(from, 4);
     else if (FFT_FORMAT_BYTES(format) == 2)
-        words[0] = mix_read(from, 2);
+        words[0] = fft_read(from, 2);
     else
-        words[0] = mix_read(from, 1);
-    return mix_decode(words, format).re;
+        words[0] = fft_read(from, 1);
+    return fft_decode(words, format).re;
 }
 
-TC_DEVICE void mix_write_number(uint8_t *to, float value, fft_format format) {
+TC_DEVICE void fft_write_number(uint8_t *to, float value, fft_format format) {
     uint32_t bits = tc_bits_of(value);
     if (format == FFT_FP32)
         tc_global_store(to, &bits, 1);
@@ -74,7 +73,7 @@ TC_DEVICE void mix_write_number(uint8_t *to, float value, fft_format format) {
 }
 
 // Two numbers in one aligned access.
-TC_DEVICE void mix_write_point(uint8_t *to, fft_complex value, fft_format format) {
+TC_DEVICE void fft_write_point(uint8_t *to, fft_complex value, fft_format format) {
     uint32_t words[2] = {tc_bits_of(value.re), tc_bits_of(value.im)};
     if (format == FFT_FP32) {
         tc_global_store(to, words, 2);
@@ -85,7 +84,7 @@ TC_DEVICE void mix_write_point(uint8_t *to, fft_complex value, fft_format format
 }
 
 // Sets the flag if the value is not finite once it is rounded to the format.
-TC_DEVICE void mix_watch(uint32_t *flag, float value, fft_format format) {
+TC_DEVICE void fft_flag_overflow(uint32_t *flag, float value, fft_format format) {
     const uint32_t set = 1;
     uint32_t limit = format == FFT_FP16   ? 0x477ff000U
                      : format == FFT_BF16 ? 0x7f7f8000U

@@ -11,10 +11,10 @@ typedef struct {
     int64_t count; // the length of the first batch axis; not 0
     double scale;  // of the whole transform
     bool inverse;
-} fft_pass_call;
+} pow2_pass_call;
 
-void fft_pass_arguments(const fft_pass_plan *plan, const fft_geometry *geometry,
-                        const fft_pass_call *call, fft_pass *arguments);
+void pow2_bind(const pow2_pass_plan *plan, const pow2_geometry *geometry,
+               const pow2_pass_call *call, pow2_arguments *arguments);
 
 fft_divider fft_divider_of(uint32_t divisor);
 

@@ -4,40 +4,40 @@
 
 #include "fft/kernels/pow2/split.h"
 
-typedef enum { FFT_SOURCE, FFT_BETWEEN, FFT_TARGET, FFT_BUFFERS } fft_buffer;
+typedef enum { POW2_SOURCE, POW2_BETWEEN, POW2_TARGET, POW2_BUFFERS } pow2_buffer;
 
 // Strides in halves. Axes are numbered as in the split, and batch axes as in the problem.
 typedef struct {
     int64_t axis[FFT_MAX_RANK], batch[FFT_MAX_RANK];
-    int64_t imaginary; // as in fft_pass
-} fft_strides;
+    int64_t imaginary; // as in pow2_arguments
+} pow2_strides;
 
-typedef enum { FFT_NO_FOLDING, FFT_IN_TILE, FFT_IN_MEMORY } fft_folding_place;
+typedef enum { POW2_NO_FOLDING, POW2_IN_TILE, POW2_IN_MEMORY } pow2_folding_place;
 
 typedef struct {
     fft_kind kind;
     fft_format format;
-    fft_folding_place folding;
-    fft_spectrum spectrum;
+    pow2_folding_place real_step;
+    pow2_spectrum spectrum;
     bool doubles; // folding gives twice the result
     int batch_rank;
     int64_t batch[FFT_MAX_RANK]; // a call may shorten the first
-    int side_batch;              // the batch axis for a pass to run along
-    fft_strides buffers[FFT_BUFFERS];
-} fft_geometry;
+    int batch_axis;              // the batch axis for a pass to run along
+    pow2_strides buffers[POW2_BUFFERS];
+} pow2_geometry;
 
 // Where a problem is folded or unfolded, if its first kernel is `first` and is the only one or not.
-fft_folding_place fft_folding_place_of(const fft_problem *problem, const fft_kernel *first,
-                                       bool alone);
+pow2_folding_place pow2_folding_place_of(const fft_problem *problem, const pow2_kernel *first,
+                                         bool alone);
 
 // The batch axis whose transforms lie closest together.
-int fft_closest_batch_axis(const fft_problem *problem);
+int pow2_closest_batch_axis(const fft_problem *problem);
 
 // With passes that meet in the target.
-fft_geometry fft_geometry_of(const fft_problem *problem, const fft_split *split,
-                             fft_folding_place folding);
+pow2_geometry pow2_geometry_of(const fft_problem *problem, const pow2_split *split,
+                               pow2_folding_place real_step);
 // Leaves only the batch axis `side_batch`, and has the passes meet in a dense array of `slots`
 // transforms.
-void fft_geometry_use_slots(fft_geometry *geometry, const fft_split *split, int64_t slots);
+void pow2_geometry_use_slots(pow2_geometry *geometry, const pow2_split *split, int64_t slots);
 
 #endif

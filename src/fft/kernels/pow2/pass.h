@@ -8,37 +8,37 @@
 typedef struct {
     int64_t length;
     bool per_call; // the length is yet to be multiplied by the call's
-    int64_t stride[FFT_STRIDES];
-    uint32_t turn;
-} fft_axis;
+    int64_t stride[POW2_STRIDES];
+    uint32_t phase;
+} pow2_axis;
 
 typedef struct {
-    const fft_pass_info *info; // NULL for the pass that unfolds
-    int done_bits;             // by the passes before
-    bool is_first, is_last;    // of the complex transform
-    bool wraps;                // the side goes on along the second axis
-    int64_t stride[FFT_STRIDES][FFT_DIMENSIONS];
-    int64_t imaginary[FFT_ENDS];
+    const pow2_pass_info *info; // NULL for the pass that unfolds
+    int done_bits;              // by the passes before
+    bool is_first, is_last;     // of the complex transform
+    bool wraps;                 // the side goes on along the second axis
+    int64_t stride[POW2_STRIDES][POW2_DIMENSIONS];
+    int64_t imaginary[FFT_IO];
     int axis_count;
-    fft_axis axes[FFT_MAX_LOOPS]; // the side first
-} fft_pass_plan;
+    pow2_axis axes[POW2_MAX_LOOPS]; // the side first
+} pow2_pass_plan;
 
-fft_pass_plan fft_pass_plan_for(const fft_split *split, const fft_geometry *geometry, int pass);
-fft_pass_plan fft_unfolding_plan(const fft_geometry *geometry);
+pow2_pass_plan pow2_pass_plan_for(const pow2_split *split, const pow2_geometry *geometry, int pass);
+pow2_pass_plan pow2_postprocessing_plan(const pow2_geometry *geometry);
 
 // `count` is the length of the first batch axis.
-int64_t fft_axis_length(const fft_axis *axis, int64_t count);
-int64_t fft_pass_side_length(const fft_pass_plan *plan, int64_t count);
-int64_t fft_pass_tiles(const fft_pass_plan *plan, int64_t count);
+int64_t pow2_axis_length(const pow2_axis *axis, int64_t count);
+int64_t pow2_pass_batch_length(const pow2_pass_plan *plan, int64_t count);
+int64_t pow2_pass_tiles(const pow2_pass_plan *plan, int64_t count);
 // What the side's shortness adds to the pass's time, in copies.
-double fft_pass_idle_cost(const fft_pass_plan *plan, int64_t count);
+double pow2_pass_idle_cost(const pow2_pass_plan *plan, int64_t count);
 
-static inline bool fft_pass_loads_folded(const fft_geometry *geometry, bool is_first) {
-    return is_first && geometry->kind == FFT_C2R && geometry->folding == FFT_IN_MEMORY;
+static inline bool pow2_pass_loads_preprocessed(const pow2_geometry *geometry, bool is_first) {
+    return is_first && geometry->kind == FFT_C2R && geometry->real_step == POW2_IN_MEMORY;
 }
 
-static inline int fft_pass_side_bits(const fft_pass_plan *plan) {
-    return plan->info ? plan->info->shape.bits[FFT_SIDE] : 0;
+static inline int pow2_pass_batch_bits(const pow2_pass_plan *plan) {
+    return plan->info ? plan->info->shape.bits[POW2_BATCH] : 0;
 }
 
 #endif

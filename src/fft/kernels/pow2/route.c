@@ -20,8 +20,8 @@ typedef struct {
     double share; // the points of a call for each multiprocessor
     bool along_batch;
     int fewest_passes, most_passes;
-    double scattered[FFT_ENDS]; // what each pass pays for the input's and the output's layout
-    fft_route trial, best;
+    double scattered[FFT_IO]; // what each pass pays for the input's and the output's layout
+    pow2_route trial, best;
     double best_cost;
 } route_search;
 
@@ -33,40 +33,40 @@ static bool suits_relay(const route_search *search) {
            search->bytes_each <= l2_bytes / 3;
 }
 
-static bool is_usable(const route_search *search, const fft_kernel *kernel) {
+static bool is_usable(const route_search *search, const pow2_kernel *kernel) {
     return kernel->code.shared_bytes <= search->limits->shared_per_block &&
            kernel->code.cluster_blocks <= search->limits->cluster_blocks &&
            (kernel->pass_count == 1 || suits_relay(search));
 }
 
 // In copies. A small call takes as long as one tile does, however few tiles there are.
-static double kernel_cost(const route_search *search, const fft_kernel *kernel) {
+static double kernel_cost(const route_search *search, const pow2_kernel *kernel) {
     int blocks = kernel->code.cluster_blocks;
-    double one_tile = delay_per_point * (1 << fft_tile_bits(&kernel->passes[0].shape)) / blocks +
+    double one_tile = delay_per_point * (1 << pow2_tile_bits(&kernel->passes[0].shape)) / blocks +
                       (blocks > 1 ? cluster_delay : 0);
     double all_tiles = kernel->cost * search->share;
     return (launch_delay + (one_tile > all_tiles ? one_tile : all_tiles)) / search->share;
 }
 
 // What only a whole route shows.
-static double finishing_cost(const route_search *search, const fft_split *split) {
+static double finishing_cost(const route_search *search, const pow2_split *split) {
     const fft_problem *problem = search->problem;
-    fft_folding_place folding =
-        fft_folding_place_of(problem, search->trial.kernels[0], split->pass_count == 1);
-    fft_geometry geometry = fft_geometry_of(problem, split, folding);
-    double cost = folding == FFT_IN_MEMORY ? folding_cost + launch_delay / search->share : 0;
+    pow2_folding_place real_step =
+        pow2_folding_place_of(problem, search->trial.kernels[0], split->pass_count == 1);
+    pow2_geometry geometry = pow2_geometry_of(problem, split, real_step);
+    double cost = real_step == POW2_IN_MEMORY ? folding_cost + launch_delay / search->share : 0;
     for (int pass = 0; pass < split->pass_count; pass++) {
-        fft_pass_plan plan = fft_pass_plan_for(split, &geometry, pass);
-        cost += fft_pass_idle_cost(&plan, geometry.batch[0]);
+        pow2_pass_plan plan = pow2_pass_plan_for(split, &geometry, pass);
+        cost += pow2_pass_idle_cost(&plan, geometry.batch[0]);
     }
-    if (!problem->out_of_place_only && search->trial.count > 1 && fft_split_reorders(split))
+    if (!problem->out_of_place_only && search->trial.count > 1 && pow2_split_reorders(split))
         cost += reordering_cost;
     return cost;
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): as deep as a route is long
-static void explore(route_search *search, const fft_split *split, double cost) {
-    if (fft_split_is_complete(split)) {
+static void explore(route_search *search, const pow2_split *split, double cost) {
+    if (pow2_split_is_complete(split)) {
         if (split->pass_count < search->fewest_passes)
             return;
         cost += finishing_cost(search, split);
@@ -82,17 +82,17 @@ static void explore(route_search *search, const fft_split *split, double cost) {
     if (cost + 1 + launch_delay / search->share >= search->best_cost ||
         split->pass_count == search->most_passes)
         return;
-    for (int i = fft_kernel_count - 1; i >= 0; i--) {
-        const fft_kernel *kernel = fft_kernels[i];
-        if ((kernel->passes[0].shape.pattern == FFT_COLUMNS) !=
+    for (int i = pow2_kernel_count - 1; i >= 0; i--) {
+        const pow2_kernel *kernel = pow2_kernels[i];
+        if ((kernel->passes[0].shape.pattern == POW2_COLUMNS) !=
                 (search->along_batch || !is_first) ||
             !kernel->pass_count || !is_usable(search, kernel))
             continue;
         double with_it = cost + kernel_cost(search, kernel);
         if (with_it >= search->best_cost)
             continue;
-        fft_split longer = *split;
-        if (!fft_split_extend(&longer, kernel))
+        pow2_split longer = *split;
+        if (!pow2_split_extend(&longer, kernel))
             continue;
         search->trial.kernels[search->trial.count++] = kernel;
         explore(search, &longer, with_it);
@@ -101,12 +101,12 @@ static void explore(route_search *search, const fft_split *split, double cost) {
 }
 
 // `fastest` is the axis along which the passes' neighbouring threads will lie.
-static void explore_along(route_search *search, const fft_split *start, const fft_span *fastest) {
-    for (fft_end end = FFT_INPUT; end < FFT_ENDS; end++)
-        search->scattered[end] = fastest->stride[end] > 2 ? scattering_cost : 0;
+static void explore_along(route_search *search, const pow2_split *start, const fft_span *fastest) {
+    for (fft_io io = FFT_INPUT; io < FFT_IO; io++)
+        search->scattered[io] = fastest->stride[io] > 2 ? scattering_cost : 0;
     // Each pass rounds to BF16, as does folding, and five such roundings would be too many.
-    int limit = FFT_MAX_PASSES - (search->problem->format[FFT_INPUT] == FFT_BF16 &&
-                                  search->problem->kind != FFT_C2C);
+    int limit = POW2_MAX_PASSES - (search->problem->format[FFT_INPUT] == FFT_BF16 &&
+                                   search->problem->kind != FFT_C2C);
     // Short routes come first, and their costs cut the search of the longer ones short.
     for (search->most_passes = 2; search->most_passes <= limit; search->most_passes++) {
         bool had_route = search->best.count > 0 && search->most_passes > 2;
@@ -117,28 +117,28 @@ static void explore_along(route_search *search, const fft_split *start, const ff
     }
 }
 
-static bool add_unfolding(fft_route *route) {
-    for (int i = 0; i < fft_kernel_count; i++) {
-        if (fft_kernels[i]->pass_count == 0) {
-            route->kernels[route->count++] = fft_kernels[i];
+static bool add_postprocessing(pow2_route *route) {
+    for (int i = 0; i < pow2_kernel_count; i++) {
+        if (pow2_kernels[i]->pass_count == 0) {
+            route->kernels[route->count++] = pow2_kernels[i];
             return true;
         }
     }
     return false;
 }
 
-bool fft_route_complete(const fft_problem *problem, fft_route *route) {
+bool pow2_route_complete(const fft_problem *problem, pow2_route *route) {
     if (!route->count)
         return false;
     bool alone = route->count == 1 && route->kernels[0]->pass_count == 1;
     return problem->kind != FFT_R2C ||
-           fft_folding_place_of(problem, route->kernels[0], alone) != FFT_IN_MEMORY ||
-           add_unfolding(route);
+           pow2_folding_place_of(problem, route->kernels[0], alone) != POW2_IN_MEMORY ||
+           add_postprocessing(route);
 }
 
-tc_status fft_route_choose(const fft_problem *problem, const tc_device_limits *limits,
-                           fft_route *route) {
-    fft_split start = fft_split_start(problem);
+tc_status pow2_route_choose(const fft_problem *problem, const tc_device_limits *limits,
+                            pow2_route *route) {
+    pow2_split start = pow2_split_start(problem);
     int64_t transforms = fft_problem_transforms(problem);
     int64_t points = (transforms ? transforms : 1) << start.total_bits;
     route_search search = {.problem = problem,
@@ -147,13 +147,13 @@ tc_status fft_route_choose(const fft_problem *problem, const tc_device_limits *l
                            .bytes_in_all = transforms ? points * FFT_POINT_BYTES : 0,
                            .share = (double)points / limits->multiprocessors,
                            .best_cost = DBL_MAX};
-    const fft_span *batch = &problem->batch[fft_closest_batch_axis(problem)];
+    const fft_span *batch = &problem->batch[pow2_closest_batch_axis(problem)];
     const fft_span *axis = start.axis_count ? &problem->axes[start.problem_axis[0]] : batch;
     explore_along(&search, &start, axis);
     search.along_batch = batch->length > 1 && batch->stride[FFT_OUTPUT] < axis->stride[FFT_OUTPUT];
     if (search.along_batch)
         explore_along(&search, &start, batch);
-    if (!fft_route_complete(problem, &search.best))
+    if (!pow2_route_complete(problem, &search.best))
         return TC_FAIL(TC_NOT_SUPPORTED,
                        "this build has no kernels for a transform of %lld points that fit in the "
                        "device's %zu bytes of shared memory a block",

@@ -5,7 +5,7 @@
 #include "fft/kernels/pow2/pass.h"
 
 // Sets the arguments' scales and gain. `narrows` and `widens` must be set.
-void fft_set_scales(const fft_pass_plan *plan, const fft_geometry *geometry, double scale,
-                    fft_pass *arguments);
+void pow2_set_scales(const pow2_pass_plan *plan, const pow2_geometry *geometry, double scale,
+                     pow2_arguments *arguments);
 
 #endif

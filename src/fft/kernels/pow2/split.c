@@ -1,14 +1,14 @@
 #include "fft/kernels/pow2/split.h"
 
-int fft_complex_bits(const fft_problem *problem, int axis) {
+int pow2_complex_bits(const fft_problem *problem, int axis) {
     int bits = __builtin_ctzll((uint64_t)problem->axes[axis].length);
     return bits - (bits && problem->kind != FFT_C2C && axis == problem->rank - 1);
 }
 
-fft_split fft_split_start(const fft_problem *problem) {
-    fft_split split = {0};
+pow2_split pow2_split_start(const fft_problem *problem) {
+    pow2_split split = {0};
     for (int axis = problem->rank - 1; axis >= 0; axis--) {
-        int bits = fft_complex_bits(problem, axis);
+        int bits = pow2_complex_bits(problem, axis);
         split.total_bits += bits;
         if (bits) {
             split.problem_axis[split.axis_count] = axis;
@@ -19,7 +19,7 @@ fft_split fft_split_start(const fft_problem *problem) {
 }
 
 // Takes the top `bits` of what is left of the current axis.
-static const fft_digit *take_digit(fft_split *split, int bits) {
+static const pow2_digit *take_digit(pow2_split *split, int bits) {
     int axis = 0;
     int start = 0;
     while (axis < split->axis_count && start + split->axis_bits[axis] <= split->done_bits)
@@ -29,32 +29,32 @@ static const fft_digit *take_digit(fft_split *split, int bits) {
     int below = start + split->axis_bits[axis] - split->done_bits - bits;
     if (below < 0)
         return NULL;
-    fft_digit *digit = &split->digits[split->digit_count++];
-    *digit = (fft_digit){
+    pow2_digit *digit = &split->digits[split->digit_count++];
+    *digit = (pow2_digit){
         axis, bits, split->pass_count, {below, split->done_bits - start}, start + below};
     split->done_bits += bits;
     return digit;
 }
 
-static bool take_pass(fft_split *split, const fft_pass_info *pass) {
-    const fft_pass_shape *shape = &pass->shape;
-    if (split->pass_count == FFT_MAX_PASSES ||
-        (shape->pattern != FFT_COLUMNS && split->pass_count > 0))
+static bool take_pass(pow2_split *split, const pow2_pass_info *pass) {
+    const pow2_shape *shape = &pass->shape;
+    if (split->pass_count == POW2_MAX_PASSES ||
+        (shape->pattern != POW2_COLUMNS && split->pass_count > 0))
         return false;
-    if (shape->bits[FFT_INNER]) {
-        const fft_digit *inner = take_digit(split, shape->bits[FFT_INNER]);
+    if (shape->bits[POW2_INNER]) {
+        const pow2_digit *inner = take_digit(split, shape->bits[POW2_INNER]);
         if (!inner || inner->shift[FFT_INPUT])
             return false;
     }
-    if (shape->bits[FFT_OUTER]) {
-        const fft_digit *outer = take_digit(split, shape->bits[FFT_OUTER]);
+    if (shape->bits[POW2_OUTER]) {
+        const pow2_digit *outer = take_digit(split, shape->bits[POW2_OUTER]);
         if (!outer)
             return false;
         // Rows are neither cut from the fastest axis, nor twiddled each in its own way.
         bool can_leave_rest =
             shape->twiddled &&
-            (shape->pattern != FFT_ROWS || (shape->bits[FFT_INNER] && !shape->bits[FFT_SIDE]));
-        if (outer->shift[FFT_INPUT] ? !can_leave_rest : shape->pattern == FFT_TRANSPOSE)
+            (shape->pattern != POW2_ROWS || (shape->bits[POW2_INNER] && !shape->bits[POW2_BATCH]));
+        if (outer->shift[FFT_INPUT] ? !can_leave_rest : shape->pattern == POW2_TRANSPOSE)
             return false;
     } else if (split->total_bits) {
         return false;
@@ -63,25 +63,25 @@ static bool take_pass(fft_split *split, const fft_pass_info *pass) {
     return true;
 }
 
-bool fft_split_extend(fft_split *split, const fft_kernel *kernel) {
+bool pow2_split_extend(pow2_split *split, const pow2_kernel *kernel) {
     for (int i = 0; i < kernel->pass_count; i++)
         if (!take_pass(split, &kernel->passes[i]))
             return false;
     // Passes that meet in L2 hand over whole transforms.
-    return kernel->pass_count < 2 || (split->pass_count == 2 && fft_split_is_complete(split));
+    return kernel->pass_count < 2 || (split->pass_count == 2 && pow2_split_is_complete(split));
 }
 
-const fft_digit *fft_split_first_side(const fft_split *split) {
-    const fft_digit *side = NULL;
+const pow2_digit *pow2_split_first_batch(const pow2_split *split) {
+    const pow2_digit *transform = NULL;
     for (int i = 0; i < split->digit_count; i++) {
-        const fft_digit *digit = &split->digits[i];
-        if (digit->pass > 0 && (!side || digit->dense_shift < side->dense_shift))
-            side = digit;
+        const pow2_digit *digit = &split->digits[i];
+        if (digit->pass > 0 && (!transform || digit->dense_shift < transform->dense_shift))
+            transform = digit;
     }
-    return side;
+    return transform;
 }
 
-bool fft_split_reorders(const fft_split *split) {
+bool pow2_split_reorders(const pow2_split *split) {
     for (int i = 0; i < split->digit_count; i++)
         if (split->digits[i].shift[FFT_INPUT] != split->digits[i].shift[FFT_OUTPUT])
             return true;

@@ -6,15 +6,16 @@
 #include "fft/problem/problem.h"
 
 // The OR of the lengths, all powers of two, at which a convolver could take the problem.
-int64_t mix_convolver_sizes(const fft_problem *problem, const tc_device_limits *limits);
+int64_t reg_convolver_sizes(const fft_problem *problem, const tc_device_limits *limits);
 
 // The problem's convolver or spectrometer for an FFT of `size` points, or NULL.
-const mix_kernel *mix_line_kernel(const fft_problem *problem, int64_t size,
-                                  const tc_device_limits *limits);
+const smooth_kernel *reg_kernel_for(const fft_problem *problem, int64_t size,
+                                    const tc_device_limits *limits);
 
 // The shortest line that could take the problem by Bluestein's method, or NULL.
-const mix_kernel *mix_bluestein_kernel(const fft_problem *problem, const tc_device_limits *limits);
+const smooth_kernel *reg_bluestein_kernel(const fft_problem *problem,
+                                          const tc_device_limits *limits);
 
-size_t mix_line_shared_bytes(const mix_kernel *kernel);
+size_t reg_shared_bytes(const smooth_kernel *kernel);
 
 #endif

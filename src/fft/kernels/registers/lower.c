@@ -7,97 +7,100 @@
 #include "fft/kernels/smooth/tile/chirp.h"
 #include "fft/kernels/smooth/tile/matrix.h"
 
-enum { CORE_RADIX = 16 };
+enum { INNER_RADIX = 16 };
 
 // A line that filters goes by the one map of its view, whatever the nest has made of it.
-static void plan_stretch(const mix_nest *nest, fft_end which, mix_step *step) {
-    const mix_view *view = &nest->task->views[which];
-    mix_end *end = &step->pass.ends[which];
-    *end = (mix_end){.base = {.address = view->address}, .maps = {view->maps[0]}, .conjugation = 1};
-    step->ends[which].conjugates_in_inverse = view->conjugates_in_inverse;
-    step->ends[which].buffer = view->buffer;
+static void plan_row(const smooth_nest *nest, fft_io io, smooth_launch *step) {
+    const fft_view *view = &nest->pass->views[io];
+    smooth_access *access = &step->args.access[io];
+    *access = (smooth_access){
+        .base = {.address = view->address}, .maps = {view->maps[0]}, .conjugation = 1};
+    step->access[io].conjugates_in_inverse = view->conjugates_in_inverse;
+    step->access[io].buffer = view->buffer;
     for (int i = 0; i < nest->loop_count; i++)
-        step->pass.loops[i].step[which] = nest->loops[i].step[which];
-    for (int axis = 0; axis < MIX_BATCH_AXES; axis++)
-        step->ends[which].batch_steps[axis] = nest->batch[axis].step[which];
+        step->args.loops[i].step[io] = nest->loops[i].step[io];
+    for (int axis = 0; axis < FFT_BATCH_AXES; axis++)
+        step->access[io].batch_steps[axis] = nest->batch[axis].step[io];
 }
 
 // Both ends read one table, in the order of time. It fills the whole quads that they work on.
-static tc_status plan_line_chirp(const mix_nest *nest, mix_tables *tables, mix_pass *pass) {
-    const mix_line line = nest->task->line->line;
-    const int points = MIX_SIGNAL_QUADS(line) * 4 * line.tail * MIX_SQUARE_POINTS;
+static tc_status plan_line_chirp(const smooth_nest *nest, fft_tables *tables,
+                                 smooth_arguments *args) {
+    const reg_shape line = nest->pass->line->line;
+    const int points = REG_SIGNAL_QUADS(line) * 4 * line.tail * REG_SQUARE_POINTS;
     void *words = NULL;
-    TC_TRY(mix_tables_add(tables, 4 * (size_t)points, &pass->chirps[FFT_INPUT].table, &words));
-    mix_chirp_source chirp = mix_chirp_from(0, nest->task->views[FFT_INPUT].period);
+    TC_TRY(fft_tables_add(tables, 4 * (size_t)points, &args->chirps[FFT_INPUT].table, &words));
+    smooth_chirp_source chirp = smooth_chirp_from(0, nest->pass->views[FFT_INPUT].period);
     for (int i = 0; i < points; i++)
-        ((uint32_t *)words)[i] = mix_take_chirp(&chirp);
+        ((uint32_t *)words)[i] = smooth_take_chirp(&chirp);
     return TC_OK;
 }
 
 // The window may be ones, and the sums lie in the order of the lanes.
-static tc_status plan_spectrometer_ends(const mix_nest *nest, mix_tables *tables, mix_step *step) {
-    const mix_line line = nest->task->line->line;
-    const mix_tile_shape shape = {
-        1, {{4, {line.rows, CORE_RADIX, CORE_RADIX, line.tail}}}, MIX_SIDE_ALIGNED, false, 1};
-    const mix_layout layout = mix_lay_out(&shape, false);
-    mix_pass *pass = &step->pass;
-    for (fft_end end = FFT_INPUT; end < FFT_ENDS; end++)
-        TC_TRY(mix_plan_end(nest, end, false, &layout, tables, pass, &step->ends[end]));
-    step->action = MIX_FORWARD;
-    step->ends[FFT_INPUT].conjugates_in_inverse = true;
-    const mix_span *span = &nest->dimensions[0];
-    uint16_t *places = (uint16_t *)(tables->bytes + pass->ends[FFT_OUTPUT].places);
+static tc_status plan_spectrometer_ends(const smooth_nest *nest, fft_tables *tables,
+                                        smooth_launch *step) {
+    const reg_shape line = nest->pass->line->line;
+    const smooth_tile_shape shape = {
+        1, {{4, {line.rows, INNER_RADIX, INNER_RADIX, line.tail}}}, SMOOTH_BATCH_ALIGNED, false, 1};
+    const smooth_layout layout = smooth_lay_out(&shape, false);
+    smooth_arguments *args = &step->args;
+    for (fft_io io = FFT_INPUT; io < FFT_IO; io++)
+        TC_TRY(smooth_plan_access(nest, io, false, &layout, tables, args, &step->access[io]));
+    step->action = FFT_FORWARD;
+    step->access[FFT_INPUT].conjugates_in_inverse = true;
+    const smooth_span *span = &nest->dimensions[0];
+    uint16_t *places = (uint16_t *)(tables->bytes + args->access[FFT_OUTPUT].places);
     for (int64_t i = 0; i < span->length[FFT_OUTPUT]; i++)
-        places[i] = (uint16_t)mix_lane_word(line, (uint32_t)(span->first[FFT_OUTPUT] + i));
+        places[i] = (uint16_t)reg_lane_word(line, (uint32_t)(span->first[FFT_OUTPUT] + i));
 
-    uint32_t *window = &pass->ends[FFT_INPUT].maps[0].window;
+    uint32_t *window = &args->access[FFT_INPUT].maps[0].window;
     if (*window)
         return TC_OK;
     void *ones = NULL;
-    TC_TRY(mix_tables_add(tables, layout.words * sizeof(float), window, &ones));
+    TC_TRY(fft_tables_add(tables, layout.words * sizeof(float), window, &ones));
     for (uint32_t i = 0; i < layout.words; i++)
         ((float *)ones)[i] = 1;
     return TC_OK;
 }
 
-tc_status mix_plan_line(const mix_nest *nest, mix_tables *tables, mix_step *step) {
-    const mix_kernel *kernel = nest->task->line;
-    const mix_line line = kernel->line;
-    mix_pass *pass = &step->pass;
+tc_status reg_lower(const smooth_nest *nest, fft_tables *tables, smooth_launch *step) {
+    const smooth_kernel *kernel = nest->pass->line;
+    const reg_shape line = kernel->line;
+    smooth_arguments *args = &step->args;
     step->code = kernel->code;
-    step->code.shared_bytes = mix_line_shared_bytes(kernel);
-    pass->threads = (uint32_t)step->code.threads;
-    pass->sides = 1;
-    pass->repeats = nest->task->share;
-    pass->tile_bytes = pass->side_bytes = pass->spectrum_bytes = 4 * (uint32_t)kernel->length;
-    pass->stage_count = 1;
-    pass->stages[0] = (mix_stage){.radix = (uint32_t)line.rows, .sign = -1};
-    TC_TRY(mix_matrix_table(tables, (uint32_t)line.rows, &pass->stages[0].matrix));
-    TC_TRY(mix_core_table(line, tables, &pass->core));
+    step->code.shared_bytes = reg_shared_bytes(kernel);
+    args->threads = (uint32_t)step->code.threads;
+    args->transforms = 1;
+    args->repeats = nest->pass->share;
+    args->tile_bytes = args->transform_bytes = args->spectrum_bytes = 4 * (uint32_t)kernel->length;
+    args->stage_count = 1;
+    args->stages[0] = (smooth_stage){.radix = (uint32_t)line.rows, .sign = -1};
+    TC_TRY(smooth_matrix_table(tables, (uint32_t)line.rows, &args->stages[0].matrix));
+    TC_TRY(reg_inner_table(line, tables, &args->inner));
 
     // Each way, the core takes means but for one matrix's gain. The way back has the tail's sum.
-    const double core = MIX_SQUARE_POINTS * line.tail / mix_matrix_gain(CORE_RADIX);
-    step->scaling.constant *= core;
-    if (kernel->role == MIX_SPECTROMETER)
+    const double inner = REG_SQUARE_POINTS * line.tail / smooth_matrix_gain(INNER_RADIX);
+    step->scaling.constant *= inner;
+    if (kernel->role == SMOOTH_SPECTROMETER)
         return plan_spectrometer_ends(nest, tables, step);
-    step->scaling.constant *= core / mix_matrix_gain((uint32_t)line.rows);
-    for (fft_end end = FFT_INPUT; end < FFT_ENDS; end++)
-        plan_stretch(nest, end, step);
-    pass->lead = MIX_LEAD_BYTES / (pass->tile_bytes >> line.padded);
-    return kernel->role == MIX_BLUESTEIN ? plan_line_chirp(nest, tables, pass) : TC_OK;
+    step->scaling.constant *= inner / smooth_matrix_gain((uint32_t)line.rows);
+    for (fft_io io = FFT_INPUT; io < FFT_IO; io++)
+        plan_row(nest, io, step);
+    args->lead = SMOOTH_LEAD_BYTES / (args->tile_bytes >> line.padded);
+    return kernel->role == SMOOTH_BLUESTEIN ? plan_line_chirp(nest, tables, args) : TC_OK;
 }
 
-tc_status mix_plan_lane_spectrum(mix_line line, const mix_layout *layout, mix_tables *tables,
-                                 mix_pass *pass) {
-    const uint32_t points = (uint32_t)(line.rows * line.tail * MIX_SQUARE_POINTS);
+tc_status reg_plan_lane_spectrum(reg_shape line, const smooth_layout *layout, fft_tables *tables,
+                                 smooth_arguments *args) {
+    const uint32_t points = (uint32_t)(line.rows * line.tail * REG_SQUARE_POINTS);
     void *table = NULL;
     void *places = NULL;
-    TC_TRY(mix_tables_add(tables, points * sizeof(uint16_t), &pass->spectrum_places, &table));
-    TC_TRY(mix_scratch(points * sizeof(uint16_t), &places));
-    mix_dimension_places(layout, 0, true, places);
+    TC_TRY(fft_tables_add(tables, points * sizeof(uint16_t), &args->spectrum_places, &table));
+    TC_TRY(fft_scratch(points * sizeof(uint16_t), &places));
+    smooth_dimension_places(layout, 0, true, places);
     for (uint32_t frequency = 0; frequency < points; frequency++)
-        ((uint16_t *)table)[mix_lane_word(line, frequency)] = ((uint16_t *)places)[frequency];
+        ((uint16_t *)table)[reg_lane_word(line, frequency)] = ((uint16_t *)places)[frequency];
     free(places);
-    pass->spectrum_bytes = 4 * points;
+    args->spectrum_bytes = 4 * points;
     return TC_OK;
 }

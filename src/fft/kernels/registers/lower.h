@@ -5,10 +5,10 @@
 #include "fft/kernels/smooth/lower.h"
 
 // Gives the step the task's line kernel, and plans all but its loops.
-tc_status mix_plan_line(const mix_nest *nest, mix_tables *tables, mix_step *step);
+tc_status reg_lower(const smooth_nest *nest, fft_tables *tables, smooth_launch *step);
 
 // Has a pass that prepares a spectrum in that layout leave it in the order of a line's lanes.
-tc_status mix_plan_lane_spectrum(mix_line line, const mix_layout *layout, mix_tables *tables,
-                                 mix_pass *pass);
+tc_status reg_plan_lane_spectrum(reg_shape line, const smooth_layout *layout, fft_tables *tables,
+                                 smooth_arguments *args);
 
 #endif

@@ -9,80 +9,80 @@
 
 // Where a part of the batch starts along each axis, and how much of each it takes.
 typedef struct {
-    int64_t first[MIX_BATCH_AXES], length[MIX_BATCH_AXES];
-} portion;
+    int64_t first[FFT_BATCH_AXES], length[FFT_BATCH_AXES];
+} chunk;
 
-static const float *window_at(const mix_call *call, uint32_t table) {
-    return table == MIX_WINDOW_OF_CALL ? call->window
-           : table                     ? (const float *)(call->buffers[MIX_TABLES] + table)
+static const float *window_at(const smooth_call *call, uint32_t table) {
+    return table == FFT_WINDOW_OF_CALL ? call->window
+           : table                     ? (const float *)(call->buffers[FFT_TABLES] + table)
                                        : NULL;
 }
 
-static void finish_end(const mix_end_rules *rules, const mix_call *call, const portion *part,
-                       fft_end which, mix_end *end) {
-    end->data = call->buffers[rules->buffer];
+static void finish_end(const smooth_access_rules *rules, const smooth_call *call, const chunk *part,
+                       fft_io io, smooth_access *access) {
+    access->data = call->buffers[rules->buffer];
     // The workspace holds one portion at a time.
-    for (int axis = 0; axis < MIX_BATCH_AXES && rules->buffer < MIX_WORK; axis++) {
-        end->data += part->first[axis] * rules->batch_steps[axis].address;
-        end->base.origin += part->first[axis] * rules->batch_steps[axis].origin;
+    for (int axis = 0; axis < FFT_BATCH_AXES && rules->buffer < FFT_WORK; axis++) {
+        access->data += part->first[axis] * rules->batch_steps[axis].address;
+        access->base.origin += part->first[axis] * rules->batch_steps[axis].origin;
     }
-    for (uint32_t map = 0; map < end->map_count; map++)
-        end->maps[map].weights = window_at(call, end->maps[map].window);
-    uint64_t offsets = rules->offsets | (uintptr_t)end->data;
-    uint64_t point_bytes = 2 * (uint64_t)FFT_FORMAT_BYTES(end->format);
-    if (end->path == MIX_BY_MAPS) {
-        end->joined &= (offsets | rules->point_offsets) % point_bytes == 0;
-        end->direct &= which == FFT_INPUT
-                           ? (offsets | rules->row_offsets) % (point_bytes == 2 ? 8 : 16) == 0
-                           : end->joined || end->packing == MIX_REAL;
-        end->direct &= (uintptr_t)end->maps[0].weights % 16 == 0;
+    for (uint32_t map = 0; map < access->map_count; map++)
+        access->maps[map].weights = window_at(call, access->maps[map].window);
+    uint64_t offsets = rules->offsets | (uintptr_t)access->data;
+    uint64_t point_bytes = 2 * (uint64_t)FFT_FORMAT_BYTES(access->format);
+    if (access->path == SMOOTH_BY_MAPS) {
+        access->joined &= (offsets | rules->point_offsets) % point_bytes == 0;
+        access->direct &= io == FFT_INPUT
+                              ? (offsets | rules->row_offsets) % (point_bytes == 2 ? 8 : 16) == 0
+                              : access->joined || access->packing == FFT_REAL;
+        access->direct &= (uintptr_t)access->maps[0].weights % 16 == 0;
     } else if (offsets % 16) {
-        end->path = offsets % 4 ? MIX_BY_HALVES : MIX_BY_WORDS;
+        access->path = offsets % 4 ? SMOOTH_BY_HALVES : SMOOTH_BY_WORDS;
     }
-    if (call->inverse && rules->turns_with_direction)
-        end->phase_sign = -end->phase_sign;
+    if (call->inverse && rules->follows_direction)
+        access->phase_sign = -access->phase_sign;
     if (call->inverse && rules->conjugates_in_inverse)
-        end->conjugation = -end->conjugation;
+        access->conjugation = -access->conjugation;
 }
 
-static tc_status run_step(const mix_program *program, int number, const mix_call *call,
-                          const portion *part, bool is_followed) {
-    mix_step step = program->steps[number];
+static tc_status run_step(const smooth_program *program, int number, const smooth_call *call,
+                          const chunk *part, bool is_followed) {
+    smooth_launch step = program->steps[number];
     if (call->shortened)
-        mix_shorten_step(program, call->shortened, &step);
-    mix_pass *pass = &step.pass;
-    pass->tables = call->buffers[MIX_TABLES];
-    pass->overflow_flag = step.flags_overflow ? call->overflow_flag : NULL;
-    pass->window_peak = number == 0 ? call->window_peak : NULL;
+        smooth_shorten_step(program, call->shortened, &step);
+    smooth_arguments *args = &step.args;
+    args->tables = call->buffers[FFT_TABLES];
+    args->overflow_flag = step.flags_overflow ? call->overflow_flag : NULL;
+    args->window_amax = number == 0 ? call->window_amax : NULL;
     // A pass without a spectrum still steps its pointer, by nothing.
-    pass->spectrum = !step.spectrum_bytes ? call->buffers[MIX_TABLES]
+    args->spectrum = !step.spectrum_bytes ? call->buffers[FFT_TABLES]
                      : step.spectrum < 0  ? call->filter_spectrum
                                           : call->chirp_spectra[step.spectrum];
-    for (int axis = 0; axis < MIX_BATCH_AXES; axis++) {
-        pass->spectrum += part->first[axis] * step.spectrum_steps[axis];
+    for (int axis = 0; axis < FFT_BATCH_AXES; axis++) {
+        args->spectrum += part->first[axis] * step.spectrum_steps[axis];
         if (step.batch_loops[axis] >= 0)
-            mix_set_loop_length(pass, step.batch_loops[axis], part->length[axis]);
+            smooth_set_loop_length(args, step.batch_loops[axis], part->length[axis]);
     }
-    for (fft_end end = FFT_INPUT; end <= (pass->prepares ? FFT_INPUT : FFT_OUTPUT); end++)
-        finish_end(&step.ends[end], call, part, end, &pass->ends[end]);
-    for (mix_stage *stage = pass->stages; stage < pass->stages + pass->stage_count; stage++) {
-        stage->sign = call->inverse && step.action == MIX_TRANSFORM ? 1 : stage->sign;
-        stage->matrix += stage->sign > 0 ? mix_matrix_bytes(stage->radix) : 0;
+    for (fft_io io = FFT_INPUT; io <= (args->prepares ? FFT_INPUT : FFT_OUTPUT); io++)
+        finish_end(&step.access[io], call, part, io, &args->access[io]);
+    for (smooth_stage *stage = args->stages; stage < args->stages + args->stage_count; stage++) {
+        stage->sign = call->inverse && step.action == FFT_TRANSFORM ? 1 : stage->sign;
+        stage->matrix += stage->sign > 0 ? smooth_matrix_bytes(stage->radix) : 0;
     }
-    mix_set_scales(&step.scaling, call->scale, pass);
-    return tc_device_launch(call->device, &step.function, (uint32_t)mix_block_count(pass), pass,
+    smooth_set_scales(&step.scaling, call->scale, args);
+    return tc_device_launch(call->device, &step.function, (uint32_t)smooth_block_count(args), args,
                             call->stream, is_followed);
 }
 
-static tc_status run_sum(const mix_program *program, const mix_call *call, const portion *part,
+static tc_status run_sum(const smooth_program *program, const smooth_call *call, const chunk *part,
                          bool is_followed) {
-    mix_sum sum = program->sum;
+    sum_arguments sum = program->sum;
     int64_t steps[FFT_MAX_RANK];
     memcpy(steps, program->sum_steps, sizeof steps);
     if (call->shortened)
-        mix_shorten_sum(program, call->shortened, &sum, steps);
-    sum.in = (const float *)call->buffers[MIX_SUMS];
-    sum.out = call->buffers[MIX_OUTPUT];
+        smooth_shorten_sum(program, call->shortened, &sum, steps);
+    sum.in = (const float *)call->buffers[FFT_SUMS];
+    sum.out = call->buffers[FFT_OUT];
     sum.window = window_at(call, program->sum_window);
     sum.overflow_flag = call->overflow_flag;
     uint32_t blocks = sum.blocks.divisor;
@@ -96,16 +96,17 @@ static tc_status run_sum(const mix_program *program, const mix_call *call, const
                             is_followed);
 }
 
-tc_status mix_run_program(const mix_program *program, const mix_call *call, int64_t count) {
-    const int64_t batch[MIX_BATCH_AXES] = {count, program->batch[1], program->batch[2],
+tc_status smooth_run_program(const smooth_program *program, const smooth_call *call,
+                             int64_t count) {
+    const int64_t batch[FFT_BATCH_AXES] = {count, program->batch[1], program->batch[2],
                                            call->shortened ? call->shortened->frames.count
-                                                           : program->batch[MIX_FRAMES]};
-    const int64_t most[MIX_BATCH_AXES] = {
-        call->shortened ? mix_shortened_portion(program, call->shortened) : program->portion[0],
-        program->portion[1], program->portion[2], program->portion[MIX_FRAMES]};
-    for (portion part = {{0}, {0}}; part.first[0] < count;) {
+                                                           : program->batch[FFT_FRAMES]};
+    const int64_t most[FFT_BATCH_AXES] = {
+        call->shortened ? smooth_shortened_portion(program, call->shortened) : program->chunk[0],
+        program->chunk[1], program->chunk[2], program->chunk[FFT_FRAMES]};
+    for (chunk part = {{0}, {0}}; part.first[0] < count;) {
         bool is_followed = call->is_followed;
-        for (int axis = 0; axis < MIX_BATCH_AXES; axis++) {
+        for (int axis = 0; axis < FFT_BATCH_AXES; axis++) {
             int64_t left = batch[axis] - part.first[axis];
             part.length[axis] = left < most[axis] ? left : most[axis];
             is_followed |= part.length[axis] < left;
@@ -115,7 +116,7 @@ tc_status mix_run_program(const mix_program *program, const mix_call *call, int6
                             is_followed || program->sums_bytes || i + 1 < program->step_count));
         if (program->sums_bytes)
             TC_TRY(run_sum(program, call, &part, is_followed));
-        for (int axis = MIX_BATCH_AXES - 1;
+        for (int axis = FFT_BATCH_AXES - 1;
              (part.first[axis] += part.length[axis]) == batch[axis] && axis; axis--)
             part.first[axis] = 0;
     }

@@ -6,19 +6,19 @@
 #include "fft/kernels/smooth/tile/layout.h"
 
 typedef struct {
-    const mix_kernel *kernel;
-    mix_layout layout;
+    const smooth_kernel *kernel;
+    smooth_layout layout;
     int threads;
-    size_t side_table, shared_bytes;
-} mix_choice;
+    size_t scale_table, shared_bytes;
+} smooth_choice;
 
 // The kernel has at least that role. `swept` asks for sides of whole vectors.
-tc_status mix_choose(const mix_nest *nest, mix_role role, bool swept,
-                     const tc_device_limits *limits, mix_choice *choice);
+tc_status smooth_choose(const smooth_nest *nest, smooth_role role, bool swept,
+                        const tc_device_limits *limits, smooth_choice *choice);
 
 // Whether this build can serve every length in that role, rather than in the fused one.
-bool mix_has_role(mix_role role);
+bool smooth_has_role(smooth_role role);
 
-tc_status mix_find_sum_kernel(const mix_kernel **kernel);
+tc_status smooth_find_sum_kernel(const smooth_kernel **kernel);
 
 #endif

@@ -10,57 +10,57 @@ static double safe_scale(double scale, double points) {
 }
 
 static double held_scale(int64_t points, double scale) {
-    return points == MIX_UNSCALED ? 1
-           : points == MIX_SCALED ? scale
+    return points == FFT_UNSCALED ? 1
+           : points == FFT_SCALED ? scale
                                   : safe_scale(scale, (double)points);
 }
 
-static void set_stage_scale(mix_stage *stage, double factor) {
-    stage->scale = (float)(factor / mix_matrix_gain(stage->radix));
+static void set_stage_scale(smooth_stage *stage, double factor) {
+    stage->scale = (float)(factor / smooth_matrix_gain(stage->radix));
 }
 
 // Real data is at half its size until the last rounding, since two numbers make one point.
-static void set_fixed_scales(const mix_scaling *scaling, double scale, mix_pass *pass) {
-    const double spare = pass->folding ? 0.5 : 1;
+static void set_fixed_scales(const fft_scaling *scaling, double scale, smooth_arguments *args) {
+    const double spare = args->real_step ? 0.5 : 1;
     const double last = held_scale(scaling->points[FFT_OUTPUT], scale);
     double applied = held_scale(scaling->points[FFT_INPUT], scale);
     double points = scaling->points[FFT_INPUT] > 1 ? (double)scaling->points[FFT_INPUT] : 1;
-    if (pass->folding == FFT_FOLD_FIRST) {
+    if (args->real_step == FFT_PREPROCESS) {
         points *= 2;
-        pass->folding_gain = (float)(spare * safe_scale(scale, points) / applied);
+        args->real_gain = (float)(spare * safe_scale(scale, points) / applied);
         applied = spare * safe_scale(scale, points);
     }
-    for (uint32_t i = 0; i < pass->stage_count; i++) {
-        points *= pass->stages[i].radix;
-        bool is_last = i + 1 == pass->stage_count && pass->folding != FFT_UNFOLD_LAST;
+    for (uint32_t i = 0; i < args->stage_count; i++) {
+        points *= args->stages[i].radix;
+        bool is_last = i + 1 == args->stage_count && args->real_step != FFT_POSTPROCESS;
         double target = is_last ? last : spare * safe_scale(scale, points);
-        set_stage_scale(&pass->stages[i], target / applied);
+        set_stage_scale(&args->stages[i], target / applied);
         applied = target;
     }
-    if (pass->folding == FFT_UNFOLD_LAST)
-        pass->folding_gain = (float)(last / applied / 2);
-    pass->gain = 1;
+    if (args->real_step == FFT_POSTPROCESS)
+        args->real_gain = (float)(last / applied / 2);
+    args->gain = 1;
 }
 
 // Forward stages take means. A filter whose spectrum is below 1 makes no sample more than the root
 // of its taps larger, so the stages after it take means only that far.
-static void set_surveyed_scales(const mix_scaling *scaling, double scale, mix_pass *pass) {
-    const uint32_t forward = pass->filter_stage ? pass->filter_stage : pass->stage_count;
-    double restore = pass->folding == FFT_FOLD_FIRST ? 4 : pass->folding ? 2 : 1;
-    pass->folding_gain = 0.25F;
+static void set_dynamic_scales(const fft_scaling *scaling, double scale, smooth_arguments *args) {
+    const uint32_t forward = args->filter_stage ? args->filter_stage : args->stage_count;
+    double restore = args->real_step == FFT_PREPROCESS ? 4 : args->real_step ? 2 : 1;
+    args->real_gain = 0.25F;
     for (uint32_t i = 0; i < forward; i++) {
-        set_stage_scale(&pass->stages[i], 1.0 / pass->stages[i].radix);
-        restore *= pass->stages[i].radix;
+        set_stage_scale(&args->stages[i], 1.0 / args->stages[i].radix);
+        restore *= args->stages[i].radix;
     }
     double root = 1;
     while (root * root < (double)scaling->taps)
         root *= 2;
     double applied = 1;
     double points = 1;
-    for (uint32_t i = forward; i < pass->stage_count; i++) {
-        points *= pass->stages[i].radix;
+    for (uint32_t i = forward; i < args->stage_count; i++) {
+        points *= args->stages[i].radix;
         double target = safe_scale(1 / root, points);
-        set_stage_scale(&pass->stages[i], target / applied);
+        set_stage_scale(&args->stages[i], target / applied);
         applied = target;
     }
     double gain = scaling->constant * restore / applied;
@@ -68,13 +68,13 @@ static void set_surveyed_scales(const mix_scaling *scaling, double scale, mix_pa
         gain *= held_scale(scaling->points[FFT_OUTPUT], scale) /
                 held_scale(scaling->points[FFT_INPUT], scale);
     int exponent = 0;
-    pass->gain = (float)frexp(gain, &exponent);
-    pass->exponent = exponent;
+    args->gain = (float)frexp(gain, &exponent);
+    args->exponent = exponent;
 }
 
-void mix_set_scales(const mix_scaling *scaling, double scale, mix_pass *pass) {
-    if (scaling->surveyed)
-        set_surveyed_scales(scaling, scale, pass);
+void smooth_set_scales(const fft_scaling *scaling, double scale, smooth_arguments *args) {
+    if (scaling->dynamic)
+        set_dynamic_scales(scaling, scale, args);
     else
-        set_fixed_scales(scaling, scale, pass);
+        set_fixed_scales(scaling, scale, args);
 }

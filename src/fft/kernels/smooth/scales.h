@@ -5,6 +5,6 @@
 #include "fft/kernels/pass.h"
 
 // Sets the scales of the pass's stages, its folding gain, and its gain and exponent.
-void mix_set_scales(const mix_scaling *scaling, double scale, mix_pass *pass);
+void smooth_set_scales(const fft_scaling *scaling, double scale, smooth_arguments *args);
 
 #endif

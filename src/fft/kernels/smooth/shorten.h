@@ -5,10 +5,11 @@
 #include "fft/plan/program.h"
 
 // `problem` is the call's. How much of the first batch axis one launch then takes.
-int64_t mix_shortened_portion(const mix_program *program, const fft_problem *problem);
+int64_t smooth_shortened_portion(const smooth_program *program, const fft_problem *problem);
 // Each changes a copy of the program's own.
-void mix_shorten_step(const mix_program *program, const fft_problem *problem, mix_step *step);
-void mix_shorten_sum(const mix_program *program, const fft_problem *problem, mix_sum *sum,
-                     int64_t steps[FFT_MAX_RANK]);
+void smooth_shorten_step(const smooth_program *program, const fft_problem *problem,
+                         smooth_launch *step);
+void smooth_shorten_sum(const smooth_program *program, const fft_problem *problem,
+                        sum_arguments *sum, int64_t steps[FFT_MAX_RANK]);
 
 #endif

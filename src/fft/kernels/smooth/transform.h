@@ -6,18 +6,18 @@
 #include "fft/problem/call.h"
 
 typedef struct {
-    mix_plan plan;
+    smooth_plan plan;
     tc_device device;
     uint8_t *tables;
-    tc_function window_peak; // if calls bring an input window
-} mix_transform;
+    tc_function window_amax; // if calls bring an input window
+} smooth_transform;
 
 // The device memory that creating it takes for a moment, besides its tables.
-size_t mix_setup_bytes(const mix_plan *plan);
+size_t smooth_setup_bytes(const smooth_plan *plan);
 
-tc_status mix_transform_create(const fft_problem *problem, const tc_device *device,
-                               mix_transform **transform);
-void mix_transform_destroy(mix_transform *transform);
-tc_status mix_transform_run(const mix_transform *transform, const fft_call *given);
+tc_status smooth_transform_create(const fft_problem *problem, const tc_device *device,
+                                  smooth_transform **transform);
+void smooth_transform_destroy(smooth_transform *transform);
+tc_status smooth_transform_run(const smooth_transform *transform, const fft_call *given);
 
 #endif

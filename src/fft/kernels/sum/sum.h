@@ -6,7 +6,7 @@
 #include "fft/kernels/io/formats.h"
 
 // Adds every `lanes`th row that covers the position, from the `lane`th last one down.
-TC_DEVICE fft_complex mix_gather(const mix_sum *sum, const float *rows, int64_t position,
+TC_DEVICE fft_complex sum_gather(const sum_arguments *sum, const float *rows, int64_t position,
                                  uint32_t lane, uint32_t lanes, float *envelope) {
     fft_complex total = {0, 0};
     int64_t last = sum->hop ? position / sum->hop : sum->rows;
@@ -16,19 +16,19 @@ TC_DEVICE fft_complex mix_gather(const mix_sum *sum, const float *rows, int64_t 
     for (int64_t row = last - lane; row >= first; row -= lanes) {
         int64_t along = position - row * sum->hop;
         const float *value = rows + (row * sum->width + along) * sum->parts;
-        total.re += tc_float_of(mix_read(value, 4));
+        total.re += tc_float_of(fft_read(value, 4));
         if (sum->parts == 2)
-            total.im += tc_float_of(mix_read(value + 1, 4));
-        float weight = sum->window ? tc_float_of(mix_read(sum->window + along, 4)) : 1;
+            total.im += tc_float_of(fft_read(value + 1, 4));
+        float weight = sum->window ? tc_float_of(fft_read(sum->window + along, 4)) : 1;
         *envelope += weight * weight;
     }
     return total;
 }
 
-TC_DEVICE void mix_run_sum(const mix_sum *sum) {
+TC_DEVICE void sum_run(const sum_arguments *sum) {
     uint32_t signal = fft_divide(tc_block(), &sum->blocks);
     const uint32_t values = 1U << sum->value_bits;
-    const uint32_t lanes = MIX_SUM_THREADS >> sum->value_bits;
+    const uint32_t lanes = SUM_THREADS >> sum->value_bits;
     const uint32_t lane = tc_thread() >> sum->value_bits;
     int64_t index =
         (int64_t)(tc_block() - signal * sum->blocks.divisor) * values + tc_thread() % values;
@@ -37,12 +37,12 @@ TC_DEVICE void mix_run_sum(const mix_sum *sum) {
     float envelope = 0;
     fft_complex total = {0, 0};
     if (index < sum->length)
-        total = mix_gather(sum, rows, index - sum->first, lane, lanes, &envelope);
+        total = sum_gather(sum, rows, index - sum->first, lane, lanes, &envelope);
     if (lanes > 1) { // only for power, which is real and has no envelope
-        mix_set_shared_word(4 * tc_thread(), tc_bits_of(total.re));
+        smooth_set_shared_word(4 * tc_thread(), tc_bits_of(total.re));
         tc_block_sync();
         for (uint32_t other = 1; other < lanes && lane == 0; other++)
-            total.re += tc_float_of(mix_shared_word(4 * (tc_thread() + other * values)));
+            total.re += tc_float_of(smooth_shared_word(4 * (tc_thread() + other * values)));
     }
     if (lane || index >= sum->length)
         return;
@@ -61,8 +61,8 @@ TC_DEVICE void mix_run_sum(const mix_sum *sum) {
     for (uint32_t part = 0; part < sum->parts; part++) {
         float number = part ? total.im : total.re;
         if (sum->overflow_flag)
-            mix_watch(sum->overflow_flag, number, sum->format);
-        mix_write_number(to + part * sum->imaginary, number, sum->format);
+            fft_flag_overflow(sum->overflow_flag, number, sum->format);
+        fft_write_number(to + part * sum->imaginary, number, sum->format);
     }
 }
 

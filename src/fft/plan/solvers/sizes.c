@@ -7,48 +7,49 @@
 
 enum { CANDIDATES = 12, SHORTEST_FRAME = 256, LONGEST_WHOLE = 1 << 28 };
 
-static bool has_convolver(int64_t size, const mix_sizing *sizing) {
+static bool has_convolver(int64_t size, const smooth_sizing *sizing) {
     return (size & (size - 1)) == 0 && (size & sizing->convolvers);
 }
 
 // A tile that fills a multiprocessor overlaps nothing, and one that does not fit takes three passes
 // in FP32.
-double mix_size_cost(int64_t size, const mix_sizing *sizing) {
+double smooth_size_cost(int64_t size, const smooth_sizing *sizing) {
     const double points = (double)size;
-    const double ends = 30;
+    const double access = 30;
     double stages = 0;
     if (has_convolver(size, sizing))
         return points * (60 + points / 1000);
     if (size > sizing->capacity)
         return points * 500;
-    mix_choose_radices((int)size, (mix_demands){.general = (size & (size - 1)) != 0}, &stages);
-    return points * (2 * stages + ends) * (size * 5 > sizing->capacity * 2 ? 1.3 : 1);
+    smooth_choose_radices((int)size, (smooth_demands){.general = (size & (size - 1)) != 0},
+                          &stages);
+    return points * (2 * stages + access) * (size * 5 > sizing->capacity * 2 ? 1.3 : 1);
 }
 
-double mix_bluestein_cost(int64_t size) {
+double smooth_bluestein_cost(int64_t size) {
     const double setting_up = 17000;
     return setting_up + 85 * (double)size;
 }
 
-int64_t mix_convolution_size(int64_t least, const mix_sizing *sizing) {
+int64_t smooth_convolution_size(int64_t least, const smooth_sizing *sizing) {
     if (least > sizing->capacity) // with room for digits of whole vectors
         return 256 * fft_next_smooth((least + 255) / 256, 7);
     int64_t best = 1;
     while (best < least)
         best *= 2;
-    double best_cost = has_convolver(best, sizing) ? mix_size_cost(best, sizing) : INFINITY;
+    double best_cost = has_convolver(best, sizing) ? smooth_size_cost(best, sizing) : INFINITY;
     int64_t size = least - 1;
     for (int tried = 0; tried < CANDIDATES && size < least + least / 8; tried++) {
         size = least > 64 ? 4 * fft_next_smooth(size / 4 + 1, 7) : fft_next_smooth(size + 1, 7);
-        double cost = mix_size_cost(size, sizing);
+        double cost = smooth_size_cost(size, sizing);
         best = cost < best_cost ? size : best;
         best_cost = cost < best_cost ? cost : best_cost;
     }
     return best;
 }
 
-int64_t mix_overlap_save_size(int64_t outputs, int64_t overlap, int64_t whole, double whole_cost,
-                              const mix_sizing *sizing) {
+int64_t smooth_overlap_save_size(int64_t outputs, int64_t overlap, int64_t whole, double whole_cost,
+                                 const smooth_sizing *sizing) {
     const double maps = 30; // a point
     int64_t best = 0;
     double best_cost = whole > LONGEST_WHOLE ? INFINITY : whole_cost;
@@ -57,7 +58,7 @@ int64_t mix_overlap_save_size(int64_t outputs, int64_t overlap, int64_t whole, d
         if (size <= overlap + overlap / 4)
             continue;
         int64_t frames = (outputs - 1) / (size - overlap) + 1;
-        double cost = (double)frames * (mix_size_cost(size, sizing) +
+        double cost = (double)frames * (smooth_size_cost(size, sizing) +
                                         (has_convolver(size, sizing) ? 0 : maps * (double)size));
         best = cost < best_cost ? size : best;
         best_cost = cost < best_cost ? cost : best_cost;

@@ -4,13 +4,13 @@
 
 #include "fft/plan/program.h"
 
-static inline bool mix_problem_sums(const fft_problem *problem) {
+static inline bool smooth_problem_sums(const fft_problem *problem) {
     return problem->frames.hop && (problem->frames.summed || problem->frames.signal == FFT_OUTPUT);
 }
 
-// Moves the job's output to rows of FP32 in MIX_SUMS, and plans the kernel that takes them from
+// Moves the job's output to rows of FP32 in FFT_SUMS, and plans the kernel that takes them from
 // there to the caller's. `program->sum.rows` is how many a signal has.
-tc_status mix_plan_sums(const fft_problem *problem, const tc_device_limits *limits, mix_job *job,
-                        mix_program *program);
+tc_status smooth_plan_sums(const fft_problem *problem, const tc_device_limits *limits,
+                           smooth_job *job, smooth_program *program);
 
 #endif

@@ -7,7 +7,7 @@
 
 #include "fft/kernels/pow2/device/shape.h"
 
-enum { FFT_MAX_LOOPS = 8, FFT_MAX_ROUNDINGS = 6, FFT_MAX_SLOTS = 256 };
+enum { POW2_MAX_LOOPS = 8, POW2_MAX_ROUNDINGS = 6, POW2_MAX_SLOTS = 256 };
 
 // Division of numbers below 2^31 by a multiplication.
 typedef struct {
@@ -15,97 +15,97 @@ typedef struct {
 } fft_divider;
 
 // Strides in the input, in the output, and in the dense index of a transform's points.
-enum { FFT_INDEX = FFT_ENDS, FFT_STRIDES };
+enum { POW2_INDEX = FFT_IO, POW2_STRIDES };
 
-enum { FFT_NO_IMAGINARY = -1 }; // on a real side whose rows have length 1
+enum { POW2_NO_IMAGINARY = -1 }; // on a real side whose rows have length 1
 
 // How a pass reaches one of its ends, fastest first.
 typedef enum {
-    FFT_BY_VECTORS, // 16 bytes at a time
-    FFT_BY_WORDS,   // the fastest dimension is dense
-    FFT_BY_POINTS,  // any strides that keep a point in one word
-    FFT_BY_HALVES,  // any at all
-    FFT_BY_FOLDING  // each point from two of a half spectrum's, which it finds by its index
-} fft_path;
+    POW2_BY_VECTORS,      // 16 bytes at a time
+    POW2_BY_WORDS,        // the fastest dimension is dense
+    POW2_BY_POINTS,       // any strides that keep a point in one word
+    POW2_BY_HALVES,       // any at all
+    POW2_BY_PREPROCESSING // each point from two of a half spectrum's, which it finds by its index
+} pow2_path;
 
 // A real transform of 2M points is a complex one of M, with its half spectrum folded into M points
 // before, or unfolded from them after. A tile that holds whole transforms does that itself.
-typedef enum { FFT_PLAIN, FFT_FOLD_FIRST, FFT_UNFOLD_LAST } fft_folding;
+typedef enum { FFT_NO_REAL_STEP, FFT_PREPROCESS, FFT_POSTPROCESS } fft_real_step;
 
 // The complex side of a real transform, fastest axis first.
 typedef struct {
     int64_t stride[3];
     uint32_t bits[3]; // the first axis has 2^bits + 1 values
     float gain;       // of folding or unfolding in a tile, or as it loads
-} fft_spectrum;
+} pow2_spectrum;
 
 // One level of the nest of loops that leads from tile to tile.
 typedef struct {
-    int64_t stride[FFT_STRIDES];
+    int64_t stride[POW2_STRIDES];
     fft_divider count; // the outermost loop's is not used
-    uint32_t turn;     // what a step adds to the twiddle angle of outer frequency 1
-} fft_loop;
+    uint32_t phase;    // what a step adds to the twiddle angle of outer frequency 1
+} pow2_loop;
 
 // A side much shorter than the tile's goes on along a second axis. All zero if it does not.
 typedef struct {
-    int64_t stride[FFT_STRIDES];
+    int64_t stride[POW2_STRIDES];
     fft_divider length;
     uint32_t tile_step; // the side's first loop then moves no pointer, but counts this many
-} fft_wrap;
+} pow2_wrap;
 
 // Where tiles follow each other in the input, a block asks L2 for a later block's tile.
 typedef struct {
     int64_t distance; // to that tile
     uint32_t bytes;
     uint32_t blocks; // how many of the first do so
-} fft_prefetch;
+} pow2_prefetch;
 
 typedef struct {
     const uint16_t *in;
     uint16_t *out;
-    int64_t stride[FFT_STRIDES][FFT_DIMENSIONS];
-    int64_t side_length; // the first loop walks the side; its last tile may be partial
-    uint32_t side_turn;
+    int64_t stride[POW2_STRIDES][POW2_DIMENSIONS];
+    int64_t batch_length; // the first loop walks the side; its last tile may be partial
+    uint32_t batch_phase;
     uint32_t tile_count;
     uint32_t loop_count;
-    fft_path path[FFT_ENDS];
+    pow2_path path[FFT_IO];
     uint32_t ready;  // the input needs nothing but loading
     uint32_t direct; // the last step's results are final, and can be stored by vectors
-    fft_folding folding;
+    fft_real_step real_step;
     uint32_t bf16;
-    uint32_t narrows;          // the first stage reads BF16
-    uint32_t widens;           // the last stage rounds to BF16
-    uint32_t packed[FFT_ENDS]; // it has half spectra, one right after another, that the tile folds
-    uint32_t inverse;          // 0 or 1
-    float sign;                // of the exponent
-    float scale[FFT_MAX_ROUNDINGS];
-    fft_loop loops[FFT_MAX_LOOPS];
-    int64_t imaginary[FFT_ENDS]; // from a point's real part, or FFT_NO_IMAGINARY
-    fft_wrap wrap;
-    fft_spectrum spectrum;
-    fft_prefetch prefetch;
-} fft_pass;
+    uint32_t narrows;        // the first stage reads BF16
+    uint32_t widens;         // the last stage rounds to BF16
+    uint32_t packed[FFT_IO]; // it has half spectra, one right after another, that the tile folds
+    uint32_t inverse;        // 0 or 1
+    float sign;              // of the exponent
+    float scale[POW2_MAX_ROUNDINGS];
+    pow2_loop loops[POW2_MAX_LOOPS];
+    int64_t imaginary[FFT_IO]; // from a point's real part, or POW2_NO_IMAGINARY
+    pow2_wrap wrap;
+    pow2_spectrum spectrum;
+    pow2_prefetch prefetch;
+} pow2_arguments;
 
-// The kernel that unfolds in a pass of its own takes an fft_pass whose tiles are transforms.
-enum { FFT_UNFOLD_THREADS = 256, FFT_UNFOLD_PAIRS = 4 * FFT_UNFOLD_THREADS };
+// The kernel that unfolds in a pass of its own takes an pow2_arguments whose tiles are transforms.
+enum { POW2_POSTPROCESS_THREADS = 256, POW2_POSTPROCESS_PAIRS = 4 * POW2_POSTPROCESS_THREADS };
 
 // Log2 of the pairs that it takes in one transform: k runs below M/2.
-#define FFT_PAIR_K_BITS(spectrum) ((spectrum)->bits[0] - ((spectrum)->bits[0] > 0))
-#define FFT_PAIR_BITS(spectrum) \
-    (FFT_PAIR_K_BITS(spectrum) + (spectrum)->bits[1] + (spectrum)->bits[2])
+#define POW2_PAIR_K_BITS(spectrum) ((spectrum)->bits[0] - ((spectrum)->bits[0] > 0))
+#define POW2_PAIR_BITS(spectrum) \
+    (POW2_PAIR_K_BITS(spectrum) + (spectrum)->bits[1] + (spectrum)->bits[2])
 
 // Zeroed before each launch. A slot's counts go on rising as transforms take turns in it.
 typedef struct {
     uint32_t tickets;
-    uint32_t written[FFT_MAX_SLOTS]; // tiles that the first pass has stored
-    uint32_t fetched[FFT_MAX_SLOTS]; // tiles that the second pass has loaded
-} fft_relay_counters;
+    uint32_t written[POW2_MAX_SLOTS]; // tiles that the first pass has stored
+    uint32_t fetched[POW2_MAX_SLOTS]; // tiles that the second pass has loaded
+} pow2_relay_counters;
 
 // Two passes in one launch, the first `lead` of its tiles ahead, so that they meet in L2.
 // Each pass describes the first transform alone.
 typedef struct {
-    fft_pass passes[2];
-    fft_relay_counters *counters;
+    pow2_arguments passes[2];
+    pow2_relay_counters *counters;
     int64_t distance[3]; // to the next transform: in the input, between the passes, in the output
     uint32_t transforms;
     uint32_t lead;
@@ -114,6 +114,6 @@ typedef struct {
     fft_divider first_tiles;       // of the first pass, for one transform
     fft_divider round;             // tiles of both passes for one transform
     uint32_t stamp, stamp_inverse; // see relay.h; their product is 1 (mod 2^32)
-} fft_relay;
+} pow2_relay;
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef FFT_KERNELS_POW2_DEVICE_MIRROR_H
 #define FFT_KERNELS_POW2_DEVICE_MIRROR_H
 
-#define FFT_MIRROR_INDEX(index, k_mask, row_mask)                                    \
+#define POW2_MIRROR_INDEX(index, k_mask, row_mask)                                   \
     (((index) & ~((k_mask) | (row_mask))) | (-((index) & (row_mask)) & (row_mask)) | \
      (-(index) & (k_mask)))
 

@@ -8,17 +8,17 @@
 
 #include "fft/kernels/common/arithmetic.h"
 
-TC_DEVICE fft_complex fft_unpack_as(uint32_t bf16, uint32_t word) {
+TC_DEVICE fft_complex pow2_unpack_as(uint32_t bf16, uint32_t word) {
     fft_complex value;
     tc_unpack_bf16(word, &value.re, &value.im);
     return bf16 ? value : fft_unpack(word);
 }
 
-TC_DEVICE uint32_t fft_pack_as(uint32_t bf16, fft_complex value) {
+TC_DEVICE uint32_t pow2_pack_as(uint32_t bf16, fft_complex value) {
     return bf16 ? tc_pack_bf16(value.re, value.im) : fft_pack(value);
 }
 
-TC_DEVICE void fft_mma_as(uint32_t bf16, float d[8], const uint32_t a[4], const uint32_t b[4]) {
+TC_DEVICE void pow2_mma_as(uint32_t bf16, float d[8], const uint32_t a[4], const uint32_t b[4]) {
     if (bf16)
         tc_mma_bf16(d, a, b);
     else
@@ -26,14 +26,14 @@ TC_DEVICE void fft_mma_as(uint32_t bf16, float d[8], const uint32_t a[4], const 
 }
 
 // As fft_butterfly, where `x` and the matrix may be BF16.
-TC_DEVICE void fft_butterfly_as(uint32_t bf16, fft_complex y[4], const uint32_t *matrix,
-                                const uint32_t *x, uint32_t row, uint32_t column, uint32_t half) {
+TC_DEVICE void pow2_butterfly_as(uint32_t bf16, fft_complex y[4], const uint32_t *matrix,
+                                 const uint32_t *x, uint32_t row, uint32_t column, uint32_t half) {
     float sums[8] = {0, 0, 0, 0, 0, 0, 0, 0};
     TC_UNROLL
     for (int part = 0; part < (half ? 2 : 1); part++) {
         const uint32_t *from = part ? x + half : x;
         uint32_t operand[4] = {from[0], from[row], from[column], from[row + column]};
-        fft_mma_as(bf16, sums, part ? matrix + 4 : matrix, operand);
+        pow2_mma_as(bf16, sums, part ? matrix + 4 : matrix, operand);
     }
     TC_UNROLL
     for (int i = 0; i < 4; i++) {
@@ -43,48 +43,48 @@ TC_DEVICE void fft_butterfly_as(uint32_t bf16, fft_complex y[4], const uint32_t 
 }
 
 // The largest magnitudes among the lanes whose numbers differ only in the bits `lanes`.
-TC_DEVICE uint32_t fft_largest_of_lanes(uint32_t largest, uint32_t lanes) {
+TC_DEVICE uint32_t pow2_largest_of_lanes(uint32_t largest, uint32_t lanes) {
     TC_UNROLL
     for (uint32_t bit = 1; bit < 32; bit *= 2)
         if (lanes & bit)
-            largest = tc_larger_bf16(largest, tc_shuffle(largest, bit));
+            largest = tc_absmax_bf16x2(largest, tc_shuffle(largest, bit));
     return largest;
 }
 
 // A transform's factors are two BF16 powers of two in one word: the low one for its input, and the
 // high one, its inverse, for its result.
-TC_DEVICE uint32_t fft_factors_for(uint32_t largest) {
-    int biased = (int)(tc_larger_bf16(largest, largest >> 16) >> 7 & 0xffU);
+TC_DEVICE uint32_t pow2_factors_for(uint32_t largest) {
+    int biased = (int)(tc_absmax_bf16x2(largest, largest >> 16) >> 7 & 0xffU);
     int shift = 141 - (biased < 15 ? 15 : biased);
     return (uint32_t)(127 + shift) << 7 | (uint32_t)(127 - shift) << 23;
 }
 
-TC_DEVICE uint32_t fft_factors(uint32_t table, uint32_t side) {
+TC_DEVICE uint32_t pow2_factors(uint32_t table, uint32_t transform) {
     uint32_t factors;
-    tc_shared_load(&factors, table + 4 * side, 1);
+    tc_shared_load(&factors, table + 4 * transform, 1);
     return factors;
 }
 
-TC_DEVICE uint32_t fft_scale_input(uint32_t word, uint32_t factors) {
+TC_DEVICE uint32_t pow2_scale_input(uint32_t word, uint32_t factors) {
     return tc_multiply_bf16(word, (factors & 0xffffU) | factors << 16);
 }
 
-TC_DEVICE uint32_t fft_scale_result(uint32_t word, uint32_t factors) {
+TC_DEVICE uint32_t pow2_scale_result(uint32_t word, uint32_t factors) {
     return tc_multiply_bf16(word, (factors & 0xffff0000U) | factors >> 16);
 }
 
 // Folding may not round to BF16 on the way, so it runs twice for that format: a survey, whose
 // results only give the factors, and then for good.
 typedef struct {
-    bool is_survey;
+    bool finds_amax;
     uint32_t table;
-} fft_folding_round;
+} pow2_preprocess_round;
 
-TC_DEVICE uint32_t fft_pack_folded(uint32_t bf16, const fft_folding_round *round, uint32_t side,
-                                   fft_complex value) {
-    if (bf16 && !round->is_survey)
-        value = fft_scaled(value, fft_unpack_as(1, fft_factors(round->table, side)).re);
-    return fft_pack_as(round->is_survey, value);
+TC_DEVICE uint32_t pow2_pack_preprocessed(uint32_t bf16, const pow2_preprocess_round *round,
+                                          uint32_t transform, fft_complex value) {
+    if (bf16 && !round->finds_amax)
+        value = fft_scaled(value, pow2_unpack_as(1, pow2_factors(round->table, transform)).re);
+    return pow2_pack_as(round->finds_amax, value);
 }
 
 #endif

@@ -9,27 +9,28 @@
 // The sums of two pairs. One product with a matrix of ones does
 // the work of eight conversions and eight additions. It would spread a NaN over four neighbouring
 // lanes, so those must hold one transform.
-TC_DEVICE void fft_sums_by_product(uint32_t bf16, fft_pair_sums sums[2], const uint32_t own[2],
-                                   const uint32_t mirror[2]) {
+TC_DEVICE void pow2_sums_by_product(uint32_t bf16, pow2_pair_sums sums[2], const uint32_t own[2],
+                                    const uint32_t mirror[2]) {
     uint32_t lane = tc_thread() % 32;
     uint32_t one = lane / 8 != lane % 4 ? 0 : (bf16 ? 0x3f80U : 0x3c00U) << (lane & 4) * 4;
     uint32_t ones[4] = {one, one ^ 0x80000000U, one, one ^ 0x8000U};
     uint32_t words[4] = {own[0], own[1], mirror[0], mirror[1]};
     float d[8] = {0, 0, 0, 0, 0, 0, 0, 0};
-    fft_mma_as(bf16, d, words, ones);
+    pow2_mma_as(bf16, d, words, ones);
     TC_UNROLL
     for (int i = 0; i < 4; i += 2) {
-        fft_pair_sums found = {{d[i], d[i + 1]}, {d[i + 4], d[i + 5]}};
+        pow2_pair_sums found = {{d[i], d[i + 1]}, {d[i + 4], d[i + 5]}};
         sums[i / 2] = found;
     }
 }
 
-// As fft_fold, in fewer operations, where twice a sum cannot overflow. `root` carries the gain too.
-TC_DEVICE fft_pair fft_fold_sums(fft_pair_sums in, fft_complex root, float gain) {
+// As pow2_real_butterfly, in fewer operations, where twice a sum cannot overflow. `root` carries
+// the gain too.
+TC_DEVICE pow2_pair pow2_real_sums(pow2_pair_sums in, fft_complex root, float gain) {
     fft_complex sum = fft_scaled(in.sum, gain);
     fft_complex own = {sum.re + in.difference.re * root.re - in.difference.im * root.im,
                        sum.im + in.difference.re * root.im + in.difference.im * root.re};
-    fft_pair out = {own, {2 * sum.re - own.re, own.im - 2 * sum.im}};
+    pow2_pair out = {own, {2 * sum.re - own.re, own.im - 2 * sum.im}};
     return out;
 }
 
@@ -39,110 +40,114 @@ typedef struct {
     bool by_product;
     fft_complex first;
     const fft_complex *steps;
-} fft_pairs;
+} pow2_pairs;
 
-TC_DEVICE void fft_fold_pairs(uint32_t *own, uint32_t *mirror, const fft_pairs *pairs, float gain,
-                              uint32_t from_bf16, uint32_t to_bf16) {
+TC_DEVICE void pow2_real_pairs(uint32_t *own, uint32_t *mirror, const pow2_pairs *pairs, float gain,
+                               uint32_t from_bf16, uint32_t to_bf16) {
     fft_complex first = fft_scaled(pairs->first, gain);
-    fft_pair_sums sums[2];
+    pow2_pair_sums sums[2];
     TC_UNROLL
     for (int i = 0; i < pairs->count; i++) {
         if (!pairs->by_product)
-            sums[i % 2] = fft_sums_of(fft_unpack_pair(from_bf16, own[i], mirror[i]));
+            sums[i % 2] = pow2_sums_of(pow2_unpack_pair(from_bf16, own[i], mirror[i]));
         else if (i % 2 == 0)
-            fft_sums_by_product(from_bf16, sums, &own[i], &mirror[i]);
+            pow2_sums_by_product(from_bf16, sums, &own[i], &mirror[i]);
         int step = i % pairs->step_count;
-        fft_pair out =
-            fft_fold_sums(sums[i % 2], step ? fft_product(first, pairs->steps[step]) : first, gain);
-        own[i] = fft_pack_as(to_bf16, out.own);
-        mirror[i] = fft_pack_as(to_bf16, out.mirror);
+        pow2_pair out = pow2_real_sums(sums[i % 2],
+                                       step ? fft_product(first, pairs->steps[step]) : first, gain);
+        own[i] = pow2_pack_as(to_bf16, out.own);
+        mirror[i] = pow2_pack_as(to_bf16, out.mirror);
     }
 }
 
 // The largest BF16 magnitudes of a thread's transforms, which have so many pairs `each`. The folded
 // `ends` of a row belong to the transform `side`.
-TC_DEVICE void fft_largest_of_pairs(uint32_t *largest, uint32_t sides, const uint32_t *own,
-                                    const uint32_t *mirror, uint32_t each,
-                                    const fft_complex ends[2], uint32_t side) {
-    uint32_t of_ends = tc_larger_bf16(fft_pack_as(1, ends[0]), fft_pack_as(1, ends[1]));
+TC_DEVICE void pow2_largest_of_pairs(uint32_t *largest, uint32_t transforms, const uint32_t *own,
+                                     const uint32_t *mirror, uint32_t each,
+                                     const fft_complex access[2], uint32_t transform) {
+    uint32_t of_ends = tc_absmax_bf16x2(pow2_pack_as(1, access[0]), pow2_pack_as(1, access[1]));
     TC_UNROLL
-    for (uint32_t which = 0; which < sides; which++) {
-        largest[which] = which == side ? of_ends : 0;
+    for (uint32_t which = 0; which < transforms; which++) {
+        largest[which] = which == transform ? of_ends : 0;
         TC_UNROLL
         for (uint32_t i = which * each; i < (which + 1) * each; i++)
-            largest[which] = tc_larger_bf16(largest[which], tc_larger_bf16(own[i], mirror[i]));
+            largest[which] = tc_absmax_bf16x2(largest[which], tc_absmax_bf16x2(own[i], mirror[i]));
     }
 }
 
 // ---- The rest of a row: k = 0, k = M/2, and the half spectrum's last column, which has no slot
 
 typedef struct {
-    uint32_t side, row, mirror_row;
+    uint32_t transform, row, mirror_row;
     uint32_t slots[2]; // at k = 0, of the row and of its mirror
     uint32_t middle;   // flips a slot to that of k = M/2
-} fft_tile_row;
+} pow2_tile_row;
 
-TC_DEVICE fft_rows fft_rows_in_tile(const fft_pass *pass, const fft_tile *tile,
-                                    const fft_tile_row *at, fft_end end) {
-    fft_point start = {0, 0, at->side, 0};
-    int64_t first = fft_offset(pass, tile, &start, end);
-    int64_t stride = pass->stride[end][FFT_OUTER];
-    fft_rows rows = {first + at->row * stride, first + at->mirror_row * stride, 0,
-                     at->row == at->mirror_row, at->row <= at->mirror_row};
+TC_DEVICE pow2_rows pow2_rows_in_tile(const pow2_arguments *pass, const pow2_tile *tile,
+                                      const pow2_tile_row *at, fft_io io) {
+    pow2_point start = {0, 0, at->transform, 0};
+    int64_t first = pow2_offset(pass, tile, &start, io);
+    int64_t stride = pass->stride[io][POW2_OUTER];
+    pow2_rows rows = {first + at->row * stride, first + at->mirror_row * stride, 0,
+                      at->row == at->mirror_row, at->row <= at->mirror_row};
     return rows;
 }
 
 // The folded points at k = 0 and at k = M/2.
-TC_DEVICE void fft_fold_row_ends(const fft_pass *pass, const fft_tile *tile, const fft_tile_row *at,
-                                 fft_complex ends[2]) {
-    fft_rows rows = fft_rows_in_tile(pass, tile, at, FFT_INPUT);
+TC_DEVICE void pow2_preprocess_row_ends(const pow2_arguments *pass, const pow2_tile *tile,
+                                        const pow2_tile_row *at, fft_complex access[2]) {
+    pow2_rows rows = pow2_rows_in_tile(pass, tile, at, FFT_INPUT);
     int64_t half_way = pass->spectrum.stride[0] << (pass->spectrum.bits[0] - 1);
     uint32_t middle = tc_global_load(tile->in + rows.mirror + half_way);
-    ends[0] = fft_load_folded_end(pass, tile->in, &rows);
-    ends[1] = fft_fold_middle(fft_unpack_as(pass->bf16, middle), pass->spectrum.gain);
+    access[0] = pow2_load_preprocessed_end(pass, tile->in, &rows);
+    access[1] =
+        pow2_real_butterfly_at_middle(pow2_unpack_as(pass->bf16, middle), pass->spectrum.gain);
 }
 
-TC_DEVICE void fft_keep_row_ends(const fft_pass *pass, const fft_folding_round *round,
-                                 const fft_tile_row *at, const fft_complex ends[2]) {
+TC_DEVICE void pow2_keep_row_ends(const pow2_arguments *pass, const pow2_preprocess_round *round,
+                                  const pow2_tile_row *at, const fft_complex access[2]) {
     TC_UNROLL
     for (int i = 0; i < 2; i++) {
-        uint32_t word = fft_pack_folded(pass->bf16, round, at->side, ends[i]);
+        uint32_t word = pow2_pack_preprocessed(pass->bf16, round, at->transform, access[i]);
         tc_shared_store(at->slots[0] ^ (i ? at->middle : 0), &word, 1);
     }
 }
 
 // `factors` counts only for BF16.
-TC_DEVICE uint32_t fft_pack_unfolded(const fft_pass *pass, uint32_t factors, fft_complex value) {
-    uint32_t wide = fft_pack_as(1, fft_scaled(value, pass->spectrum.gain));
-    return pass->bf16 ? fft_scale_result(wide, factors) : fft_pack(value);
+TC_DEVICE uint32_t pow2_pack_postprocessed(const pow2_arguments *pass, uint32_t factors,
+                                           fft_complex value) {
+    uint32_t wide = pow2_pack_as(1, fft_scaled(value, pass->spectrum.gain));
+    return pass->bf16 ? pow2_scale_result(wide, factors) : fft_pack(value);
 }
 
 // The result at k = M/2 of the mirror of the row whose slot this is.
-TC_DEVICE uint32_t fft_unfold_middle(const fft_pass *pass, uint32_t factors, uint32_t slot) {
+TC_DEVICE uint32_t pow2_postprocess_middle(const pow2_arguments *pass, uint32_t factors,
+                                           uint32_t slot) {
     uint32_t word;
     tc_shared_load(&word, slot, 1);
-    return fft_pack_unfolded(pass, factors, fft_fold_middle(fft_unpack(word), 1));
+    return pow2_pack_postprocessed(pass, factors,
+                                   pow2_real_butterfly_at_middle(fft_unpack(word), 1));
 }
 
 // One thread takes a row and its mirror, since each reads what the other overwrites.
-TC_DEVICE void fft_unfold_rows(const fft_pass *pass, const fft_tile *tile, uint32_t factors,
-                               const fft_tile_row *at) {
-    fft_rows rows = fft_rows_in_tile(pass, tile, at, FFT_OUTPUT);
+TC_DEVICE void pow2_postprocess_rows(const pow2_arguments *pass, const pow2_tile *tile,
+                                     uint32_t factors, const pow2_tile_row *at) {
+    pow2_rows rows = pow2_rows_in_tile(pass, tile, at, FFT_OUTPUT);
     uint16_t *last = tile->out + (pass->spectrum.stride[0] << pass->spectrum.bits[0]);
     uint32_t dc[2];
     uint32_t middles[2];
     TC_UNROLL
     for (int i = 0; i < 2; i++) {
         tc_shared_load(&dc[i], at->slots[i], 1);
-        middles[1 - i] = fft_unfold_middle(pass, factors, at->slots[i] ^ at->middle);
+        middles[1 - i] = pow2_postprocess_middle(pass, factors, at->slots[i] ^ at->middle);
     }
     TC_UNROLL
     for (int i = 0; i < 2; i++) {
         if (i && rows.is_own_mirror)
             break;
-        fft_pair ends = fft_fold_ends(fft_unpack_pair(0, dc[i], dc[1 - i]), -1);
-        uint32_t words[2] = {fft_pack_unfolded(pass, factors, ends.own),
-                             fft_pack_unfolded(pass, factors, ends.mirror)};
+        pow2_pair access = pow2_real_butterfly_at_dc(pow2_unpack_pair(0, dc[i], dc[1 - i]), -1);
+        uint32_t words[2] = {pow2_pack_postprocessed(pass, factors, access.own),
+                             pow2_pack_postprocessed(pass, factors, access.mirror)};
         tc_shared_store(at->slots[i], &words[0], 1);
         tc_shared_store(at->slots[i] ^ at->middle, &middles[i], 1);
         tc_global_store(last + (i ? rows.own : rows.mirror), &words[1], 1);

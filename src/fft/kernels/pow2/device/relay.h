@@ -19,17 +19,17 @@ typedef struct {
     uint32_t slot;
     uint32_t earlier; // how many transforms have had the slot before
     uint32_t mailbox; // holds the ticket
-} fft_job;
+} pow2_ticket;
 
-TC_DEVICE uint32_t fft_relay_draws(const fft_relay *relay, uint32_t more) {
+TC_DEVICE uint32_t pow2_relay_draws(const pow2_relay *relay, uint32_t more) {
     return tc_counter_draw(&relay->counters->tickets, more * relay->stamp) * relay->stamp_inverse;
 }
 
 // `mailbox` is a word of shared memory that nothing else uses.
-TC_DEVICE fft_job fft_relay_draw(const fft_relay *relay, uint32_t mailbox) {
+TC_DEVICE pow2_ticket pow2_relay_draw(const pow2_relay *relay, uint32_t mailbox) {
     uint32_t ticket = 0;
     if (tc_thread() == 0) {
-        ticket = fft_relay_draws(relay, 1);
+        ticket = pow2_relay_draws(relay, 1);
         tc_shared_store(mailbox, &ticket, 1);
     }
     tc_block_sync();
@@ -40,7 +40,7 @@ TC_DEVICE fft_job fft_relay_draw(const fft_relay *relay, uint32_t mailbox) {
     uint32_t round = leads ? 0 : fft_divide(ticket - relay->lead, &relay->round);
     uint32_t place = ticket - relay->lead - round * relay->round.divisor;
     uint32_t first_tiles = relay->first_tiles.divisor;
-    fft_job job;
+    pow2_ticket job;
     job.second = !leads && place >= first_tiles;
     if (job.second) {
         job.transform = round;
@@ -57,9 +57,9 @@ TC_DEVICE fft_job fft_relay_draw(const fft_relay *relay, uint32_t mailbox) {
     return job;
 }
 
-TC_DEVICE fft_tile fft_relay_locate(const fft_relay *relay, const fft_job *job, int pass,
-                                    int side_bits) {
-    fft_tile tile = fft_locate(&relay->passes[pass], job->tile, side_bits);
+TC_DEVICE pow2_tile pow2_relay_locate(const pow2_relay *relay, const pow2_ticket *job, int pass,
+                                      int batch_bits) {
+    pow2_tile tile = pow2_locate(&relay->passes[pass], job->tile, batch_bits);
     int64_t between = (relay->ring ? job->slot : job->transform) * relay->distance[1];
     tile.in += pass ? between : job->transform * relay->distance[0];
     tile.out += pass ? job->transform * relay->distance[2] : between;
@@ -68,12 +68,12 @@ TC_DEVICE fft_tile fft_relay_locate(const fft_relay *relay, const fft_job *job, 
 
 // Damage that spares the tickets looks like a slow block. After ten seconds or more of polling, an
 // error is better than a hang, or than going on without the data.
-TC_DEVICE void fft_relay_await(const fft_relay *relay, const fft_job *job, const uint32_t *counter,
-                               uint32_t value) {
+TC_DEVICE void pow2_relay_await(const pow2_relay *relay, const pow2_ticket *job,
+                                const uint32_t *counter, uint32_t value) {
     const uint32_t most_timeouts = 1U << 20;
     TC_ROLLED
     for (uint32_t timeouts = 0; !tc_counter_await(counter, value); timeouts++) {
-        const uint32_t draws = fft_relay_draws(relay, 0);
+        const uint32_t draws = pow2_relay_draws(relay, 0);
         uint32_t ticket;
         tc_shared_load(&ticket, job->mailbox, 1);
         if (draws <= ticket || draws > tc_block_count())
@@ -85,24 +85,24 @@ TC_DEVICE void fft_relay_await(const fft_relay *relay, const fft_job *job, const
 
 // A block barrier must follow each await, and precede each signal.
 
-TC_DEVICE void fft_relay_await_free(const fft_relay *relay, const fft_job *job) {
+TC_DEVICE void pow2_relay_await_free(const pow2_relay *relay, const pow2_ticket *job) {
     if (tc_thread() == 0)
-        fft_relay_await(relay, job, &relay->counters->fetched[job->slot],
-                        job->earlier * relay->passes[1].tile_count);
+        pow2_relay_await(relay, job, &relay->counters->fetched[job->slot],
+                         job->earlier * relay->passes[1].tile_count);
 }
 
-TC_DEVICE void fft_relay_signal_written(const fft_relay *relay, const fft_job *job) {
+TC_DEVICE void pow2_relay_signal_written(const pow2_relay *relay, const pow2_ticket *job) {
     if (tc_thread() == 0)
         tc_counter_signal(&relay->counters->written[job->slot]);
 }
 
-TC_DEVICE void fft_relay_await_written(const fft_relay *relay, const fft_job *job) {
+TC_DEVICE void pow2_relay_await_written(const pow2_relay *relay, const pow2_ticket *job) {
     if (tc_thread() == 0)
-        fft_relay_await(relay, job, &relay->counters->written[job->slot],
-                        (job->earlier + 1) * relay->passes[0].tile_count);
+        pow2_relay_await(relay, job, &relay->counters->written[job->slot],
+                         (job->earlier + 1) * relay->passes[0].tile_count);
 }
 
-TC_DEVICE void fft_relay_signal_fetched(const fft_relay *relay, const fft_job *job) {
+TC_DEVICE void pow2_relay_signal_fetched(const pow2_relay *relay, const pow2_ticket *job) {
     if (tc_thread() == 0)
         tc_counter_signal(&relay->counters->fetched[job->slot]);
 }

@@ -6,41 +6,41 @@
 
 // A tile is transformed along its inner and outer dimensions; the side holds independent
 // transforms. The outer one may be only a digit of a longer axis, which later passes finish.
-typedef enum { FFT_INNER, FFT_OUTER, FFT_SIDE, FFT_DIMENSIONS } fft_dimension;
+typedef enum { POW2_INNER, POW2_OUTER, POW2_BATCH, POW2_DIMENSIONS } pow2_dimension;
 
 // The order of the dimensions in memory, slowest first, for which a kernel's accesses are laid out.
 typedef enum {
-    FFT_ROWS,     // [side][outer][inner]
-    FFT_COLUMNS,  // [outer][inner][side]
-    FFT_TRANSPOSE // [outer][side][inner] in, [side][outer][inner] out
-} fft_pattern;
+    POW2_ROWS,     // [side][outer][inner]
+    POW2_COLUMNS,  // [outer][inner][side]
+    POW2_TRANSPOSE // [outer][side][inner] in, [side][outer][inner] out
+} pow2_pattern;
 
-typedef enum { FFT_INPUT, FFT_OUTPUT, FFT_ENDS } fft_end;
+typedef enum { FFT_INPUT, FFT_OUTPUT, FFT_IO } fft_io;
 
 typedef struct {
-    fft_pattern pattern;
-    int bits[FFT_DIMENSIONS]; // log2 of each length
-    bool twiddled;            // multiplies by the twiddles that an unfinished axis needs
-} fft_pass_shape;
+    pow2_pattern pattern;
+    int bits[POW2_DIMENSIONS]; // log2 of each length
+    bool twiddled;             // multiplies by the twiddles that an unfinished axis needs
+} pow2_shape;
 
-enum { FFT_VECTOR_BITS = 2 }; // four points make a 16-byte access
+enum { POW2_VECTOR_BITS = 2 }; // four points make a 16-byte access
 
 // The dimension that is `place`th fastest in memory.
-static inline fft_dimension fft_dimension_at(fft_pattern pattern, fft_end end, int place) {
-    static const fft_dimension rows[] = {FFT_INNER, FFT_OUTER, FFT_SIDE};
-    static const fft_dimension columns[] = {FFT_SIDE, FFT_INNER, FFT_OUTER};
-    static const fft_dimension gathered[] = {FFT_INNER, FFT_SIDE, FFT_OUTER};
-    if (pattern == FFT_COLUMNS)
+static inline pow2_dimension pow2_dimension_at(pow2_pattern pattern, fft_io io, int place) {
+    static const pow2_dimension rows[] = {POW2_INNER, POW2_OUTER, POW2_BATCH};
+    static const pow2_dimension columns[] = {POW2_BATCH, POW2_INNER, POW2_OUTER};
+    static const pow2_dimension gathered[] = {POW2_INNER, POW2_BATCH, POW2_OUTER};
+    if (pattern == POW2_COLUMNS)
         return columns[place];
-    return pattern == FFT_TRANSPOSE && end == FFT_INPUT ? gathered[place] : rows[place];
+    return pattern == POW2_TRANSPOSE && io == FFT_INPUT ? gathered[place] : rows[place];
 }
 
-static inline int fft_transformed_bits(const fft_pass_shape *shape) {
-    return shape->bits[FFT_INNER] + shape->bits[FFT_OUTER];
+static inline int pow2_transformed_bits(const pow2_shape *shape) {
+    return shape->bits[POW2_INNER] + shape->bits[POW2_OUTER];
 }
 
-static inline int fft_tile_bits(const fft_pass_shape *shape) {
-    return fft_transformed_bits(shape) + shape->bits[FFT_SIDE];
+static inline int pow2_tile_bits(const pow2_shape *shape) {
+    return pow2_transformed_bits(shape) + shape->bits[POW2_BATCH];
 }
 
 #endif

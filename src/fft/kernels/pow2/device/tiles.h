@@ -10,67 +10,67 @@
 typedef struct {
     const uint16_t *in;
     uint16_t *out;
-    uint32_t turn;       // the twiddle angle of outer frequency 1 in its first transform
-    uint32_t sides;      // how many of its transforms exist
-    uint32_t index;      // of its first point, for FFT_BY_FOLDING
-    uint32_t first_side; // where the side wraps
-} fft_tile;
+    uint32_t phase;           // the twiddle angle of outer frequency 1 in its first transform
+    uint32_t transforms;      // how many of its transforms exist
+    uint32_t index;           // of its first point, for POW2_BY_PREPROCESSING
+    uint32_t first_transform; // where the side wraps
+} pow2_tile;
 
 TC_DEVICE uint32_t fft_divide(uint32_t number, const fft_divider *by) {
     return (uint32_t)((uint64_t)number * by->multiplier >> 31) >> by->shift;
 }
 
 // Takes the steps of one loop out of the tile's number, and returns how many they are.
-TC_DEVICE uint32_t fft_advance(const fft_pass *pass, uint32_t level, uint32_t *number,
-                               fft_tile *tile) {
-    const fft_loop *loop = &pass->loops[level];
+TC_DEVICE uint32_t pow2_advance(const pow2_arguments *pass, uint32_t level, uint32_t *number,
+                                pow2_tile *tile) {
+    const pow2_loop *loop = &pass->loops[level];
     uint32_t rest = level + 1 == pass->loop_count ? 0 : fft_divide(*number, &loop->count);
     uint32_t steps = *number - rest * loop->count.divisor;
     tile->in += steps * loop->stride[FFT_INPUT];
     tile->out += steps * loop->stride[FFT_OUTPUT];
-    tile->index += steps * (uint32_t)loop->stride[FFT_INDEX];
-    tile->turn += steps * loop->turn;
+    tile->index += steps * (uint32_t)loop->stride[POW2_INDEX];
+    tile->phase += steps * loop->phase;
     *number = rest;
     return steps;
 }
 
-TC_DEVICE fft_tile fft_locate(const fft_pass *pass, uint32_t number, int side_bits) {
-    fft_tile tile = {pass->in, pass->out, 0, 0, 0, 0};
-    uint32_t steps = fft_advance(pass, 0, &number, &tile);
-    int64_t left = pass->side_length - ((int64_t)steps << side_bits);
-    tile.sides = left >> side_bits ? 1U << side_bits : (uint32_t)left;
-    tile.first_side = steps * pass->wrap.tile_step;
+TC_DEVICE pow2_tile pow2_locate(const pow2_arguments *pass, uint32_t number, int batch_bits) {
+    pow2_tile tile = {pass->in, pass->out, 0, 0, 0, 0};
+    uint32_t steps = pow2_advance(pass, 0, &number, &tile);
+    int64_t left = pass->batch_length - ((int64_t)steps << batch_bits);
+    tile.transforms = left >> batch_bits ? 1U << batch_bits : (uint32_t)left;
+    tile.first_transform = steps * pass->wrap.tile_step;
     TC_ROLLED
     for (uint32_t level = 1; level < pass->loop_count; level++)
-        fft_advance(pass, level, &number, &tile);
+        pow2_advance(pass, level, &number, &tile);
     return tile;
 }
 
 // Asks for a `later` block's tile, or else for this one.
-TC_DEVICE void fft_prefetch_tile(const fft_pass *pass, const fft_tile *tile, bool later) {
+TC_DEVICE void pow2_prefetch_tile(const pow2_arguments *pass, const pow2_tile *tile, bool later) {
     if (tc_thread() == 0 && tc_block() < pass->prefetch.blocks)
-        tc_prefetch(tile->in + (later ? pass->prefetch.distance : 0), pass->prefetch.bytes);
+        tc_prefetch_l2_bulk(tile->in + (later ? pass->prefetch.distance : 0), pass->prefetch.bytes);
 }
 
 // A point of a tile, and its byte offset in shared memory.
 typedef struct {
-    uint32_t inner, outer, side, slot;
-} fft_point;
+    uint32_t inner, outer, transform, slot;
+} pow2_point;
 
 // From the tile's origin, by the strides `which`.
-TC_DEVICE int64_t fft_offset(const fft_pass *pass, const fft_tile *tile, const fft_point *point,
-                             int which) {
-    uint32_t side = tile->first_side + point->side;
-    uint32_t wraps = fft_divide(side, &pass->wrap.length);
+TC_DEVICE int64_t pow2_offset(const pow2_arguments *pass, const pow2_tile *tile,
+                              const pow2_point *point, int which) {
+    uint32_t transform = tile->first_transform + point->transform;
+    uint32_t wraps = fft_divide(transform, &pass->wrap.length);
     const int64_t *stride = pass->stride[which];
-    return point->inner * stride[FFT_INNER] + point->outer * stride[FFT_OUTER] +
-           (side - wraps * pass->wrap.length.divisor) * stride[FFT_SIDE] +
+    return point->inner * stride[POW2_INNER] + point->outer * stride[POW2_OUTER] +
+           (transform - wraps * pass->wrap.length.divisor) * stride[POW2_BATCH] +
            wraps * pass->wrap.stride[which];
 }
 
 // Combines the parts of a swizzled byte offset that vary by thread and by register. Only the bits
 // that pick a group of banks overlap; adding the others lets them be an instruction's immediate.
-TC_DEVICE uint32_t fft_slot(uint32_t by_thread, uint32_t by_register) {
+TC_DEVICE uint32_t pow2_slot(uint32_t by_thread, uint32_t by_register) {
     return (by_thread ^ (by_register & 0x70U)) + (by_register & ~0x70U);
 }
 

@@ -5,109 +5,109 @@
 #include "fft/kernels/registers/device/filter.h"
 #include "fft/kernels/registers/device/row.h"
 
-TC_DEVICE void mix_stage_stretch(mix_line line, const mix_stretch *from) {
+TC_DEVICE void reg_stage_row(reg_shape shape, const reg_row *from) {
     TC_ROLLED
-    for (uint32_t point = tc_thread(); point < mix_line_points(line);
-         point += 32 * (uint32_t)line.warps) {
-        const uint32_t place = mix_line_place(line, point);
-        if (mix_stretch_has(from, point))
-            tc_fetch(place, from->data + 4 * point, 1);
+    for (uint32_t point = tc_thread(); point < reg_fft_points(shape);
+         point += 32 * (uint32_t)shape.warps) {
+        const uint32_t place = reg_fft_place(shape, point);
+        if (reg_row_has(from, point))
+            tc_cp_async(place, from->data + 4 * point, 1);
         else
-            mix_set_shared_word(place, 0);
+            smooth_set_shared_word(place, 0);
     }
-    tc_fetch_wait();
+    tc_cp_async_wait();
     tc_block_sync();
 }
 
-TC_DEVICE void mix_load_line(mix_line line, const mix_stretch *from, mix_strip *x) {
+TC_DEVICE void reg_load_fft(reg_shape shape, const reg_row *from, reg_fragment *x) {
     if (!from->in_vectors) {
-        mix_stage_stretch(line, from);
+        reg_stage_row(shape, from);
         TC_UNROLL
-        for (int strip = 0; strip < mix_strip_count(line); strip++)
-            mix_read_strip(line, mix_rim_column(line), strip, &x[strip]);
+        for (int fragment = 0; fragment < reg_fragment_count(shape); fragment++)
+            reg_read_fragment(shape, reg_outer_column(shape), fragment, &x[fragment]);
         return;
     }
-    const uint32_t point = mix_rim_point(line, mix_rim_column(line));
+    const uint32_t point = reg_outer_point(shape, reg_outer_column(shape));
     TC_UNROLL
-    for (int i = 0; i < mix_strip_count(line) * line.rows / 4; i++) {
-        const int strip = i % mix_strip_count(line);
-        const int quad = i / mix_strip_count(line);
-        const uint32_t step = mix_rim_step(line, strip, quad);
-        tc_global_stream_if(mix_stretch_has(from, point + step), x[strip].quads[quad],
+    for (int i = 0; i < reg_fragment_count(shape) * shape.rows / 4; i++) {
+        const int fragment = i % reg_fragment_count(shape);
+        const int quad = i / reg_fragment_count(shape);
+        const uint32_t step = reg_outer_step(shape, fragment, quad);
+        tc_global_stream_if(reg_row_has(from, point + step), x[fragment].quads[quad],
                             from->data + 4 * point + 4 * step);
     }
 }
 
-TC_DEVICE int32_t mix_survey_line(mix_line line, const mix_strip *x) {
+TC_DEVICE int32_t reg_row_amax(reg_shape shape, const reg_fragment *x) {
     uint32_t largest[4] = {1, 0, 0, 0};
     TC_UNROLL
-    for (int strip = 0; strip < mix_strip_count(line); strip++)
-        mix_survey_strip(line, &x[strip], largest);
-    return mix_line_lift(line, largest);
+    for (int fragment = 0; fragment < reg_fragment_count(shape); fragment++)
+        reg_fragment_amax(shape, &x[fragment], largest);
+    return reg_fft_exponent(shape, largest);
 }
 
 // A result that cannot go by vectors stays in shared memory.
-TC_DEVICE void mix_leave_strip(mix_line line, const mix_rim_matrix *matrix, int strip, float factor,
-                               const mix_stretch *to) {
-    const uint32_t point = mix_rim_point(line, mix_rim_column(line));
-    mix_strip x;
-    mix_read_strip(line, mix_rim_column(line), strip, &x);
+TC_DEVICE void reg_leave_fragment(reg_shape shape, const reg_outer_matrix *matrix, int fragment,
+                                  float factor, const reg_row *to) {
+    const uint32_t point = reg_outer_point(shape, reg_outer_column(shape));
+    reg_fragment x;
+    reg_read_fragment(shape, reg_outer_column(shape), fragment, &x);
     fft_complex y[2][4];
     TC_UNROLL
-    for (int quad = 0; quad < line.rows / 4; quad++) {
+    for (int quad = 0; quad < shape.rows / 4; quad++) {
         if (quad % 2 == 0)
-            mix_rim_octet(line, matrix, &x, line.rows / 4, 0, quad / 2, y);
+            reg_outer_octet(shape, matrix, &x, shape.rows / 4, 0, quad / 2, y);
         uint32_t words[4];
         TC_UNROLL
         for (int i = 0; i < 4; i++)
             words[i] = tc_pack(y[quad % 2][i].re * factor, y[quad % 2][i].im * -factor);
-        const uint32_t step = mix_rim_step(line, strip, quad);
+        const uint32_t step = reg_outer_step(shape, fragment, quad);
         if (!to->in_vectors)
-            tc_shared_store(mix_line_step(line, mix_line_place(line, point), step), words, 4);
-        else if (mix_stretch_has(to, point + step))
+            tc_shared_store(reg_fft_step(shape, reg_fft_place(shape, point), step), words, 4);
+        else if (reg_row_has(to, point + step))
             tc_global_store(to->data + 4 * point + 4 * step, words, 4);
     }
 }
 
-TC_DEVICE void mix_store_staged(mix_line line, const mix_stretch *to) {
+TC_DEVICE void reg_store_staged(reg_shape shape, const reg_row *to) {
     tc_block_sync();
     for (uint32_t point = to->first + tc_thread(); point < to->first + to->count;
-         point += 32 * (uint32_t)line.warps) {
-        const uint32_t word = mix_shared_word(mix_line_place(line, point));
+         point += 32 * (uint32_t)shape.warps) {
+        const uint32_t word = smooth_shared_word(reg_fft_place(shape, point));
         tc_global_store(to->data + 4 * point, &word, 1);
     }
 }
 
-TC_DEVICE void mix_run_convolver(const mix_pass *pass, mix_line line) {
-    const mix_tile tile = mix_locate(pass, FFT_INPUT, 0);
-    const mix_stretch from = mix_stretch_of(&pass->ends[FFT_INPUT], &tile);
-    mix_strip strips[MIX_MAX_STRIPS];
-    mix_load_line(line, &from, strips);
-    mix_prefetch_line(pass);
-    mix_rim_matrix matrix;
-    mix_load_rim_matrix(pass, line, &matrix);
-    const int32_t filter_exponent = (int32_t)mix_read(tile.spectrum, 4);
-    const int32_t lift = mix_survey_line(line, strips);
+TC_DEVICE void reg_run_convolver(const smooth_arguments *pass, reg_shape shape) {
+    const smooth_tile tile = smooth_locate(pass, FFT_INPUT, 0);
+    const reg_row from = reg_row_of(&pass->access[FFT_INPUT], &tile);
+    reg_fragment fragments[REG_MAX_FRAGMENTS];
+    reg_load_fft(shape, &from, fragments);
+    reg_prefetch_fft(pass);
+    reg_outer_matrix matrix;
+    reg_load_outer_matrix(pass, shape, &matrix);
+    const int32_t filter_exponent = (int32_t)fft_read(tile.spectrum, 4);
+    const int32_t exponent = reg_row_amax(shape, fragments);
     // The test is always true. Without its branches the compiler starts every strip at once, and
     // a line with a tail has no registers for that.
     TC_UNROLL
-    for (int strip = 0; strip < mix_strip_count(line); strip++)
-        if (line.tail == 1 || (uint32_t)strip < pass->threads)
-            mix_enter_strip(line, &matrix, &strips[strip], mix_rim_column(line), strip,
-                            pass->stages[0].scale * mix_power_of_two(lift));
+    for (int fragment = 0; fragment < reg_fragment_count(shape); fragment++)
+        if (shape.tail == 1 || (uint32_t)fragment < pass->threads)
+            reg_enter_fragment(shape, &matrix, &fragments[fragment], reg_outer_column(shape),
+                               fragment, pass->stages[0].scale * fft_power_of_two(exponent));
     tc_block_sync();
-    mix_filter_chunks(pass, line, tile.spectrum + MIX_SPECTRUM_HEADER_BYTES);
+    reg_filter_chunks(pass, shape, tile.spectrum + SMOOTH_SPECTRUM_HEADER_BYTES);
 
-    mix_load_rim_matrix(pass, line, &matrix);
-    const mix_tile last = mix_locate(pass, FFT_OUTPUT, 0);
-    const mix_stretch to = mix_stretch_of(&pass->ends[FFT_OUTPUT], &last);
-    const float factor = mix_clamped_gain(pass, filter_exponent - lift);
+    reg_load_outer_matrix(pass, shape, &matrix);
+    const smooth_tile last = smooth_locate(pass, FFT_OUTPUT, 0);
+    const reg_row to = reg_row_of(&pass->access[FFT_OUTPUT], &last);
+    const float factor = smooth_clamped_gain(pass, filter_exponent - exponent);
     tc_block_sync();
     TC_UNROLL
-    for (int strip = 0; strip < mix_strip_count(line); strip++)
-        mix_leave_strip(line, &matrix, strip, factor, &to);
+    for (int fragment = 0; fragment < reg_fragment_count(shape); fragment++)
+        reg_leave_fragment(shape, &matrix, fragment, factor, &to);
     if (!to.in_vectors)
-        mix_store_staged(line, &to);
+        reg_store_staged(shape, &to);
 }
 
 #endif

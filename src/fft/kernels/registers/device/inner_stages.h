@@ -6,52 +6,53 @@
 
 // Square s is part s % tail of chunk s / tail. Its points are [m][q].
 typedef struct {
-    uint32_t at[MIX_SQUARES_AT_ONCE][2][4];
-} mix_squares;
+    uint32_t at[REG_SQUARES_AT_ONCE][2][4];
+} reg_squares;
 
 // The first points of the rounds that this warp takes.
-#define MIX_FOR_EACH_ROUND(first, line)                                          \
+#define REG_FOR_EACH_ROUND(first, shape)                                         \
     TC_ROLLED                                                                    \
-    for (uint32_t first = tc_warp() * (MIX_SQUARES_AT_ONCE * MIX_SQUARE_POINTS); \
-         first < mix_line_points(line);                                          \
-         first += (uint32_t)(line).warps * (MIX_SQUARES_AT_ONCE * MIX_SQUARE_POINTS))
+    for (uint32_t first = tc_warp() * (REG_SQUARES_AT_ONCE * REG_SQUARE_POINTS); \
+         first < reg_fft_points(shape);                                          \
+         first += (uint32_t)(shape).warps * (REG_SQUARES_AT_ONCE * REG_SQUARE_POINTS))
 
-TC_DEVICE void mix_read_core_table(const mix_pass *pass, int first, int vectors, uint32_t *words) {
-    const uint8_t *table = pass->tables + (pass->core + tc_thread() % 32 * 16);
+TC_DEVICE void reg_read_inner_table(const smooth_arguments *pass, int first, int vectors,
+                                    uint32_t *words) {
+    const uint8_t *table = pass->tables + (pass->inner + tc_thread() % 32 * 16);
     TC_UNROLL
     for (int i = 0; i < vectors; i++)
         tc_global_read(&words[4 * i], table + 512 * (first + i), 16);
 }
 
-TC_DEVICE fft_complex mix_complex_of(const uint32_t words[2]) {
+TC_DEVICE fft_complex reg_complex_of(const uint32_t words[2]) {
     fft_complex value = {tc_float_of(words[0]), tc_float_of(words[1])};
     return value;
 }
 
 // The lane's first point in a chunk.
-TC_DEVICE uint32_t mix_core_point(mix_line line) {
-    return (uint32_t)line.tail * (tc_thread() % 4 * 64 + tc_thread() % 32 / 4 * 2);
+TC_DEVICE uint32_t reg_inner_point(reg_shape shape) {
+    return (uint32_t)shape.tail * (tc_thread() % 4 * 64 + tc_thread() % 32 / 4 * 2);
 }
 
 // In time, q counts rows of a square, and the two values of m are neighbours there. `stores` is a
 // constant.
-TC_DEVICE void mix_move_squares(mix_line line, uint32_t first, mix_squares *x, bool stores) {
-    const uint32_t place = mix_line_place(line, first + mix_core_point(line));
-    const int width = line.tail == 1 ? 2 : 4;
+TC_DEVICE void reg_move_squares(reg_shape shape, uint32_t first, reg_squares *x, bool stores) {
+    const uint32_t place = reg_fft_place(shape, first + reg_inner_point(shape));
+    const int width = shape.tail == 1 ? 2 : 4;
     TC_UNROLL
-    for (int access = 0; access < 8 * MIX_SQUARES_AT_ONCE / width; access++) {
-        const int chunk = access * width / (8 * line.tail);
-        const int q = access * width / (2 * line.tail) % 4;
-        const int along = access * width % (2 * line.tail);
-        const uint32_t offset = mix_line_step(
-            line, place, (uint32_t)(line.tail * (chunk * MIX_SQUARE_POINTS + 16 * q) + along));
+    for (int access = 0; access < 8 * REG_SQUARES_AT_ONCE / width; access++) {
+        const int chunk = access * width / (8 * shape.tail);
+        const int q = access * width / (2 * shape.tail) % 4;
+        const int along = access * width % (2 * shape.tail);
+        const uint32_t offset = reg_fft_step(
+            shape, place, (uint32_t)(shape.tail * (chunk * REG_SQUARE_POINTS + 16 * q) + along));
         uint32_t words[4];
         if (!stores)
             tc_shared_load(words, offset, width);
         TC_UNROLL
         for (int i = 0; i < width; i++) {
             uint32_t *held =
-                &x->at[chunk * line.tail + (along + i) % line.tail][(along + i) / line.tail][q];
+                &x->at[chunk * shape.tail + (along + i) % shape.tail][(along + i) / shape.tail][q];
             words[i] = stores ? *held : words[i];
             *held = words[i];
         }
@@ -62,13 +63,13 @@ TC_DEVICE void mix_move_squares(mix_line line, uint32_t first, mix_squares *x, b
 
 // A DFT along q and its twiddles. The frequency comes out along m, and the other digit along q.
 // The constant `loaded` says that the registers lie as vectors left them.
-TC_DEVICE void mix_cross_squares(const mix_pass *pass, mix_squares *x, bool loaded) {
+TC_DEVICE void reg_cross_squares(const smooth_arguments *pass, reg_squares *x, bool loaded) {
     uint32_t matrix[16];
     uint32_t twiddles[16];
-    mix_read_core_table(pass, MIX_CROSSING_MATRIX, 4, matrix);
-    mix_read_core_table(pass, MIX_SQUARE_TWIDDLES, 4, twiddles);
+    reg_read_inner_table(pass, REG_CROSSING_MATRIX, 4, matrix);
+    reg_read_inner_table(pass, REG_SQUARE_TWIDDLES, 4, twiddles);
     TC_UNROLL
-    for (int square = 0; square < MIX_SQUARES_AT_ONCE; square++) {
+    for (int square = 0; square < REG_SQUARES_AT_ONCE; square++) {
         uint32_t(*at)[4] = x->at[square];
         float sums[2][8] = {{0}, {0}};
         TC_UNROLL
@@ -86,13 +87,13 @@ TC_DEVICE void mix_cross_squares(const mix_pass *pass, mix_squares *x, bool load
         for (int i = 0; i < 8; i++) {
             const float *sum = &sums[i / 4][i % 2 * 4 + i % 4 / 2];
             const fft_complex y = {sum[0], sum[2]};
-            at[i / 4][i % 4] = fft_pack(fft_product(y, mix_complex_of(&twiddles[2 * i])));
+            at[i / 4][i % 4] = fft_pack(fft_product(y, reg_complex_of(&twiddles[2 * i])));
         }
     }
 }
 
 // Half of a DFT along q that stays in its lanes: y[i] has m = i % 2 and q = 2 * half + i / 2.
-TC_DEVICE void mix_half_square(const uint32_t matrix[16], const mix_squares *x, int square,
+TC_DEVICE void reg_half_square(const uint32_t matrix[16], const reg_squares *x, int square,
                                int half, fft_complex y[4]) {
     const uint32_t(*at)[4] = x->at[square];
     float sums[8] = {0};
@@ -109,30 +110,30 @@ TC_DEVICE void mix_half_square(const uint32_t matrix[16], const mix_squares *x, 
 }
 
 // The factors of the squares of one chunk, at one of a half's four points. The first is 1.
-TC_DEVICE void mix_tail_twiddles(const mix_pass *pass, mix_line line, int point,
+TC_DEVICE void reg_tail_twiddles(const smooth_arguments *pass, reg_shape shape, int point,
                                  fft_complex twiddles[4]) {
     uint32_t words[4] = {0, 0, 0, 0};
-    if (line.tail > 1)
-        mix_read_core_table(pass, MIX_TAIL_TWIDDLES + point, 1, words);
-    twiddles[1] = mix_complex_of(&words[0]);
-    twiddles[2] = mix_complex_of(&words[2]);
+    if (shape.tail > 1)
+        reg_read_inner_table(pass, REG_TAIL_TWIDDLES + point, 1, words);
+    twiddles[1] = reg_complex_of(&words[0]);
+    twiddles[2] = reg_complex_of(&words[2]);
     twiddles[3] = fft_product(twiddles[1], twiddles[2]);
 }
 
-TC_DEVICE void mix_twiddle_tail(mix_line line, const fft_complex twiddles[4],
-                                fft_complex y[MIX_SQUARES_AT_ONCE]) {
+TC_DEVICE void reg_twiddle_tail(reg_shape shape, const fft_complex twiddles[4],
+                                fft_complex y[REG_SQUARES_AT_ONCE]) {
     TC_UNROLL
-    for (int square = 0; square < MIX_SQUARES_AT_ONCE; square++)
-        if (square % line.tail)
-            y[square] = fft_product(y[square], twiddles[square % line.tail]);
+    for (int square = 0; square < REG_SQUARES_AT_ONCE; square++)
+        if (square % shape.tail)
+            y[square] = fft_product(y[square], twiddles[square % shape.tail]);
 }
 
 // A forward DFT across the squares of each chunk.
-TC_DEVICE void mix_transform_tail(mix_line line, fft_complex y[MIX_SQUARES_AT_ONCE]) {
-    if (line.tail == 2)
-        fft_radix2(y, MIX_SQUARES_AT_ONCE, 1);
-    if (line.tail == 4) {
-        fft_radix4(y, MIX_SQUARES_AT_ONCE, 2, 1, -1);
+TC_DEVICE void reg_transform_tail(reg_shape shape, fft_complex y[REG_SQUARES_AT_ONCE]) {
+    if (shape.tail == 2)
+        fft_radix2(y, REG_SQUARES_AT_ONCE, 1);
+    if (shape.tail == 4) {
+        fft_radix4(y, REG_SQUARES_AT_ONCE, 2, 1, -1);
         const fft_complex second = y[2];
         y[2] = y[1];
         y[1] = second;
@@ -140,12 +141,12 @@ TC_DEVICE void mix_transform_tail(mix_line line, fft_complex y[MIX_SQUARES_AT_ON
 }
 
 // Four of a lane's eight points, in each square: y[point][square].
-TC_DEVICE void mix_half_squares(const uint32_t matrix[16], const mix_squares *x, int half,
-                                fft_complex y[4][MIX_SQUARES_AT_ONCE]) {
+TC_DEVICE void reg_half_squares(const uint32_t matrix[16], const reg_squares *x, int half,
+                                fft_complex y[4][REG_SQUARES_AT_ONCE]) {
     TC_UNROLL
-    for (int square = 0; square < MIX_SQUARES_AT_ONCE; square++) {
+    for (int square = 0; square < REG_SQUARES_AT_ONCE; square++) {
         fft_complex points[4];
-        mix_half_square(matrix, x, square, half, points);
+        reg_half_square(matrix, x, square, half, points);
         TC_UNROLL
         for (int point = 0; point < 4; point++)
             y[point][square] = points[point];
@@ -153,7 +154,7 @@ TC_DEVICE void mix_half_squares(const uint32_t matrix[16], const mix_squares *x,
 }
 
 // Spectra and sums lie in the order of the lanes: a vector is one point of each square.
-TC_DEVICE uint32_t mix_lane_order(uint32_t first, int point) {
+TC_DEVICE uint32_t reg_lane_order(uint32_t first, int point) {
     return 4 * first + tc_thread() % 32 * 16 + 512 * (uint32_t)point;
 }
 

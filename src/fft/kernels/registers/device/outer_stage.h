@@ -1,99 +1,102 @@
-// Where a line's points lie in shared memory, and its rim. Every mix_line here is a constant.
+// Where a line's points lie in shared memory, and its rim. Every reg_shape here is a constant.
 #ifndef FFT_KERNELS_REGISTERS_DEVICE_OUTER_STAGE_H
 #define FFT_KERNELS_REGISTERS_DEVICE_OUTER_STAGE_H
 
 #include "fft/kernels/registers/device/shape.h"
 #include "fft/kernels/smooth/device/stage.h"
 
-TC_DEVICE uint32_t mix_chunk_points(mix_line line) {
-    return (uint32_t)(MIX_SQUARE_POINTS * line.tail);
+TC_DEVICE uint32_t reg_chunk_points(reg_shape shape) {
+    return (uint32_t)(REG_SQUARE_POINTS * shape.tail);
 }
 
-TC_DEVICE uint32_t mix_line_points(mix_line line) {
-    return (uint32_t)line.rows * mix_chunk_points(line);
+TC_DEVICE uint32_t reg_fft_points(reg_shape shape) {
+    return (uint32_t)shape.rows * reg_chunk_points(shape);
 }
 
 // The byte offset of a point. Both kinds of lane that would share a bank, a chunk's quarters and
 // neighbouring rows, are moved apart.
-TC_DEVICE uint32_t mix_line_place(mix_line line, uint32_t point) {
-    const uint32_t quarter = point / (mix_chunk_points(line) / 4) % 4;
-    const uint32_t row = point / mix_chunk_points(line) % 4;
-    const uint32_t spread = line.tail == 4 ? quarter % 2 | quarter / 2 << 2 : quarter << 1;
+TC_DEVICE uint32_t reg_fft_place(reg_shape shape, uint32_t point) {
+    const uint32_t quarter = point / (reg_chunk_points(shape) / 4) % 4;
+    const uint32_t row = point / reg_chunk_points(shape) % 4;
+    const uint32_t spread = shape.tail == 4 ? quarter % 2 | quarter / 2 << 2 : quarter << 1;
     return 4 * point ^ (spread ^ row << 1) << 4;
 }
 
 // The place of the sum of two points that share no bits, from the first one's place.
-TC_DEVICE uint32_t mix_line_step(mix_line line, uint32_t place, uint32_t constant) {
-    const uint32_t step = mix_line_place(line, constant);
+TC_DEVICE uint32_t reg_fft_step(reg_shape shape, uint32_t place, uint32_t constant) {
+    const uint32_t step = reg_fft_place(shape, constant);
     return (place ^ step % 128) + (step - step % 128);
 }
 
 // Successive powers of a root, from `first` on.
-TC_DEVICE void mix_four_twiddles(fft_complex twiddles[4], fft_complex first, fft_complex step) {
-    mix_twiddles sequence = {first, fft_product(first, step), 2 * step.re};
+TC_DEVICE void reg_four_twiddles(fft_complex twiddles[4], fft_complex first, fft_complex step) {
+    smooth_twiddles sequence = {first, fft_product(first, step), 2 * step.re};
     TC_UNROLL
     for (int i = 0; i < 4; i++)
-        twiddles[i] = mix_take_twiddle(&sequence);
+        twiddles[i] = smooth_take_twiddle(&sequence);
 }
 
-TC_DEVICE float mix_line_angle(mix_line line, uint32_t power) {
-    return (float)power * (-6.283185307F / (float)mix_line_points(line));
+TC_DEVICE float reg_fft_angle(reg_shape shape, uint32_t power) {
+    return (float)power * (-6.283185307F / (float)reg_fft_points(shape));
 }
 
 // A lane holds four neighbouring columns of a strip, in the rows t, t + 4, ...
 typedef struct {
-    uint32_t quads[MIX_MAX_QUADS][4];
-} mix_strip;
+    uint32_t quads[SMOOTH_MAX_QUADS][4];
+} reg_fragment;
 
-TC_DEVICE int mix_signal_quads(mix_line line) {
-    return MIX_SIGNAL_QUADS(line);
+TC_DEVICE int reg_signal_quads(reg_shape shape) {
+    return REG_SIGNAL_QUADS(shape);
 }
 
-enum { MIX_MAX_STRIPS = 8 };
+enum { REG_MAX_FRAGMENTS = 8 };
 
 // Those of one warp, which are neighbours. Warps past the last strip have none.
-TC_DEVICE int mix_strip_count(mix_line line) {
-    int strips = (int)mix_chunk_points(line) / MIX_STRIP_COLUMNS;
+TC_DEVICE int reg_fragment_count(reg_shape shape) {
+    int fragments = (int)reg_chunk_points(shape) / REG_FRAGMENT_COLUMNS;
     int count = 1;
     TC_UNROLL
-    for (int doubling = 1; doubling < MIX_MAX_STRIPS; doubling *= 2)
-        count *= count * line.warps < strips ? 2 : 1;
+    for (int doubling = 1; doubling < REG_MAX_FRAGMENTS; doubling *= 2)
+        count *= count * shape.warps < fragments ? 2 : 1;
     return count;
 }
 
-TC_DEVICE uint32_t mix_rim_column(mix_line line) {
-    return tc_thread() / 32 * (uint32_t)(mix_strip_count(line) * MIX_STRIP_COLUMNS) +
+TC_DEVICE uint32_t reg_outer_column(reg_shape shape) {
+    return tc_thread() / 32 * (uint32_t)(reg_fragment_count(shape) * REG_FRAGMENT_COLUMNS) +
            tc_thread() % 32 / 4 * 4;
 }
 
 // The lane's first point in a column. Strips count from there.
-TC_DEVICE uint32_t mix_rim_point(mix_line line, uint32_t column) {
-    return tc_thread() % 4 * mix_chunk_points(line) + column;
+TC_DEVICE uint32_t reg_outer_point(reg_shape shape, uint32_t column) {
+    return tc_thread() % 4 * reg_chunk_points(shape) + column;
 }
 
 // From there to one of its vectors.
-TC_DEVICE uint32_t mix_rim_step(mix_line line, int strip, int quad) {
-    return (uint32_t)(strip * MIX_STRIP_COLUMNS) + 4 * (uint32_t)quad * mix_chunk_points(line);
+TC_DEVICE uint32_t reg_outer_step(reg_shape shape, int fragment, int quad) {
+    return (uint32_t)(fragment * REG_FRAGMENT_COLUMNS) +
+           4 * (uint32_t)quad * reg_chunk_points(shape);
 }
 
-TC_DEVICE void mix_read_quads(mix_line line, uint32_t column, int strip, int quads, mix_strip *x) {
-    const uint32_t place = mix_line_place(line, mix_rim_point(line, column));
+TC_DEVICE void reg_read_quads(reg_shape shape, uint32_t column, int fragment, int quads,
+                              reg_fragment *x) {
+    const uint32_t place = reg_fft_place(shape, reg_outer_point(shape, column));
     TC_UNROLL
     for (int quad = 0; quad < quads; quad++)
-        tc_shared_load(x->quads[quad], mix_line_step(line, place, mix_rim_step(line, strip, quad)),
-                       4);
+        tc_shared_load(x->quads[quad],
+                       reg_fft_step(shape, place, reg_outer_step(shape, fragment, quad)), 4);
 }
 
-TC_DEVICE void mix_read_strip(mix_line line, uint32_t column, int strip, mix_strip *x) {
-    mix_read_quads(line, column, strip, line.rows / 4, x);
+TC_DEVICE void reg_read_fragment(reg_shape shape, uint32_t column, int fragment, reg_fragment *x) {
+    reg_read_quads(shape, column, fragment, shape.rows / 4, x);
 }
 
 typedef struct {
-    uint32_t words[4 * MIX_MAX_OCTETS * MIX_MAX_OCTETS];
-} mix_rim_matrix;
+    uint32_t words[4 * SMOOTH_MAX_OCTETS * SMOOTH_MAX_OCTETS];
+} reg_outer_matrix;
 
-TC_DEVICE void mix_load_rim_matrix(const mix_pass *pass, mix_line line, mix_rim_matrix *matrix) {
-    const int octets = (line.rows + 7) / 8;
+TC_DEVICE void reg_load_outer_matrix(const smooth_arguments *pass, reg_shape shape,
+                                     reg_outer_matrix *matrix) {
+    const int octets = (shape.rows + 7) / 8;
     const uint8_t *blocks = pass->tables + (pass->stages[0].matrix + tc_thread() % 32 * 16);
     TC_UNROLL
     for (int block = 0; block < octets * octets; block++)
@@ -102,9 +105,10 @@ TC_DEVICE void mix_load_rim_matrix(const mix_pass *pass, mix_line line, mix_rim_
 
 // Two quads of a strip's frequencies, from its first `quads`. Of those, the first `paired` go two
 // to a product, which is quicker unless their registers lie as vectors left them.
-TC_DEVICE void mix_rim_octet(mix_line line, const mix_rim_matrix *matrix, const mix_strip *x,
-                             int quads, int paired, int octet, fft_complex y[2][4]) {
-    const int octets = (line.rows + 7) / 8;
+TC_DEVICE void reg_outer_octet(reg_shape shape, const reg_outer_matrix *matrix,
+                               const reg_fragment *x, int quads, int paired, int octet,
+                               fft_complex y[2][4]) {
+    const int octets = (shape.rows + 7) / 8;
     float sums[2][8] = {{0}, {0}};
     TC_UNROLL
     for (int i = 0; i < paired; i++) {
@@ -129,24 +133,27 @@ TC_DEVICE void mix_rim_octet(mix_line line, const mix_rim_matrix *matrix, const 
 }
 
 // Takes a strip through the rim and its twiddles, to shared memory.
-TC_DEVICE void mix_enter_strip(mix_line line, const mix_rim_matrix *matrix, const mix_strip *x,
-                               uint32_t column, int strip, float scale) {
-    const uint32_t place = mix_line_place(line, mix_rim_point(line, column));
-    const int quads = mix_signal_quads(line);
+TC_DEVICE void reg_enter_fragment(reg_shape shape, const reg_outer_matrix *matrix,
+                                  const reg_fragment *x, uint32_t column, int fragment,
+                                  float scale) {
+    const uint32_t place = reg_fft_place(shape, reg_outer_point(shape, column));
+    const int quads = reg_signal_quads(shape);
     fft_complex y[2][4];
     TC_UNROLL
-    for (int quad = 0; quad < line.rows / 4; quad++) {
+    for (int quad = 0; quad < shape.rows / 4; quad++) {
         if (quad % 2 == 0)
-            mix_rim_octet(line, matrix, x, quads, line.padded ? quads / 2 * 2 : 0, quad / 2, y);
-        const float angle = mix_line_angle(line, tc_thread() % 4 + 4 * (uint32_t)quad);
-        const float first = (float)column + (float)(strip * MIX_STRIP_COLUMNS);
+            reg_outer_octet(shape, matrix, x, quads, shape.padded ? quads / 2 * 2 : 0, quad / 2, y);
+        const float angle = reg_fft_angle(shape, tc_thread() % 4 + 4 * (uint32_t)quad);
+        const float first = (float)column + (float)(fragment * REG_FRAGMENT_COLUMNS);
         fft_complex twiddles[4];
-        mix_four_twiddles(twiddles, fft_scaled(mix_root(angle * first), scale), mix_root(angle));
+        reg_four_twiddles(twiddles, fft_scaled(smooth_root(angle * first), scale),
+                          smooth_root(angle));
         uint32_t words[4];
         TC_UNROLL
         for (int i = 0; i < 4; i++)
             words[i] = fft_pack(fft_product(y[quad % 2][i], twiddles[i]));
-        tc_shared_store(mix_line_step(line, place, mix_rim_step(line, strip, quad)), words, 4);
+        tc_shared_store(reg_fft_step(shape, place, reg_outer_step(shape, fragment, quad)), words,
+                        4);
     }
 }
 

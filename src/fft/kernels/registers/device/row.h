@@ -9,30 +9,30 @@ typedef struct {
     uint8_t *data; // where point 0 would be
     uint32_t first, count;
     bool in_vectors;
-} mix_stretch;
+} reg_row;
 
-TC_DEVICE mix_stretch mix_stretch_of(const mix_end *end, const mix_tile *tile) {
-    const mix_map *map = &end->maps[0];
+TC_DEVICE reg_row reg_row_of(const smooth_access *access, const smooth_tile *tile) {
+    const fft_map *map = &access->maps[0];
     const int64_t position = tile->at.origin + map->origin;
     const int64_t first = position < 0 ? -position : 0;
     const int64_t left = map->extent - position;
     const int64_t count = (left < map->count ? left : map->count) - first;
-    mix_stretch stretch = {end->data + tile->at.address + 4 * (position - map->start),
-                           (uint32_t)(map->start + first), count > 0 ? (uint32_t)count : 0, false};
-    stretch.in_vectors = ((uintptr_t)stretch.data | 4 * (stretch.first | stretch.count)) % 16 == 0;
-    return stretch;
+    reg_row row = {access->data + tile->at.address + 4 * (position - map->start),
+                   (uint32_t)(map->start + first), count > 0 ? (uint32_t)count : 0, false};
+    row.in_vectors = ((uintptr_t)row.data | 4 * (row.first | row.count)) % 16 == 0;
+    return row;
 }
 
-TC_DEVICE bool mix_stretch_has(const mix_stretch *stretch, uint32_t point) {
-    return point - stretch->first < stretch->count;
+TC_DEVICE bool reg_row_has(const reg_row *row, uint32_t point) {
+    return point - row->first < row->count;
 }
 
-TC_DEVICE void mix_prefetch_line(const mix_pass *pass) {
-    if (!mix_looks_ahead(pass))
+TC_DEVICE void reg_prefetch_fft(const smooth_arguments *pass) {
+    if (!smooth_looks_ahead(pass))
         return;
-    const mix_tile later = mix_later_tile(pass);
-    const mix_stretch stretch = mix_stretch_of(&pass->ends[FFT_INPUT], &later);
-    mix_prefetch(stretch.data + 4 * stretch.first, 4 * stretch.count);
+    const smooth_tile later = smooth_later_tile(pass);
+    const reg_row row = reg_row_of(&pass->access[FFT_INPUT], &later);
+    smooth_prefetch(row.data + 4 * row.first, 4 * row.count);
 }
 
 #endif

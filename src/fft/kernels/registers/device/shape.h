@@ -10,10 +10,10 @@
 #include <stdbool.h>
 
 enum {
-    MIX_SQUARE_POINTS = 256,
-    MIX_SQUARES_AT_ONCE = 4, // in a warp: one chunk or several
-    MIX_STRIP_COLUMNS = 32,  // of the rim, in a warp
-    MIX_MAILBOX_BYTES = 128  // after the tile of a line that filters: a word for each warp
+    REG_SQUARE_POINTS = 256,
+    REG_SQUARES_AT_ONCE = 4,   // in a warp: one chunk or several
+    REG_FRAGMENT_COLUMNS = 32, // of the rim, in a warp
+    REG_MAILBOX_BYTES = 128    // after the tile of a line that filters: a word for each warp
 };
 
 typedef struct {
@@ -21,18 +21,18 @@ typedef struct {
     int tail; // 1, 2 or 4
     int warps;
     bool padded; // only the first half of the rows is loaded, and stored
-} mix_line;
+} reg_shape;
 
 // The groups of four rows that hold the input, and the output.
-#define MIX_SIGNAL_QUADS(line) ((line).padded ? ((line).rows + 7) / 8 : (line).rows / 4)
+#define REG_SIGNAL_QUADS(shape) ((shape).padded ? ((shape).rows + 7) / 8 : (shape).rows / 4)
 
 // The core's table, in vectors of each lane's.
 enum {
-    MIX_CROSSING_MATRIX = 0, // trades the digits' lanes
-    MIX_STAYING_MATRIX = 4,  // leaves them
-    MIX_SQUARE_TWIDDLES = 8,
-    MIX_TAIL_TWIDDLES = 12, // w and its square, for each point
-    MIX_CORE_VECTORS = 20
+    REG_CROSSING_MATRIX = 0, // trades the digits' lanes
+    REG_STAYING_MATRIX = 4,  // leaves them
+    REG_SQUARE_TWIDDLES = 8,
+    REG_TAIL_TWIDDLES = 12, // w and its square, for each point
+    REG_INNER_VECTORS = 20
 };
 
 #endif

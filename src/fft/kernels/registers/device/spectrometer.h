@@ -11,122 +11,123 @@
 // conjugate's forward one.
 typedef struct {
     fft_complex factor, bias;
-} mix_leveller;
+} reg_leveller;
 
-TC_DEVICE uint32_t mix_levelled(fft_complex value, mix_leveller level, float weight) {
+TC_DEVICE uint32_t reg_levelled(fft_complex value, reg_leveller level, float weight) {
     return tc_pack((value.re * level.factor.re + level.bias.re) * weight,
                    (value.im * level.factor.im + level.bias.im) * weight);
 }
 
 // The strips that a lane loads at once.
-TC_DEVICE int mix_strip_batch(mix_line line) {
-    return line.rows > 16 ? 1 : mix_strip_count(line);
+TC_DEVICE int reg_fragment_burst(reg_shape shape) {
+    return shape.rows > 16 ? 1 : reg_fragment_count(shape);
 }
 
 // `format` is a constant.
-TC_DEVICE void mix_load_frame_as(const mix_pass *pass, mix_line line, const uint8_t *frame,
-                                 uint32_t column, mix_leveller level, fft_format format,
-                                 mix_strip *x) {
-    const uint32_t point = mix_rim_point(line, column);
+TC_DEVICE void reg_load_frame_as(const smooth_arguments *pass, reg_shape shape,
+                                 const uint8_t *frame, uint32_t column, reg_leveller level,
+                                 fft_format format, reg_fragment *x) {
+    const uint32_t point = reg_outer_point(shape, column);
     const uint32_t point_bytes = 2 * FFT_FORMAT_BYTES(format);
-    const float *window = pass->ends[FFT_INPUT].maps[0].weights + point;
-    const int strips = mix_strip_batch(line);
+    const float *window = pass->access[FFT_INPUT].maps[0].weights + point;
+    const int fragments = reg_fragment_burst(shape);
     TC_UNROLL
-    for (int i = 0; i < strips * line.rows / 4; i++)
-        tc_global_read(x[i % strips].quads[i / strips],
+    for (int i = 0; i < fragments * shape.rows / 4; i++)
+        tc_global_read(x[i % fragments].quads[i / fragments],
                        frame + point * point_bytes +
-                           mix_rim_step(line, i % strips, i / strips) * point_bytes,
+                           reg_outer_step(shape, i % fragments, i / fragments) * point_bytes,
                        4 * (int)point_bytes);
     TC_UNROLL
-    for (int i = 0; i < strips * line.rows / 4; i++) {
-        uint32_t *words = x[i % strips].quads[i / strips];
+    for (int i = 0; i < fragments * shape.rows / 4; i++) {
+        uint32_t *words = x[i % fragments].quads[i / fragments];
         uint32_t weights[4];
-        tc_global_read(weights, window + mix_rim_step(line, i % strips, i / strips), 16);
+        tc_global_read(weights, window + reg_outer_step(shape, i % fragments, i / fragments), 16);
         fft_complex values[4];
-        mix_decode_neighbours(values, words, format);
+        fft_decode_vector(values, words, format);
         TC_UNROLL
         for (int j = 0; j < 4; j++)
-            words[j] = mix_levelled(values[j], level, tc_float_of(weights[j]));
+            words[j] = reg_levelled(values[j], level, tc_float_of(weights[j]));
     }
 }
 
 // For a frame that is not aligned, or that reaches past its signal.
-TC_DEVICE void mix_stage_frame(const mix_pass *pass, mix_line line, const mix_tile *tile,
-                               mix_leveller level) {
-    const mix_end *end = &pass->ends[FFT_INPUT];
+TC_DEVICE void reg_stage_frame(const smooth_arguments *pass, reg_shape shape,
+                               const smooth_tile *tile, reg_leveller level) {
+    const smooth_access *access = &pass->access[FFT_INPUT];
     TC_ROLLED
-    for (uint32_t point = tc_thread(); point < mix_line_points(line);
-         point += 32 * (uint32_t)line.warps) {
-        const mix_value found = mix_find(&end->maps[0], (int32_t)point, tile->at.origin);
+    for (uint32_t point = tc_thread(); point < reg_fft_points(shape);
+         point += 32 * (uint32_t)shape.warps) {
+        const fft_element found = fft_find(&access->maps[0], (int32_t)point, tile->at.origin);
         uint32_t word = 0;
         if (found.exists) {
-            const uint8_t *from = end->data + tile->at.address + found.address;
-            const fft_complex value = {mix_read_number(from, end->format),
-                                       mix_read_number(from + end->imaginary, end->format)};
-            word = mix_levelled(value, level, found.weight);
+            const uint8_t *from = access->data + tile->at.address + found.address;
+            const fft_complex value = {fft_read_number(from, access->format),
+                                       fft_read_number(from + access->imaginary, access->format)};
+            word = reg_levelled(value, level, found.weight);
         }
-        mix_set_shared_word(mix_line_place(line, point), word);
+        smooth_set_shared_word(reg_fft_place(shape, point), word);
     }
     tc_block_sync();
 }
 
-TC_DEVICE void mix_enter_frame(const mix_pass *pass, mix_line line, const mix_tile *tile,
-                               mix_leveller level) {
-    const mix_end *end = &pass->ends[FFT_INPUT];
-    const uint8_t *frame = mix_direct_rows(end, tile);
+TC_DEVICE void reg_enter_frame(const smooth_arguments *pass, reg_shape shape,
+                               const smooth_tile *tile, reg_leveller level) {
+    const smooth_access *access = &pass->access[FFT_INPUT];
+    const uint8_t *frame = smooth_direct_rows(access, tile);
     if (!frame)
-        mix_stage_frame(pass, line, tile, level);
+        reg_stage_frame(pass, shape, tile, level);
     TC_ROLLED
     for (uint32_t at = 128 * tc_thread();
-         frame && tile->is_followed && at < mix_line_points(line) * (uint32_t)end->point_step;
-         at += 128 * 32 * (uint32_t)line.warps)
-        tc_global_foresee(frame + end->direct_step + at);
+         frame && tile->is_followed && at < reg_fft_points(shape) * (uint32_t)access->point_step;
+         at += 128 * 32 * (uint32_t)shape.warps)
+        tc_prefetch_l2(frame + access->direct_step + at);
     TC_ROLLED
-    for (int first = 0; first < mix_strip_count(line); first += mix_strip_batch(line)) {
+    for (int first = 0; first < reg_fragment_count(shape); first += reg_fragment_burst(shape)) {
         // Pinned, the twiddles are not kept from frame to frame in registers that do not exist.
         const uint32_t column =
-            tc_pin_word(mix_rim_column(line) + (uint32_t)first * MIX_STRIP_COLUMNS);
-        if (mix_rim_column(line) >= mix_chunk_points(line))
+            tc_pin_word(reg_outer_column(shape) + (uint32_t)first * REG_FRAGMENT_COLUMNS);
+        if (reg_outer_column(shape) >= reg_chunk_points(shape))
             return;
-        mix_strip strips[MIX_MAX_STRIPS];
+        reg_fragment fragments[REG_MAX_FRAGMENTS];
         if (!frame) {
             TC_UNROLL
-            for (int strip = 0; strip < mix_strip_batch(line); strip++)
-                mix_read_strip(line, column, strip, &strips[strip]);
-        } else if (end->format == FFT_INT8) {
-            mix_load_frame_as(pass, line, frame, column, level, FFT_INT8, strips);
-        } else if (end->format == FFT_UINT8) {
-            mix_load_frame_as(pass, line, frame, column, level, FFT_UINT8, strips);
+            for (int fragment = 0; fragment < reg_fragment_burst(shape); fragment++)
+                reg_read_fragment(shape, column, fragment, &fragments[fragment]);
+        } else if (access->format == FFT_INT8) {
+            reg_load_frame_as(pass, shape, frame, column, level, FFT_INT8, fragments);
+        } else if (access->format == FFT_UINT8) {
+            reg_load_frame_as(pass, shape, frame, column, level, FFT_UINT8, fragments);
         } else {
-            mix_load_frame_as(pass, line, frame, column, level, FFT_INT16, strips);
+            reg_load_frame_as(pass, shape, frame, column, level, FFT_INT16, fragments);
         }
-        mix_rim_matrix matrix;
-        mix_load_rim_matrix(pass, line, &matrix);
+        reg_outer_matrix matrix;
+        reg_load_outer_matrix(pass, shape, &matrix);
         TC_UNROLL
-        for (int strip = 0; strip < mix_strip_batch(line); strip++)
-            mix_enter_strip(line, &matrix, &strips[strip], column, strip, pass->stages[0].scale);
+        for (int fragment = 0; fragment < reg_fragment_burst(shape); fragment++)
+            reg_enter_fragment(shape, &matrix, &fragments[fragment], column, fragment,
+                               pass->stages[0].scale);
     }
 }
 
-TC_DEVICE void mix_sum_squares(const mix_pass *pass, mix_line line, uint32_t first,
-                               const mix_squares *x) {
+TC_DEVICE void reg_sum_squares(const smooth_arguments *pass, reg_shape shape, uint32_t first,
+                               const reg_squares *x) {
     uint32_t matrix[16];
-    mix_read_core_table(pass, MIX_STAYING_MATRIX, 4, matrix);
+    reg_read_inner_table(pass, REG_STAYING_MATRIX, 4, matrix);
     TC_UNROLL
     for (int half = 0; half < 2; half++) {
-        fft_complex y[4][MIX_SQUARES_AT_ONCE];
-        mix_half_squares(matrix, x, half, y);
+        fft_complex y[4][REG_SQUARES_AT_ONCE];
+        reg_half_squares(matrix, x, half, y);
         TC_UNROLL
         for (int i = 0; i < 4; i++) {
-            const uint32_t offset = 4 * mix_line_points(line) + mix_lane_order(first, 4 * half + i);
+            const uint32_t offset = 4 * reg_fft_points(shape) + reg_lane_order(first, 4 * half + i);
             fft_complex twiddles[4];
-            mix_tail_twiddles(pass, line, 4 * half + i, twiddles);
-            mix_twiddle_tail(line, twiddles, y[i]);
-            mix_transform_tail(line, y[i]);
-            uint32_t sums[MIX_SQUARES_AT_ONCE];
+            reg_tail_twiddles(pass, shape, 4 * half + i, twiddles);
+            reg_twiddle_tail(shape, twiddles, y[i]);
+            reg_transform_tail(shape, y[i]);
+            uint32_t sums[REG_SQUARES_AT_ONCE];
             tc_shared_load(sums, offset, 4);
             TC_UNROLL
-            for (int j = 0; j < MIX_SQUARES_AT_ONCE; j++)
+            for (int j = 0; j < REG_SQUARES_AT_ONCE; j++)
                 sums[j] = tc_bits_of(y[i][j].re * y[i][j].re +
                                      (y[i][j].im * y[i][j].im + tc_float_of(sums[j])));
             tc_shared_store(offset, sums, 4);
@@ -134,29 +135,30 @@ TC_DEVICE void mix_sum_squares(const mix_pass *pass, mix_line line, uint32_t fir
     }
 }
 
-TC_DEVICE void mix_run_spectrometer(const mix_pass *pass, mix_line line) {
-    const int32_t lift = (MIX_UNIT_PEAK >> 23) - (int32_t)(pass->peak >> 23);
-    const mix_end *in = &pass->ends[FFT_INPUT];
-    const fft_complex factor = {mix_power_of_two(lift), mix_power_of_two(lift) * in->conjugation};
-    const mix_leveller level = {factor, fft_scaled(factor, -in->offset)};
-    mix_clear(pass, pass->tile_bytes);
+TC_DEVICE void reg_run_spectrometer(const smooth_arguments *pass, reg_shape shape) {
+    const int32_t exponent = (FFT_UNIT_AMAX >> 23) - (int32_t)(pass->amax >> 23);
+    const smooth_access *in = &pass->access[FFT_INPUT];
+    const fft_complex factor = {fft_power_of_two(exponent),
+                                fft_power_of_two(exponent) * in->conjugation};
+    const reg_leveller level = {factor, fft_scaled(factor, -in->offset)};
+    smooth_clear(pass, pass->tile_bytes);
     bool is_followed = true;
     TC_ROLLED
     for (uint32_t repeat = 0; is_followed; repeat++) {
-        const mix_tile tile = mix_locate(pass, FFT_INPUT, repeat);
+        const smooth_tile tile = smooth_locate(pass, FFT_INPUT, repeat);
         is_followed = tile.is_followed;
-        mix_enter_frame(pass, line, &tile, level);
+        reg_enter_frame(pass, shape, &tile, level);
         tc_block_sync();
-        MIX_FOR_EACH_ROUND(first, line) {
-            mix_squares x;
-            mix_move_squares(line, first, &x, false);
-            mix_cross_squares(pass, &x, true);
-            mix_sum_squares(pass, line, first, &x);
+        REG_FOR_EACH_ROUND(first, shape) {
+            reg_squares x;
+            reg_move_squares(shape, first, &x, false);
+            reg_cross_squares(pass, &x, true);
+            reg_sum_squares(pass, shape, first, &x);
         }
         tc_block_sync();
     }
-    const mix_tile tile = mix_locate(pass, FFT_OUTPUT, 0);
-    mix_store_power(pass, &tile, mix_clamped_gain(pass, -lift));
+    const smooth_tile tile = smooth_locate(pass, FFT_OUTPUT, 0);
+    smooth_store_power(pass, &tile, smooth_clamped_gain(pass, -exponent));
 }
 
 #endif

@@ -7,73 +7,73 @@
 #include "fft/problem/format.h"
 
 enum {
-    MIX_MAX_RADIX = 32,
-    MIX_MAX_STAGES = 14,
-    MIX_MAX_DIMENSIONS = 3,
-    MIX_MAX_LOOPS = 11,
-    MIX_MAX_GAPS = 3,
-    MIX_MAX_MAPS = 4
+    SMOOTH_MAX_RADIX = 32,
+    SMOOTH_MAX_STAGES = 14,
+    SMOOTH_MAX_DIMENSIONS = 3,
+    SMOOTH_MAX_LOOPS = 11,
+    SMOOTH_MAX_GAPS = 3,
+    SMOOTH_MAX_MAPS = 4
 };
 
 // A warp takes 16 columns of a stage at once. A column's entry in the stage's table is its byte
-// offset with its side above that, or MIX_NO_COLUMN, and then the angle of its twiddle for
+// offset with its side above that, or SMOOTH_NO_COLUMN, and then the angle of its twiddle for
 // frequency 1.
 enum {
-    MIX_GROUP_COLUMNS = 16,
-    MIX_GROUP_BYTES = 8 * MIX_GROUP_COLUMNS,
-    MIX_SIDE_SHIFT = 18,
-    MIX_MAX_SIDES = 4096
+    SMOOTH_GROUP_COLUMNS = 16,
+    SMOOTH_GROUP_BYTES = 8 * SMOOTH_GROUP_COLUMNS,
+    SMOOTH_TRANSFORM_SHIFT = 18,
+    SMOOTH_MAX_TRANSFORMS = 4096
 };
-#define MIX_NO_COLUMN 0x80000000U
+#define SMOOTH_NO_COLUMN 0x80000000U
 
 // The words that each side has in a table in shared memory, by their offsets.
 typedef enum {
-    MIX_PEAK = 0,          // the input's largest magnitude
-    MIX_SPECTRUM_PEAK = 4, // the same for a filter's spectrum
-    MIX_NO_FACTOR = 8,     // 1
-    MIX_FILTER_EXPONENT = 12,
-    MIX_OUTPUT_PARTS = 16,  // two floats whose product is the result's factor, at any exponent
-    MIX_OUTPUT_FACTOR = 24, // that product, clamped
-    MIX_INPUT_FACTOR = 28,
-    MIX_SIDE_BYTES = 32
-} mix_side_entry;
+    SMOOTH_AMAX = 0,          // the input's largest magnitude
+    SMOOTH_SPECTRUM_AMAX = 4, // the same for a filter's spectrum
+    SMOOTH_NO_FACTOR = 8,     // 1
+    SMOOTH_FILTER_EXPONENT = 12,
+    SMOOTH_OUTPUT_PARTS = 16,  // two floats whose product is the result's factor, at any exponent
+    SMOOTH_OUTPUT_FACTOR = 24, // that product, clamped
+    SMOOTH_INPUT_FACTOR = 28,
+    SMOOTH_SCALE_BYTES = 32
+} smooth_scale_entry;
 
 // What follows a stage's DFT.
 typedef enum {
-    MIX_TWIDDLED,
-    MIX_SCALED_ALIKE,
-    MIX_SCALED_BY_SIDE, // times a word of each side's
-    MIX_SUMMED          // likewise, and then its power is added to the sums after the tile
-} mix_finish;
+    SMOOTH_TWIDDLED,
+    SMOOTH_SCALED_ALIKE,
+    SMOOTH_SCALED_BY_TRANSFORM, // times a word of each side's
+    SMOOTH_SUMMED               // likewise, and then its power is added to the sums after the tile
+} smooth_finish;
 
 // One digit of the tile, transformed in place.
 typedef struct {
     uint32_t radix;
     uint32_t stride; // bytes
     uint32_t groups;
-    uint32_t copies;                  // of each column of the table, with the same twiddles
-    uint32_t copy_stride, copy_sides; // what each adds to its offset and to its side
-    uint32_t columns, matrix;         // tables
-    mix_finish finish;
-    mix_side_entry factor;
+    uint32_t copies;                       // of each column of the table, with the same twiddles
+    uint32_t copy_stride, copy_transforms; // what each adds to its offset and to its side
+    uint32_t columns, matrix;              // tables
+    smooth_finish finish;
+    smooth_scale_entry factor;
     float scale;
     float sign; // of the exponent
-} mix_stage;
+} smooth_stage;
 
-// Divides numbers below 2^16 by one that is too; see mix_quotient.
+// Divides numbers below 2^16 by one that is too; see smooth_quotient.
 typedef struct {
     uint32_t divisor, multiplier;
-} mix_divider;
+} smooth_divider;
 
 // Where a point is, or what a step along an index adds to that.
 typedef struct {
     int64_t address; // bytes
     int64_t origin;  // of a frame, on the first map
-    int32_t x[MIX_MAX_MAPS];
+    int32_t x[SMOOTH_MAX_MAPS];
     int32_t u, v; // their product gives the phase
-} mix_cursor;
+} smooth_cursor;
 
-typedef enum { MIX_ZEROS, MIX_REFLECT, MIX_WRAP } mix_edges;
+typedef enum { FFT_ZEROS, FFT_REFLECT, FFT_WRAP } fft_edges;
 
 // How the coordinates of one axis find their values. A coordinate in [0, length) is shifted, and
 // counted from `start`. If that is below `count`, it indexes the window, and lies that far from the
@@ -82,52 +82,52 @@ typedef struct {
     int64_t stride; // bytes
     int64_t origin, extent;
     int32_t length, shift, start, count;
-    uint32_t window; // table, or MIX_WINDOW_OF_CALL
-    mix_edges edges;
+    uint32_t window; // table, or FFT_WINDOW_OF_CALL
+    fft_edges edges;
     // On loading a half spectrum, the length of the axis' transform; or 0. DC and Nyquist of the
     // halved axis are its edges. Only the Hermitian part of a value there counts.
     int32_t real_length;
     uint32_t halved;
     const float *weights; // the window's address, which a call fills in
-} mix_map;
+} fft_map;
 
-enum { MIX_WINDOW_OF_CALL = 1 };
+enum { FFT_WINDOW_OF_CALL = 1 };
 
 // What a point is in memory: one complex value, one real value, or two real values.
-typedef enum { MIX_COMPLEX, MIX_REAL, MIX_PAIRS } mix_packing;
+typedef enum { FFT_COMPLEX, FFT_REAL, FFT_PAIRS } fft_packing;
 
 // An end of FP16 points that is two nested strides moves without conversion, by the fastest of the
 // first three paths that its pointer allows.
-typedef enum { MIX_BY_VECTORS, MIX_BY_WORDS, MIX_BY_HALVES, MIX_BY_MAPS } mix_path;
+typedef enum { SMOOTH_BY_VECTORS, SMOOTH_BY_WORDS, SMOOTH_BY_HALVES, SMOOTH_BY_MAPS } smooth_path;
 
 typedef struct {
-    mix_cursor step;
-    mix_divider length;
-} mix_dimension;
+    smooth_cursor step;
+    smooth_divider length;
+} smooth_dimension;
 
 // With maps, a thread moves this many points of a row at once, so that their delays overlap.
-enum { MIX_ROW_BATCH = 4 };
+enum { SMOOTH_ROW_BURST = 4 };
 // A direct store reads so many places past its last.
-enum { MIX_SPARE_PLACES = 128 };
+enum { SMOOTH_SPARE_PLACES = 128 };
 
 // The load or the store of a tile: `rows` of `run` points, in the order of memory.
 typedef struct {
     uint8_t *data;
-    mix_cursor base;
-    mix_path path;
-    mix_divider run;
+    smooth_cursor base;
+    smooth_path path;
+    smooth_divider run;
     uint32_t rows;
-    uint32_t side_points; // from side to side in that order; 0 if the side is the run
-    uint32_t places;      // table of 16 bits for each point
+    uint32_t transform_points; // from side to side in that order; 0 if the side is the run
+    uint32_t places;           // table of 16 bits for each point
     // Where the tile has the end's order, a place is the point's number plus a gap after each so
     // many.
     uint32_t in_order, in_vectors; // the latter if each four points are one vector there too
-    mix_divider gap_periods[MIX_MAX_GAPS];
-    uint32_t gap_bytes[MIX_MAX_GAPS];
+    smooth_divider gap_periods[SMOOTH_MAX_GAPS];
+    uint32_t gap_bytes[SMOOTH_MAX_GAPS];
     uint32_t row_stride, point_stride; // bytes, for the paths without maps
 
     fft_format format;
-    mix_packing packing;
+    fft_packing packing;
     uint32_t joined;   // a point's two numbers are one aligned access
     int64_t imaginary; // bytes from a point's first number to its second
     float offset;
@@ -141,93 +141,93 @@ typedef struct {
     int64_t direct_step, direct_hop; // from side to side, in bytes and along the first map
     int32_t run_step, run_u, run_v;  // what the next point of a row adds; the first to x[0]
     uint32_t dimension_count;        // of the rows, fastest first
-    uint32_t side_dimension;
-    mix_dimension dimensions[MIX_MAX_DIMENSIONS];
+    uint32_t batch_dimension;
+    smooth_dimension dimensions[SMOOTH_MAX_DIMENSIONS];
     uint32_t map_count;
-    mix_map maps[MIX_MAX_MAPS];
-    float phase_sign;        // 0 for no phase
-    uint32_t phase_turns[3]; // the turn for u * v = 1, in 96 bits, highest first
-} mix_end;
+    fft_map maps[SMOOTH_MAX_MAPS];
+    float phase_sign;       // 0 for no phase
+    uint32_t phase_step[3]; // the turn for u * v = 1, in 96 bits, highest first
+} smooth_access;
 
 // One level of the nest of loops that leads from tile to tile.
 typedef struct {
-    mix_cursor step[FFT_ENDS];
+    smooth_cursor step[FFT_IO];
     int64_t filter_step; // bytes
     fft_divider count;
-} mix_loop;
+} smooth_loop;
 
 // How a pass finds the power of two that brings each side's largest number into [2^14, 2^15).
 typedef enum {
-    MIX_NO_SURVEY,     // `peak` is known
-    MIX_SURVEY_MEMORY, // it reads the input twice
-    MIX_SURVEY_TILE    // the input is FP16, and a stage applies the power
-} mix_survey;
+    SMOOTH_AMAX_KNOWN,     // `peak` is known
+    SMOOTH_AMAX_OF_MEMORY, // it reads the input twice
+    SMOOTH_AMAX_OF_TILE    // the input is FP16, and a stage applies the power
+} smooth_amax_source;
 
-enum { MIX_UNIT_PEAK = 141 << 23 }; // 2^14, for which that power is 1
+enum { FFT_UNIT_AMAX = 141 << 23 }; // 2^14, for which that power is 1
 
 // Complex halves to multiply part of each side by, as they lie in the tile.
 typedef struct {
     uint32_t table, first, bytes;
-} mix_chirp;
+} smooth_chirp;
 
 // A filter's spectrum is kept as it lies in the tile, after a vector that starts with its exponent.
-enum { MIX_SPECTRUM_HEADER_BYTES = 16 };
+enum { SMOOTH_SPECTRUM_HEADER_BYTES = 16 };
 
 typedef struct {
     const uint8_t *tables;
     uint32_t threads;
-    uint32_t sides;      // independent transforms in a tile
-    int64_t side_length; // the first loop walks the side; its last tile may be partial
+    uint32_t transforms;  // independent transforms in a tile
+    int64_t batch_length; // the first loop walks the side; its last tile may be partial
     uint32_t loop_count;
     uint32_t stage_count;
     uint32_t tile_bytes;
-    uint32_t side_bytes; // from side to side in the tile
+    uint32_t transform_bytes; // from side to side in the tile
     uint32_t sweep_bits; // log2 of the threads that share a side, where they go over its vectors
 
-    fft_folding folding;
+    fft_real_step real_step;
     uint32_t pairs; // table: two places and an angle for each pair of frequencies
-    mix_divider pair_count;
-    float folding_gain;
+    smooth_divider pair_count;
+    float real_gain;
 
     uint32_t clears;       // the load leaves gaps, which must be zero
     uint32_t loaded_bytes; // of each side, from its start, hold all of the input
-    mix_survey survey;
-    uint32_t peak; // a float's bits: the least that a survey may find
+    smooth_amax_source amax_source;
+    uint32_t amax; // a float's bits: the least that a survey may find
     float gain;    // times 2^exponent, on top of the stages' scales
     int32_t exponent;
-    uint32_t side_table; // its byte offset in shared memory
+    uint32_t scale_table; // its byte offset in shared memory
 
     uint8_t *spectrum;
     uint32_t filter_stage; // the stage before which the tile is multiplied by it; 0 for none
-    mix_chirp chirps[FFT_ENDS];
+    smooth_chirp chirps[FFT_IO];
     uint32_t prepares;        // the tile is stored to it instead
     uint32_t spectrum_bytes;  // of each side's, after its header
     uint32_t spectrum_places; // table, unless it lies as the tile does
 
-    uint32_t core; // a line's table
-    uint32_t lead; // a block asks L2 for the input so many blocks on; or 0
+    uint32_t inner; // a line's table
+    uint32_t lead;  // a block asks L2 for the input so many blocks on; or 0
 
     uint32_t power;
     uint32_t repeats; // tiles whose power a block sums, after the tile in shared memory; or 0
     uint32_t *overflow_flag;
-    const float *window_peak; // of an input window that planning could not scale to 1; or NULL
+    const float *window_amax; // of an input window that planning could not scale to 1; or NULL
 
-    mix_stage stages[MIX_MAX_STAGES];
-    mix_loop loops[MIX_MAX_LOOPS];
-    mix_end ends[FFT_ENDS];
-} mix_pass;
+    smooth_stage stages[SMOOTH_MAX_STAGES];
+    smooth_loop loops[SMOOTH_MAX_LOOPS];
+    smooth_access access[FFT_IO];
+} smooth_arguments;
 
 // The kernel that finds a window's largest magnitude, in one block.
-enum { MIX_PEAK_THREADS = 512, MIX_PEAK_SHARED_BYTES = 4 };
+enum { COPY_WINDOW_THREADS = 512, COPY_WINDOW_SHARED_BYTES = 4 };
 
 typedef struct {
     const float *window;
-    float *peak;
+    float *amax;
     uint32_t length;
-} mix_window_survey;
+} copy_window_arguments;
 
 // The kernel that adds rows of FP32 values, each `hop` further along the output than the last.
-enum { MIX_SUM_THREADS = 256, MIX_SUM_SHARED_BYTES = 4 * MIX_SUM_THREADS };
+enum { SUM_THREADS = 256, SUM_SHARED_BYTES = 4 * SUM_THREADS };
 
 typedef struct {
     const float *in; // [signal][row][value][part]
@@ -245,6 +245,6 @@ typedef struct {
     uint32_t value_bits; // log2 of the values in a block; its threads share their rows
     uint32_t divides;
     fft_format format;
-} mix_sum;
+} sum_arguments;
 
 #endif

@@ -1,5 +1,5 @@
 // The two ends of a kernel that convolves plain FP16 data with a filter, or with a chirp between
-// two products with another. Its stages, and mix_apply_spectrum, go between them.
+// two products with another. Its stages, and smooth_apply_spectrum, go between them.
 #ifndef FFT_KERNELS_SMOOTH_DEVICE_FILTER_H
 #define FFT_KERNELS_SMOOTH_DEVICE_FILTER_H
 
@@ -8,57 +8,60 @@
 #include "fft/kernels/smooth/device/spectrum.h"
 #include "fft/kernels/smooth/device/stage.h"
 
-TC_DEVICE mix_tile mix_begin_filter(const mix_pass *pass) {
-    const mix_chirp *chirp = &pass->chirps[FFT_INPUT];
-    mix_tile tile = mix_locate(pass, FFT_INPUT, 0);
+TC_DEVICE smooth_tile smooth_begin_filter(const smooth_arguments *pass) {
+    const smooth_chirp *chirp = &pass->chirps[FFT_INPUT];
+    smooth_tile tile = smooth_locate(pass, FFT_INPUT, 0);
     if (pass->clears) {
-        mix_clear(pass, 0);
+        smooth_clear(pass, 0);
         tc_block_sync();
     }
-    mix_copy(pass, &tile, FFT_INPUT);
-    mix_prefetch_dense(pass);
-    mix_reset_sides(pass, &tile);
-    tc_fetch_wait();
+    smooth_copy(pass, &tile, FFT_INPUT);
+    smooth_prefetch_dense(pass);
+    smooth_reset_scales(pass, &tile);
+    tc_cp_async_wait();
     tc_block_sync();
-    mix_survey_tile(pass, MIX_PEAK, pass->loaded_bytes);
+    smooth_tile_amax(pass, SMOOTH_AMAX, pass->loaded_bytes);
     tc_block_sync();
-    mix_settle_sides(pass);
+    smooth_settle_scales(pass);
     if (!chirp->bytes) {
-        mix_lift_weak_sides(pass);
+        smooth_scale_weak_transforms(pass);
         return tile;
     }
-    MIX_FOR_EACH_SIDE(side, pass, tile.sides) {
-        mix_multiply(pass, pass->tables + chirp->table, side * pass->side_bytes + chirp->first,
-                     chirp->bytes, MIX_SCALES_FIRST,
-                     mix_early_powers(pass, side) ^ mix_conjugating_bit(pass, FFT_INPUT));
+    SMOOTH_FOR_EACH_TRANSFORM(transform, pass, tile.transforms) {
+        smooth_multiply(
+            pass, pass->tables + chirp->table, transform * pass->transform_bytes + chirp->first,
+            chirp->bytes, SMOOTH_SCALES_FIRST,
+            smooth_early_powers(pass, transform) ^ smooth_conjugating_bit(pass, FFT_INPUT));
     }
     return tile;
 }
 
-TC_DEVICE void mix_finish_filter(const mix_pass *pass) {
-    const mix_chirp *chirp = &pass->chirps[FFT_OUTPUT];
-    mix_tile tile = mix_locate(pass, FFT_OUTPUT, 0);
+TC_DEVICE void smooth_finish_filter(const smooth_arguments *pass) {
+    const smooth_chirp *chirp = &pass->chirps[FFT_OUTPUT];
+    smooth_tile tile = smooth_locate(pass, FFT_OUTPUT, 0);
     tc_block_sync();
     if (chirp->bytes) {
-        MIX_FOR_EACH_SIDE(side, pass, tile.sides) {
-            mix_multiply(pass, pass->tables + chirp->table, side * pass->side_bytes + chirp->first,
-                         chirp->bytes, MIX_FLIPS_SIGNS_LAST, mix_conjugating_bit(pass, FFT_OUTPUT));
+        SMOOTH_FOR_EACH_TRANSFORM(transform, pass, tile.transforms) {
+            smooth_multiply(pass, pass->tables + chirp->table,
+                            transform * pass->transform_bytes + chirp->first, chirp->bytes,
+                            SMOOTH_FLIPS_SIGNS_LAST, smooth_conjugating_bit(pass, FFT_OUTPUT));
         }
         tc_block_sync();
     }
-    mix_copy(pass, &tile, FFT_OUTPUT);
+    smooth_copy(pass, &tile, FFT_OUTPUT);
 }
 
 // The table-driven kernel's body.
-TC_DEVICE void mix_run_filter(const mix_pass *pass, int largest_radix) {
-    const mix_tile tile = mix_begin_filter(pass);
+TC_DEVICE void smooth_run_filter(const smooth_arguments *pass, int largest_radix) {
+    const smooth_tile tile = smooth_begin_filter(pass);
     TC_ROLLED
     for (uint32_t stage = 0; stage < pass->stage_count; stage++) {
         if (stage == pass->filter_stage)
-            mix_apply_spectrum(pass, &tile);
-        mix_run_any_stage(pass, &pass->stages[stage], 0, largest_radix, MIX_SCALED_BY_SIDE);
+            smooth_apply_spectrum(pass, &tile);
+        smooth_run_any_stage(pass, &pass->stages[stage], 0, largest_radix,
+                             SMOOTH_SCALED_BY_TRANSFORM);
     }
-    mix_finish_filter(pass);
+    smooth_finish_filter(pass);
 }
 
 #endif

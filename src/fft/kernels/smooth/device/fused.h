@@ -12,97 +12,99 @@
 #include "fft/kernels/smooth/device/store.h"
 
 // `surveys` is a constant.
-TC_DEVICE void mix_load_by_maps(const mix_pass *pass, const mix_tile *tile, bool surveys) {
-    const uint8_t *rows = mix_direct_rows(&pass->ends[FFT_INPUT], tile);
+TC_DEVICE void smooth_load_by_maps(const smooth_arguments *pass, const smooth_tile *tile,
+                                   bool finds_amax) {
+    const uint8_t *rows = smooth_direct_rows(&pass->access[FFT_INPUT], tile);
     if (!rows) {
-        mix_load(pass, tile, surveys);
+        smooth_load(pass, tile, finds_amax);
         return;
     }
-    if (!surveys && tile->is_followed)
-        mix_foresee_direct(pass, tile, rows);
-    mix_load_direct(pass, tile, rows, surveys);
+    if (!finds_amax && tile->is_followed)
+        smooth_prefetch_next_direct(pass, tile, rows);
+    smooth_load_direct(pass, tile, rows, finds_amax);
 }
 
-TC_DEVICE mix_tile mix_begin_fused(const mix_pass *pass, uint32_t repeat) {
-    const mix_tile tile = mix_locate(pass, FFT_INPUT, repeat);
+TC_DEVICE smooth_tile smooth_begin_fused(const smooth_arguments *pass, uint32_t repeat) {
+    const smooth_tile tile = smooth_locate(pass, FFT_INPUT, repeat);
     // Without a survey, the sides' table holds for every tile.
-    const bool settles = repeat == 0 || pass->survey != MIX_NO_SURVEY;
-    if (pass->ends[FFT_INPUT].path == MIX_BY_MAPS)
-        mix_prefetch_direct(pass);
+    const bool settles = repeat == 0 || pass->amax_source != SMOOTH_AMAX_KNOWN;
+    if (pass->access[FFT_INPUT].path == SMOOTH_BY_MAPS)
+        smooth_prefetch_direct(pass);
     else
-        mix_prefetch_dense(pass);
+        smooth_prefetch_dense(pass);
     if (repeat == 0 && pass->repeats)
-        mix_clear(pass, pass->tile_bytes);
+        smooth_clear(pass, pass->tile_bytes);
     if (settles)
-        mix_reset_sides(pass, &tile);
+        smooth_reset_scales(pass, &tile);
     if (pass->clears)
-        mix_clear(pass, 0);
+        smooth_clear(pass, 0);
     if (settles || pass->clears)
         tc_block_sync();
-    if (pass->survey == MIX_SURVEY_MEMORY) {
-        mix_load_by_maps(pass, &tile, true);
+    if (pass->amax_source == SMOOTH_AMAX_OF_MEMORY) {
+        smooth_load_by_maps(pass, &tile, true);
         tc_block_sync();
     }
-    if (pass->ends[FFT_INPUT].path == MIX_BY_MAPS)
-        mix_load_by_maps(pass, &tile, false);
+    if (pass->access[FFT_INPUT].path == SMOOTH_BY_MAPS)
+        smooth_load_by_maps(pass, &tile, false);
     else
-        mix_copy(pass, &tile, FFT_INPUT);
-    tc_fetch_wait();
-    if (pass->survey == MIX_SURVEY_TILE) {
+        smooth_copy(pass, &tile, FFT_INPUT);
+    tc_cp_async_wait();
+    if (pass->amax_source == SMOOTH_AMAX_OF_TILE) {
         tc_block_sync();
-        mix_survey_tile(pass, MIX_PEAK, pass->loaded_bytes);
+        smooth_tile_amax(pass, SMOOTH_AMAX, pass->loaded_bytes);
         tc_block_sync();
-        mix_lift_weak_sides(pass);
+        smooth_scale_weak_transforms(pass);
     }
     if (settles)
-        mix_settle_sides(pass);
-    if (pass->folding == FFT_FOLD_FIRST)
-        mix_fold(pass, false);
+        smooth_settle_scales(pass);
+    if (pass->real_step == FFT_PREPROCESS)
+        smooth_real_step(pass, false);
     return tile;
 }
 
 // Returns whether the block has another tile to take.
-TC_DEVICE bool mix_end_fused_tile(const mix_pass *pass, const mix_tile *tile) {
-    if (pass->folding == FFT_UNFOLD_LAST)
-        mix_fold(pass, true);
+TC_DEVICE bool smooth_end_fused_tile(const smooth_arguments *pass, const smooth_tile *tile) {
+    if (pass->real_step == FFT_POSTPROCESS)
+        smooth_real_step(pass, true);
     if (pass->prepares)
-        mix_store_spectrum(pass, tile);
-    if (pass->repeats && pass->folding)
-        mix_add_power(pass, tile);
+        smooth_store_spectrum(pass, tile);
+    if (pass->repeats && pass->real_step)
+        smooth_add_power(pass, tile);
     tc_block_sync();
     return tile->is_followed;
 }
 
-TC_DEVICE void mix_finish_fused(const mix_pass *pass) {
+TC_DEVICE void smooth_finish_fused(const smooth_arguments *pass) {
     if (pass->prepares)
         return;
-    const mix_tile tile = mix_locate(pass, FFT_OUTPUT, 0);
-    uint8_t *rows = mix_direct_rows(&pass->ends[FFT_OUTPUT], &tile);
+    const smooth_tile tile = smooth_locate(pass, FFT_OUTPUT, 0);
+    uint8_t *rows = smooth_direct_rows(&pass->access[FFT_OUTPUT], &tile);
     if (pass->repeats)
-        mix_store_power(pass, &tile, 1);
-    else if (pass->ends[FFT_OUTPUT].path != MIX_BY_MAPS)
-        mix_copy(pass, &tile, FFT_OUTPUT);
+        smooth_store_power(pass, &tile, 1);
+    else if (pass->access[FFT_OUTPUT].path != SMOOTH_BY_MAPS)
+        smooth_copy(pass, &tile, FFT_OUTPUT);
     else if (rows)
-        mix_store_direct(pass, &tile, rows);
+        smooth_store_direct(pass, &tile, rows);
     else
-        mix_store(pass, &tile);
+        smooth_store(pass, &tile);
 }
 
 // The table-driven kernel's body.
-TC_DEVICE void mix_run_fused(const mix_pass *pass, int largest_radix) {
+TC_DEVICE void smooth_run_fused(const smooth_arguments *pass, int largest_radix) {
     TC_ROLLED
     for (uint32_t repeat = 0;; repeat++) {
-        const mix_tile tile = mix_begin_fused(pass, repeat);
+        const smooth_tile tile = smooth_begin_fused(pass, repeat);
         TC_ROLLED
         for (uint32_t stage = 0; stage < pass->stage_count; stage++) {
             if (stage && stage == pass->filter_stage)
-                mix_apply_spectrum(pass, &tile);
-            mix_run_any_stage(pass, &pass->stages[stage], tile.sides, largest_radix, MIX_SUMMED);
+                smooth_apply_spectrum(pass, &tile);
+            smooth_run_any_stage(pass, &pass->stages[stage], tile.transforms, largest_radix,
+                                 SMOOTH_SUMMED);
         }
-        if (!mix_end_fused_tile(pass, &tile))
+        if (!smooth_end_fused_tile(pass, &tile))
             break;
     }
-    mix_finish_fused(pass);
+    smooth_finish_fused(pass);
 }
 
 #endif

@@ -4,22 +4,22 @@
 
 #include "fft/kernels/smooth/device/tile.h"
 
-#define MIX_NEGATIVE_ZEROS 0x80008000U // adding them changes no halves
+#define SMOOTH_NEGATIVE_ZEROS 0x80008000U // adding them changes no halves
 
 // The same one in both halves.
-TC_DEVICE uint32_t mix_powers_of_two(int32_t exponent) {
+TC_DEVICE uint32_t smooth_powers_of_two(int32_t exponent) {
     return (uint32_t)(exponent + 15) * 0x04000400U;
 }
 
-TC_DEVICE uint32_t mix_conjugating_bit(const mix_pass *pass, fft_end which) {
-    return tc_bits_of(pass->ends[which].conjugation) & 0x80000000U;
+TC_DEVICE uint32_t smooth_conjugating_bit(const smooth_arguments *pass, fft_io io) {
+    return tc_bits_of(pass->access[io].conjugation) & 0x80000000U;
 }
 
-TC_DEVICE uint32_t mix_complex_product(uint32_t a, uint32_t b) {
-    uint32_t turned = tc_pick_halves(b, 1, 0) ^ 0x8000U;
+TC_DEVICE uint32_t smooth_complex_product(uint32_t a, uint32_t b) {
+    uint32_t twiddled = tc_pick_halves(b, 1, 0) ^ 0x8000U;
     return tc_multiply_add_halves(
         tc_pick_halves(a, 0, 0), b,
-        tc_multiply_add_halves(tc_pick_halves(a, 1, 1), turned, MIX_NEGATIVE_ZEROS));
+        tc_multiply_add_halves(tc_pick_halves(a, 1, 1), twiddled, SMOOTH_NEGATIVE_ZEROS));
 }
 
 #endif

@@ -6,17 +6,18 @@
 #include "fft/kernels/smooth/device/sweeps.h"
 
 // Starts with a barrier.
-TC_DEVICE void mix_apply_spectrum(const mix_pass *pass, const mix_tile *tile) {
+TC_DEVICE void smooth_apply_spectrum(const smooth_arguments *pass, const smooth_tile *tile) {
     tc_block_sync();
-    MIX_FOR_EACH_SIDE(side, pass, tile->sides) {
-        mix_multiply(pass, mix_side_spectrum(pass, tile, side) + MIX_SPECTRUM_HEADER_BYTES,
-                     side * pass->side_bytes, pass->side_bytes, MIX_NOTHING_ELSE, 0);
+    SMOOTH_FOR_EACH_TRANSFORM(transform, pass, tile->transforms) {
+        smooth_multiply(
+            pass, smooth_transform_spectrum(pass, tile, transform) + SMOOTH_SPECTRUM_HEADER_BYTES,
+            transform * pass->transform_bytes, pass->transform_bytes, SMOOTH_NOTHING_ELSE, 0);
     }
 }
 
-TC_DEVICE void mix_gather_spectrum(const mix_pass *pass, uint32_t side, uint32_t at,
-                                   uint32_t words[4]) {
-    const uint32_t origin = side * pass->side_bytes;
+TC_DEVICE void smooth_gather_spectrum(const smooth_arguments *pass, uint32_t transform, uint32_t at,
+                                      uint32_t words[4]) {
+    const uint32_t origin = transform * pass->transform_bytes;
     if (!pass->spectrum_places) {
         tc_shared_load(words, origin + at, 4);
         return;
@@ -25,30 +26,32 @@ TC_DEVICE void mix_gather_spectrum(const mix_pass *pass, uint32_t side, uint32_t
     tc_global_read(places, pass->tables + (pass->spectrum_places + at / 2), 8);
     TC_UNROLL
     for (int i = 0; i < 4; i++)
-        words[i] = mix_shared_word(origin + 4 * (places[i / 2] >> i % 2 * 16 & 0xffffU));
+        words[i] = smooth_shared_word(origin + 4 * (places[i / 2] >> i % 2 * 16 & 0xffffU));
 }
 
 // Starts with a barrier.
-TC_DEVICE void mix_store_spectrum(const mix_pass *pass, const mix_tile *tile) {
+TC_DEVICE void smooth_store_spectrum(const smooth_arguments *pass, const smooth_tile *tile) {
     enum { BELOW_ONE = -16 }; // parts below 2^15 become less than a half
     tc_block_sync();
-    mix_survey_tile(pass, MIX_SPECTRUM_PEAK, pass->side_bytes);
+    smooth_tile_amax(pass, SMOOTH_SPECTRUM_AMAX, pass->transform_bytes);
     tc_block_sync();
-    MIX_FOR_EACH_SIDE(side, pass, tile->sides) {
-        uint8_t *header = mix_side_spectrum(pass, tile, side);
-        const int32_t lift = mix_clamped(mix_lift(pass, side, MIX_SPECTRUM_PEAK) + BELOW_ONE, 126);
-        const uint32_t exponent = (uint32_t)(-lift - mix_lift(pass, side, MIX_PEAK));
-        if (mix_sweep_lane(pass) == 0)
-            tc_global_store(header, &exponent, 1);
+    SMOOTH_FOR_EACH_TRANSFORM(transform, pass, tile->transforms) {
+        uint8_t *header = smooth_transform_spectrum(pass, tile, transform);
+        const int32_t exponent =
+            fft_clamped(smooth_exponent(pass, transform, SMOOTH_SPECTRUM_AMAX) + BELOW_ONE, 126);
+        const uint32_t restoring =
+            (uint32_t)(-exponent - smooth_exponent(pass, transform, SMOOTH_AMAX));
+        if (smooth_sweep_lane(pass) == 0)
+            tc_global_store(header, &restoring, 1);
         TC_ROLLED
-        for (uint32_t at = 16 * mix_sweep_lane(pass); at < pass->spectrum_bytes;
+        for (uint32_t at = 16 * smooth_sweep_lane(pass); at < pass->spectrum_bytes;
              at += 16 << pass->sweep_bits) {
             uint32_t words[4];
-            mix_gather_spectrum(pass, side, at, words);
+            smooth_gather_spectrum(pass, transform, at, words);
             TC_UNROLL
             for (int j = 0; j < 4; j++)
-                words[j] = fft_pack(fft_scaled(fft_unpack(words[j]), mix_power_of_two(lift)));
-            tc_global_store(header + MIX_SPECTRUM_HEADER_BYTES + at, words, 4);
+                words[j] = fft_pack(fft_scaled(fft_unpack(words[j]), fft_power_of_two(exponent)));
+            tc_global_store(header + SMOOTH_SPECTRUM_HEADER_BYTES + at, words, 4);
         }
     }
 }

@@ -8,37 +8,37 @@
 
 #include "fft/kernels/smooth/device/range.h"
 
-enum { MIX_MAX_QUADS = MIX_MAX_RADIX / 4, MIX_MAX_OCTETS = MIX_MAX_RADIX / 8 };
+enum { SMOOTH_MAX_QUADS = SMOOTH_MAX_RADIX / 4, SMOOTH_MAX_OCTETS = SMOOTH_MAX_RADIX / 8 };
 
 // What a stage's code is compiled for. Every field is a constant.
 typedef struct {
     int quads;       // the radix divided by four, rounded up
     uint32_t stride; // bytes, or 0 for any
-    mix_finish finish;
+    smooth_finish finish;
     bool keeps_twiddles; // there are registers for a column's twiddles to last over its copies
-} mix_form;
+} smooth_form;
 
 // Successive powers of a root of unity, each from the two before it.
 typedef struct {
     fft_complex now, next;
     float twice_cosine;
-} mix_twiddles;
+} smooth_twiddles;
 
-TC_DEVICE fft_complex mix_root(float angle) {
+TC_DEVICE fft_complex smooth_root(float angle) {
     fft_complex root;
     tc_sincos(angle, &root.im, &root.re);
     return root;
 }
 
-TC_DEVICE mix_twiddles mix_first_twiddles(const mix_stage *stage, float angle) {
-    fft_complex step = mix_root(angle * (stage->sign * 4));
-    fft_complex now = mix_root(angle * (stage->sign * (float)(tc_thread() % 4)));
+TC_DEVICE smooth_twiddles smooth_first_twiddles(const smooth_stage *stage, float angle) {
+    fft_complex step = smooth_root(angle * (stage->sign * 4));
+    fft_complex now = smooth_root(angle * (stage->sign * (float)(tc_thread() % 4)));
     now = fft_scaled(now, stage->scale);
-    mix_twiddles twiddles = {now, fft_product(now, step), 2 * step.re};
+    smooth_twiddles twiddles = {now, fft_product(now, step), 2 * step.re};
     return twiddles;
 }
 
-TC_DEVICE fft_complex mix_take_twiddle(mix_twiddles *twiddles) {
+TC_DEVICE fft_complex smooth_take_twiddle(smooth_twiddles *twiddles) {
     fft_complex taken = twiddles->now;
     twiddles->now = twiddles->next;
     twiddles->next.re = twiddles->twice_cosine * twiddles->now.re - taken.re;
@@ -46,45 +46,48 @@ TC_DEVICE fft_complex mix_take_twiddle(mix_twiddles *twiddles) {
     return taken;
 }
 
-TC_DEVICE uint32_t mix_stride(const mix_stage *stage, mix_form form) {
+TC_DEVICE uint32_t smooth_stride(const smooth_stage *stage, smooth_form form) {
     return form.stride ? form.stride : stage->stride;
 }
 
 // What a lane knows of one of its columns.
 typedef struct {
     bool exists, has_last; // the last quad may reach past the radix
-    uint32_t offset, side;
-    mix_twiddles twiddles;
-} mix_column;
+    uint32_t offset, transform;
+    smooth_twiddles twiddles;
+} smooth_column;
 
-TC_DEVICE mix_column mix_open_column(const mix_stage *stage, const uint32_t entry[2],
-                                     uint32_t radix, mix_form form) {
+TC_DEVICE smooth_column smooth_open_column(const smooth_stage *stage, const uint32_t entry[2],
+                                           uint32_t radix, smooth_form form) {
     uint32_t t = tc_thread() % 4;
-    mix_column column = {false, false, 0, 0, {{0, 0}, {0, 0}, 0}};
-    column.exists = entry[0] != MIX_NO_COLUMN;
+    smooth_column column = {false, false, 0, 0, {{0, 0}, {0, 0}, 0}};
+    column.exists = entry[0] != SMOOTH_NO_COLUMN;
     column.has_last = column.exists && t + 4 * (form.quads - 1) < radix;
     column.offset =
-        (form.finish >= MIX_SCALED_BY_SIDE ? entry[0] % (1U << MIX_SIDE_SHIFT) : entry[0]) +
-        t * mix_stride(stage, form);
-    column.side = entry[0] % MIX_NO_COLUMN >> MIX_SIDE_SHIFT;
-    if (form.finish == MIX_TWIDDLED)
-        column.twiddles = mix_first_twiddles(stage, tc_float_of(entry[1]));
+        (form.finish >= SMOOTH_SCALED_BY_TRANSFORM ? entry[0] % (1U << SMOOTH_TRANSFORM_SHIFT)
+                                                   : entry[0]) +
+        t * smooth_stride(stage, form);
+    column.transform = entry[0] % SMOOTH_NO_COLUMN >> SMOOTH_TRANSFORM_SHIFT;
+    if (form.finish == SMOOTH_TWIDDLED)
+        column.twiddles = smooth_first_twiddles(stage, tc_float_of(entry[1]));
     return column;
 }
 
-TC_DEVICE bool mix_has_quad(const mix_column *column, int quad, mix_form form) {
+TC_DEVICE bool smooth_has_quad(const smooth_column *column, int quad, smooth_form form) {
     return quad + 1 < form.quads ? column->exists : column->has_last;
 }
 
-TC_DEVICE void mix_finish_point(const mix_pass *pass, fft_complex y, mix_twiddles *twiddles,
-                                float scale, bool exists, uint32_t offset, mix_form form) {
+TC_DEVICE void smooth_finish_point(const smooth_arguments *pass, fft_complex y,
+                                   smooth_twiddles *twiddles, float scale, bool exists,
+                                   uint32_t offset, smooth_form form) {
     uint32_t word = 0;
-    if (form.finish == MIX_SUMMED) {
+    if (form.finish == SMOOTH_SUMMED) {
         offset += pass->tile_bytes;
         tc_shared_load_if(exists, &word, offset);
-        word = tc_bits_of(mix_squared(y) * scale * scale + tc_float_of(word));
+        word = tc_bits_of(fft_power(y) * scale * scale + tc_float_of(word));
     } else {
-        word = fft_pack(form.finish == MIX_TWIDDLED ? fft_product(y, mix_take_twiddle(twiddles))
+        word =
+            fft_pack(form.finish == SMOOTH_TWIDDLED ? fft_product(y, smooth_take_twiddle(twiddles))
                                                     : fft_scaled(y, scale));
     }
     tc_shared_store_if(exists, offset, word);
@@ -92,31 +95,31 @@ TC_DEVICE void mix_finish_point(const mix_pass *pass, fft_complex y, mix_twiddle
 
 // Transforms one copy of a group of columns. In `x`, points past the radix stay zero. A missing
 // column keeps the last one's points, which harms no other.
-TC_DEVICE void mix_transform_copy(const mix_pass *pass, const mix_stage *stage,
-                                  const mix_column given[2], uint32_t copy, uint32_t sides,
-                                  const uint32_t *matrix, uint32_t x[2][MIX_MAX_QUADS],
-                                  mix_form form) {
+TC_DEVICE void smooth_transform_copy(const smooth_arguments *pass, const smooth_stage *stage,
+                                     const smooth_column given[2], uint32_t copy,
+                                     uint32_t transforms, const uint32_t *matrix,
+                                     uint32_t x[2][SMOOTH_MAX_QUADS], smooth_form form) {
     const int octets = (form.quads + 1) / 2;
     const uint32_t shift = copy * stage->copy_stride;
-    const uint32_t quad_stride = 4 * mix_stride(stage, form);
-    mix_column columns[2] = {given[0], given[1]};
+    const uint32_t quad_stride = 4 * smooth_stride(stage, form);
+    smooth_column columns[2] = {given[0], given[1]};
     float scales[2] = {stage->scale, stage->scale};
     TC_UNROLL
     for (int c = 0; c < 2; c++) {
-        const uint32_t side = columns[c].side + copy * stage->copy_sides;
-        if (form.finish >= MIX_SCALED_BY_SIDE)
-            scales[c] *= mix_side_float(pass, side, stage->factor);
-        if (form.finish == MIX_SUMMED) {
-            columns[c].exists &= side < sides;
-            columns[c].has_last &= side < sides;
+        const uint32_t transform = columns[c].transform + copy * stage->copy_transforms;
+        if (form.finish >= SMOOTH_SCALED_BY_TRANSFORM)
+            scales[c] *= smooth_scale_float(pass, transform, stage->factor);
+        if (form.finish == SMOOTH_SUMMED) {
+            columns[c].exists &= transform < transforms;
+            columns[c].has_last &= transform < transforms;
         }
         float *cosine = &columns[c].twiddles.twice_cosine;
-        if (form.finish == MIX_TWIDDLED && !form.keeps_twiddles)
+        if (form.finish == SMOOTH_TWIDDLED && !form.keeps_twiddles)
             *cosine = tc_float_of(tc_pin_word(tc_bits_of(*cosine)));
     }
     TC_UNROLL
     for (int i = 0; i < 2 * form.quads; i++)
-        tc_shared_load_if(mix_has_quad(&columns[i % 2], i / 2, form), &x[i % 2][i / 2],
+        tc_shared_load_if(smooth_has_quad(&columns[i % 2], i / 2, form), &x[i % 2][i / 2],
                           columns[i % 2].offset + (shift + i / 2 * quad_stride));
 
     TC_UNROLL
@@ -130,21 +133,21 @@ TC_DEVICE void mix_transform_copy(const mix_pass *pass, const mix_stage *stage,
         TC_UNROLL
         for (int i = 0; i < 4; i++) {
             const int quad = 2 * octet + i / 2;
-            mix_column *column = &columns[i % 2];
+            smooth_column *column = &columns[i % 2];
             const fft_complex y = {sums[2 * i], sums[2 * i + 1]};
             if (quad < form.quads)
-                mix_finish_point(pass, y, &column->twiddles, scales[i % 2],
-                                 mix_has_quad(column, quad, form),
-                                 column->offset + (shift + quad * quad_stride), form);
+                smooth_finish_point(pass, y, &column->twiddles, scales[i % 2],
+                                    smooth_has_quad(column, quad, form),
+                                    column->offset + (shift + quad * quad_stride), form);
         }
     }
 }
 
 // Starts with the barrier that ends whatever wrote the tile last. Only `sides` are summed.
-TC_DEVICE void mix_run_stage(const mix_pass *pass, const mix_stage *stage, uint32_t radix,
-                             uint32_t sides, mix_form form) {
+TC_DEVICE void smooth_run_stage(const smooth_arguments *pass, const smooth_stage *stage,
+                                uint32_t radix, uint32_t transforms, smooth_form form) {
     const int octets = (form.quads + 1) / 2;
-    uint32_t matrix[4 * MIX_MAX_OCTETS * MIX_MAX_OCTETS];
+    uint32_t matrix[4 * SMOOTH_MAX_OCTETS * SMOOTH_MAX_OCTETS];
     const uint8_t *blocks = pass->tables + (stage->matrix + tc_thread() % 32 * 16);
     TC_UNROLL
     for (int block = 0; block < octets * octets; block++)
@@ -156,52 +159,53 @@ TC_DEVICE void mix_run_stage(const mix_pass *pass, const mix_stage *stage, uint3
     tc_global_read(next, entry, 16);
     tc_block_sync();
 
-    uint32_t x[2][MIX_MAX_QUADS] = {{0}, {0}};
+    uint32_t x[2][SMOOTH_MAX_QUADS] = {{0}, {0}};
     TC_ROLLED
     for (uint32_t group = warp; group < stage->groups; group += pass->threads / 32) {
-        const mix_column columns[2] = {mix_open_column(stage, &next[0], radix, form),
-                                       mix_open_column(stage, &next[2], radix, form)};
+        const smooth_column columns[2] = {smooth_open_column(stage, &next[0], radix, form),
+                                          smooth_open_column(stage, &next[2], radix, form)};
         entry += 4 * pass->threads;
         tc_global_read(next, entry, 16);
         uint32_t copy = 0;
         TC_ROLLED
         do
-            mix_transform_copy(pass, stage, columns, copy, sides, matrix, x, form);
+            smooth_transform_copy(pass, stage, columns, copy, transforms, matrix, x, form);
         while (++copy < stage->copies);
     }
 }
 
 // A kernel that takes radices up to `largest` has registers to spare for smaller ones.
-TC_DEVICE mix_form mix_form_of(int radix, uint32_t stride, mix_finish finish, int largest) {
+TC_DEVICE smooth_form smooth_form_of(int radix, uint32_t stride, smooth_finish finish,
+                                     int largest) {
     int quads = (radix + 3) / 4;
-    mix_form form = {quads, stride, finish,
-                     quads <= (largest > 24 ? 6 : 4) - (TC_IS_TUNED ? 0 : 2)};
+    smooth_form form = {quads, stride, finish,
+                        quads <= (largest > 24 ? 6 : 4) - (TC_IS_TUNED ? 0 : 2)};
     return form;
 }
 
 // The last stage of a dimension, in a kernel that can finish it in ways up to the constant `most`.
-TC_DEVICE void mix_run_last_stage(const mix_pass *pass, const mix_stage *stage, uint32_t radix,
-                                  uint32_t sides, mix_form most) {
-    mix_form form = most;
-    form.finish = most.finish == MIX_SUMMED ? MIX_SCALED_BY_SIDE : most.finish;
-    if (most.finish == MIX_SUMMED && stage->finish == MIX_SUMMED)
-        mix_run_stage(pass, stage, radix, sides, most);
+TC_DEVICE void smooth_run_last_stage(const smooth_arguments *pass, const smooth_stage *stage,
+                                     uint32_t radix, uint32_t transforms, smooth_form most) {
+    smooth_form form = most;
+    form.finish = most.finish == SMOOTH_SUMMED ? SMOOTH_SCALED_BY_TRANSFORM : most.finish;
+    if (most.finish == SMOOTH_SUMMED && stage->finish == SMOOTH_SUMMED)
+        smooth_run_stage(pass, stage, radix, transforms, most);
     else
-        mix_run_stage(pass, stage, radix, sides, form);
+        smooth_run_stage(pass, stage, radix, transforms, form);
 }
 
 // Any stage with a radix up to the constant `largest`.
-TC_DEVICE void mix_run_any_stage(const mix_pass *pass, const mix_stage *stage, uint32_t sides,
-                                 int largest, mix_finish most) {
+TC_DEVICE void smooth_run_any_stage(const smooth_arguments *pass, const smooth_stage *stage,
+                                    uint32_t transforms, int largest, smooth_finish most) {
     const int needed = ((int)stage->radix + 3) / 4 * 4;
     TC_UNROLL
     for (int radix = 4; radix <= largest; radix += 4) {
-        if (radix == needed && stage->finish == MIX_TWIDDLED)
-            mix_run_stage(pass, stage, stage->radix, sides,
-                          mix_form_of(radix, 0, MIX_TWIDDLED, largest));
+        if (radix == needed && stage->finish == SMOOTH_TWIDDLED)
+            smooth_run_stage(pass, stage, stage->radix, transforms,
+                             smooth_form_of(radix, 0, SMOOTH_TWIDDLED, largest));
         else if (radix == needed)
-            mix_run_last_stage(pass, stage, stage->radix, sides,
-                               mix_form_of(radix, 0, most, largest));
+            smooth_run_last_stage(pass, stage, stage->radix, transforms,
+                                  smooth_form_of(radix, 0, most, largest));
     }
 }
 

@@ -9,7 +9,7 @@
 enum { BANKS = 32, OCTET = 8, NONE = -1 }; // one access of a warp reaches eight columns
 
 typedef struct {
-    uint32_t place, side;
+    uint32_t place, transform;
     uint32_t power; // of its digit's root of unity, for frequency 1
     int32_t next;   // in its bank's list
 } column;
@@ -17,8 +17,8 @@ typedef struct {
 static uint32_t repeat(column *columns, uint32_t count, uint32_t times, column step) {
     for (uint32_t i = count; i < count * times; i++) {
         const column *from = &columns[i - count];
-        columns[i] =
-            (column){from->place + step.place, from->side + step.side, from->power + step.power, 0};
+        columns[i] = (column){from->place + step.place, from->transform + step.transform,
+                              from->power + step.power, 0};
     }
     return count * times;
 }
@@ -30,36 +30,38 @@ typedef struct {
 } column_index;
 
 // A twiddle depends on the digits of its dimension that later stages will transform.
-static int list_indices(const mix_layout *layout, const mix_stage_spec *spec,
+static int list_indices(const smooth_layout *layout, const smooth_stage_spec *spec,
                         column_index *indices) {
     int count = 0;
     for (int i = layout->digit_count - 1; i >= 0; i--) {
-        const mix_digit *other = &layout->digits[i];
+        const smooth_digit *other = &layout->digits[i];
         bool pending = other->dimension == layout->digits[spec->digit].dimension &&
                        (i < spec->digit) == spec->returning;
         uint32_t power = !pending ? 0 : spec->returning ? other->before : other->after;
         if (i != spec->digit)
             indices[count++] = (column_index){other->radix, {other->stride, 0, power, 0}};
     }
-    indices[count++] = (column_index){layout->shape.sides, {layout->side_stride, 1, 0, 0}};
+    indices[count++] =
+        (column_index){layout->shape.transforms, {layout->transform_stride, 1, 0, 0}};
     return count;
 }
 
 static uint32_t groups_of(uint32_t columns) {
-    return (columns + MIX_GROUP_COLUMNS - 1) / MIX_GROUP_COLUMNS;
+    return (columns + SMOOTH_GROUP_COLUMNS - 1) / SMOOTH_GROUP_COLUMNS;
 }
 
 // The instructions of the busiest warp.
-static uint32_t expected_time(const mix_stage *stage, uint32_t columns, uint32_t copies,
+static uint32_t expected_time(const smooth_stage *stage, uint32_t columns, uint32_t copies,
                               uint32_t warps) {
     uint32_t rounds = (groups_of(columns / copies) + warps - 1) / warps;
-    uint32_t each = (stage->radix + 3) / 4 * (stage->finish == MIX_TWIDDLED ? 20 : 14) + 5;
-    return rounds * ((stage->finish == MIX_TWIDDLED ? 55 : 20) + copies * each);
+    uint32_t each = (stage->radix + 3) / 4 * (stage->finish == SMOOTH_TWIDDLED ? 20 : 14) + 5;
+    return rounds * ((stage->finish == SMOOTH_TWIDDLED ? 55 : 20) + copies * each);
 }
 
 // Columns that differ only in an index without twiddles share the work of finding those. Takes the
 // high part of such an index out of the table. Returns the columns that are left in it.
-static uint32_t choose_copies(column_index *indices, int count, uint32_t warps, mix_stage *stage) {
+static uint32_t choose_copies(column_index *indices, int count, uint32_t warps,
+                              smooth_stage *stage) {
     uint32_t columns = 1;
     for (int i = 0; i < count; i++)
         columns *= indices[i].length;
@@ -77,7 +79,7 @@ static uint32_t choose_copies(column_index *indices, int count, uint32_t warps, 
     }
     chosen->length /= stage->copies;
     stage->copy_stride = 4 * chosen->length * chosen->step.place;
-    stage->copy_sides = chosen->length * chosen->step.side;
+    stage->copy_transforms = chosen->length * chosen->step.transform;
     return columns / stage->copies;
 }
 
@@ -89,18 +91,19 @@ typedef struct {
     uint32_t taken;
     uint32_t *entries;
     double angle;
-    bool names_sides;
+    bool names_batch;
 } dealer;
 
 static void take(dealer *deal, uint32_t bank) {
     const column *next = &deal->columns[deal->first[bank]];
     deal->first[bank] = next->next;
     deal->counts[bank]--;
-    uint32_t within = deal->taken % MIX_GROUP_COLUMNS;
+    uint32_t within = deal->taken % SMOOTH_GROUP_COLUMNS;
     uint32_t *entry =
         &deal->entries[2 * (size_t)(deal->taken++ - within + within % OCTET * 2 + within / OCTET)];
     float angle = (float)(deal->angle * next->power);
-    entry[0] = 4 * next->place | (deal->names_sides ? next->side << MIX_SIDE_SHIFT : 0);
+    entry[0] =
+        4 * next->place | (deal->names_batch ? next->transform << SMOOTH_TRANSFORM_SHIFT : 0);
     memcpy(&entry[1], &angle, sizeof angle);
 }
 
@@ -158,46 +161,46 @@ static void deal_columns(dealer *deal, uint32_t stride, uint32_t count) {
     deal_the_rest(deal, stride, count);
 }
 
-uint32_t mix_expected_time(const mix_layout *layout, uint32_t warps) {
+uint32_t smooth_expected_time(const smooth_layout *layout, uint32_t warps) {
     uint32_t time = 0;
     for (int digit = 0; digit < layout->digit_count; digit++) {
-        const mix_digit *own = &layout->digits[digit];
-        mix_stage stage = {.radix = own->radix,
-                           .finish = own->after > 1 ? MIX_TWIDDLED : MIX_SCALED_ALIKE};
-        column_index indices[MIX_MAX_DIMENSIONS * MIX_MAX_DIGITS];
-        int count = list_indices(layout, &(mix_stage_spec){.digit = digit}, indices);
+        const smooth_digit *own = &layout->digits[digit];
+        smooth_stage stage = {.radix = own->radix,
+                              .finish = own->after > 1 ? SMOOTH_TWIDDLED : SMOOTH_SCALED_ALIKE};
+        column_index indices[SMOOTH_MAX_DIMENSIONS * SMOOTH_MAX_DIGITS];
+        int count = list_indices(layout, &(smooth_stage_spec){.digit = digit}, indices);
         uint32_t columns = choose_copies(indices, count, warps, &stage);
         time += expected_time(&stage, columns * stage.copies, stage.copies, warps);
     }
     return time;
 }
 
-tc_status mix_plan_stage(const mix_layout *layout, const mix_stage_spec *spec, mix_tables *tables,
-                         mix_stage *stage) {
-    const mix_digit *own = &layout->digits[spec->digit];
+tc_status smooth_plan_stage(const smooth_layout *layout, const smooth_stage_spec *spec,
+                            fft_tables *tables, smooth_stage *stage) {
+    const smooth_digit *own = &layout->digits[spec->digit];
     uint32_t pending = spec->returning ? own->before : own->after;
-    *stage = (mix_stage){.radix = own->radix,
-                         .stride = 4 * own->stride,
-                         .finish = pending > 1 ? MIX_TWIDDLED : spec->finish,
-                         .factor = spec->factor};
-    column_index indices[MIX_MAX_DIMENSIONS * MIX_MAX_DIGITS];
+    *stage = (smooth_stage){.radix = own->radix,
+                            .stride = 4 * own->stride,
+                            .finish = pending > 1 ? SMOOTH_TWIDDLED : spec->finish,
+                            .factor = spec->factor};
+    column_index indices[SMOOTH_MAX_DIMENSIONS * SMOOTH_MAX_DIGITS];
     int index_count = list_indices(layout, spec, indices);
     uint32_t count = choose_copies(indices, index_count, spec->warps, stage);
     stage->groups = groups_of(count);
-    TC_TRY(mix_matrix_table(tables, own->radix, &stage->matrix));
+    TC_TRY(smooth_matrix_table(tables, own->radix, &stage->matrix));
 
     // Each warp reads one group past its last.
-    size_t words = (size_t)(stage->groups + spec->warps) * MIX_GROUP_BYTES / 4;
+    size_t words = (size_t)(stage->groups + spec->warps) * SMOOTH_GROUP_BYTES / 4;
     void *entries = NULL;
     void *columns = NULL;
-    TC_TRY(mix_tables_add(tables, 4 * words, &stage->columns, &entries));
-    TC_TRY(mix_scratch(count * sizeof(column), &columns));
+    TC_TRY(fft_tables_add(tables, 4 * words, &stage->columns, &entries));
+    TC_TRY(fft_scratch(count * sizeof(column), &columns));
     dealer deal = {.columns = columns,
                    .entries = entries,
                    .angle = 2 * M_PI / (own->radix * pending),
-                   .names_sides = stage->finish >= MIX_SCALED_BY_SIDE};
-    for (size_t word = (size_t)(stage->groups - 1) * MIX_GROUP_BYTES / 4; word < words; word++)
-        deal.entries[word] = word % 2 ? 0 : MIX_NO_COLUMN;
+                   .names_batch = stage->finish >= SMOOTH_SCALED_BY_TRANSFORM};
+    for (size_t word = (size_t)(stage->groups - 1) * SMOOTH_GROUP_BYTES / 4; word < words; word++)
+        deal.entries[word] = word % 2 ? 0 : SMOOTH_NO_COLUMN;
     deal.columns[0] = (column){0};
     uint32_t listed = 1;
     for (int i = 0; i < index_count; i++)

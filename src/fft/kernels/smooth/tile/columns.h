@@ -8,17 +8,17 @@
 
 typedef struct {
     int digit;
-    bool returning;    // from frequencies to times, after a filter, the last digit first
-    mix_finish finish; // if it needs no twiddles
-    mix_side_entry factor;
+    bool returning;       // from frequencies to times, after a filter, the last digit first
+    smooth_finish finish; // if it needs no twiddles
+    smooth_scale_entry factor;
     uint32_t warps;
-} mix_stage_spec;
+} smooth_stage_spec;
 
 // The instructions that the busiest of so many warps takes to go through all forward stages.
-uint32_t mix_expected_time(const mix_layout *layout, uint32_t warps);
+uint32_t smooth_expected_time(const smooth_layout *layout, uint32_t warps);
 
 // Fills in all of `stage` but its sign and its scale.
-tc_status mix_plan_stage(const mix_layout *layout, const mix_stage_spec *spec, mix_tables *tables,
-                         mix_stage *stage);
+tc_status smooth_plan_stage(const smooth_layout *layout, const smooth_stage_spec *spec,
+                            fft_tables *tables, smooth_stage *stage);
 
 #endif

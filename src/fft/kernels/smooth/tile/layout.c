@@ -1,7 +1,7 @@
 #include "fft/kernels/smooth/tile/layout.h"
 
-static void list_digits(mix_layout *layout, int dimension) {
-    const mix_radices *radices = &layout->shape.radices[dimension];
+static void list_digits(smooth_layout *layout, int dimension) {
+    const smooth_radices *radices = &layout->shape.radices[dimension];
     uint32_t after = 1;
     for (int i = 0; i < radices->count; i++)
         after *= (uint32_t)radices->at[i];
@@ -9,7 +9,7 @@ static void list_digits(mix_layout *layout, int dimension) {
     for (int i = 0; i < radices->count; i++) {
         uint32_t radix = (uint32_t)radices->at[i];
         after /= radix;
-        layout->digits[layout->digit_count++] = (mix_digit){dimension, radix, 0, before, after};
+        layout->digits[layout->digit_count++] = (smooth_digit){dimension, radix, 0, before, after};
         before *= radix;
     }
 }
@@ -18,37 +18,37 @@ static uint32_t whole_vectors(uint32_t words) {
     return (words + 3) / 4 * 4;
 }
 
-mix_layout mix_lay_out(const mix_tile_shape *shape, bool padded) {
-    mix_layout layout = {.shape = *shape};
+smooth_layout smooth_lay_out(const smooth_tile_shape *shape, bool padded) {
+    smooth_layout layout = {.shape = *shape};
     for (int dimension = 0; dimension < shape->dimension_count; dimension++)
         list_digits(&layout, dimension);
-    uint32_t stride = shape->order == MIX_SIDE_FASTEST ? shape->sides : 1;
-    uint32_t points = shape->sides;
+    uint32_t stride = shape->order == SMOOTH_BATCH_FASTEST ? shape->transforms : 1;
+    uint32_t points = shape->transforms;
     for (int i = layout.digit_count - 1; i >= 0; i--) {
-        layout.digits[i].stride = padded ? mix_padded_stride(stride) : stride;
+        layout.digits[i].stride = padded ? smooth_padded_stride(stride) : stride;
         stride = layout.digits[i].stride * layout.digits[i].radix;
         points *= layout.digits[i].radix;
     }
     layout.nyquist = stride;
-    layout.side_stride = 1;
-    if (shape->order != MIX_SIDE_FASTEST) {
+    layout.transform_stride = 1;
+    if (shape->order != SMOOTH_BATCH_FASTEST) {
         stride += shape->has_nyquist;
-        stride = shape->order == MIX_SIDE_ALIGNED ? whole_vectors(stride) : stride;
+        stride = shape->order == SMOOTH_BATCH_ALIGNED ? whole_vectors(stride) : stride;
         // Sides that start in other banks give the only stage, or a transposed end, a choice.
-        layout.side_stride = padded && stride % 16 == 0 ? stride + 4 : stride;
-        stride = layout.side_stride * shape->sides;
+        layout.transform_stride = padded && stride % 16 == 0 ? stride + 4 : stride;
+        stride = layout.transform_stride * shape->transforms;
     }
     layout.words = whole_vectors(stride);
     layout.has_gaps = layout.words != points;
     return layout;
 }
 
-void mix_dimension_places(const mix_layout *layout, int dimension, bool frequencies,
-                          uint16_t *places) {
+void smooth_dimension_places(const smooth_layout *layout, int dimension, bool frequencies,
+                             uint16_t *places) {
     uint32_t count = 1;
     places[0] = 0;
     for (int i = 0; i < layout->digit_count; i++) {
-        const mix_digit *digit = &layout->digits[frequencies ? i : layout->digit_count - 1 - i];
+        const smooth_digit *digit = &layout->digits[frequencies ? i : layout->digit_count - 1 - i];
         if (digit->dimension != dimension)
             continue;
         for (uint32_t value = 1; value < digit->radix; value++)
@@ -60,9 +60,9 @@ void mix_dimension_places(const mix_layout *layout, int dimension, bool frequenc
         places[count] = (uint16_t)layout->nyquist;
 }
 
-uint32_t mix_time_place(const mix_layout *layout, int dimension, uint32_t time) {
+uint32_t smooth_time_place(const smooth_layout *layout, int dimension, uint32_t time) {
     uint32_t place = 0;
-    for (const mix_digit *digit = layout->digits; digit < layout->digits + layout->digit_count;
+    for (const smooth_digit *digit = layout->digits; digit < layout->digits + layout->digit_count;
          digit++)
         if (digit->dimension == dimension)
             place += time / digit->after % digit->radix * digit->stride;

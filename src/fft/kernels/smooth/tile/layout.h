@@ -10,38 +10,38 @@ typedef struct {
     uint32_t radix;
     uint32_t stride;        // words
     uint32_t before, after; // products of the earlier and of the later radices of its dimension
-} mix_digit;
+} smooth_digit;
 
 typedef enum {
-    MIX_SIDE_FASTEST,
-    MIX_SIDE_SLOWEST,
-    MIX_SIDE_ALIGNED // slowest, and a whole number of vectors
-} mix_side_order;
+    SMOOTH_BATCH_FASTEST,
+    SMOOTH_BATCH_SLOWEST,
+    SMOOTH_BATCH_ALIGNED // slowest, and a whole number of vectors
+} smooth_batch_order;
 
 typedef struct {
     int dimension_count;
-    mix_radices radices[MIX_MAX_DIMENSIONS]; // slowest first
-    mix_side_order order;
+    smooth_radices radices[SMOOTH_MAX_DIMENSIONS]; // slowest first
+    smooth_batch_order order;
     bool has_nyquist; // the one dimension has a place past its last
-    uint32_t sides;
-} mix_tile_shape;
+    uint32_t transforms;
+} smooth_tile_shape;
 
 typedef struct {
-    mix_tile_shape shape;
+    smooth_tile_shape shape;
     int digit_count;
-    mix_digit digits[MIX_MAX_DIMENSIONS * MIX_MAX_DIGITS];
-    uint32_t side_stride, nyquist;
+    smooth_digit digits[SMOOTH_MAX_DIMENSIONS * SMOOTH_MAX_DIGITS];
+    uint32_t transform_stride, nyquist;
     uint32_t words; // a multiple of 4
     bool has_gaps;
-} mix_layout;
+} smooth_layout;
 
 // `padded` spends room to avoid bank conflicts.
-mix_layout mix_lay_out(const mix_tile_shape *shape, bool padded);
+smooth_layout smooth_lay_out(const smooth_tile_shape *shape, bool padded);
 
-uint32_t mix_time_place(const mix_layout *layout, int dimension, uint32_t time);
+uint32_t smooth_time_place(const smooth_layout *layout, int dimension, uint32_t time);
 
 // The place of each time, or each frequency, of a dimension, and of its Nyquist value if any.
-void mix_dimension_places(const mix_layout *layout, int dimension, bool frequencies,
-                          uint16_t *places);
+void smooth_dimension_places(const smooth_layout *layout, int dimension, bool frequencies,
+                             uint16_t *places);
 
 #endif

@@ -3,11 +3,11 @@
 #include "runtime/half.h"
 
 // In 2048ths: for each radix, the gain above a half that leaves the least rounding error.
-static const uint16_t gains[MIX_MAX_RADIX] = {
+static const uint16_t gains[SMOOTH_MAX_RADIX] = {
     2048, 2048, 1560, 2048, 1042, 1560, 1838, 1970, 2038, 1042, 1185, 1560, 1615, 1838, 2001, 1905,
     1882, 2038, 1461, 1042, 1798, 1185, 1944, 1381, 1922, 1615, 1775, 1838, 2026, 2001, 1936, 1142};
 
-double mix_matrix_gain(uint32_t radix) {
+double smooth_matrix_gain(uint32_t radix) {
     return gains[radix - 1] / 2048.0;
 }
 
@@ -15,22 +15,22 @@ static uint32_t octets_of(uint32_t radix) {
     return (radix + 7) / 8;
 }
 
-uint32_t mix_matrix_bytes(uint32_t radix) {
+uint32_t smooth_matrix_bytes(uint32_t radix) {
     return octets_of(radix) * octets_of(radix) * 32 * 16;
 }
 
-uint32_t mix_matrix_word(mix_root root, double gain, bool imaginary) {
+uint32_t smooth_matrix_word(fft_host_root root, double gain, bool imaginary) {
     uint32_t cosine = tc_float_to_half((float)(gain * root.re));
     uint32_t sine = tc_float_to_half((float)(gain * root.im));
     return imaginary ? sine | cosine << 16 : cosine | (sine ^ 0x8000U) << 16;
 }
 
 static void fill(uint32_t *words, uint32_t radix, int sign) {
-    uint32_t parts[MIX_MAX_RADIX][2];
+    uint32_t parts[SMOOTH_MAX_RADIX][2];
     for (uint32_t power = 0; power < radix; power++) {
-        mix_root root = mix_root_of(sign * (int64_t)power, radix);
+        fft_host_root root = fft_host_root_of(sign * (int64_t)power, radix);
         for (int part = 0; part < 2; part++)
-            parts[power][part] = mix_matrix_word(root, mix_matrix_gain(radix), part);
+            parts[power][part] = smooth_matrix_word(root, smooth_matrix_gain(radix), part);
     }
     uint32_t octets = octets_of(radix);
     for (uint32_t block = 0; block < octets * octets; block++) {
@@ -45,11 +45,11 @@ static void fill(uint32_t *words, uint32_t radix, int sign) {
     }
 }
 
-tc_status mix_matrix_table(mix_tables *tables, uint32_t radix, uint32_t *table) {
+tc_status smooth_matrix_table(fft_tables *tables, uint32_t radix, uint32_t *table) {
     if (!tables->matrices[radix]) {
-        size_t bytes = mix_matrix_bytes(radix);
+        size_t bytes = smooth_matrix_bytes(radix);
         void *words = NULL;
-        TC_TRY(mix_tables_add(tables, 2 * bytes, &tables->matrices[radix], &words));
+        TC_TRY(fft_tables_add(tables, 2 * bytes, &tables->matrices[radix], &words));
         fill(words, radix, -1);
         fill((uint32_t *)words + bytes / 4, radix, 1);
     }

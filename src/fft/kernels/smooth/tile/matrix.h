@@ -8,14 +8,14 @@
 #include "fft/kernels/common/tables.h"
 
 // A matrix is multiplied by this before it is rounded, so a stage must divide by it.
-double mix_matrix_gain(uint32_t radix);
+double smooth_matrix_gain(uint32_t radix);
 
 // The word that multiplies a point's two parts, to give the real or the imaginary part of its
 // product with a root.
-uint32_t mix_matrix_word(mix_root root, double gain, bool imaginary);
+uint32_t smooth_matrix_word(fft_host_root root, double gain, bool imaginary);
 
-// The table holds the forward matrix, and mix_matrix_bytes later the inverse one.
-tc_status mix_matrix_table(mix_tables *tables, uint32_t radix, uint32_t *table);
-uint32_t mix_matrix_bytes(uint32_t radix);
+// The table holds the forward matrix, and smooth_matrix_bytes later the inverse one.
+tc_status smooth_matrix_table(fft_tables *tables, uint32_t radix, uint32_t *table);
+uint32_t smooth_matrix_bytes(uint32_t radix);
 
 #endif

@@ -15,17 +15,17 @@ static double stage_cost(int radix, bool twiddled) {
 }
 
 // The wavefronts that a warp takes to read the first of each four of the first 128 frequencies.
-static int gather_wavefronts(const mix_radices *radices, int length) {
-    uint32_t strides[MIX_MAX_DIGITS];
+static int gather_wavefronts(const smooth_radices *radices, int length) {
+    uint32_t strides[SMOOTH_MAX_DIGITS];
     uint32_t stride = 1;
     for (int digit = radices->count - 1; digit >= 0; digit--) {
-        strides[digit] = mix_padded_stride(stride);
+        strides[digit] = smooth_padded_stride(stride);
         stride = strides[digit] * (uint32_t)radices->at[digit];
     }
     int readers[32] = {0};
     int most = 0;
     for (int point = 0; point < 128; point += 4) {
-        uint32_t place = (uint32_t)(point / length) * mix_padded_stride(stride);
+        uint32_t place = (uint32_t)(point / length) * smooth_padded_stride(stride);
         for (int digit = 0, rest = point % length; digit < radices->count;
              rest /= radices->at[digit++])
             place += (uint32_t)(rest % radices->at[digit]) * strides[digit];
@@ -37,17 +37,17 @@ static int gather_wavefronts(const mix_radices *radices, int length) {
 
 typedef struct {
     int length;
-    mix_demands demands;
-    mix_radices tried, best;
+    smooth_demands demands;
+    smooth_radices tried, best;
     double best_cost;
 } search;
 
 // Padding splits the lines that the load writes, the more the shorter its period.
-static double padding_cost(const mix_radices *radices) {
+static double padding_cost(const smooth_radices *radices) {
     uint32_t stride = 1;
     for (int digit = radices->count - 1; digit > 0; digit--) {
         stride *= (uint32_t)radices->at[digit];
-        if (mix_padded_stride(stride) != stride)
+        if (smooth_padded_stride(stride) != stride)
             return wavefront_cost * (stride == 16 ? 2.5 : 1.25);
     }
     return 0;
@@ -55,17 +55,17 @@ static double padding_cost(const mix_radices *radices) {
 
 // The largest radix sets the registers, and so how many warps hide each other's delays.
 static double crowding(const search *state) {
-    const mix_radices *radices = &state->tried;
+    const smooth_radices *radices = &state->tried;
     int largest = 0;
     for (int digit = 0; digit < radices->count; digit++)
         largest = radices->at[digit] > largest ? radices->at[digit] : largest;
-    const double oversize = state->demands.plain ? mix_oversize((uint32_t)state->length) : 1;
+    const double oversize = state->demands.plain ? smooth_oversize((uint32_t)state->length) : 1;
     const double excess = largest > 24 ? 0.18 * oversize : largest > 16 ? 0.06 : 0;
     return 1 + excess * (state->demands.general ? 2 : 1);
 }
 
 static void finish(search *state, int last, double cost) {
-    mix_radices *tried = &state->tried;
+    smooth_radices *tried = &state->tried;
     tried->at[tried->count++] = last;
     cost = (cost + stage_cost(last, false)) * crowding(state) + padding_cost(tried);
     if (cost < state->best_cost && state->demands.gathered)
@@ -79,20 +79,20 @@ static void finish(search *state, int last, double cost) {
 
 // No stage costs less than those of radix 32.
 static double least_cost(int length) {
-    double cost = stage_cost(MIX_MAX_RADIX, false) - 2;
-    for (; length > MIX_MAX_RADIX; length = (length + MIX_MAX_RADIX - 1) / MIX_MAX_RADIX)
-        cost += stage_cost(MIX_MAX_RADIX, true) - 2;
+    double cost = stage_cost(SMOOTH_MAX_RADIX, false) - 2;
+    for (; length > SMOOTH_MAX_RADIX; length = (length + SMOOTH_MAX_RADIX - 1) / SMOOTH_MAX_RADIX)
+        cost += stage_cost(SMOOTH_MAX_RADIX, true) - 2;
     return cost;
 }
 
 static void explore(search *state, int left, double cost) {
-    if (left <= MIX_MAX_RADIX) {
+    if (left <= SMOOTH_MAX_RADIX) {
         finish(state, left, cost);
         return;
     }
-    if (state->tried.count + 2 > MIX_MAX_DIGITS || cost + least_cost(left) >= state->best_cost)
+    if (state->tried.count + 2 > SMOOTH_MAX_DIGITS || cost + least_cost(left) >= state->best_cost)
         return;
-    for (int radix = MIX_MAX_RADIX; radix > 1; radix--) {
+    for (int radix = SMOOTH_MAX_RADIX; radix > 1; radix--) {
         if (left % radix)
             continue;
         state->tried.at[state->tried.count++] = radix;
@@ -101,7 +101,7 @@ static void explore(search *state, int left, double cost) {
     }
 }
 
-mix_radices mix_choose_radices(int length, mix_demands demands, double *cost) {
+smooth_radices smooth_choose_radices(int length, smooth_demands demands, double *cost) {
     search state = {.length = length, .demands = demands, .best_cost = INFINITY};
     explore(&state, length, 0);
     if (cost)

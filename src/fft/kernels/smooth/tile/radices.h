@@ -6,14 +6,14 @@
 
 #include "fft/kernels/smooth/device/registry.h"
 
-enum { MIX_LARGEST_PRIME = 31, MIX_MAX_TILE_POINTS = 65535 };
+enum { FFT_LARGEST_RADIX_PRIME = 31, SMOOTH_MAX_TILE_POINTS = 65535 };
 
-enum { MIX_USUAL_TILE_POINTS = 8192 }; // four such blocks share a multiprocessor
+enum { SMOOTH_USUAL_TILE_POINTS = 8192 }; // four such blocks share a multiprocessor
 
 // From 1 to 2. A larger tile has larger tables and leaves them less L1, so a plain transform needs
 // more warps to hide its waits. Other kernels lose more by that than they gain.
-static inline double mix_oversize(uint32_t points) {
-    const double ratio = (double)points / MIX_USUAL_TILE_POINTS;
+static inline double smooth_oversize(uint32_t points) {
+    const double ratio = (double)points / SMOOTH_USUAL_TILE_POINTS;
     return ratio < 1 ? 1 : ratio < 2 ? ratio : 2;
 }
 
@@ -22,16 +22,16 @@ typedef struct {
     bool gathered; // the result is stored as rows
     bool general;  // the kernel is not specialised, and large radices suit it less
     bool plain;    // it is general and only transforms, and they suit its large tiles least
-} mix_demands;
+} smooth_demands;
 
-// The cheapest radices for a length of at most MIX_MAX_TILE_POINTS with no prime factor above
-// MIX_LARGEST_PRIME.
+// The cheapest radices for a length of at most SMOOTH_MAX_TILE_POINTS with no prime factor above
+// FFT_LARGEST_RADIX_PRIME.
 // `*cost`, unless NULL, gets the expected instructions a point.
-mix_radices mix_choose_radices(int length, mix_demands demands, double *cost);
+smooth_radices smooth_choose_radices(int length, smooth_demands demands, double *cost);
 
 // The stride that a digit takes instead of `stride`, so that a column's first four points lie in
 // different banks. Whole vectors stay aligned.
-static inline uint32_t mix_padded_stride(uint32_t stride) {
+static inline uint32_t smooth_padded_stride(uint32_t stride) {
     return stride % 16 == 0 || (stride % 8 == 0 && stride > 32) ? stride + 4 : stride;
 }
 
