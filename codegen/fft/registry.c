@@ -24,6 +24,7 @@ void emit_registry(const char *path, int count, char *const names[]) {
     write_line(&out, "#include \"runtime/code.h\"");
     write_line(&out, "#include \"fft/kernels/pow2/device/registry.h\"");
     write_line(&out, "#include \"fft/kernels/smooth/device/registry.h\"");
+    write_line(&out, "#include \"fft/kernels/sum/arguments.h\"");
     write_blank(&out);
     for (int i = 0; i < count; i++)
         write_line(&out, "#include \"%s.entry\"", names[i]);

@@ -6,6 +6,7 @@
 #include "codegen/common/writer.h"
 #include "codegen/fft/registers.h"
 #include "fft/kernels/smooth/tile/layout.h"
+#include "fft/kernels/sum/arguments.h"
 #include "fft/problem/lengths.h"
 
 static const int popular_lengths[] = {96,   192,  224,  384,  400,  480,  640,  768,   1000,

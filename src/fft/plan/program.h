@@ -3,6 +3,7 @@
 #define FFT_PLAN_PROGRAM_H
 
 #include "fft/kernels/smooth/lower.h"
+#include "fft/kernels/sum/arguments.h"
 #include "fft/plan/solvers/passes.h"
 
 typedef struct {

@@ -1,6 +1,8 @@
-// The numbers that a side of a transform may hold.
+// The two sides of a transform, and the numbers that they may hold.
 #ifndef FFT_PROBLEM_FORMAT_H
 #define FFT_PROBLEM_FORMAT_H
+
+typedef enum { FFT_INPUT, FFT_OUTPUT, FFT_IO } fft_io; // the last counts the two
 
 typedef enum { FFT_FP16, FFT_BF16, FFT_FP32, FFT_INT8, FFT_UINT8, FFT_INT16 } fft_format;
 

@@ -5,7 +5,6 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "fft/kernels/pow2/device/shape.h"
 #include "fft/problem/format.h"
 
 enum {

@@ -4,6 +4,11 @@
 #define FFT_KERNELS_COMMON_ARITHMETIC_H
 
 #include "device/primitives.h"
+#include "fft/kernels/common/divider.h"
+
+TC_DEVICE uint32_t fft_divide(uint32_t number, const fft_divider *by) {
+    return (uint32_t)((uint64_t)number * by->multiplier >> 31) >> by->shift;
+}
 
 typedef struct {
     float re, im;

@@ -5,14 +5,15 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "fft/kernels/smooth/device/arguments.h"
 #include "runtime/status.h"
+
+enum { FFT_MAX_RADIX = 32 };
 
 // Start it with zeros.
 typedef struct {
     uint8_t *bytes;
     size_t size, capacity;
-    uint32_t matrices[SMOOTH_MAX_RADIX + 1]; // those that it has, by radix
+    uint32_t matrices[FFT_MAX_RADIX + 1]; // those that it has, by radix
 } fft_tables;
 
 // Appends room that is aligned for vectors, and gives its offset, which is not 0. `*memory` is

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "device/format_primitives.h"
-#include "fft/kernels/smooth/device/arguments.h"
+#include "fft/kernels/copy/arguments.h"
 
 TC_DEVICE void find_amax(const copy_window_arguments *amax_source) {
     enum { BATCH = 8 };

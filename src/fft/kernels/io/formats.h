@@ -2,7 +2,21 @@
 #ifndef FFT_KERNELS_IO_FORMATS_H
 #define FFT_KERNELS_IO_FORMATS_H
 
-#include "fft/kernels/smooth/device/tile.h"
+#include <stdbool.h>
+
+#include "device/format_primitives.h"
+#include "fft/kernels/common/arithmetic.h"
+#include "fft/problem/format.h"
+
+TC_DEVICE uint32_t fft_read(const void *from, int bytes) {
+    uint32_t word;
+    tc_global_read(&word, from, bytes);
+    return word;
+}
+
+TC_DEVICE float fft_power(fft_complex value) {
+    return value.re * value.re + value.im * value.im;
+}
 
 // `words` hold two numbers as they lie in memory.
 TC_DEVICE fft_complex fft_decode(const uint32_t words[2], fft_format format) {

@@ -2,12 +2,6 @@
 
 #include "fft/kernels/pow2/scales.h"
 
-fft_divider fft_divider_of(uint32_t divisor) {
-    uint32_t shift = divisor > 1 ? 32 - (uint32_t)__builtin_clz(divisor - 1) : 0;
-    uint64_t multiplier = (((uint64_t)1 << (31 + shift)) + divisor - 1) / divisor;
-    return (fft_divider){divisor, (uint32_t)multiplier, shift};
-}
-
 // A loop of one step gets no strides: they could overflow, and would spoil the alignment.
 static void add_loop(const pow2_axis *axis, int64_t length, int step_bits,
                      pow2_arguments *arguments) {

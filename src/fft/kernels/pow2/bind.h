@@ -16,6 +16,4 @@ typedef struct {
 void pow2_bind(const pow2_pass_plan *plan, const pow2_geometry *geometry,
                const pow2_pass_call *call, pow2_arguments *arguments);
 
-fft_divider fft_divider_of(uint32_t divisor);
-
 #endif

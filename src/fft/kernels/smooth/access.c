@@ -126,10 +126,10 @@ static uint64_t map_offsets(const fft_view *view, const smooth_access *access) {
 static void set_phase(const fft_view *view, smooth_access *access) {
     uint64_t remainder = 1;
     for (int i = 0; i < 3 && view->period; i++) {
-        access->phase_step[i] = (uint32_t)((remainder << 32) / (uint64_t)view->period);
+        access->phase.step[i] = (uint32_t)((remainder << 32) / (uint64_t)view->period);
         remainder = (remainder << 32) % (uint64_t)view->period;
     }
-    access->phase_sign = view->period ? (float)view->sign : 0;
+    access->phase.sign = view->period ? (float)view->sign : 0;
 }
 
 // Opening a row is dear, so few threads share one, as long as they fill sectors and none is idle.
@@ -171,7 +171,7 @@ static void plan_direct(const smooth_nest *nest, fft_io io, smooth_arguments *ar
                      access->straight_starts && !transform->x[0] &&
                      (access->joined || numbers == 1) &&
                      access->point_step == numbers * FFT_FORMAT_BYTES(access->format) &&
-                     access->phase_sign == 0 && access->conjugation > 0;
+                     access->phase.sign == 0 && access->conjugation > 0;
     for (int i = 0; i < nest->loop_count && map->window; i++)
         access->direct &= !args->loops[i].step[io].x[0];
     access->direct_hop = transform->origin;

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "fft/kernels/pow2/bind.h"
 #include "fft/kernels/smooth/scales.h"
 #include "fft/kernels/smooth/shorten.h"
 #include "fft/kernels/smooth/tile/matrix.h"
@@ -40,7 +39,7 @@ static void finish_end(const smooth_access_rules *rules, const smooth_call *call
         access->path = offsets % 4 ? SMOOTH_BY_HALVES : SMOOTH_BY_WORDS;
     }
     if (call->inverse && rules->follows_direction)
-        access->phase_sign = -access->phase_sign;
+        access->phase.sign = -access->phase.sign;
     if (call->inverse && rules->conjugates_in_inverse)
         access->conjugation = -access->conjugation;
 }

@@ -3,7 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "fft/kernels/pow2/bind.h"
 #include "fft/kernels/registers/lower.h"
 #include "fft/kernels/smooth/choice.h"
 #include "fft/kernels/smooth/tile/columns.h"

@@ -1,6 +1,5 @@
 #include "fft/kernels/smooth/shorten.h"
 
-#include "fft/kernels/pow2/bind.h"
 #include "runtime/sizes.h"
 
 // Blocks that sum power each take fewer tiles, so that about as many blocks share the work.

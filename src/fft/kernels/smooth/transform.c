@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "fft/kernels/copy/arguments.h"
 #include "fft/kernels/smooth/bind.h"
 #include "runtime/code.h"
 #include "runtime/setup.h"

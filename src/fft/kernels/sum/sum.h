@@ -4,6 +4,7 @@
 #define FFT_KERNELS_SUM_SUM_H
 
 #include "fft/kernels/io/formats.h"
+#include "fft/kernels/sum/arguments.h"
 
 // Adds every `lanes`th row that covers the position, from the `lane`th last one down.
 TC_DEVICE fft_complex sum_gather(const sum_arguments *sum, const float *rows, int64_t position,
@@ -39,10 +40,13 @@ TC_DEVICE void sum_run(const sum_arguments *sum) {
     if (index < sum->length)
         total = sum_gather(sum, rows, index - sum->first, lane, lanes, &envelope);
     if (lanes > 1) { // only for power, which is real and has no envelope
-        smooth_set_shared_word(4 * tc_thread(), tc_bits_of(total.re));
+        uint32_t word = tc_bits_of(total.re);
+        tc_shared_store(4 * tc_thread(), &word, 1);
         tc_block_sync();
-        for (uint32_t other = 1; other < lanes && lane == 0; other++)
-            total.re += tc_float_of(smooth_shared_word(4 * (tc_thread() + other * values)));
+        for (uint32_t other = 1; other < lanes && lane == 0; other++) {
+            tc_shared_load(&word, 4 * (tc_thread() + other * values), 1);
+            total.re += tc_float_of(word);
+        }
     }
     if (lane || index >= sum->length)
         return;

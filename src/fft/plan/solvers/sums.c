@@ -1,6 +1,5 @@
 #include "fft/plan/solvers/sums.h"
 
-#include "fft/kernels/pow2/bind.h"
 #include "fft/kernels/smooth/choice.h"
 
 enum { TILE_POINTS = 4096, MOST_WAVES = 8, LARGEST_SHARE = 1 << 30, MANY_ROWS = 32, LANES = 32 };

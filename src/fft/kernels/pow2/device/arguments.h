@@ -5,14 +5,11 @@
 
 #include <stdint.h>
 
+#include "fft/kernels/common/divider.h"
+#include "fft/kernels/common/real.h"
 #include "fft/kernels/pow2/device/shape.h"
 
 enum { POW2_MAX_LOOPS = 8, POW2_MAX_ROUNDINGS = 6, POW2_MAX_SLOTS = 256 };
-
-// Division of numbers below 2^31 by a multiplication.
-typedef struct {
-    uint32_t divisor, multiplier, shift;
-} fft_divider;
 
 // Strides in the input, in the output, and in the dense index of a transform's points.
 enum { POW2_INDEX = FFT_IO, POW2_STRIDES };
@@ -27,10 +24,6 @@ typedef enum {
     POW2_BY_HALVES,       // any at all
     POW2_BY_PREPROCESSING // each point from two of a half spectrum's, which it finds by its index
 } pow2_path;
-
-// A real transform of 2M points is a complex one of M, with its half spectrum folded into M points
-// before, or unfolded from them after. A tile that holds whole transforms does that itself.
-typedef enum { FFT_NO_REAL_STEP, FFT_PREPROCESS, FFT_POSTPROCESS } fft_real_step;
 
 // The complex side of a real transform, fastest axis first.
 typedef struct {

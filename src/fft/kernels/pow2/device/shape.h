@@ -4,6 +4,8 @@
 
 #include <stdbool.h>
 
+#include "fft/problem/format.h"
+
 // A tile is transformed along its inner and outer dimensions; the side holds independent
 // transforms. The outer one may be only a digit of a longer axis, which later passes finish.
 typedef enum { POW2_INNER, POW2_OUTER, POW2_BATCH, POW2_DIMENSIONS } pow2_dimension;
@@ -14,8 +16,6 @@ typedef enum {
     POW2_COLUMNS,  // [outer][inner][side]
     POW2_TRANSPOSE // [outer][side][inner] in, [side][outer][inner] out
 } pow2_pattern;
-
-typedef enum { FFT_INPUT, FFT_OUTPUT, FFT_IO } fft_io;
 
 typedef struct {
     pow2_pattern pattern;

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "device/primitives.h"
+#include "fft/kernels/common/arithmetic.h"
 #include "fft/kernels/pow2/device/arguments.h"
 
 typedef struct {
@@ -15,10 +15,6 @@ typedef struct {
     uint32_t index;           // of its first point, for POW2_BY_PREPROCESSING
     uint32_t first_transform; // where the side wraps
 } pow2_tile;
-
-TC_DEVICE uint32_t fft_divide(uint32_t number, const fft_divider *by) {
-    return (uint32_t)((uint64_t)number * by->multiplier >> 31) >> by->shift;
-}
 
 // Takes the steps of one loop out of the tile's number, and returns how many they are.
 TC_DEVICE uint32_t pow2_advance(const pow2_arguments *pass, uint32_t level, uint32_t *number,

@@ -3,8 +3,10 @@
 #ifndef FFT_KERNELS_SMOOTH_DEVICE_ARGUMENTS_H
 #define FFT_KERNELS_SMOOTH_DEVICE_ARGUMENTS_H
 
-#include "fft/kernels/pow2/device/arguments.h"
-#include "fft/problem/format.h"
+#include "fft/kernels/common/amax.h"
+#include "fft/kernels/common/divider.h"
+#include "fft/kernels/common/real.h"
+#include "fft/kernels/io/map.h"
 
 enum {
     SMOOTH_MAX_RADIX = 32,
@@ -73,29 +75,6 @@ typedef struct {
     int32_t u, v; // their product gives the phase
 } smooth_cursor;
 
-typedef enum { FFT_ZEROS, FFT_REFLECT, FFT_WRAP } fft_edges;
-
-// How the coordinates of one axis find their values. A coordinate in [0, length) is shifted, and
-// counted from `start`. If that is below `count`, it indexes the window, and lies that far from the
-// origin. Positions outside [0, extent) follow `edges`.
-typedef struct {
-    int64_t stride; // bytes
-    int64_t origin, extent;
-    int32_t length, shift, start, count;
-    uint32_t window; // table, or FFT_WINDOW_OF_CALL
-    fft_edges edges;
-    // On loading a half spectrum, the length of the axis' transform; or 0. DC and Nyquist of the
-    // halved axis are its edges. Only the Hermitian part of a value there counts.
-    int32_t real_length;
-    uint32_t halved;
-    const float *weights; // the window's address, which a call fills in
-} fft_map;
-
-enum { FFT_WINDOW_OF_CALL = 1 };
-
-// What a point is in memory: one complex value, one real value, or two real values.
-typedef enum { FFT_COMPLEX, FFT_REAL, FFT_PAIRS } fft_packing;
-
 // An end of FP16 points that is two nested strides moves without conversion, by the fastest of the
 // first three paths that its pointer allows.
 typedef enum { SMOOTH_BY_VECTORS, SMOOTH_BY_WORDS, SMOOTH_BY_HALVES, SMOOTH_BY_MAPS } smooth_path;
@@ -145,8 +124,7 @@ typedef struct {
     smooth_dimension dimensions[SMOOTH_MAX_DIMENSIONS];
     uint32_t map_count;
     fft_map maps[SMOOTH_MAX_MAPS];
-    float phase_sign;       // 0 for no phase
-    uint32_t phase_step[3]; // the turn for u * v = 1, in 96 bits, highest first
+    fft_phase phase;
 } smooth_access;
 
 // One level of the nest of loops that leads from tile to tile.
@@ -162,8 +140,6 @@ typedef enum {
     SMOOTH_AMAX_OF_MEMORY, // it reads the input twice
     SMOOTH_AMAX_OF_TILE    // the input is FP16, and a stage applies the power
 } smooth_amax_source;
-
-enum { FFT_UNIT_AMAX = 141 << 23 }; // 2^14, for which that power is 1
 
 // Complex halves to multiply part of each side by, as they lie in the tile.
 typedef struct {
@@ -216,35 +192,5 @@ typedef struct {
     smooth_loop loops[SMOOTH_MAX_LOOPS];
     smooth_access access[FFT_IO];
 } smooth_arguments;
-
-// The kernel that finds a window's largest magnitude, in one block.
-enum { COPY_WINDOW_THREADS = 512, COPY_WINDOW_SHARED_BYTES = 4 };
-
-typedef struct {
-    const float *window;
-    float *amax;
-    uint32_t length;
-} copy_window_arguments;
-
-// The kernel that adds rows of FP32 values, each `hop` further along the output than the last.
-enum { SUM_THREADS = 256, SUM_SHARED_BYTES = 4 * SUM_THREADS };
-
-typedef struct {
-    const float *in; // [signal][row][value][part]
-    uint8_t *out;
-    const float *window; // NULL for ones
-    uint32_t *overflow_flag;
-    int64_t rows, hop;
-    int64_t first; // where the first row starts in the output
-    int64_t length;
-    int64_t stride, imaginary; // bytes
-    int64_t batch_stride[3];
-    fft_divider batch[3]; // fastest first
-    fft_divider blocks;   // for each signal
-    uint32_t width, parts;
-    uint32_t value_bits; // log2 of the values in a block; its threads share their rows
-    uint32_t divides;
-    fft_format format;
-} sum_arguments;
 
 #endif

@@ -187,8 +187,8 @@ TC_DEVICE void smooth_copy_twiddled(const smooth_arguments *pass, const smooth_t
         uint32_t along;
         uint8_t *to = smooth_address(access, &extent, way, index, &along);
         const int32_t u = tile->at.u + (int32_t)smooth_quotient(4 * index, &access->run);
-        fft_complex twiddle = smooth_phase_of(access, u, tile->at.v + (int32_t)along);
-        const fft_complex step = smooth_phase_of(access, u, 1);
+        fft_complex twiddle = fft_phase_at(&access->phase, u, tile->at.v + (int32_t)along);
+        const fft_complex step = fft_phase_at(&access->phase, u, 1);
         uint32_t words[4];
         tc_shared_load(words, (places[0] & 0xffffU) << 2, 4);
         TC_UNROLL

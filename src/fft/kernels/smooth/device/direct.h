@@ -3,7 +3,6 @@
 #ifndef FFT_KERNELS_SMOOTH_DEVICE_DIRECT_H
 #define FFT_KERNELS_SMOOTH_DEVICE_DIRECT_H
 
-#include "fft/kernels/io/formats.h"
 #include "fft/kernels/smooth/device/prefetch.h"
 #include "fft/kernels/smooth/device/sweeps.h"
 

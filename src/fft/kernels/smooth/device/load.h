@@ -2,7 +2,6 @@
 #ifndef FFT_KERNELS_SMOOTH_DEVICE_LOAD_H
 #define FFT_KERNELS_SMOOTH_DEVICE_LOAD_H
 
-#include "fft/kernels/io/formats.h"
 #include "fft/kernels/smooth/device/rows.h"
 
 // `bytes`, of a number, is a constant.

@@ -20,7 +20,7 @@ TC_DEVICE void smooth_finish_plain(const smooth_arguments *pass) {
         smooth_real_step(pass, true);
     smooth_tile tile = smooth_locate(pass, FFT_OUTPUT, 0);
     tc_block_sync();
-    if (pass->access[FFT_OUTPUT].phase_sign != 0)
+    if (pass->access[FFT_OUTPUT].phase.sign != 0)
         smooth_copy_twiddled(pass, &tile);
     else
         smooth_copy(pass, &tile, FFT_OUTPUT);

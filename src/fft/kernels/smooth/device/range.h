@@ -15,25 +15,6 @@ TC_DEVICE float smooth_scale_float(const smooth_arguments *pass, uint32_t transf
     return tc_float_of(smooth_shared_word(smooth_scale_word(pass, transform, which)));
 }
 
-TC_DEVICE int32_t fft_clamped(int32_t value, int32_t limit) {
-    return value > limit ? limit : value < -limit ? -limit : value;
-}
-
-TC_DEVICE float fft_power_of_two(int32_t exponent) {
-    return tc_float_of((uint32_t)(exponent + 127) << 23);
-}
-
-typedef struct {
-    float first, second;
-} fft_factors;
-
-// Past 2^252 either way, every result is infinite or zero.
-TC_DEVICE fft_factors fft_split_power(int32_t exponent) {
-    int32_t clamped = fft_clamped(exponent, 252);
-    fft_factors factors = {fft_power_of_two(clamped / 2), fft_power_of_two(clamped - clamped / 2)};
-    return factors;
-}
-
 // The pass's whole factor on a result that has yet to gain the exponent `more`.
 TC_DEVICE float smooth_clamped_gain(const smooth_arguments *pass, int32_t more) {
     return pass->gain * fft_power_of_two(fft_clamped(pass->exponent + more, 110));
@@ -42,8 +23,7 @@ TC_DEVICE float smooth_clamped_gain(const smooth_arguments *pass, int32_t more) 
 // The exponent that brings a peak into [2^14, 2^15).
 TC_DEVICE int32_t smooth_exponent(const smooth_arguments *pass, uint32_t transform,
                                   uint32_t which) {
-    return (FFT_UNIT_AMAX >> 23) -
-           (int32_t)(smooth_shared_word(smooth_scale_word(pass, transform, which)) >> 23);
+    return fft_exponent_for(smooth_shared_word(smooth_scale_word(pass, transform, which)));
 }
 
 // FP16 in the tile is lifted by the last forward stage. A peak below a quarter would lose digits

@@ -4,37 +4,6 @@
 
 #include "fft/kernels/smooth/device/range.h"
 
-// One value along one map.
-typedef struct {
-    int64_t address;
-    float weight;
-    bool exists;
-    bool is_edge; // DC or Nyquist, or on a map that does not tell
-} fft_element;
-
-TC_DEVICE float fft_window(const fft_map *map, int32_t index) {
-    return tc_float_of(fft_read(map->weights + (uint32_t)index, 4));
-}
-
-TC_DEVICE fft_element fft_find(const fft_map *map, int32_t x, int64_t origin) {
-    fft_element value = {0, 1, (uint32_t)x < (uint32_t)map->length, false};
-    value.is_edge = !map->real_length || x == 0 || 2 * x == map->real_length;
-    x += map->shift;
-    x -= (x >= map->length ? map->length : 0) + map->start;
-    int64_t position = origin + map->origin + x;
-    if (map->edges != FFT_ZEROS && (uint64_t)position >= (uint64_t)map->extent) {
-        int64_t reflected = position < 0 ? -position : 2 * (map->extent - 1) - position;
-        int64_t wrapped = position < 0 ? position + map->extent : position - map->extent;
-        position = map->edges == FFT_REFLECT ? reflected : wrapped;
-    }
-    value.exists = value.exists && (uint32_t)x < (uint32_t)map->count &&
-                   (uint64_t)position < (uint64_t)map->extent;
-    value.address = value.exists ? position * map->stride : 0;
-    if (map->window && value.exists)
-        value.weight = fft_window(map, x);
-    return value;
-}
-
 // A row, as one of the threads that share it sees it.
 typedef struct {
     uint8_t *data; // but for the first map
@@ -47,11 +16,6 @@ typedef struct {
     bool is_edge;    // on all of the other maps
     bool is_on_edge; // one of them is halved, and at its edge
 } smooth_row;
-
-// The negative frequency, on an axis that a half spectrum has whole.
-TC_DEVICE int32_t fft_mirrored(const fft_map *map, int32_t x) {
-    return !map->halved && x > 0 && x < map->real_length ? map->real_length - x : x;
-}
 
 // Or, if `mirrored`, its mirror image on the other maps.
 TC_DEVICE smooth_row smooth_open_image(const smooth_access *access, const smooth_tile *tile,
@@ -156,10 +120,10 @@ TC_DEVICE int32_t smooth_edge_point(const smooth_segment *segment, int32_t count
 // A point of a row, times its chirp or twiddle if it has one.
 TC_DEVICE fft_complex smooth_with_phase(const smooth_access *access, const smooth_row *row,
                                         int32_t point, fft_complex value) {
-    if (access->phase_sign == 0)
+    if (access->phase.sign == 0)
         return value;
-    return fft_product(value, smooth_phase_of(access, row->u + point * access->run_u,
-                                              row->v + point * access->run_v));
+    return fft_product(value, fft_phase_at(&access->phase, row->u + point * access->run_u,
+                                           row->v + point * access->run_v));
 }
 
 // A thread's batch: points of a span that lie as far apart as there are threads to the row.

@@ -2,7 +2,6 @@
 #ifndef FFT_KERNELS_SMOOTH_DEVICE_STORE_H
 #define FFT_KERNELS_SMOOTH_DEVICE_STORE_H
 
-#include "fft/kernels/io/formats.h"
 #include "fft/kernels/smooth/device/rows.h"
 
 // The factors come last, since a part that is not stored may overflow.

@@ -4,20 +4,13 @@
 
 #include <stdbool.h>
 
-#include "device/format_primitives.h"
-#include "fft/kernels/common/arithmetic.h"
-#include "fft/kernels/pow2/device/tiles.h"
+#include "fft/kernels/common/exponent.h"
+#include "fft/kernels/io/elements.h"
 #include "fft/kernels/smooth/device/arguments.h"
 
 // The multiplier is rounded down, so that a divisor of 1 has one too.
 TC_DEVICE uint32_t smooth_quotient(uint32_t number, const smooth_divider *by) {
     return (uint32_t)((uint64_t)(number + 1) * by->multiplier >> 32);
-}
-
-TC_DEVICE uint32_t fft_read(const void *from, int bytes) {
-    uint32_t word;
-    tc_global_read(&word, from, bytes);
-    return word;
 }
 
 TC_DEVICE uint32_t smooth_shared_word(uint32_t offset) {
@@ -42,22 +35,6 @@ TC_DEVICE uint32_t smooth_even_place(const smooth_access *access, uint32_t point
     for (int i = 0; i < gaps; i++)
         offset += smooth_quotient(point, &access->gap_periods[i]) * access->gap_bytes[i];
     return offset;
-}
-
-// The chirp or twiddle for two factors. A turn wraps exactly, so their product may be of any size.
-TC_DEVICE fft_complex smooth_phase_of(const smooth_access *access, int32_t u, int32_t v) {
-    uint64_t product = (uint64_t)((int64_t)u * v);
-    uint32_t low = (uint32_t)product;
-    uint32_t high = (uint32_t)(product >> 32);
-    const uint32_t *phases = access->phase_step;
-    uint32_t phase = low * phases[0] + high * phases[1] +
-                     (uint32_t)((uint64_t)low * phases[1] >> 32) +
-                     (uint32_t)((uint64_t)high * phases[2] >> 32);
-    return fft_root(phase, access->phase_sign);
-}
-
-TC_DEVICE float fft_power(fft_complex value) {
-    return value.re * value.re + value.im * value.im;
 }
 
 TC_DEVICE void smooth_advance(smooth_cursor *cursor, const smooth_cursor *step, uint32_t steps) {

@@ -3,7 +3,7 @@
 #include "runtime/half.h"
 
 // In 2048ths: for each radix, the gain above a half that leaves the least rounding error.
-static const uint16_t gains[SMOOTH_MAX_RADIX] = {
+static const uint16_t gains[FFT_MAX_RADIX] = {
     2048, 2048, 1560, 2048, 1042, 1560, 1838, 1970, 2038, 1042, 1185, 1560, 1615, 1838, 2001, 1905,
     1882, 2038, 1461, 1042, 1798, 1185, 1944, 1381, 1922, 1615, 1775, 1838, 2026, 2001, 1936, 1142};
 
@@ -26,7 +26,7 @@ uint32_t smooth_matrix_word(fft_host_root root, double gain, bool imaginary) {
 }
 
 static void fill(uint32_t *words, uint32_t radix, int sign) {
-    uint32_t parts[SMOOTH_MAX_RADIX][2];
+    uint32_t parts[FFT_MAX_RADIX][2];
     for (uint32_t power = 0; power < radix; power++) {
         fft_host_root root = fft_host_root_of(sign * (int64_t)power, radix);
         for (int part = 0; part < 2; part++)
