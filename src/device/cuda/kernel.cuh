@@ -1,0 +1,70 @@
+// How a kernel is defined, and where a thread is in its launch.
+#ifndef TC_DEVICE_CUDA_KERNEL_CUH
+#define TC_DEVICE_CUDA_KERNEL_CUH
+
+#include <stdint.h>
+
+#define TC_DEVICE static __device__ __forceinline__
+#define TC_TABLE static __device__ const __align__(16)
+#define TC_UNROLL _Pragma("unroll")
+#define TC_ROLLED _Pragma("unroll 1")
+
+// Whether this is the architecture that registers were counted for. Others need a few more.
+#define TC_IS_TUNED (__CUDA_ARCH__ == 900)
+
+// From sm_90 on a launch may start before the one ahead of it has ended, which hides the cost of
+// launching. It waits here for that one's results. It lets the next start in its turn only if that
+// is ours too: a stranger's kernel, such as CUB's, may start early and not wait.
+TC_DEVICE void tc_await_earlier_launches(bool is_followed) {
+#if __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.wait;" ::: "memory");
+    if (is_followed)
+        asm volatile("griddepcontrol.launch_dependents;" ::: "memory");
+#endif
+}
+
+// The threads that a multiprocessor holds.
+#if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ / 100 == 9 || __CUDA_ARCH__ / 100 == 10
+#define TC_RESIDENT_THREADS 2048
+#else
+#define TC_RESIDENT_THREADS 1536
+#endif
+#define TC_FITTING_BLOCKS(threads, blocks) \
+    ((threads) * (blocks) <= TC_RESIDENT_THREADS ? (blocks) : TC_RESIDENT_THREADS / (threads))
+
+// Defines the kernel `name`, which runs `body(const arguments_type *)` in every thread, with few
+// enough registers for `blocks` blocks to share a multiprocessor.
+#define TC_KERNEL(name, body, arguments_type, threads, blocks)                                \
+    extern "C" __global__ void __launch_bounds__(threads, TC_FITTING_BLOCKS(threads, blocks)) \
+        name(const __grid_constant__ arguments_type arguments, uint32_t is_followed) {        \
+        tc_await_earlier_launches(is_followed);                                               \
+        body(&arguments);                                                                     \
+    }
+
+// Ends the launch with an error, which the context does not survive.
+TC_DEVICE void tc_trap(void) {
+    __trap();
+}
+
+// ---- Where am I
+
+TC_DEVICE uint32_t tc_thread(void) {
+    return threadIdx.x;
+}
+
+// A cluster is a run of consecutive blocks, so a block's rank is its number modulo their count.
+TC_DEVICE uint32_t tc_block(void) {
+    return blockIdx.x;
+}
+
+TC_DEVICE uint32_t tc_block_count(void) {
+    return gridDim.x;
+}
+
+// The warp's number in its block. Unlike a quotient of tc_thread, the compiler knows that the lanes
+// agree on it, and so on any branch that depends on it. All 32 call it together.
+TC_DEVICE uint32_t tc_warp(void) {
+    return __shfl_sync(0xffffffffU, threadIdx.x / 32, 0);
+}
+
+#endif

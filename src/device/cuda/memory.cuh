@@ -1,0 +1,237 @@
+// Accesses to shared and global memory. A word is 32 bits, and an access to n words must be aligned
+// to 4n bytes. Shared memory is addressed by byte offset, and is undefined when a block starts.
+#ifndef TC_DEVICE_CUDA_MEMORY_CUH
+#define TC_DEVICE_CUDA_MEMORY_CUH
+
+#include "device/cuda/kernel.cuh"
+
+// ---- Shared memory
+
+TC_DEVICE uint32_t tc_shared_address(uint32_t offset) {
+    extern __shared__ __align__(128) unsigned char tc_shared_memory[];
+    return (uint32_t)__cvta_generic_to_shared(tc_shared_memory) + offset;
+}
+
+// `count` is a constant: 1, 2 or 4.
+TC_DEVICE void tc_shared_load(uint32_t *words, uint32_t offset, int count) {
+    uint32_t at = tc_shared_address(offset);
+    if (count == 4)
+        asm volatile("ld.shared.v4.b32 {%0,%1,%2,%3}, [%4];"
+                     : "=r"(words[0]), "=r"(words[1]), "=r"(words[2]), "=r"(words[3])
+                     : "r"(at)
+                     : "memory");
+    else if (count == 2)
+        asm volatile("ld.shared.v2.b32 {%0,%1}, [%2];"
+                     : "=r"(words[0]), "=r"(words[1])
+                     : "r"(at)
+                     : "memory");
+    else
+        asm volatile("ld.shared.b32 %0, [%1];" : "=r"(words[0]) : "r"(at) : "memory");
+}
+
+// Stores are explicit vectors, because nvcc may split a plain uint4 store into four.
+#define TC_STORE_WORDS(instruction, constraint, at, words, count)                                \
+    do {                                                                                         \
+        if ((count) == 4)                                                                        \
+            asm volatile(instruction ".v4.b32 [%0], {%1,%2,%3,%4};" ::constraint(at),            \
+                         "r"((words)[0]), "r"((words)[1]), "r"((words)[2]), "r"((words)[3])      \
+                         : "memory");                                                            \
+        else if ((count) == 2)                                                                   \
+            asm volatile(instruction ".v2.b32 [%0], {%1,%2};" ::constraint(at), "r"((words)[0]), \
+                         "r"((words)[1])                                                         \
+                         : "memory");                                                            \
+        else                                                                                     \
+            asm volatile(instruction ".b32 [%0], %1;" ::constraint(at), "r"((words)[0])          \
+                         : "memory");                                                            \
+    } while (0)
+
+TC_DEVICE void tc_shared_store(uint32_t offset, const uint32_t *words, int count) {
+    TC_STORE_WORDS("st.shared", "r", tc_shared_address(offset), words, count);
+}
+
+// Raises a word of shared memory to `value`, atomically.
+TC_DEVICE void tc_shared_atomic_max(uint32_t offset, uint32_t value) {
+    asm volatile("red.shared.max.u32 [%0], %1;" ::"r"(tc_shared_address(offset)), "r"(value)
+                 : "memory");
+}
+
+// ---- Global memory
+
+// Four words of a TC_TABLE.
+TC_DEVICE void tc_table_load(uint32_t words[4], const uint32_t *from) {
+    asm volatile("ld.global.nc.v4.b32 {%0,%1,%2,%3}, [%4];"
+                 : "=r"(words[0]), "=r"(words[1]), "=r"(words[2]), "=r"(words[3])
+                 : "l"(from));
+}
+
+// Four words, aligned to 16 bytes.
+TC_DEVICE void tc_global_load_vector(uint32_t words[4], const void *from) {
+    asm volatile("ld.global.v4.b32 {%0,%1,%2,%3}, [%4];"
+                 : "=r"(words[0]), "=r"(words[1]), "=r"(words[2]), "=r"(words[3])
+                 : "l"(from));
+}
+
+TC_DEVICE uint32_t tc_global_load(const void *from) {
+    uint32_t word;
+    asm volatile("ld.global.b32 %0, [%1];" : "=r"(word) : "l"(from) : "memory");
+    return word;
+}
+
+TC_DEVICE uint64_t tc_global_load_long(const uint64_t *from) {
+    uint64_t value;
+    asm volatile("ld.global.b64 %0, [%1];" : "=l"(value) : "l"(from) : "memory");
+    return value;
+}
+
+// These two move 16 bits, the low ones of a word.
+TC_DEVICE uint32_t tc_global_load_half(const void *from) {
+    uint32_t half;
+    asm volatile("ld.global.u16 %0, [%1];" : "=r"(half) : "l"(from) : "memory");
+    return half;
+}
+
+TC_DEVICE void tc_global_store_half(void *to, uint32_t half) {
+    asm volatile("st.global.cg.u16 [%0], %1;" ::"l"(to), "r"(half) : "memory");
+}
+
+TC_DEVICE void tc_global_store(void *to, const uint32_t *words, int count) {
+    TC_STORE_WORDS("st.global.cg", "l", to, words, count);
+}
+
+// The same for data that is not needed again soon: L2 lets go of it first.
+TC_DEVICE void tc_global_store_streaming(void *to, const uint32_t *words, int count) {
+    TC_STORE_WORDS("st.global.cs", "l", to, words, count);
+}
+
+// `bytes` is a constant: 1, 2, 4, 8 or 16. Less than a word fills one up with zeros.
+TC_DEVICE void tc_global_read(uint32_t *words, const void *from, int bytes) {
+    if (bytes == 16)
+        asm volatile("ld.global.v4.b32 {%0,%1,%2,%3}, [%4];"
+                     : "=r"(words[0]), "=r"(words[1]), "=r"(words[2]), "=r"(words[3])
+                     : "l"(from)
+                     : "memory");
+    else if (bytes == 8)
+        asm volatile("ld.global.v2.b32 {%0,%1}, [%2];"
+                     : "=r"(words[0]), "=r"(words[1])
+                     : "l"(from)
+                     : "memory");
+    else if (bytes == 1)
+        asm volatile("ld.global.u8 %0, [%1];" : "=r"(words[0]) : "l"(from) : "memory");
+    else
+        words[0] = bytes == 4 ? tc_global_load(from) : tc_global_load_half(from);
+}
+
+// These two are atomic, and order no other access.
+TC_DEVICE void tc_global_atomic_max(uint32_t *most, uint32_t value) {
+    atomicMax(most, value);
+}
+
+TC_DEVICE void tc_global_atomic_add(uint64_t *total, uint64_t value) {
+    atomicAdd((unsigned long long *)total, (unsigned long long)value);
+}
+
+// ---- Asynchronous copies and prefetches
+
+// Starts a copy of 1 or 4 words to shared memory. It may land at any time up to this thread's
+// next tc_cp_async_wait; other threads need a barrier after that.
+TC_DEVICE void tc_cp_async(uint32_t offset, const void *from, int count) {
+    uint32_t at = tc_shared_address(offset);
+    if (count == 4)
+        asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(at), "l"(from) : "memory");
+    else
+        asm volatile("cp.async.ca.shared.global [%0], [%1], 4;" ::"r"(at), "l"(from) : "memory");
+}
+
+TC_DEVICE void tc_cp_async_wait(void) {
+    asm volatile("cp.async.wait_all;" ::: "memory");
+}
+
+// As tc_cp_async, but unless `present` the words are zeros and `from` is not read.
+TC_DEVICE void tc_cp_async_or_zero(uint32_t offset, const void *from, int count, bool present) {
+    uint32_t at = tc_shared_address(offset);
+    int bytes = present ? 4 * count : 0;
+    if (count == 4)
+        asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(at), "l"(from),
+                     "r"(bytes)
+                     : "memory");
+    else
+        asm volatile("cp.async.ca.shared.global [%0], [%1], 4, %2;" ::"r"(at), "l"(from), "r"(bytes)
+                     : "memory");
+}
+
+// Makes a batch of this thread's fetches since the last one. It may be empty. A thread that has
+// made any must call tc_cp_async_wait before it ends.
+TC_DEVICE void tc_cp_async_commit(void) {
+    asm volatile("cp.async.commit_group;" ::: "memory");
+}
+
+// Waits for all of this thread's batches but the latest `pending`, a constant.
+#define tc_cp_async_wait_group(pending) \
+    asm volatile("cp.async.wait_group %0;" ::"n"(pending) : "memory")
+
+// Asks L2 for the line. It is only a hint, so any address will do.
+TC_DEVICE void tc_prefetch_l2(const void *from) {
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(from));
+}
+
+// A hint to bring `bytes`, a multiple of 16, into L2. Only sm_90 and later take it.
+TC_DEVICE void tc_prefetch_l2_bulk(const void *from, uint32_t bytes) {
+#if __CUDA_ARCH__ >= 900
+    asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"((uint64_t)from & ~15ULL),
+                 "r"(bytes));
+#endif
+}
+
+// ---- Accesses that do nothing unless `wanted`. Under an `if`, the compiler would work each
+// address out afresh.
+
+#define TC_PREDICATED(operand, instruction) \
+    "{ .reg .pred p; setp.ne.b32 p, " operand ", 0; @p " instruction "; }"
+
+TC_DEVICE void tc_shared_load_if(bool wanted, uint32_t *word, uint32_t offset) {
+    asm volatile(TC_PREDICATED("%2", "ld.shared.b32 %0, [%1]")
+                 : "+r"(*word)
+                 : "r"(tc_shared_address(offset)), "r"((int)wanted)
+                 : "memory");
+}
+
+TC_DEVICE void tc_shared_store_if(bool wanted, uint32_t offset, uint32_t word) {
+    asm volatile(TC_PREDICATED("%2", "st.shared.b32 [%0], %1")::"r"(tc_shared_address(offset)),
+                 "r"(word), "r"((int)wanted)
+                 : "memory");
+}
+
+// Four words that are read once, so that L1 need not keep them; or zeros.
+TC_DEVICE void tc_global_stream_if(bool wanted, uint32_t words[4], const void *from) {
+    words[0] = words[1] = words[2] = words[3] = 0;
+    asm volatile(TC_PREDICATED("%5", "ld.global.L1::no_allocate.v4.b32 {%0,%1,%2,%3}, [%4]")
+                 : "+r"(words[0]), "+r"(words[1]), "+r"(words[2]), "+r"(words[3])
+                 : "l"(from), "r"((int)wanted)
+                 : "memory");
+}
+
+// ---- The shared memory of a cluster's other blocks
+
+#if __CUDA_ARCH__ >= 900
+
+// Stores to the shared memory of the block `rank`, which must have started and not ended.
+TC_DEVICE void tc_cluster_store(uint32_t rank, uint32_t offset, const uint32_t *words, int count) {
+    uint32_t base;
+    asm("mapa.shared::cluster.u32 %0, %1, %2;" : "=r"(base) : "r"(tc_shared_address(0)), "r"(rank));
+    TC_STORE_WORDS("st.shared::cluster", "r", base + offset, words, count);
+}
+
+// A word of that block's, which an arrival there and a wait here must have published.
+TC_DEVICE uint32_t tc_cluster_load(uint32_t rank, uint32_t offset) {
+    uint32_t at;
+    uint32_t word;
+    asm("mapa.shared::cluster.u32 %0, %1, %2;"
+        : "=r"(at)
+        : "r"(tc_shared_address(offset)), "r"(rank));
+    asm volatile("ld.shared::cluster.b32 %0, [%1];" : "=r"(word) : "r"(at) : "memory");
+    return word;
+}
+
+#endif
+
+#endif
