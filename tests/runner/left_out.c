@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "device/emulator/primitives.h"
+#include "device/primitives.h"
 #include "runtime/device.h"
 
 static void skip_test(const char *kernel) {

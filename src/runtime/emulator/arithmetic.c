@@ -1,7 +1,7 @@
 // The arithmetic that a thread does alone.
 #include <math.h>
 
-#include "device/emulator/format_primitives.h"
+#include "device/primitives.h"
 #include "runtime/half.h"
 
 uint32_t tc_pack(float low, float high) {

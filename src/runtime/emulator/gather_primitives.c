@@ -1,5 +1,5 @@
 // The gather primitives, built on the emulator's shuffles and fetches.
-#include "device/emulator/gather_primitives.h"
+#include "device/primitives.h"
 
 #include <string.h>
 

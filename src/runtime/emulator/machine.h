@@ -9,7 +9,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "device/emulator/primitives.h"
+#include "device/primitives.h"
 #include "runtime/device.h"
 #include "runtime/emulator/control.h"
 #include "runtime/emulator/fiber.h"

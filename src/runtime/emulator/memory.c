@@ -5,7 +5,7 @@
 // between then shows in the result.
 #include <string.h>
 
-#include "device/emulator/format_primitives.h"
+#include "device/primitives.h"
 #include "runtime/emulator/machine.h"
 
 // The sizes are constants so that the copies are inlined.

@@ -2,7 +2,7 @@
 #ifndef SPARSE_KERNELS_COMMON_H
 #define SPARSE_KERNELS_COMMON_H
 
-#include "device/gather_primitives.h"
+#include "device/primitives.h"
 #include "sparse/kernels/arguments.h"
 
 #define SPARSE_SIGN_BIT 0x80000000U

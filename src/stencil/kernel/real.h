@@ -7,7 +7,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-#include "device/vectors.h"
+#include "device/primitives.h"
 #include "stencil/kernel/arguments.h"
 
 #if REAL_BITS == 32

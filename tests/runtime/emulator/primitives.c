@@ -115,7 +115,7 @@ TEST(sine_comes_before_cosine) {
     }
 }
 
-// An element of a, or of b transposed, by the layout in cuda/primitives.cuh.
+// An element of a, or of b transposed, by the layout in device/cuda/mma.cuh.
 static double operand(bool bf16, const uint32_t *warp, bool is_b, uint32_t outer, uint32_t k) {
     uint32_t lane = outer % 8 * 4 + k % 8 / 2;
     uint32_t word = is_b ? 4 + outer / 8 * 2 + k / 8 : k / 8 * 2 + outer / 8;

@@ -2,7 +2,7 @@
 #include <stddef.h>
 #include <string.h>
 
-#include "device/format_primitives.h"
+#include "device/primitives.h"
 #include "tests/runtime/kernels/arguments.h"
 
 TC_TABLE uint32_t primes[8] = {2, 3, 5, 7, 11, 13, 17, 19};
@@ -163,7 +163,7 @@ TC_DEVICE void compute_in_bf16(uint32_t *words) {
     }
 }
 
-// The primitives of format_primitives.h, on halves that stay finite.
+// The primitives for formats and tables, on halves that stay finite.
 TC_DEVICE void use_formats(uint32_t *out, const uint32_t *in) {
     const bool wanted = tc_thread() % 3 != 0;
     const uint32_t own = slot(tc_thread(), 0);

@@ -2,7 +2,7 @@
 #ifndef FFT_KERNELS_COMMON_EXPONENT_H
 #define FFT_KERNELS_COMMON_EXPONENT_H
 
-#include "device/format_primitives.h"
+#include "device/primitives.h"
 #include "fft/kernels/common/amax.h"
 
 // The exponent for the amax with these bits.

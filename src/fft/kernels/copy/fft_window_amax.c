@@ -1,7 +1,7 @@
 // Finds the largest magnitude in a window that a call brings.
 #include <math.h>
 
-#include "device/format_primitives.h"
+#include "device/primitives.h"
 #include "fft/kernels/copy/arguments.h"
 
 TC_DEVICE void find_amax(const copy_window_arguments *amax_source) {

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "device/format_primitives.h"
+#include "device/primitives.h"
 #include "fft/kernels/common/arithmetic.h"
 #include "fft/problem/format.h"
 

@@ -3,7 +3,7 @@
 #ifndef FFT_KERNELS_REGISTERS_DEVICE_FILTER_H
 #define FFT_KERNELS_REGISTERS_DEVICE_FILTER_H
 
-#include "device/gather_primitives.h"
+#include "device/primitives.h"
 #include "fft/kernels/registers/device/inner_stages.h"
 
 TC_DEVICE void reg_fragment_amax(reg_shape shape, const reg_fragment *x, uint32_t largest[4]) {
