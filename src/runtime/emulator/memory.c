@@ -172,10 +172,26 @@ void tc_emu_global_store_half(void *to, uint32_t half, int line) {
     memcpy(to, &(uint16_t){(uint16_t)half}, sizeof(uint16_t));
 }
 
+uint64_t tc_emu_global_load_long(const uint64_t *from, int line) {
+    if ((uintptr_t)from % sizeof *from)
+        EMU_FAULT(tc_emu_running, line, "misaligned global access: 8 bytes at %p", (void *)from);
+    uint64_t low = tc_emu_global_load(from, line);
+    return low | (uint64_t)tc_emu_global_load((const uint32_t *)from + 1, line) << 32;
+}
+
 void tc_emu_global_store(void *to, const uint32_t *words, int count, int line) {
     emu_thread *thread = tc_emu_running;
     thread->launch->counters->global_bytes_stored += check_global(thread, to, count, line);
     copy_words(to, words, count);
+}
+
+// A launch's threads take turns on one host thread, so these two are atomic as they stand.
+void tc_global_atomic_max(uint32_t *most, uint32_t value) {
+    *most = value > *most ? value : *most;
+}
+
+void tc_global_atomic_add(uint64_t *total, uint64_t value) {
+    *total += value;
 }
 
 void tc_emu_cp_async(uint32_t offset, const void *from, int count, int line) {
@@ -199,6 +215,32 @@ void tc_emu_prefetch(const void *from, uint32_t bytes, int line) {
 
 void tc_cp_async_wait(void) {
     tc_emu_land(&tc_emu_running->fetches);
+}
+
+void tc_emu_cp_async_or_zero(uint32_t offset, const void *from, int count, bool present, int line) {
+    static const _Alignas(16) uint32_t zeros[4];
+    tc_emu_cp_async(offset, present ? from : zeros, count, line);
+}
+
+// A transfer of no words ends a batch.
+void tc_emu_cp_async_commit(int line) {
+    emu_transfers *fetches = &tc_emu_running->fetches;
+    if (fetches->count == fetches->capacity)
+        fetches->items =
+            tc_emu_grow(tc_emu_running, fetches->items, &fetches->capacity, sizeof *fetches->items);
+    fetches->items[fetches->count++] = (emu_transfer){.line = line};
+}
+
+void tc_cp_async_wait_group(int pending) {
+    emu_transfers *fetches = &tc_emu_running->fetches;
+    size_t due = fetches->count;
+    while (due > 0 && (fetches->items[due - 1].count > 0 || pending-- > 0))
+        due--;
+    if (due == 0)
+        return;
+    tc_emu_land(&(emu_transfers){.items = fetches->items, .count = due});
+    fetches->count -= due;
+    memmove(fetches->items, fetches->items + due, fetches->count * sizeof *fetches->items);
 }
 
 // ---- Counters

@@ -94,6 +94,47 @@ uint32_t tc_emu_shuffle(uint32_t value, uint32_t lanes, int line) {
     return thread->warp->shuffled[(thread->index ^ lanes) % EMU_LANES];
 }
 
+// Every lane's `value`, good until this thread next stops.
+static const uint32_t *share(uint32_t value, int line) {
+    (void)tc_emu_shuffle(value, 0, line);
+    return tc_emu_running->warp->shuffled;
+}
+
+uint32_t tc_emu_value_of_lane(uint32_t value, uint32_t lane, int line) {
+    return share(value, line)[lane % EMU_LANES];
+}
+
+uint32_t tc_emu_warp_or(uint32_t value, int line) {
+    const uint32_t *values = share(value, line);
+    for (int lane = 0; lane < EMU_LANES; lane++)
+        value |= values[lane];
+    return value;
+}
+
+uint32_t tc_emu_warp_max(uint32_t value, int line) {
+    const uint32_t *values = share(value, line);
+    for (int lane = 0; lane < EMU_LANES; lane++)
+        value = values[lane] > value ? values[lane] : value;
+    return value;
+}
+
+void tc_emu_shared_load_operand(uint32_t words[4], uint32_t offset, bool transposed, int line) {
+    // This load checks the lane's row, and counts its banks.
+    tc_emu_shared_load(words, offset, 4, line);
+    const uint32_t *rows = share(offset / 4, line);
+    const uint32_t *shared = tc_emu_running->block->shared;
+    size_t g = tc_thread() % EMU_LANES / 4;
+    size_t t = tc_thread() % 4;
+    for (size_t i = 0; i < 4; i++, rows += 8) {
+        if (transposed) {
+            uint32_t low = shared[rows[2 * t] + g / 2] >> 16 * (g % 2) & 0xffffU;
+            words[i] = low | shared[rows[2 * t + 1] + g / 2] >> 16 * (g % 2) << 16;
+        } else {
+            words[i] = shared[rows[g] + t];
+        }
+    }
+}
+
 bool tc_emu_run_warp(emu_launch *launch, emu_warp *warp) {
     for (bool ran = false;; ran = true) {
         wake_counter_waiters(warp);
