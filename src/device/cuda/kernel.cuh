@@ -9,12 +9,12 @@
 #define TC_UNROLL _Pragma("unroll")
 #define TC_ROLLED _Pragma("unroll 1")
 
-// Whether this is the architecture that registers were counted for. Others need a few more.
+// Whether this is the architecture that register budgets were tuned for. Others need a few more.
 #define TC_IS_TUNED (__CUDA_ARCH__ == 900)
 
-// From sm_90 on a launch may start before the one ahead of it has ended, which hides the cost of
-// launching. It waits here for that one's results. It lets the next start in its turn only if that
-// is ours too: a stranger's kernel, such as CUB's, may start early and not wait.
+// Programmatic dependent launch, from sm_90 on: a kernel may start before the previous one ends,
+// which hides the launch's cost, and waits here for its results. The next kernel may start early
+// only if it is ours: another library's, such as CUB's, might not wait.
 TC_DEVICE void tc_await_earlier_launches(bool is_followed) {
 #if __CUDA_ARCH__ >= 900
     asm volatile("griddepcontrol.wait;" ::: "memory");
@@ -46,7 +46,7 @@ TC_DEVICE void tc_trap(void) {
     __trap();
 }
 
-// ---- Where am I
+// ---- Thread and block indices
 
 TC_DEVICE uint32_t tc_thread(void) {
     return threadIdx.x;

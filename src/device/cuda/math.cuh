@@ -32,8 +32,8 @@ TC_DEVICE uint32_t tc_bits_of(float value) {
     return __float_as_uint(value);
 }
 
-// The integer in `bits` of a word, 8 or 16 from bit `first` on. All but the word are constants.
-// Converting a whole word is four times as quick as converting part of one.
+// The integer of `bits` bits, 8 or 16, that starts at bit `first`. All but `word` are constants.
+// It is widened first: converting a whole word is four times as quick as converting part of one.
 TC_DEVICE float tc_float_of_part(uint32_t word, int first, int bits, bool is_signed) {
     const uint32_t low = first / 8;
     const uint32_t high = low + bits / 8 - 1;
@@ -88,7 +88,7 @@ TC_DEVICE uint32_t tc_pick_halves(uint32_t word, int low, int high) {
     return word;
 }
 
-// The same for bfloat16, whose bits are the upper half of a float's.
+// tc_pack and tc_unpack for bfloat16, whose bits are the upper half of a float's.
 TC_DEVICE uint32_t tc_pack_bf16(float low, float high) {
     uint32_t word;
     asm("cvt.rn.bf16x2.f32 %0, %1, %2;" : "=r"(word) : "f"(high), "f"(low));

@@ -98,12 +98,12 @@ TC_DEVICE void tc_global_store(void *to, const uint32_t *words, int count) {
     TC_STORE_WORDS("st.global.cg", "l", to, words, count);
 }
 
-// The same for data that is not needed again soon: L2 lets go of it first.
+// The same for data that is not needed again soon: L2 evicts it first.
 TC_DEVICE void tc_global_store_streaming(void *to, const uint32_t *words, int count) {
     TC_STORE_WORDS("st.global.cs", "l", to, words, count);
 }
 
-// `bytes` is a constant: 1, 2, 4, 8 or 16. Less than a word fills one up with zeros.
+// `bytes` is a constant: 1, 2, 4, 8 or 16. Less than a word is zero-extended.
 TC_DEVICE void tc_global_read(uint32_t *words, const void *from, int bytes) {
     if (bytes == 16)
         asm volatile("ld.global.v4.b32 {%0,%1,%2,%3}, [%4];"
@@ -159,17 +159,17 @@ TC_DEVICE void tc_cp_async_or_zero(uint32_t offset, const void *from, int count,
                      : "memory");
 }
 
-// Makes a batch of this thread's fetches since the last one. It may be empty. A thread that has
-// made any must call tc_cp_async_wait before it ends.
+// Commits this thread's copies since the last commit as a group, which may be empty. A thread that
+// has committed any must call tc_cp_async_wait before it ends.
 TC_DEVICE void tc_cp_async_commit(void) {
     asm volatile("cp.async.commit_group;" ::: "memory");
 }
 
-// Waits for all of this thread's batches but the latest `pending`, a constant.
+// Waits for all of this thread's groups but the latest `pending`, a constant.
 #define tc_cp_async_wait_group(pending) \
     asm volatile("cp.async.wait_group %0;" ::"n"(pending) : "memory")
 
-// Asks L2 for the line. It is only a hint, so any address will do.
+// Prefetches the cache line into L2. It is only a hint, so any address will do.
 TC_DEVICE void tc_prefetch_l2(const void *from) {
     asm volatile("prefetch.global.L2 [%0];" ::"l"(from));
 }
@@ -182,8 +182,8 @@ TC_DEVICE void tc_prefetch_l2_bulk(const void *from, uint32_t bytes) {
 #endif
 }
 
-// ---- Accesses that do nothing unless `wanted`. Under an `if`, the compiler would work each
-// address out afresh.
+// ---- Accesses that do nothing unless `wanted`. Under an `if`, the compiler would recompute
+// each address.
 
 #define TC_PREDICATED(operand, instruction) \
     "{ .reg .pred p; setp.ne.b32 p, " operand ", 0; @p " instruction "; }"
@@ -221,7 +221,7 @@ TC_DEVICE void tc_cluster_store(uint32_t rank, uint32_t offset, const uint32_t *
     TC_STORE_WORDS("st.shared::cluster", "r", base + offset, words, count);
 }
 
-// A word of that block's, which an arrival there and a wait here must have published.
+// Loads from the block `rank`, which must have stored the word before the last cluster barrier.
 TC_DEVICE uint32_t tc_cluster_load(uint32_t rank, uint32_t offset) {
     uint32_t at;
     uint32_t word;

@@ -52,7 +52,7 @@ TC_DEVICE void tc_mma_bf16(float d[8], const uint32_t a[4], const uint32_t b[4])
 }
 
 // tc_mma where a's last eight columns and b's last eight rows are zero, so that a[2], a[3], b[1]
-// and b[3] are left out. It does less for its time, but its operands need not be neighbouring
+// and b[3] are left out. It has less throughput, but its operands need not be in consecutive
 // registers.
 TC_DEVICE void tc_mma_narrow(float d[8], const uint32_t a[2], const uint32_t b[2]) {
     TC_UNROLL

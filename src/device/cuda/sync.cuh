@@ -16,7 +16,7 @@ TC_DEVICE void tc_block_sync(void) {
 
 // ---- All 32 lanes of a warp call these together
 
-// The `value` of the lane whose number differs by the bits `lanes`. All 32 call it together.
+// The `value` of the lane whose number is this one's XOR `lanes`.
 TC_DEVICE uint32_t tc_shuffle(uint32_t value, uint32_t lanes) {
     return __shfl_xor_sync(0xffffffffU, value, (int)lanes);
 }
@@ -40,18 +40,18 @@ TC_DEVICE uint32_t tc_warp_max(uint32_t value) {
 
 // ---- Counters in global memory, by which the blocks of one launch wait for each other
 
-// Adds `step` and returns the value before. It orders no other access.
+// Adds `step` and returns the old value, with relaxed ordering.
 TC_DEVICE uint32_t tc_counter_draw(uint32_t *counter, uint32_t step) {
     return atomicAdd(counter, step);
 }
 
-// Adds one, and publishes what this thread did, or saw done through a barrier, before.
+// Adds one, and releases this thread's earlier writes and those that a barrier showed it.
 TC_DEVICE void tc_counter_signal(uint32_t *counter) {
     asm volatile("red.release.gpu.global.add.u32 [%0], 1;" ::"l"(counter) : "memory");
 }
 
 // Whether the counter reaches `value` within some tens of microseconds. If so, this acquires what
-// its signals published.
+// its signals released.
 TC_DEVICE bool tc_counter_await(const uint32_t *counter, uint32_t value) {
     TC_ROLLED
     for (int poll = 0; poll < 64; poll++) {
@@ -67,12 +67,12 @@ TC_DEVICE bool tc_counter_await(const uint32_t *counter, uint32_t value) {
 
 #if __CUDA_ARCH__ >= 900
 
-// Publishes all this thread's accesses. It waits for its global stores, so keep it far from them.
+// Releases all this thread's accesses. It waits for its global stores, so keep it far from them.
 TC_DEVICE void tc_cluster_arrive(void) {
     asm volatile("barrier.cluster.arrive.aligned;" ::: "memory");
 }
 
-// Publishes only this thread's accesses to its own block's shared memory, which is much cheaper.
+// Releases only this thread's accesses to its own block's shared memory, which is much cheaper.
 TC_DEVICE void tc_cluster_arrive_local(void) {
     asm volatile("fence.release.sync_restrict::shared::cta.cluster;\n"
                  "barrier.cluster.arrive.relaxed.aligned;" ::

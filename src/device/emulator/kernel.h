@@ -29,7 +29,7 @@ struct tc_code {
 _Noreturn void tc_emu_trap(int line);
 #define tc_trap() tc_emu_trap(__LINE__)
 
-// ---- Where am I
+// ---- Thread and block indices
 
 uint32_t tc_thread(void);
 uint32_t tc_block(void);

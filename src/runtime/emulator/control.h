@@ -47,11 +47,11 @@ typedef struct {
     uint64_t bytes_uploaded, bytes_downloaded;
 
     // The rest needs count_accesses.
-    uint64_t global_bytes_loaded; // by fetches
+    uint64_t global_bytes_loaded; // by cp.async
     uint64_t watched_bytes_loaded;
     uint64_t global_bytes_stored;
     uint64_t table_bytes_loaded;
-    uint64_t shared_wavefronts; // of loads, stores, fetches and cluster stores
+    uint64_t shared_wavefronts; // of loads, stores, cp.async and cluster stores
     uint64_t excess_wavefronts; // those of them that are due to bank conflicts
     int conflict_line;          // the kernel's line with the first conflict, or 0
 } tc_emu_counters;

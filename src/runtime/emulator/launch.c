@@ -56,7 +56,7 @@ static bool allocate(emu_launch *launch) {
 static void take_down_warp(emu_launch *launch, emu_warp *warp) {
     for (emu_thread *thread = warp->threads; thread < warp->threads + EMU_LANES; thread++) {
         tc_fiber_destroy(&thread->fiber, &launch->host);
-        free(thread->fetches.items);
+        free(thread->async_copies.items);
     }
     free(warp->cluster_stores.items);
 }

@@ -45,7 +45,7 @@ typedef struct {
 // Words on their way to shared memory.
 typedef struct {
     uint32_t *to;
-    const uint32_t *from; // the global source of a fetch
+    const uint32_t *from; // the global source of a cp.async
     uint32_t words[4];
     int count;
     int line;
@@ -62,7 +62,7 @@ typedef struct {
     emu_block *block;
     emu_warp *warp;
     uint32_t index; // in its block
-    emu_transfers fetches;
+    emu_transfers async_copies;
     const uint32_t *awaited_counter;
     uint32_t awaited_value;
 } emu_thread;

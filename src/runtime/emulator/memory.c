@@ -1,8 +1,8 @@
 // Checked accesses to shared and global memory.
 //
-// A fetch, or a store to another block, may land at any time until it is waited for. So it poisons
-// its destination at once and lands as late as it may: using either the old or the new contents in
-// between then shows in the result.
+// A cp.async, or a store to another block, may land at any time until it is waited for. So it
+// poisons its destination at once and lands as late as it may: using either the old or the new
+// contents in between then shows in the result.
 #include <string.h>
 
 #include "device/primitives.h"
@@ -65,7 +65,7 @@ static emu_transfer *defer(emu_thread *thread, emu_transfers *transfers, uint32_
     return transfer;
 }
 
-// A source that changed during its fetch could have given either value, so it gives poison.
+// A source that changed during its cp.async could have given either value, so it gives poison.
 void tc_emu_land(emu_transfers *transfers) {
     for (size_t i = 0; i < transfers->count; i++) {
         const emu_transfer *transfer = &transfers->items[i];
@@ -197,10 +197,10 @@ void tc_global_atomic_add(uint64_t *total, uint64_t value) {
 void tc_emu_cp_async(uint32_t offset, const void *from, int count, int line) {
     emu_thread *thread = tc_emu_running;
     if (count != 1 && count != 4)
-        EMU_FAULT(thread, line, "a fetch of %d words, where only 1 or 4 exist", count);
+        EMU_FAULT(thread, line, "a cp.async of %d words, where only 1 or 4 exist", count);
     count_load(thread, from, check_global(thread, from, count, line));
     uint32_t *to = shared_words(thread, thread->block, offset, count, line);
-    defer(thread, &thread->fetches, to, from, count, line)->from = from;
+    defer(thread, &thread->async_copies, to, from, count, line)->from = from;
 }
 
 // It touches both ends, so that a range outside its buffer meets a guard or a sanitizer.
@@ -214,7 +214,7 @@ void tc_emu_prefetch(const void *from, uint32_t bytes, int line) {
 }
 
 void tc_cp_async_wait(void) {
-    tc_emu_land(&tc_emu_running->fetches);
+    tc_emu_land(&tc_emu_running->async_copies);
 }
 
 void tc_emu_cp_async_or_zero(uint32_t offset, const void *from, int count, bool present, int line) {
@@ -222,25 +222,25 @@ void tc_emu_cp_async_or_zero(uint32_t offset, const void *from, int count, bool 
     tc_emu_cp_async(offset, present ? from : zeros, count, line);
 }
 
-// A transfer of no words ends a batch.
+// A transfer of no words ends a group.
 void tc_emu_cp_async_commit(int line) {
-    emu_transfers *fetches = &tc_emu_running->fetches;
-    if (fetches->count == fetches->capacity)
-        fetches->items =
-            tc_emu_grow(tc_emu_running, fetches->items, &fetches->capacity, sizeof *fetches->items);
-    fetches->items[fetches->count++] = (emu_transfer){.line = line};
+    emu_transfers *copies = &tc_emu_running->async_copies;
+    if (copies->count == copies->capacity)
+        copies->items =
+            tc_emu_grow(tc_emu_running, copies->items, &copies->capacity, sizeof *copies->items);
+    copies->items[copies->count++] = (emu_transfer){.line = line};
 }
 
 void tc_cp_async_wait_group(int pending) {
-    emu_transfers *fetches = &tc_emu_running->fetches;
-    size_t due = fetches->count;
-    while (due > 0 && (fetches->items[due - 1].count > 0 || pending-- > 0))
+    emu_transfers *copies = &tc_emu_running->async_copies;
+    size_t due = copies->count;
+    while (due > 0 && (copies->items[due - 1].count > 0 || pending-- > 0))
         due--;
     if (due == 0)
         return;
-    tc_emu_land(&(emu_transfers){.items = fetches->items, .count = due});
-    fetches->count -= due;
-    memmove(fetches->items, fetches->items + due, fetches->count * sizeof *fetches->items);
+    tc_emu_land(&(emu_transfers){.items = copies->items, .count = due});
+    copies->count -= due;
+    memmove(copies->items, copies->items + due, copies->count * sizeof *copies->items);
 }
 
 // ---- Counters

@@ -34,8 +34,9 @@ void tc_emu_thread_main(void) {
         code->run(launch->arguments);
         if (tc_fiber_overflowed(&thread->fiber))
             EMU_FAULT(thread, 0, "overflowed its stack of %zu bytes", thread->fiber.stack_bytes);
-        if (thread->fetches.count)
-            EMU_FAULT(thread, thread->fetches.items[0].line, "ended with this fetch pending");
+        if (thread->async_copies.count)
+            EMU_FAULT(thread, thread->async_copies.items[0].line,
+                      "ended with this cp.async pending");
         tc_emu_stop(thread, EMU_AT_END, 0);
     }
 }

@@ -21,7 +21,7 @@ static void three_words(uint32_t *scratch) {
     tc_shared_store(0, scratch, 3);
 }
 
-static void two_word_fetch(uint32_t *scratch) {
+static void two_word_cp_async(uint32_t *scratch) {
     tc_cp_async(0, scratch, 2);
 }
 
@@ -29,7 +29,7 @@ static void misaligned_store(uint32_t *scratch) {
     tc_global_store(scratch + 1, scratch + 4, 2);
 }
 
-static void misaligned_fetch(uint32_t *scratch) {
+static void misaligned_cp_async(uint32_t *scratch) {
     tc_cp_async(0, scratch + 2, 4);
 }
 
@@ -41,7 +41,7 @@ static void null_store(uint32_t *scratch) {
     tc_global_store(NULL, scratch, 1);
 }
 
-static void fetch_never_awaited(uint32_t *scratch) {
+static void cp_async_never_awaited(uint32_t *scratch) {
     tc_cp_async(0, scratch, 1);
 }
 
@@ -158,12 +158,12 @@ static const struct {
     {past_shared, 1, "out of bounds: 4 bytes at offset 8192 of 8192"},
     {before_shared, 1, "out of bounds"},
     {three_words, 1, "access of 3 words"},
-    {two_word_fetch, 1, "fetch of 2 words"},
+    {two_word_cp_async, 1, "cp.async of 2 words"},
     {misaligned_store, 1, "misaligned global access: 8 bytes"},
-    {misaligned_fetch, 1, "misaligned global access: 16 bytes"},
+    {misaligned_cp_async, 1, "misaligned global access: 16 bytes"},
     {misaligned_table, 1, "misaligned global access: 16 bytes"},
     {null_store, 1, "null pointer"},
-    {fetch_never_awaited, 1, "fetch pending"},
+    {cp_async_never_awaited, 1, "cp.async pending"},
     {lane_skips_barrier, 1, "at tc_block_sync while thread 37 is at the kernel's end"},
     {warp_skips_barrier, 1, "at tc_block_sync while thread 32 is at the kernel's end"},
     {warps_at_different_barriers, 1, "at tc_block_sync while thread 32 is at tc_block_sync"},

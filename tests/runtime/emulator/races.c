@@ -41,7 +41,7 @@ static void no_warp_barrier(uint32_t *scratch) {
     show(scratch, tc_thread() ^ 1);
 }
 
-static void read_before_the_fetch_is_awaited(uint32_t *scratch) {
+static void read_before_the_cp_async_is_awaited(uint32_t *scratch) {
     tc_cp_async(4 * tc_thread(), scratch + SOURCE, 1);
     if (mended)
         tc_cp_async_wait();
@@ -50,7 +50,7 @@ static void read_before_the_fetch_is_awaited(uint32_t *scratch) {
     tc_cp_async_wait();
 }
 
-static void fetch_over_what_is_still_needed(uint32_t *scratch) {
+static void cp_async_over_what_is_still_needed(uint32_t *scratch) {
     put(tc_thread());
     tc_block_sync();
     show(scratch, tc_thread() ^ 32);
@@ -90,8 +90,8 @@ static small_kernel *const races[] = {
     read_what_an_earlier_block_left,
     no_block_barrier,
     no_warp_barrier,
-    read_before_the_fetch_is_awaited,
-    fetch_over_what_is_still_needed,
+    read_before_the_cp_async_is_awaited,
+    cp_async_over_what_is_still_needed,
     overwrite_a_source_in_flight,
     publish_remote_stores_locally,
 };
