@@ -117,7 +117,7 @@ tcstencilResult tcstencilExec(tcstencilHandle plan, void *previous, void *now, c
     tc_status status = stencil_handle_take(plan, &call.plan);
     if (status == TC_OK) {
         status = execute(&call, steps, options, &done);
-        stencil_handle_give_back(call.plan);
+        stencil_handle_give_back(plan);
     }
     if (stepsDone)
         *stepsDone = (long long)done;

@@ -10,6 +10,6 @@ tc_status stencil_handle_layout(tcstencilHandle id, stencil_layout *layout);
 
 // A plan serves one call at a time, and cannot be destroyed meanwhile.
 tc_status stencil_handle_take(tcstencilHandle id, stencil_plan **plan);
-void stencil_handle_give_back(stencil_plan *plan);
+void stencil_handle_give_back(tcstencilHandle id);
 
 #endif

@@ -140,6 +140,9 @@ static int watch(void *context, double done) {
     watcher *seen = context;
     ck_assert(done >= seen->last && done <= 1 && seen->last <= seen->cancel_at);
     EXPECT(tcstencilDestroy(seen->plan), TCSTENCIL_INVALID_PLAN, "running");
+    EXPECT(tcstencilExec(seen->plan, NULL, NULL, NULL, 1, NULL, NULL), TCSTENCIL_INVALID_PLAN,
+           "running");
+    SUCCEEDS(tcstencilGetInfo(seen->plan, &(tcstencilInfo){.size = sizeof(tcstencilInfo)}));
     seen->last = done;
     return done > seen->cancel_at;
 }

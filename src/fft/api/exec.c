@@ -142,7 +142,7 @@ static tc_status check_and_launch(fft_handle *handle, const void *in, void *out,
     if (state->streamed)
         return TC_FAIL(TC_INVALID_PLAN,
                        "plan %d has a memoryBudget, so it is for host data; call tcfftExecHost",
-                       handle->id);
+                       handle->entry.id);
     fft_call call;
     TC_TRY(fft_call_from_settings(state, in, out, direction, &call));
     TC_TRY(apply_options(options, state, &call));

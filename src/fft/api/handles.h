@@ -1,4 +1,4 @@
-// The table behind tcfftHandle. No handle is ever issued twice, so a stale one stays invalid.
+// What stands behind a tcfftHandle.
 #ifndef FFT_API_HANDLES_H
 #define FFT_API_HANDLES_H
 
@@ -8,6 +8,7 @@
 #include "fft/api/buffers.h"
 #include "fft/exec.h"
 #include "fft/out_of_core/streamed.h"
+#include "runtime/handles.h"
 #include "runtime/trail.h"
 #include "tcfft.h"
 
@@ -40,17 +41,11 @@ size_t fft_handle_workspace_bytes(const fft_handle_state *state);
 // Leaves it unplanned.
 void fft_handle_drop_plan(fft_handle_state *state);
 
-// A table entry. Its address is good for the life of the process.
 typedef struct fft_handle {
+    tc_handle entry;
     fft_handle_state state;
     // Held while a call that uses `state.work_area`, or a tracked one, is queued.
     pthread_mutex_t work_area_turn;
-
-    pthread_rwlock_t lock;
-    tcfftHandle id; // 0 while the entry is free
-    int index;
-    int generation;
-    struct fft_handle *next_free;
 } fft_handle;
 
 typedef enum { FFT_READ, FFT_WRITE } fft_access;

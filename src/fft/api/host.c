@@ -29,7 +29,7 @@ static tc_status check_and_run(fft_handle *handle, const void *in, void *out, in
         return TC_FAIL(
             TC_INVALID_PLAN,
             "plan %d is for data on the GPU; call tcfftExec, or plan with a memoryBudget",
-            handle->id);
+            handle->entry.id);
     fft_call call;
     TC_TRY(fft_call_from_settings(state, in, out, direction, &call));
     if (call.batch == 0)

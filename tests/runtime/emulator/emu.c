@@ -48,5 +48,6 @@ int main(void) {
     add_race_tests(tests);
     add_counter_tests(tests);
     add_control_tests(tests);
+    add_handle_table_tests(tests);
     return run_single_case("device", tests);
 }

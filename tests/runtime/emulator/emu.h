@@ -23,5 +23,6 @@ void add_fault_tests(TCase *tests);
 void add_race_tests(TCase *tests);
 void add_counter_tests(TCase *tests);
 void add_control_tests(TCase *tests);
+void add_handle_table_tests(TCase *tests);
 
 #endif
