@@ -54,9 +54,12 @@ tc_status tc_device_check_current(const tc_device *device);
 // TC_INVALID_VALUE if kernels on `device` are known to be unable to reach `pointer`.
 tc_status tc_device_check_pointer(const tc_device *device, const void *pointer, const char *name);
 
-// These four are safe while a stream is being captured. Freeing works from any current device, and
-// waits for all of the device's work, unless the caller knows the memory to be idle.
+// Safe while a stream is being captured. Loading a kernel without clusters again, with the same
+// threads and shared memory as last time, is only a look-up, so it may be done for every launch.
 tc_status tc_device_load(const tc_device *device, const tc_kernel *kernel, tc_function *function);
+
+// These three are safe while a stream is being captured. Freeing works from any current device, and
+// waits for all of the device's work, unless the caller knows the memory to be idle.
 tc_status tc_device_allocate(const tc_device *device, size_t bytes, void **memory);
 void tc_device_free(const tc_device *device, void *memory);
 void tc_device_free_idle(const tc_device *device, void *memory);

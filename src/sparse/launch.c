@@ -1,8 +1,5 @@
 #include "sparse/launch.h"
 
-#include <pthread.h>
-#include <stdlib.h>
-
 #include "runtime/code.h"
 #include "runtime/sizes.h"
 
@@ -29,34 +26,6 @@ ITEM_KERNEL(sparse_repeats, sparse_repeats_arguments);
 SEARCH_KERNEL(sparse_search);
 SEARCH_KERNEL(sparse_search_near);
 
-// Loading takes longer than a small layer, so each kernel is loaded once for each device.
-typedef struct loaded_kernel {
-    tc_device device;
-    tc_function function;
-    struct loaded_kernel *next;
-} loaded_kernel;
-
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static loaded_kernel *loaded;
-
-static tc_status find_or_load(const tc_device *device, const tc_kernel *kernel,
-                              tc_function *function) {
-    for (const loaded_kernel *entry = loaded; entry; entry = entry->next) {
-        if (entry->function.kernel == kernel && entry->device.context == device->context &&
-            entry->device.ordinal == device->ordinal) {
-            *function = entry->function;
-            return TC_OK;
-        }
-    }
-    TC_TRY(tc_device_load(device, kernel, function));
-    loaded_kernel *entry = malloc(sizeof *entry);
-    if (!entry)
-        return TC_FAIL(TC_ALLOC_FAILED, "no host memory to load kernel %s", kernel->name);
-    *entry = (loaded_kernel){*device, *function, loaded};
-    loaded = entry;
-    return TC_OK;
-}
-
 tc_status sparse_launch(sparse_queue queue, const tc_kernel *kernel, size_t blocks,
                         const void *arguments) {
     if (blocks == 0)
@@ -67,10 +36,7 @@ tc_status sparse_launch(sparse_queue queue, const tc_kernel *kernel, size_t bloc
                        blocks);
     const tc_device *device = &queue.home->device;
     tc_function function;
-    pthread_mutex_lock(&lock);
-    tc_status status = find_or_load(device, kernel, &function);
-    pthread_mutex_unlock(&lock);
-    TC_TRY(status);
+    TC_TRY(tc_device_load(device, kernel, &function));
     return tc_device_launch(device, &function, (uint32_t)blocks, arguments, queue.stream,
                             queue.is_followed);
 }

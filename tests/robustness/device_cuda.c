@@ -16,6 +16,7 @@
     } while (0)
 
 const bool device_computes = false;
+unsigned long long driver_context_id = 1;
 
 static char only_context;
 static int context_depth;
@@ -68,7 +69,7 @@ static CUresult get_context_state(CUdevice device, unsigned *flags, int *active)
 
 static CUresult get_context_id(CUcontext context, unsigned long long *id) {
     MAY_FAIL();
-    *id = 1;
+    *id = driver_context_id;
     return CUDA_SUCCESS;
 }
 

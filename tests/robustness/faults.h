@@ -23,6 +23,8 @@ bool fault_strikes(const char *call);
 
 // Each program links one device: device_emu.c or device_cuda.c.
 extern const bool device_computes;
+// device_cuda.c only. A reset changes it, and keeps the context's handle.
+extern unsigned long long driver_context_id;
 
 // The linker's --wrap sends the library's calls of `name` to wrapped_name. real_name is the
 // original.

@@ -4,18 +4,24 @@ EMU_FAULTS = $(call wrap,$(addprefix tc_device_,open check_current check_pointer
 	$(addprefix tc_setup_,begin upload end))
 ROBUSTNESS_OBJECTS := $(SAMPLE_OBJECTS) $(call objects,tests/support/suites.c \
 	$(addprefix tests/robustness/,main.c faults.c failures.c fuzz.c fuzz_values.c overlaps.c))
-EMU_TESTS += $(BUILD)/tests/robustness-emu $(if $(NVCC),$(BUILD)/tests/robustness-cuda)
+EMU_TESTS += $(BUILD)/tests/robustness-emu \
+	$(if $(NVCC),$(BUILD)/tests/robustness-cuda $(BUILD)/tests/kernel-cache)
 
 $(BUILD)/tests/robustness-emu: $(ROBUSTNESS_OBJECTS) $(call objects,tests/robustness/device_emu.c) \
 		$(EMU_LIBRARY_OBJECTS)
 	$(call link_test,$(EMU_FAULTS))
 
-$(call objects,tests/robustness/device_cuda.c): OBJECT_FLAGS = $(CUDA_INCLUDES)
+STAND_IN_DRIVER := $(call objects,tests/robustness/device_cuda.c)
+KERNEL_CACHE_TESTS := $(call objects,tests/robustness/kernel_cache.c)
+$(STAND_IN_DRIVER) $(KERNEL_CACHE_TESTS): OBJECT_FLAGS = $(CUDA_INCLUDES)
 
 # No kernel runs here, so the emulator's, which are built already, stand in for the GPU's.
-$(BUILD)/tests/robustness-cuda: $(ROBUSTNESS_OBJECTS) $(CUDA_DEVICE_OBJECTS) \
-		$(call objects,tests/robustness/device_cuda.c) \
+$(BUILD)/tests/robustness-cuda: $(ROBUSTNESS_OBJECTS) $(CUDA_DEVICE_OBJECTS) $(STAND_IN_DRIVER) \
 		$(filter-out $(addprefix %/runtime/emulator/,device.o streams.o setup.o trail.o),$(EMU_LIBRARY_OBJECTS))
+	$(call link_test,-ldl $(call wrap,tc_driver_start))
+
+$(BUILD)/tests/kernel-cache: $(KERNEL_CACHE_TESTS) $(STAND_IN_DRIVER) $(BASE_OBJECTS) \
+		$(CUDA_DEVICE_OBJECTS) $(call objects,tests/robustness/faults.c)
 	$(call link_test,-ldl $(call wrap,tc_driver_start))
 
 # ThreadSanitizer watches the host code. Kernels, and the fibers that run them, stay as they are.

@@ -9,10 +9,22 @@
 
 enum { BUCKETS = 251, LARGEST_PORTABLE_CLUSTER = 8 };
 
+// A kernel's latest load in a context. Older ones are not kept, as a table-driven kernel has no end
+// of block sizes.
+typedef struct latest_load {
+    const tc_context *context;
+    int threads;
+    size_t shared_bytes;
+    int resident_blocks;
+    bool starts_early;
+    struct latest_load *next;
+} latest_load;
+
 typedef struct cached_kernel {
     const void *code;
     CUlibrary library;
     CUkernel kernel;
+    latest_load *loads;
     struct cached_kernel *next;
 } cached_kernel;
 
@@ -35,24 +47,78 @@ static CUresult load_library(const tc_kernel *kernel, tc_loaded *loaded) {
     return result;
 }
 
+static cached_kernel **bucket_of(const void *code) {
+    return &cache[(uintptr_t)code % BUCKETS];
+}
+
+static cached_kernel *find_kernel(const void *code) {
+    cached_kernel *entry = *bucket_of(code);
+    while (entry && entry->code != code)
+        entry = entry->next;
+    return entry;
+}
+
 static CUresult find_or_load(const tc_kernel *kernel, tc_loaded *loaded) {
-    cached_kernel **bucket = &cache[(uintptr_t)kernel->code % BUCKETS];
-    for (const cached_kernel *entry = *bucket; entry; entry = entry->next) {
-        if (entry->code == kernel->code) {
-            loaded->library = entry->library;
-            loaded->portable = entry->kernel;
-            return CUDA_SUCCESS;
-        }
+    cached_kernel *entry = find_kernel(kernel->code);
+    if (entry) {
+        loaded->library = entry->library;
+        loaded->portable = entry->kernel;
+        return CUDA_SUCCESS;
     }
-    cached_kernel *entry = malloc(sizeof *entry);
+    entry = malloc(sizeof *entry);
     CUresult result = entry ? load_library(kernel, loaded) : CUDA_ERROR_OUT_OF_MEMORY;
     if (result != CUDA_SUCCESS) {
         free(entry);
         return result;
     }
-    *entry = (cached_kernel){kernel->code, loaded->library, loaded->portable, *bucket};
+    cached_kernel **bucket = bucket_of(kernel->code);
+    *entry = (cached_kernel){kernel->code, loaded->library, loaded->portable, NULL, *bucket};
     *bucket = entry;
     return CUDA_SUCCESS;
+}
+
+// By handle, so that a context takes over the place of the one that it replaced in a reset.
+static latest_load *find_load(const cached_kernel *entry, const tc_context *context) {
+    latest_load *load = entry->loads;
+    while (load && load->context->handle != context->handle)
+        load = load->next;
+    return load;
+}
+
+static bool recall(const tc_context *context, const tc_kernel *kernel, tc_function *function) {
+    pthread_mutex_lock(&lock);
+    const cached_kernel *entry = find_kernel(kernel->code);
+    const latest_load *load = entry ? find_load(entry, context) : NULL;
+    const bool matches = load && load->context == context && load->threads == kernel->threads &&
+                         load->shared_bytes == kernel->shared_bytes;
+    if (matches)
+        *function = (tc_function){kernel, entry->kernel, load->resident_blocks, load->starts_early};
+    pthread_mutex_unlock(&lock);
+    return matches;
+}
+
+static tc_status remember(const tc_context *context, const tc_function *function) {
+    const tc_kernel *kernel = function->kernel;
+    pthread_mutex_lock(&lock);
+    cached_kernel *entry = find_kernel(kernel->code);
+    latest_load *load = find_load(entry, context);
+    if (!load) {
+        load = malloc(sizeof *load);
+        if (load) {
+            load->next = entry->loads;
+            entry->loads = load;
+        }
+    }
+    if (load)
+        *load = (latest_load){context,
+                              kernel->threads,
+                              kernel->shared_bytes,
+                              function->resident_blocks,
+                              function->starts_early,
+                              load->next};
+    pthread_mutex_unlock(&lock);
+    return load ? TC_OK
+                : TC_FAIL(TC_ALLOC_FAILED, "no host memory to load kernel %s", kernel->name);
 }
 
 // Attributes are shared by all users of a kernel, so none is ever lowered.
@@ -143,9 +209,8 @@ static CUresult count_resident_blocks(const tc_context *context, const tc_kernel
     return result;
 }
 
-tc_status tc_device_load(const tc_device *device, const tc_kernel *kernel, tc_function *function) {
-    const tc_context *context = device->context;
-    TC_TRY(tc_check_limits(device, kernel, TC_NOT_SUPPORTED));
+static tc_status ask_driver(const tc_context *context, const tc_kernel *kernel,
+                            tc_function *function) {
     tc_visit visit;
     TC_TRY(tc_context_enter(context, &visit));
     tc_loaded loaded;
@@ -160,6 +225,18 @@ tc_status tc_device_load(const tc_device *device, const tc_kernel *kernel, tc_fu
     if (status == TC_OK)
         *function = (tc_function){kernel, loaded.portable, blocks, loaded.has_clusters_and_waits};
     return status;
+}
+
+tc_status tc_device_load(const tc_device *device, const tc_kernel *kernel, tc_function *function) {
+    const tc_context *context = device->context;
+    TC_TRY(tc_check_limits(device, kernel, TC_NOT_SUPPORTED));
+    // How many clusters fit depends on whether a green context is current, so it is never cached.
+    if (kernel->cluster_blocks > 1)
+        return ask_driver(context, kernel, function);
+    if (recall(context, kernel, function))
+        return TC_OK;
+    TC_TRY(ask_driver(context, kernel, function));
+    return remember(context, function);
 }
 
 tc_status tc_device_fit(const tc_device *device, void *stream, tc_function *function) {
