@@ -57,14 +57,14 @@ static void emit_matrices(writer *out, const pass_code *pass) {
     emit_kept_matrices(out, pass);
 }
 
-static void emit_landing(writer *out) {
+static void emit_wait_for_load(writer *out) {
     write_line(out, "tc_cp_async_wait();");
     write_line(out, "tc_block_sync();");
 }
 
 static void emit_await_tile(writer *out, const pass_code *pass) {
     emit_matrices_for(out, pass, 0);
-    emit_landing(out);
+    emit_wait_for_load(out);
 }
 
 static void emit_start_unless_ready(writer *out, const pass_code *pass) {
@@ -94,7 +94,7 @@ static void emit_prefetch(writer *out, const pass_code *pass, bool has_started) 
 
 // Folding has no registers to spare for matrices, so those come after it. It reads a packed tile
 // by itself, and waits by itself for one that it surveys.
-static void emit_arrival_with_preprocessing(writer *out, const pass_code *pass) {
+static void emit_load_with_preprocessing(writer *out, const pass_code *pass) {
     text packed = packed_condition(&pass->schedule, FFT_INPUT);
     write_line(out, "if (!(%s))", packed.chars);
     write_line(out, "    load(pass, tile, 0);");
@@ -106,7 +106,7 @@ static void emit_arrival_with_preprocessing(writer *out, const pass_code *pass) 
     write_else(out);
     write_open(out, "if (pass->real_step != FFT_PREPROCESS || !(pass->bf16 || (%s)))",
                packed.chars);
-    emit_landing(out);
+    emit_wait_for_load(out);
     write_close(out);
     emit_start(out, pass);
     emit_prefetch(out, pass, true);
@@ -119,7 +119,7 @@ static void emit_arrival_with_preprocessing(writer *out, const pass_code *pass) 
 static void emit_single(writer *out, const pass_code *pass) {
     emit_current_tile(out, located(pass, "tc_block()").chars);
     if (spec_has_real_step(&pass->schedule.spec)) {
-        emit_arrival_with_preprocessing(out, pass);
+        emit_load_with_preprocessing(out, pass);
     } else {
         write_line(out, "load(pass, tile, 0);");
         emit_matrices(out, pass);
@@ -143,7 +143,7 @@ static void open_tile_loop(writer *out, const pass_code *pass) {
 
 // The barrier that tells when every block's second buffer is free. BF16's survey has one of its
 // own, which tells that too.
-static void emit_unless_amax_found(writer *out, const char *call) {
+static void emit_unless_bf16(writer *out, const char *call) {
     write_line(out, "if (!pass->bf16)");
     write_line(out, "    %s;", call);
 }
@@ -154,7 +154,7 @@ static void emit_unless_amax_found(writer *out, const char *call) {
 static void emit_cluster(writer *out, const pass_code *pass) {
     int exchange = pass->schedule.exchange_step;
     text second = text_of("%d", buffer_bytes(&pass->schedule.spec));
-    emit_unless_amax_found(out, "tc_cluster_arrive_local()");
+    emit_unless_bf16(out, "tc_cluster_arrive_local()");
     open_tile_loop(out, pass);
     emit_start_unless_ready(out, pass);
     emit_steps(out, pass, 0, exchange, "0");
@@ -162,7 +162,7 @@ static void emit_cluster(writer *out, const pass_code *pass) {
         emit_matrices_for(out, pass, exchange);
         write_line(out, "tc_block_sync();");
     }
-    emit_unless_amax_found(out, "tc_cluster_wait()");
+    emit_unless_bf16(out, "tc_cluster_wait()");
     emit_step_call(out, pass, exchange, "0", second.chars);
     emit_matrices_for(out, pass, exchange + 1);
     write_line(out, "tc_cluster_arrive();");
@@ -171,44 +171,45 @@ static void emit_cluster(writer *out, const pass_code *pass) {
     write_line(out, "tc_cluster_wait(); // the second buffer is full");
     emit_steps(out, pass, exchange + 1, pass->schedule.step_count, second.chars);
     emit_finish(out, pass, second.chars);
-    emit_unless_amax_found(out, "tc_cluster_arrive_local()");
+    emit_unless_bf16(out, "tc_cluster_arrive_local()");
     write_close(out);
-    emit_unless_amax_found(out, "tc_cluster_wait()");
+    emit_unless_bf16(out, "tc_cluster_wait()");
 }
 
-static void emit_relay_leg(writer *out, const pass_code *pass, int number) {
+static void emit_relay_pass(writer *out, const pass_code *pass, int number) {
     write_line(out, "const pow2_arguments *pass = &relay->passes[%d];", number);
-    emit_current_tile(out, text_of("pow2_relay_locate(relay, &job, %d, %d)", number,
+    emit_current_tile(out, text_of("pow2_relay_locate(relay, &ticket, %d, %d)", number,
                                    pass->schedule.spec.shape.bits[POW2_BATCH])
                                .chars);
     emit_matrices(out, pass);
     if (number == 1) {
-        write_line(out, "pow2_relay_await_written(relay, &job);");
+        write_line(out, "pow2_relay_await_written(relay, &ticket);");
         write_line(out, "tc_block_sync();");
     }
     write_line(out, "%sload(pass, tile, 0);", pass->prefix);
     if (number == 0)
-        write_line(out, "pow2_relay_await_free(relay, &job);");
+        write_line(out, "pow2_relay_await_free(relay, &ticket);");
     emit_await_tile(out, pass);
     if (number == 1)
-        write_line(out, "pow2_relay_signal_fetched(relay, &job);");
+        write_line(out, "pow2_relay_signal_fetched(relay, &ticket);");
     emit_start_unless_ready(out, pass);
     emit_steps_and_finish(out, pass);
     if (number == 0) {
         write_line(out, "tc_block_sync();");
-        write_line(out, "pow2_relay_signal_written(relay, &job);");
+        write_line(out, "pow2_relay_signal_written(relay, &ticket);");
     }
 }
 
 static void emit_relay(writer *out, const kernel_spec *kernel, const pass_code *passes) {
-    write_line(out, "pow2_ticket job = pow2_relay_draw(relay, %d);", relay_mailbox(kernel, passes));
-    write_open(out, "if (!job.exists)");
+    write_line(out, "pow2_ticket ticket = pow2_relay_draw(relay, %d);",
+               relay_mailbox(kernel, passes));
+    write_open(out, "if (!ticket.exists)");
     write_line(out, "return;");
     write_close(out);
-    write_open(out, "if (!job.second)");
-    emit_relay_leg(out, &passes[0], 0);
+    write_open(out, "if (!ticket.second)");
+    emit_relay_pass(out, &passes[0], 0);
     write_else(out);
-    emit_relay_leg(out, &passes[1], 1);
+    emit_relay_pass(out, &passes[1], 1);
     write_close(out);
 }
 

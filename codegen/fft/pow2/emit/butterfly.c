@@ -164,10 +164,10 @@ void emit_stage(writer *out, const pass_code *pass, int step, int index,
                        .worker = worker,
                        .scale = text_of("pass->scale[%d]", rounding)};
     gen_variables lanes = with_lanes(worker, &stage->out);
-    text name = text_of("factors%d", index);
+    text name = text_of("twiddles%d", index);
     gen_twiddle early = stage->tail.count ? twiddle_before_tail(tile, phase) : (gen_twiddle){0};
     gen_twiddle late = twiddle_before_rounding(tile, phase, index);
-    code.before_tail = emit_stage_factors(out, "tail_factors", tile, &early, stage, lanes, NULL);
+    code.before_tail = emit_stage_factors(out, "tail_twiddles", tile, &early, stage, lanes, NULL);
     code.last = emit_stage_factors(out, name.chars, tile, &late, stage, lanes, code.scale.chars);
 
     write_line(out, "uint32_t x%d[%d];", index + 1, 1 << stage->out.registers.count);

@@ -15,40 +15,39 @@ typedef struct {
     bit_list k_steps; // the high bits that belong to k
 } pair_walk;
 
-static pair_walk pair_walk_for(const real_step *preprocess) {
-    const bit_list *order = &preprocess->schedule->tile.memory[preprocess->io];
-    bit_list bits = list_filter(order, ~set_of(order->at[preprocess->k_bits - 1]));
-    int spare = bits.count - preprocess->thread_bits;
+static pair_walk pair_walk_for(const real_step *real) {
+    const bit_list *order = &real->schedule->tile.memory[real->io];
+    bit_list bits = list_filter(order, ~set_of(order->at[real->k_bits - 1]));
+    int spare = bits.count - real->thread_bits;
     int low_bits = bits.count - smaller(spare, PAIR_BITS);
     bit_list high = list_slice(&bits, low_bits, MAX_BITS);
-    bit_list k = list_slice(order, 0, preprocess->k_bits);
-    pair_walk walk = {.low = {2,
-                              {{"thread", list_slice(&bits, 0, preprocess->thread_bits)},
-                               {"round", list_slice(&bits, preprocess->thread_bits,
-                                                    low_bits - preprocess->thread_bits)}}},
-                      .high = {1, {{"i", high}}},
-                      .to_index = map_to_index(order),
-                      .k_steps = list_filter(&high, list_set(&k))};
+    bit_list k = list_slice(order, 0, real->k_bits);
+    pair_walk walk = {
+        .low = {2,
+                {{"thread", list_slice(&bits, 0, real->thread_bits)},
+                 {"round", list_slice(&bits, real->thread_bits, low_bits - real->thread_bits)}}},
+        .high = {1, {{"i", high}}},
+        .to_index = map_to_index(order),
+        .k_steps = list_filter(&high, list_set(&k))};
     walk.low_mask = 2 * walk.to_index.of[bits.at[low_bits - 1]] - 1;
-    uint32_t split =
-        (walk.low_mask + 1) & preprocess->k_mask ? preprocess->k_mask : preprocess->row_mask;
+    uint32_t split = (walk.low_mask + 1) & real->k_mask ? real->k_mask : real->row_mask;
     walk.carries = (walk.low_mask + 1) & split ? split & walk.low_mask : 0;
     return walk;
 }
 
 // The high bits' share of a pair's two offsets: its own, its mirror's, and what a carry from the
 // low bits flips in that.
-static void emit_high_slots(writer *out, const real_step *preprocess, const pair_walk *walk) {
-    const bit_list *order = &preprocess->schedule->tile.memory[preprocess->io];
+static void emit_high_slots(writer *out, const real_step *real, const pair_walk *walk) {
+    const bit_list *order = &real->schedule->tile.memory[real->io];
     const bit_list *high = &walk->high.at[0].bits;
     write_open(out, "const uint32_t high[%d][3] =", 1 << high->count);
     for (uint32_t i = 0; i < 1U << high->count; i++) {
         uint32_t index = map_value(&walk->to_index, high, i);
-        uint32_t slots[3] = {map_value(preprocess->offsets, order, index)};
+        uint32_t slots[3] = {map_value(real->offsets, order, index)};
         for (int carry = 0; carry < 2; carry++) {
             uint32_t from = index | (carry ? walk->carries & -walk->carries : 0);
-            uint32_t mirror = POW2_MIRROR_INDEX(from, preprocess->k_mask, preprocess->row_mask);
-            slots[1 + carry] = map_value(preprocess->offsets, order, mirror & ~walk->low_mask);
+            uint32_t mirror = POW2_MIRROR_INDEX(from, real->k_mask, real->row_mask);
+            slots[1 + carry] = map_value(real->offsets, order, mirror & ~walk->low_mask);
         }
         write_line(out, "{0x%x, 0x%x, 0x%x},", slots[0], slots[1], slots[1] ^ slots[2]);
     }
@@ -58,29 +57,29 @@ static void emit_high_slots(writer *out, const real_step *preprocess, const pair
 
 // Declares where the pairs lie in packed half spectra: pair i at own_at + far[i][0], and at
 // mirror_at[far[i][2]] + far[i][1]. Row 0 is its own mirror, so mirrors count from two starts.
-static void emit_packed_offsets(writer *out, const real_step *preprocess, const pair_walk *walk) {
+static void emit_packed_offsets(writer *out, const real_step *real, const pair_walk *walk) {
     const bit_list *high = &walk->high.at[0].bits;
-    int pitch = packed_pitch(preprocess);
+    int pitch = packed_pitch(real);
     write_open(out, "const int far[%d][3] =", 1 << high->count);
     for (uint32_t i = 0; i < 1U << high->count; i++) {
         uint32_t index = map_value(&walk->to_index, high, i);
-        int k = (int)(index & preprocess->k_mask);
-        int row = (int)((index & preprocess->row_mask) >> preprocess->k_bits);
-        int rows = (int)(index >> preprocess->k_bits);
+        int k = (int)(index & real->k_mask);
+        int row = (int)((index & real->row_mask) >> real->k_bits);
+        int rows = (int)(index >> real->k_bits);
         write_line(out, "{%d, %d, %d},", rows * pitch + 2 * k, (rows - 2 * row) * pitch - 2 * k,
                    row > 0);
     }
     out->depth--;
     write_line(out, "};");
-    const char *type = preprocess->io == FFT_INPUT ? "const uint16_t" : "uint16_t";
-    const char *base = preprocess->io == FFT_INPUT ? "tile->in" : "tile->out";
-    write_line(out, "%s *own_at = %s + ((low >> %d) * %d + 2 * k);", type, base, preprocess->k_bits,
+    const char *type = real->io == FFT_INPUT ? "const uint16_t" : "uint16_t";
+    const char *base = real->io == FFT_INPUT ? "tile->in" : "tile->out";
+    write_line(out, "%s *own_at = %s + ((low >> %d) * %d + 2 * k);", type, base, real->k_bits,
                pitch);
     write_line(out, "%s *mirror_at[2];", type);
     write_line(out, "mirror_at[0] = %s + ((%s >> %d) * %d + %d - 2 * k);", base,
-               mirror_of(preprocess, "low").chars, preprocess->k_bits, pitch, pitch - 2);
-    write_line(out, "mirror_at[1] = mirror_at[0] + (low & 0x%x ? 0 : %d);", preprocess->row_mask,
-               pitch << preprocess->row_bits);
+               mirror_of(real, "low").chars, real->k_bits, pitch, pitch - 2);
+    write_line(out, "mirror_at[1] = mirror_at[0] + (low & 0x%x ? 0 : %d);", real->row_mask,
+               pitch << real->row_bits);
 }
 
 // Runs `statement` for each word, words[j][i]. Those at k = 0 also need `condition`, and share one
@@ -110,26 +109,26 @@ static void emit_shared_pairs(writer *out, const pair_walk *walk, bool reads,
 }
 
 // The half spectrum's end of the pairs. Unfolding to memory takes k = 0 as a pair like any other.
-static void emit_spectrum_pairs(writer *out, const real_step *preprocess, const pair_walk *walk) {
-    bool reads = preprocess->io == FFT_INPUT;
+static void emit_spectrum_pairs(writer *out, const real_step *real, const pair_walk *walk) {
+    bool reads = real->io == FFT_INPUT;
     const char *at = "j ? mirror_at[far[i][2]] + far[i][1] : own_at + far[i][0]";
     text call = reads ? text_of("words[j][i] = tc_global_load(%s)", at)
                       : text_of("tc_global_store(%s, &words[j][i], 1)", at);
     write_open(out, "if (packed)");
-    emit_packed_offsets(out, preprocess, walk);
+    emit_packed_offsets(out, real, walk);
     emit_for_words(out, walk, reads ? "k" : "true", call.chars);
     write_else(out);
     emit_shared_pairs(out, walk, reads, "k");
     write_close(out);
 }
 
-static void emit_roots(writer *out, const real_step *preprocess, const pair_walk *walk) {
-    int sign = preprocess->io == FFT_INPUT ? 1 : -1;
+static void emit_roots(writer *out, const real_step *real, const pair_walk *walk) {
+    int sign = real->io == FFT_INPUT ? 1 : -1;
     int count = 1 << walk->k_steps.count;
     write_open(out, "const fft_complex steps[%d] =", count);
     for (int i = 0; i < count; i++) {
         uint32_t k = map_value(&walk->to_index, &walk->k_steps, (uint32_t)i);
-        double angle = sign * M_PI * ldexp(k, -preprocess->k_bits);
+        double angle = sign * M_PI * ldexp(k, -real->k_bits);
         write_line(out, "{%#.9gF, %#.9gF},", cos(angle), sin(angle));
     }
     out->depth--;
@@ -138,54 +137,54 @@ static void emit_roots(writer *out, const real_step *preprocess, const pair_walk
     write_line(out, "const fft_complex exact = {0, %d};", sign);
     write_line(out,
                "pow2_pairs pairs = {%d, %d, %d, k ? pow2_real_root(k, %d, %d) : exact, steps};",
-               1 << walk->high.at[0].bits.count, count,
-               preprocess->k_bits - 1 + preprocess->row_bits >= 2, preprocess->k_bits, sign);
+               1 << walk->high.at[0].bits.count, count, real->k_bits - 1 + real->row_bits >= 2,
+               real->k_bits, sign);
 }
 
-static void emit_pair_scaling(writer *out, const real_step *preprocess, const pair_walk *walk) {
+static void emit_pair_scaling(writer *out, const real_step *real, const pair_walk *walk) {
     const bit_list *high = &walk->high.at[0].bits;
     for (int j = 0; j < 2; j++)
-        emit_transform_scaling(out, preprocess->schedule, preprocess->io, high, &walk->low,
+        emit_transform_scaling(out, real->schedule, real->io, high, &walk->low,
                                text_of("words[%d]", j).chars);
 }
 
-void emit_pairs(writer *out, const real_step *preprocess, bool finds_amax) {
-    pair_walk walk = pair_walk_for(preprocess);
-    bool has_real_step = preprocess->io == FFT_INPUT;
-    emit_high_slots(out, preprocess, &walk);
+void emit_pairs(writer *out, const real_step *real, bool finds_amax) {
+    pair_walk walk = pair_walk_for(real);
+    bool preprocesses = real->io == FFT_INPUT;
+    emit_high_slots(out, real, &walk);
     write_loop(out, "TC_ROLLED", "round", 1 << walk.low.at[1].bits.count);
     write_line(out, "uint32_t low = %s;", map_expression(&walk.to_index, &walk.low).chars);
-    write_line(out, "uint32_t k = low & 0x%x;", preprocess->k_mask);
-    write_line(out, "uint32_t slot = %s(low);", preprocess->slot_of);
-    write_line(out, "uint32_t mirror = %s(%s & 0x%x);", preprocess->slot_of,
-               mirror_of(preprocess, "low").chars, walk.low_mask);
+    write_line(out, "uint32_t k = low & 0x%x;", real->k_mask);
+    write_line(out, "uint32_t slot = %s(low);", real->slot_of);
+    write_line(out, "uint32_t mirror = %s(%s & 0x%x);", real->slot_of, mirror_of(real, "low").chars,
+               walk.low_mask);
     write_line(out, "uint32_t carry = tc_pin_word(low & 0x%x ? ~0U : 0);", walk.carries);
     write_line(out, "uint32_t words[2][%d] = {{0}};", 1 << walk.high.at[0].bits.count);
-    if (has_real_step)
-        emit_spectrum_pairs(out, preprocess, &walk);
+    if (preprocesses)
+        emit_spectrum_pairs(out, real, &walk);
     else
         emit_shared_pairs(out, &walk, true, "k || packed");
 
-    emit_roots(out, preprocess, &walk);
+    emit_roots(out, real, &walk);
     write_open(out, "if (pass->bf16)");
     if (finds_amax) {
         write_line(out, "if (packed)");
-        write_line(out, "    amax_of_pairs(pass, tile, words[0], words[1], access);");
+        write_line(out, "    amax_of_pairs(pass, tile, words[0], words[1], ends);");
     }
-    if (has_real_step)
-        emit_pair_scaling(out, preprocess, &walk);
+    if (preprocesses)
+        emit_pair_scaling(out, real, &walk);
     write_line(out, "pow2_real_pairs(words[0], words[1], &pairs, pass->spectrum.gain, %d, %d);",
-               has_real_step, !has_real_step);
-    if (!has_real_step)
-        emit_pair_scaling(out, preprocess, &walk);
+               preprocesses, !preprocesses);
+    if (!preprocesses)
+        emit_pair_scaling(out, real, &walk);
     write_else(out);
     write_line(out, "pow2_real_pairs(words[0], words[1], &pairs, %s, 0, 0);",
-               has_real_step ? "pass->spectrum.gain" : "1");
+               preprocesses ? "pass->spectrum.gain" : "1");
     write_close(out);
 
-    if (has_real_step)
+    if (preprocesses)
         emit_shared_pairs(out, &walk, false, "k");
     else
-        emit_spectrum_pairs(out, preprocess, &walk);
+        emit_spectrum_pairs(out, real, &walk);
     write_close(out);
 }

@@ -17,18 +17,17 @@ typedef struct {
 } real_step;
 
 // Halves from one row of a packed half spectrum to the next.
-static inline int packed_pitch(const real_step *preprocess) {
-    return (2 << preprocess->k_bits) + 2;
+static inline int packed_pitch(const real_step *real) {
+    return (2 << real->k_bits) + 2;
 }
 
-static inline text mirror_of(const real_step *preprocess, const char *index) {
-    return text_of("POW2_MIRROR_INDEX(%s, 0x%xU, 0x%xU)", index, preprocess->k_mask,
-                   preprocess->row_mask);
+static inline text mirror_of(const real_step *real, const char *index) {
+    return text_of("POW2_MIRROR_INDEX(%s, 0x%xU, 0x%xU)", index, real->k_mask, real->row_mask);
 }
 
 // Takes every pair with k from 1 to M/2 - 1. Where the generated variable `packed` is true, the
 // half spectra are in global memory, and unfolding takes k = 0 too. If it `surveys`, such BF16 goes
 // through survey_pairs first.
-void emit_pairs(writer *out, const real_step *preprocess, bool finds_amax);
+void emit_pairs(writer *out, const real_step *real, bool finds_amax);
 
 #endif

@@ -105,24 +105,24 @@ static void emit_then_sync(writer *out, const char *condition, const char *call)
 void emit_start(writer *out, const pass_code *pass) {
     const char *prefix = pass->prefix;
     if (pass->schedule.spec.role == PASS_SECOND) {
-        write_line(out, "%samax_source();", prefix);
+        write_line(out, "%sfind_amax();", prefix);
         return;
     }
     if (spec_has_real_step(&pass->schedule.spec))
-        write_line(out, "fft_complex access[2] = {{0, 0}, {0, 0}};");
+        write_line(out, "fft_complex ends[2] = {{0, 0}, {0, 0}};");
     write_line(out, "TC_ROLLED");
     write_open(out,
                "for (int round = !pass->bf16 || (%s); round < 2 - (int)pass->narrows; round++)",
                packed_condition(&pass->schedule, FFT_INPUT).chars);
-    write_line(out, "pow2_preprocess_round real_step = {round == 0, %d};",
+    write_line(out, "pow2_preprocess_round preprocessing = {round == 0, %d};",
                range_factors_offset(&pass->schedule));
     emit_then_sync(out, "pass->path[FFT_INPUT] == POW2_BY_PREPROCESSING",
-                   text_of("%sload_preprocessed(pass, tile, &real_step)", prefix).chars);
+                   text_of("%sload_preprocessed(pass, tile, &preprocessing)", prefix).chars);
     if (spec_has_real_step(&pass->schedule.spec))
         emit_then_sync(out, "pass->real_step == FFT_PREPROCESS",
-                       "preprocess(pass, tile, &real_step, access)");
+                       "preprocess(pass, tile, &preprocessing, ends)");
     write_line(out, "if (round == 0)");
-    write_line(out, "    %samax_source();", prefix);
+    write_line(out, "    %sfind_amax();", prefix);
     write_close(out);
 }
 

@@ -9,29 +9,29 @@ enum { CONFLICT_FREE_LANE_BITS = 3, UNROLLED_BITS = 3 };
 typedef struct {
     const gen_placement *place;
     bit_list vector, threads, groups, rounds, unrolled;
-    bit_list vector_transforms;
+    bit_list vector_batch;
     bit_list parts; // the warps that share a transform
 } sweep;
 
 static sweep sweep_for(const gen_schedule *schedule) {
-    bit_set transforms = schedule->tile.dimension[POW2_BATCH];
+    bit_set batch = schedule->tile.dimension[POW2_BATCH];
     bit_list local = local_bits(schedule, FFT_INPUT);
     bit_list rest = list_slice(&local, POW2_VECTOR_BITS + CONFLICT_FREE_LANE_BITS, MAX_BITS);
-    rest = list_joined(list_filter(&rest, transforms), list_filter(&rest, ~transforms));
+    rest = list_joined(list_filter(&rest, batch), list_filter(&rest, ~batch));
     int more = LANE_BITS + schedule->spec.warp_bits - CONFLICT_FREE_LANE_BITS;
     bit_list registers = list_slice(&rest, more, MAX_BITS);
-    bit_list items = list_filter(&registers, ~transforms);
+    bit_list items = list_filter(&registers, ~batch);
     sweep result = {.place = placement_at(schedule, FFT_INPUT),
                     .vector = list_slice(&local, 0, POW2_VECTOR_BITS),
                     .threads =
                         list_joined(list_slice(&local, POW2_VECTOR_BITS, CONFLICT_FREE_LANE_BITS),
                                     list_slice(&rest, 0, more)),
-                    .groups = list_filter(&registers, transforms),
+                    .groups = list_filter(&registers, batch),
                     .rounds = list_slice(&items, UNROLLED_BITS, MAX_BITS),
                     .unrolled = list_slice(&items, 0, UNROLLED_BITS)};
-    result.vector_transforms = list_filter(&result.vector, transforms);
+    result.vector_batch = list_filter(&result.vector, batch);
     bit_list warps = list_slice(&result.threads, LANE_BITS, MAX_BITS);
-    result.parts = list_filter(&warps, ~transforms);
+    result.parts = list_filter(&warps, ~batch);
     return result;
 }
 
@@ -63,13 +63,13 @@ int range_table_bytes(const gen_schedule *schedule) {
 // Of the thread's transform number `own`.
 static text transform_of(const gen_schedule *schedule, const sweep *walk) {
     gen_variables from = {
-        3, {{"thread", walk->threads}, {"group", walk->groups}, {"own", walk->vector_transforms}}};
+        3, {{"thread", walk->threads}, {"group", walk->groups}, {"own", walk->vector_batch}}};
     return text_or_zero(index_along(schedule, FFT_INPUT, POW2_BATCH, &from));
 }
 
 // Which of the thread's transforms the word `j` of a vector belongs to.
 static text owner_of_word(const sweep *walk) {
-    bit_map owners = map_to_index(&walk->vector_transforms);
+    bit_map owners = map_to_index(&walk->vector_batch);
     return text_or_zero(map_expression(&owners, &(gen_variables){1, {{"j", walk->vector}}}));
 }
 
@@ -104,14 +104,14 @@ static void emit_scan(writer *out, const gen_schedule *schedule, const sweep *wa
         sharing_lanes |= (uint32_t)set_has(schedule->tile.transformed, walk->threads.at[i]) << i;
     bit_map parts = map_to_index(&walk->parts);
     text part = map_expression(&parts, &(gen_variables){1, {{"thread", walk->threads}}});
-    text largest = text_of("largest[%s]", owner_of_word(walk).chars);
+    text amax = text_of("amax[%s]", owner_of_word(walk).chars);
 
     write_loop(out, "TC_ROLLED", "group", 1 << walk->groups.count);
-    write_line(out, "uint32_t largest[%d] = {0};", 1 << walk->vector_transforms.count);
+    write_line(out, "uint32_t amax[%d] = {0};", 1 << walk->vector_batch.count);
     emit_for_words(out, walk,
-                   text_of("%s = tc_absmax_bf16x2(%s, words[i][j])", largest.chars, largest.chars));
-    write_loop(out, "TC_UNROLL", "own", 1 << walk->vector_transforms.count);
-    write_line(out, "uint32_t word = pow2_largest_of_lanes(largest[own], %u);", sharing_lanes);
+                   text_of("%s = tc_absmax_bf16x2(%s, words[i][j])", amax.chars, amax.chars));
+    write_loop(out, "TC_UNROLL", "own", 1 << walk->vector_batch.count);
+    write_line(out, "uint32_t word = pow2_amax_of_lanes(amax[own], %u);", sharing_lanes);
     write_line(out, "if (!(thread & %u))", sharing_lanes);
     write_line(out, "    tc_shared_store(%d + 4 * (%s * %d + %s), &word, 1);",
                schedule->table_offset, transform_of(schedule, walk).chars, 1 << walk->parts.count,
@@ -129,15 +129,15 @@ static void open_combining(writer *out, const gen_schedule *schedule, int table,
     write_open(out, "for (uint32_t word = thread; word < %d; word += %d)", larger(words, 32),
                32 << schedule->spec.warp_bits);
     write_line(out, "uint32_t at = %d + word %% %d * 4;", table, words);
-    write_line(out, "uint32_t most = 0;");
+    write_line(out, "uint32_t combined = 0;");
     if (blocks > 1) {
         write_loop(out, "TC_UNROLL", "rank", blocks);
-        write_line(out, "most = tc_absmax_bf16x2(most, tc_cluster_load(rank, at));");
+        write_line(out, "combined = tc_absmax_bf16x2(combined, tc_cluster_load(rank, at));");
         write_close(out);
     } else {
-        write_line(out, "tc_shared_load(&most, at, 1);");
+        write_line(out, "tc_shared_load(&combined, at, 1);");
     }
-    write_line(out, "most = pow2_largest_of_lanes(most, %d);", (1 << part_bits) - 1);
+    write_line(out, "combined = pow2_amax_of_lanes(combined, %d);", (1 << part_bits) - 1);
     write_line(out, "if (word >= %d || word %% %d)", words, 1 << part_bits);
     write_line(out, "    continue;");
 }
@@ -150,7 +150,7 @@ static void emit_factors_table(writer *out, const gen_schedule *schedule) {
         write_line(out, "tc_block_sync();");
         open_combining(out, schedule, table, part_bits, 1);
         table = combined_offset(schedule);
-        write_line(out, "tc_shared_store(%d + (word >> %d) * 4, &most, 1);", table, part_bits);
+        write_line(out, "tc_shared_store(%d + (word >> %d) * 4, &combined, 1);", table, part_bits);
         write_close(out);
         part_bits = 0;
     }
@@ -161,7 +161,7 @@ static void emit_factors_table(writer *out, const gen_schedule *schedule) {
         write_line(out, "tc_block_sync();");
     }
     open_combining(out, schedule, table, part_bits, 1 << schedule->spec.cluster_bits);
-    write_line(out, "uint32_t factors = pow2_factors_for(most);");
+    write_line(out, "uint32_t factors = pow2_factors_for(combined);");
     write_line(out, "tc_shared_store(%d + (word >> %d) * 4, &factors, 1);",
                range_factors_offset(schedule), part_bits);
     write_close(out);
@@ -170,7 +170,7 @@ static void emit_factors_table(writer *out, const gen_schedule *schedule) {
 
 void emit_range_functions(writer *out, const char *prefix, const gen_schedule *schedule) {
     sweep walk = sweep_for(schedule);
-    open_function(out, prefix, "amax_source(void)");
+    open_function(out, prefix, "find_amax(void)");
     emit_scan(out, schedule, &walk);
     emit_factors_table(out, schedule);
     close_function(out);
@@ -182,7 +182,7 @@ bool range_amax_by_warps(const gen_schedule *schedule) {
 
 void emit_amax_of_registers(writer *out, const gen_schedule *schedule) {
     write_loop(out, "TC_UNROLL", "transform", 1 << schedule->spec.shape.bits[POW2_BATCH]);
-    write_line(out, "uint32_t word = pow2_largest_of_lanes(largest[transform], 31);");
+    write_line(out, "uint32_t word = pow2_amax_of_lanes(amax[transform], 31);");
     write_line(out, "if (thread %% 32 == 0)");
     write_line(out, "    tc_shared_store(%d + 4 * (transform * %d + thread / 32), &word, 1);",
                schedule->table_offset, 1 << schedule->spec.warp_bits);
@@ -193,11 +193,10 @@ void emit_amax_of_registers(writer *out, const gen_schedule *schedule) {
 void emit_transform_scaling(writer *out, const gen_schedule *schedule, fft_io io,
                             const bit_list *registers, const gen_variables *by_thread,
                             const char *words) {
-    bit_set transforms = schedule->tile.dimension[POW2_BATCH];
+    bit_set batch = schedule->tile.dimension[POW2_BATCH];
     gen_variables point = *by_thread;
     gen_variables by_register = {
-        2,
-        {{"own", list_filter(registers, transforms)}, {"i", list_filter(registers, ~transforms)}}};
+        2, {{"own", list_filter(registers, batch)}, {"i", list_filter(registers, ~batch)}}};
     point.at[point.count++] = by_register.at[0];
     text transform = text_or_zero(index_along(schedule, io, POW2_BATCH, &point));
     bit_map indices = map_to_index(registers);

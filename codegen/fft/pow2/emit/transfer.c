@@ -4,7 +4,7 @@
 
 enum { UNROLLED_WORD_BITS = 4, POINT_BITS = 2 };
 
-static const char *const end_names[] = {"FFT_INPUT", "FFT_OUTPUT"};
+static const char *const io_names[] = {"FFT_INPUT", "FFT_OUTPUT"};
 static const char *const dimension_names[] = {"POW2_INNER", "POW2_OUTER", "POW2_BATCH"};
 
 static bool has_batch(const gen_schedule *schedule) {
@@ -27,7 +27,7 @@ static text global_offset(const gen_schedule *schedule, fft_io io, const gen_var
         if (set_has(schedule->tile.dimension[dimension], schedule->tile.memory[io].at[0]))
             index = text_of("%s * 2", index.chars);
         else
-            index = text_of("%s * pass->stride[%s][%s]", index.chars, end_names[io],
+            index = text_of("%s * pass->stride[%s][%s]", index.chars, io_names[io],
                             dimension_names[dimension]);
         text_join(&offset, " + ", index.chars);
     }
@@ -156,12 +156,12 @@ static void emit_general_path(writer *out, const gen_schedule *schedule, fft_io 
 static void emit_transfer(writer *out, const char *name, const gen_schedule *schedule, fft_io io) {
     open_function(out, name,
                   "(const pow2_arguments *pass, const pow2_tile *tile, uint32_t buffer)");
-    text vectors = text_of("pass->path[%s] == POW2_BY_VECTORS", end_names[io]);
+    text vectors = text_of("pass->path[%s] == POW2_BY_VECTORS", io_names[io]);
     write_open(out, "if (%s)", in_whole_vectors(schedule, io, vectors).chars);
     emit_dense_path(out, schedule, io, POW2_VECTOR_BITS);
-    write_else_if(out, text_of("pass->path[%s] <= POW2_BY_WORDS", end_names[io]).chars);
+    write_else_if(out, text_of("pass->path[%s] <= POW2_BY_WORDS", io_names[io]).chars);
     emit_dense_path(out, schedule, io, 0);
-    write_else_if(out, text_of("pass->path[%s] != POW2_BY_PREPROCESSING", end_names[io]).chars);
+    write_else_if(out, text_of("pass->path[%s] != POW2_BY_PREPROCESSING", io_names[io]).chars);
     emit_general_path(out, schedule, io,
                       io == FFT_INPUT ? "pow2_load_points(pass, tile, points)"
                                       : "pow2_store_points(pass, tile, points)");
@@ -176,10 +176,10 @@ void emit_load(writer *out, const char *prefix, const gen_schedule *schedule) {
 void emit_preprocessing_load(writer *out, const char *prefix, const gen_schedule *schedule) {
     open_function(out, prefix,
                   "load_preprocessed(const pow2_arguments *pass, const pow2_tile *tile, "
-                  "const pow2_preprocess_round *real_step)");
+                  "const pow2_preprocess_round *preprocessing)");
     write_line(out, "uint32_t buffer = 0;");
     emit_general_path(out, schedule, FFT_INPUT,
-                      "pow2_load_preprocessed_points(pass, tile, real_step, points)");
+                      "pow2_load_preprocessed_points(pass, tile, preprocessing, points)");
     close_function(out);
 }
 

@@ -64,7 +64,7 @@ static bit_set filled_chunk(const gen_search *search, const candidate *next, bit
     return chunk;
 }
 
-static double ending_cost(const gen_search *search, const candidate *next, choice *trial) {
+static double output_cost(const gen_search *search, const candidate *next, choice *trial) {
     const gen_layout *out = phase_output(&trial->phase);
     trial->direct = false;
     if (next->exchanges)
@@ -98,7 +98,7 @@ static void try_layouts(const gen_search *search, candidate *next, choice trial,
                 continue;
             trial.cost = onwards + arithmetic_cost(search->tile, &trial.phase) +
                          read_cost(phase_input(&trial.phase), &next->read) +
-                         ending_cost(search, next, &trial);
+                         output_cost(search, next, &trial);
             if (trial.cost < best->cost - 1e-9)
                 *best = trial;
         }

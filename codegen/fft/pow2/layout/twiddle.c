@@ -23,8 +23,8 @@ gen_twiddle twiddle_before_rounding(const gen_tile *tile, const gen_phase *phase
     bit_set pending = tile->transformed & ~(phase->before | phase->consumed);
     if (pending || !tile->shape.twiddled)
         return between(tile, phase->consumed, pending);
-    bit_set transform = tile->shape.pattern == POW2_TRANSPOSE ? tile->dimension[POW2_BATCH] : 0;
-    return (gen_twiddle){1, {{POW2_OUTER, tile->dimension[POW2_OUTER], transform, true}}};
+    bit_set batch = tile->shape.pattern == POW2_TRANSPOSE ? tile->dimension[POW2_BATCH] : 0;
+    return (gen_twiddle){1, {{POW2_OUTER, tile->dimension[POW2_OUTER], batch, true}}};
 }
 
 bit_set twiddle_bits(const gen_twiddle *twiddle) {

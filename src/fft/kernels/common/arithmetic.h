@@ -102,8 +102,8 @@ TC_DEVICE void fft_radix4(fft_complex *y, uint32_t count, uint32_t high, uint32_
     TC_UNROLL
     for (uint32_t i = 0; i < count; i++) {
         if ((i & high) && (i & low)) {
-            fft_complex twiddled = {-sign * y[i].im, sign * y[i].re};
-            y[i] = twiddled;
+            fft_complex rotated = {-sign * y[i].im, sign * y[i].re};
+            y[i] = rotated;
         }
     }
     fft_radix2(y, count, low);

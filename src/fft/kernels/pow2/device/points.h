@@ -55,7 +55,7 @@ TC_DEVICE void pow2_load_preprocessed_points(const pow2_arguments *pass, const p
     // One copy of the code serves the points in turn, which keeps the kernels small.
     pow2_point queue[POW2_POINTS_AT_ONCE] = {points[0], points[1], points[2], points[3]};
     TC_ROLLED
-    for (int phase = 0; phase < POW2_POINTS_AT_ONCE; phase++) {
+    for (int done = 0; done < POW2_POINTS_AT_ONCE; done++) {
         // The gain comes first, or BF16 sums could overflow.
         pow2_pair in = pow2_unpack_pair(pass->bf16, words[0][0], words[0][1]);
         in.own = fft_scaled(in.own, spectrum->gain);
@@ -65,7 +65,7 @@ TC_DEVICE void pow2_load_preprocessed_points(const pow2_arguments *pass, const p
         if (k[0] == 0) {
             pow2_rows rows;
             const uint16_t *from = pow2_find_in_spectrum(pass, tile, queue[0], &rows);
-            preprocessed = pow2_load_preprocessed_end(pass, from, &rows);
+            preprocessed = pow2_load_preprocessed_dc(pass, from, &rows);
         }
         uint32_t word = pow2_pack_preprocessed(pass->bf16, round, queue[0].transform, preprocessed);
         tc_shared_store(queue[0].slot, &word, 1);

@@ -20,17 +20,17 @@ TC_DEVICE void pow2_postprocess_row_ends(const pow2_arguments *pass, uint16_t *d
     }
     TC_UNROLL
     for (int i = 0; i < 2; i++) {
-        pow2_pair access =
+        pow2_pair ends =
             pow2_real_butterfly_at_dc(pow2_unpack_pair(pass->bf16, dc[i], dc[1 - i]), -1);
-        uint32_t words[2] = {pow2_pack_as(pass->bf16, access.own),
-                             pow2_pack_as(pass->bf16, access.mirror)};
-        uint32_t preprocessed = pow2_pack_as(
+        uint32_t words[2] = {pow2_pack_as(pass->bf16, ends.own),
+                             pow2_pack_as(pass->bf16, ends.mirror)};
+        uint32_t middle_word = pow2_pack_as(
             pass->bf16,
             pow2_real_butterfly_at_middle(pow2_unpack_as(pass->bf16, middle[1 - i]), 1));
         tc_global_store(starts[i], &words[0], 1);
         tc_global_store(starts[1 - i] + last, &words[1], 1);
         if (has_middle)
-            tc_global_store(starts[i] + last / 2, &preprocessed, 1);
+            tc_global_store(starts[i] + last / 2, &middle_word, 1);
     }
 }
 

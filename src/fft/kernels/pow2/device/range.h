@@ -43,18 +43,18 @@ TC_DEVICE void pow2_butterfly_as(uint32_t bf16, fft_complex y[4], const uint32_t
 }
 
 // The largest magnitudes among the lanes whose numbers differ only in the bits `lanes`.
-TC_DEVICE uint32_t pow2_largest_of_lanes(uint32_t largest, uint32_t lanes) {
+TC_DEVICE uint32_t pow2_amax_of_lanes(uint32_t amax, uint32_t lanes) {
     TC_UNROLL
     for (uint32_t bit = 1; bit < 32; bit *= 2)
         if (lanes & bit)
-            largest = tc_absmax_bf16x2(largest, tc_shuffle(largest, bit));
-    return largest;
+            amax = tc_absmax_bf16x2(amax, tc_shuffle(amax, bit));
+    return amax;
 }
 
 // A transform's factors are two BF16 powers of two in one word: the low one for its input, and the
 // high one, its inverse, for its result.
-TC_DEVICE uint32_t pow2_factors_for(uint32_t largest) {
-    int biased = (int)(tc_absmax_bf16x2(largest, largest >> 16) >> 7 & 0xffU);
+TC_DEVICE uint32_t pow2_factors_for(uint32_t amax) {
+    int biased = (int)(tc_absmax_bf16x2(amax, amax >> 16) >> 7 & 0xffU);
     int shift = 141 - (biased < 15 ? 15 : biased);
     return (uint32_t)(127 + shift) << 7 | (uint32_t)(127 - shift) << 23;
 }

@@ -48,8 +48,8 @@ TC_DEVICE pow2_pair pow2_real_butterfly_at_dc(pow2_pair in, float sign) {
 
 // At k = M/2 the two only trade places.
 TC_DEVICE fft_complex pow2_real_butterfly_at_middle(fft_complex mirror, float gain) {
-    fft_complex preprocessed = {2 * gain * mirror.re, -2 * gain * mirror.im};
-    return preprocessed;
+    fft_complex out = {2 * gain * mirror.re, -2 * gain * mirror.im};
+    return out;
 }
 
 TC_DEVICE pow2_pair pow2_unpack_pair(uint32_t bf16, uint32_t own, uint32_t mirror) {
@@ -96,8 +96,8 @@ TC_DEVICE fft_complex pow2_hermitian_part(const pow2_arguments *pass, uint32_t w
 }
 
 // The folded point at k = 0 of a row of the spectrum `from`.
-TC_DEVICE fft_complex pow2_load_preprocessed_end(const pow2_arguments *pass, const uint16_t *from,
-                                                 const pow2_rows *rows) {
+TC_DEVICE fft_complex pow2_load_preprocessed_dc(const pow2_arguments *pass, const uint16_t *from,
+                                                const pow2_rows *rows) {
     int64_t nyquist = pass->spectrum.stride[0] << pass->spectrum.bits[0];
     uint32_t words[4] = {tc_global_load(from + rows->own), tc_global_load(from + rows->mirror),
                          tc_global_load(from + rows->mirror + nyquist),

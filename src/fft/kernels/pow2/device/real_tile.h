@@ -62,16 +62,16 @@ TC_DEVICE void pow2_real_pairs(uint32_t *own, uint32_t *mirror, const pow2_pairs
 
 // The largest BF16 magnitudes of a thread's transforms, which have so many pairs `each`. The folded
 // `ends` of a row belong to the transform `side`.
-TC_DEVICE void pow2_largest_of_pairs(uint32_t *largest, uint32_t transforms, const uint32_t *own,
-                                     const uint32_t *mirror, uint32_t each,
-                                     const fft_complex access[2], uint32_t transform) {
-    uint32_t of_ends = tc_absmax_bf16x2(pow2_pack_as(1, access[0]), pow2_pack_as(1, access[1]));
+TC_DEVICE void pow2_amax_of_pairs(uint32_t *amax, uint32_t transforms, const uint32_t *own,
+                                  const uint32_t *mirror, uint32_t each, const fft_complex ends[2],
+                                  uint32_t transform) {
+    uint32_t of_ends = tc_absmax_bf16x2(pow2_pack_as(1, ends[0]), pow2_pack_as(1, ends[1]));
     TC_UNROLL
     for (uint32_t which = 0; which < transforms; which++) {
-        largest[which] = which == transform ? of_ends : 0;
+        amax[which] = which == transform ? of_ends : 0;
         TC_UNROLL
         for (uint32_t i = which * each; i < (which + 1) * each; i++)
-            largest[which] = tc_absmax_bf16x2(largest[which], tc_absmax_bf16x2(own[i], mirror[i]));
+            amax[which] = tc_absmax_bf16x2(amax[which], tc_absmax_bf16x2(own[i], mirror[i]));
     }
 }
 
@@ -95,20 +95,20 @@ TC_DEVICE pow2_rows pow2_rows_in_tile(const pow2_arguments *pass, const pow2_til
 
 // The folded points at k = 0 and at k = M/2.
 TC_DEVICE void pow2_preprocess_row_ends(const pow2_arguments *pass, const pow2_tile *tile,
-                                        const pow2_tile_row *at, fft_complex access[2]) {
+                                        const pow2_tile_row *at, fft_complex ends[2]) {
     pow2_rows rows = pow2_rows_in_tile(pass, tile, at, FFT_INPUT);
     int64_t half_way = pass->spectrum.stride[0] << (pass->spectrum.bits[0] - 1);
     uint32_t middle = tc_global_load(tile->in + rows.mirror + half_way);
-    access[0] = pow2_load_preprocessed_end(pass, tile->in, &rows);
-    access[1] =
+    ends[0] = pow2_load_preprocessed_dc(pass, tile->in, &rows);
+    ends[1] =
         pow2_real_butterfly_at_middle(pow2_unpack_as(pass->bf16, middle), pass->spectrum.gain);
 }
 
-TC_DEVICE void pow2_keep_row_ends(const pow2_arguments *pass, const pow2_preprocess_round *round,
-                                  const pow2_tile_row *at, const fft_complex access[2]) {
+TC_DEVICE void pow2_store_row_ends(const pow2_arguments *pass, const pow2_preprocess_round *round,
+                                   const pow2_tile_row *at, const fft_complex ends[2]) {
     TC_UNROLL
     for (int i = 0; i < 2; i++) {
-        uint32_t word = pow2_pack_preprocessed(pass->bf16, round, at->transform, access[i]);
+        uint32_t word = pow2_pack_preprocessed(pass->bf16, round, at->transform, ends[i]);
         tc_shared_store(at->slots[0] ^ (i ? at->middle : 0), &word, 1);
     }
 }
@@ -145,9 +145,9 @@ TC_DEVICE void pow2_postprocess_rows(const pow2_arguments *pass, const pow2_tile
     for (int i = 0; i < 2; i++) {
         if (i && rows.is_own_mirror)
             break;
-        pow2_pair access = pow2_real_butterfly_at_dc(pow2_unpack_pair(0, dc[i], dc[1 - i]), -1);
-        uint32_t words[2] = {pow2_pack_postprocessed(pass, factors, access.own),
-                             pow2_pack_postprocessed(pass, factors, access.mirror)};
+        pow2_pair ends = pow2_real_butterfly_at_dc(pow2_unpack_pair(0, dc[i], dc[1 - i]), -1);
+        uint32_t words[2] = {pow2_pack_postprocessed(pass, factors, ends.own),
+                             pow2_pack_postprocessed(pass, factors, ends.mirror)};
         tc_shared_store(at->slots[i], &words[0], 1);
         tc_shared_store(at->slots[i] ^ at->middle, &middles[i], 1);
         tc_global_store(last + (i ? rows.own : rows.mirror), &words[1], 1);

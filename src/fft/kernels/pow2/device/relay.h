@@ -27,56 +27,56 @@ TC_DEVICE uint32_t pow2_relay_draws(const pow2_relay *relay, uint32_t more) {
 
 // `mailbox` is a word of shared memory that nothing else uses.
 TC_DEVICE pow2_ticket pow2_relay_draw(const pow2_relay *relay, uint32_t mailbox) {
-    uint32_t ticket = 0;
+    uint32_t drawn = 0;
     if (tc_thread() == 0) {
-        ticket = pow2_relay_draws(relay, 1);
-        tc_shared_store(mailbox, &ticket, 1);
+        drawn = pow2_relay_draws(relay, 1);
+        tc_shared_store(mailbox, &drawn, 1);
     }
     tc_block_sync();
-    tc_shared_load(&ticket, mailbox, 1);
+    tc_shared_load(&drawn, mailbox, 1);
 
     // After the lead, a round is a transform's worth of first tiles, then one's second tiles.
-    bool leads = ticket < relay->lead;
-    uint32_t round = leads ? 0 : fft_divide(ticket - relay->lead, &relay->round);
-    uint32_t place = ticket - relay->lead - round * relay->round.divisor;
+    bool leads = drawn < relay->lead;
+    uint32_t round = leads ? 0 : fft_divide(drawn - relay->lead, &relay->round);
+    uint32_t place = drawn - relay->lead - round * relay->round.divisor;
     uint32_t first_tiles = relay->first_tiles.divisor;
-    pow2_ticket job;
-    job.second = !leads && place >= first_tiles;
-    if (job.second) {
-        job.transform = round;
-        job.tile = place - first_tiles;
+    pow2_ticket ticket;
+    ticket.second = !leads && place >= first_tiles;
+    if (ticket.second) {
+        ticket.transform = round;
+        ticket.tile = place - first_tiles;
     } else {
-        uint32_t number = ticket - round * relay->passes[1].tile_count;
-        job.transform = fft_divide(number, &relay->first_tiles);
-        job.tile = number - job.transform * first_tiles;
+        uint32_t number = drawn - round * relay->passes[1].tile_count;
+        ticket.transform = fft_divide(number, &relay->first_tiles);
+        ticket.tile = number - ticket.transform * first_tiles;
     }
-    job.exists = ticket < tc_block_count() && job.transform < relay->transforms;
-    job.mailbox = mailbox;
-    job.earlier = fft_divide(job.transform, &relay->slots);
-    job.slot = job.transform - job.earlier * relay->slots.divisor;
-    return job;
+    ticket.exists = drawn < tc_block_count() && ticket.transform < relay->transforms;
+    ticket.mailbox = mailbox;
+    ticket.earlier = fft_divide(ticket.transform, &relay->slots);
+    ticket.slot = ticket.transform - ticket.earlier * relay->slots.divisor;
+    return ticket;
 }
 
-TC_DEVICE pow2_tile pow2_relay_locate(const pow2_relay *relay, const pow2_ticket *job, int pass,
+TC_DEVICE pow2_tile pow2_relay_locate(const pow2_relay *relay, const pow2_ticket *ticket, int pass,
                                       int batch_bits) {
-    pow2_tile tile = pow2_locate(&relay->passes[pass], job->tile, batch_bits);
-    int64_t between = (relay->ring ? job->slot : job->transform) * relay->distance[1];
-    tile.in += pass ? between : job->transform * relay->distance[0];
-    tile.out += pass ? job->transform * relay->distance[2] : between;
+    pow2_tile tile = pow2_locate(&relay->passes[pass], ticket->tile, batch_bits);
+    int64_t between = (relay->ring ? ticket->slot : ticket->transform) * relay->distance[1];
+    tile.in += pass ? between : ticket->transform * relay->distance[0];
+    tile.out += pass ? ticket->transform * relay->distance[2] : between;
     return tile;
 }
 
 // Damage that spares the tickets looks like a slow block. After ten seconds or more of polling, an
 // error is better than a hang, or than going on without the data.
-TC_DEVICE void pow2_relay_await(const pow2_relay *relay, const pow2_ticket *job,
+TC_DEVICE void pow2_relay_await(const pow2_relay *relay, const pow2_ticket *ticket,
                                 const uint32_t *counter, uint32_t value) {
     const uint32_t most_timeouts = 1U << 20;
     TC_ROLLED
     for (uint32_t timeouts = 0; !tc_counter_await(counter, value); timeouts++) {
         const uint32_t draws = pow2_relay_draws(relay, 0);
-        uint32_t ticket;
-        tc_shared_load(&ticket, job->mailbox, 1);
-        if (draws <= ticket || draws > tc_block_count())
+        uint32_t drawn;
+        tc_shared_load(&drawn, ticket->mailbox, 1);
+        if (draws <= drawn || draws > tc_block_count())
             return;
         if (timeouts == most_timeouts)
             tc_trap();
@@ -85,26 +85,26 @@ TC_DEVICE void pow2_relay_await(const pow2_relay *relay, const pow2_ticket *job,
 
 // A block barrier must follow each await, and precede each signal.
 
-TC_DEVICE void pow2_relay_await_free(const pow2_relay *relay, const pow2_ticket *job) {
+TC_DEVICE void pow2_relay_await_free(const pow2_relay *relay, const pow2_ticket *ticket) {
     if (tc_thread() == 0)
-        pow2_relay_await(relay, job, &relay->counters->fetched[job->slot],
-                         job->earlier * relay->passes[1].tile_count);
+        pow2_relay_await(relay, ticket, &relay->counters->fetched[ticket->slot],
+                         ticket->earlier * relay->passes[1].tile_count);
 }
 
-TC_DEVICE void pow2_relay_signal_written(const pow2_relay *relay, const pow2_ticket *job) {
+TC_DEVICE void pow2_relay_signal_written(const pow2_relay *relay, const pow2_ticket *ticket) {
     if (tc_thread() == 0)
-        tc_counter_signal(&relay->counters->written[job->slot]);
+        tc_counter_signal(&relay->counters->written[ticket->slot]);
 }
 
-TC_DEVICE void pow2_relay_await_written(const pow2_relay *relay, const pow2_ticket *job) {
+TC_DEVICE void pow2_relay_await_written(const pow2_relay *relay, const pow2_ticket *ticket) {
     if (tc_thread() == 0)
-        pow2_relay_await(relay, job, &relay->counters->written[job->slot],
-                         (job->earlier + 1) * relay->passes[0].tile_count);
+        pow2_relay_await(relay, ticket, &relay->counters->written[ticket->slot],
+                         (ticket->earlier + 1) * relay->passes[0].tile_count);
 }
 
-TC_DEVICE void pow2_relay_signal_fetched(const pow2_relay *relay, const pow2_ticket *job) {
+TC_DEVICE void pow2_relay_signal_fetched(const pow2_relay *relay, const pow2_ticket *ticket) {
     if (tc_thread() == 0)
-        tc_counter_signal(&relay->counters->fetched[job->slot]);
+        tc_counter_signal(&relay->counters->fetched[ticket->slot]);
 }
 
 #endif
