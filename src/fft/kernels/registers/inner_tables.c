@@ -13,10 +13,10 @@ static void put_root(uint32_t *words, fft_host_root root, double scale) {
 }
 
 // The crossing stage's twiddles take its mean. The staying matrix takes its own, and the tail's.
-static void fill_lane(reg_shape line, const fft_host_root *roots, uint32_t lane,
+static void fill_lane(reg_shape shape, const fft_host_root *roots, uint32_t lane,
                       uint32_t words[][4]) {
     const double gain = smooth_matrix_gain(RADIX);
-    const size_t step = (size_t)line.tail; // from a 256th of a turn to the next
+    const size_t step = (size_t)shape.tail; // from a 256th of a turn to the next
     const uint32_t g = lane / 4;
     const uint32_t t = lane % 4;
     for (uint32_t i = 0; i < 16; i++) {
@@ -27,7 +27,7 @@ static void fill_lane(reg_shape line, const fft_host_root *roots, uint32_t lane,
             smooth_matrix_word(roots[power * RADIX * step], gain, i % 2);
         power = (g / 2 * 4 + 2 * half + i / 2 % 2) * (first_time + i % 2) % RADIX;
         words[REG_STAYING_MATRIX + i / 4][i % 4] =
-            smooth_matrix_word(roots[power * RADIX * step], gain / (RADIX * line.tail), g % 2);
+            smooth_matrix_word(roots[power * RADIX * step], gain / (RADIX * shape.tail), g % 2);
     }
     for (size_t i = 0; i < 8; i++) {
         put_root(&words[REG_SQUARE_TWIDDLES + i / 2][i % 2 * 2],
@@ -39,8 +39,8 @@ static void fill_lane(reg_shape line, const fft_host_root *roots, uint32_t lane,
     }
 }
 
-tc_status reg_inner_table(reg_shape line, fft_tables *tables, uint32_t *table) {
-    const int points = REG_SQUARE_POINTS * line.tail;
+tc_status reg_inner_table(reg_shape shape, fft_tables *tables, uint32_t *table) {
+    const int points = REG_SQUARE_POINTS * shape.tail;
     const fft_host_root step = fft_host_root_of(-1, points);
     fft_host_root roots[REG_SQUARE_POINTS * REG_SQUARES_AT_ONCE] = {{1, 0}};
     for (int i = 1; i < points; i++)
@@ -50,17 +50,17 @@ tc_status reg_inner_table(reg_shape line, fft_tables *tables, uint32_t *table) {
     uint32_t(*vectors)[LANES][4] = memory;
     for (uint32_t lane = 0; lane < LANES; lane++) {
         uint32_t words[REG_INNER_VECTORS][4];
-        fill_lane(line, roots, lane, words);
+        fill_lane(shape, roots, lane, words);
         for (int vector = 0; vector < REG_INNER_VECTORS; vector++)
             memcpy(vectors[vector][lane], words[vector], sizeof words[vector]);
     }
     return TC_OK;
 }
 
-uint32_t reg_lane_word(reg_shape line, uint32_t frequency) {
-    const uint32_t within = frequency / (uint32_t)line.rows;
+uint32_t reg_lane_word(reg_shape shape, uint32_t frequency) {
+    const uint32_t within = frequency / (uint32_t)shape.rows;
     const uint32_t square =
-        frequency % (uint32_t)line.rows * (uint32_t)line.tail + within / REG_SQUARE_POINTS;
+        frequency % (uint32_t)shape.rows * (uint32_t)shape.tail + within / REG_SQUARE_POINTS;
     const uint32_t low = within % RADIX;
     const uint32_t high = within / RADIX % RADIX;
     const uint32_t vector = square / REG_SQUARES_AT_ONCE * 8 + high % 4 * 2 + low % 2;

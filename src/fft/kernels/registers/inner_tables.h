@@ -5,9 +5,9 @@
 #include "fft/kernels/common/tables.h"
 #include "fft/kernels/registers/device/shape.h"
 
-tc_status reg_inner_table(reg_shape line, fft_tables *tables, uint32_t *table);
+tc_status reg_inner_table(reg_shape shape, fft_tables *tables, uint32_t *table);
 
 // The word that a frequency has in a spectrum or in sums that lie in the order of the lanes.
-uint32_t reg_lane_word(reg_shape line, uint32_t frequency);
+uint32_t reg_lane_word(reg_shape shape, uint32_t frequency);
 
 #endif

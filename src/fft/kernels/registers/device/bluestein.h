@@ -11,7 +11,7 @@
 // The first columns of the strips that this warp takes.
 #define REG_FOR_EACH_FRAGMENT(first, shape)                                                  \
     TC_ROLLED                                                                                \
-    for (uint32_t first = tc_warp() * REG_FRAGMENT_COLUMNS; first < reg_chunk_points(shape); \
+    for (uint32_t first = tc_warp() * REG_FRAGMENT_COLUMNS; first < reg_inner_length(shape); \
          first += (uint32_t)(shape).warps * REG_FRAGMENT_COLUMNS)
 
 TC_DEVICE uint32_t reg_lane_column(uint32_t first) {
@@ -24,22 +24,22 @@ TC_DEVICE void reg_fetch_fragment(reg_shape shape, const reg_row *from, uint32_t
     const uint8_t *data = from->data + 4 * point;
     TC_UNROLL
     for (int row = 0; row < 4 * reg_signal_quads(shape); row++) {
-        const uint32_t step = (uint32_t)row * reg_chunk_points(shape);
+        const uint32_t step = (uint32_t)row * reg_inner_length(shape);
         tc_cp_async_or_zero(reg_fft_step(shape, place, step), data + 4 * step, 1,
                             point + step < from->count);
     }
 }
 
-TC_DEVICE int32_t reg_fetched_amax(reg_shape shape) {
-    uint32_t largest[4] = {1, 0, 0, 0};
+TC_DEVICE int32_t reg_fetched_exponent(reg_shape shape) {
+    uint32_t amaxes[4] = {1, 0, 0, 0};
     tc_cp_async_wait();
     tc_warp_sync();
     REG_FOR_EACH_FRAGMENT(first, shape) {
         reg_fragment x;
         reg_read_quads(shape, reg_lane_column(first), 0, reg_signal_quads(shape), &x);
-        reg_fragment_amax(shape, &x, largest);
+        reg_fragment_amax(shape, &x, amaxes);
     }
-    return reg_fft_exponent(shape, largest);
+    return reg_fft_exponent(shape, amaxes);
 }
 
 // Past the last strip it reads nothing.
@@ -47,7 +47,7 @@ TC_DEVICE void reg_read_chirp(const smooth_arguments *pass, reg_shape shape, uin
                               reg_fragment *chirp) {
     const uint8_t *table = pass->tables + (pass->chirps[FFT_INPUT].table +
                                            4 * reg_outer_point(shape, reg_lane_column(first)));
-    if (first >= reg_chunk_points(shape))
+    if (first >= reg_inner_length(shape))
         return;
     TC_UNROLL
     for (int quad = 0; quad < reg_signal_quads(shape); quad++)
@@ -61,9 +61,9 @@ TC_DEVICE void reg_read_next_chirp(const smooth_arguments *pass, reg_shape shape
 
 // The product is in FP16, so as much of the lift as FP16 can hold comes before it. The filter's
 // middle tap is at half the line; negating the rim's odd rows turns the results back from there.
-TC_DEVICE void reg_enter_chirped(const smooth_arguments *pass, reg_shape shape,
-                                 const reg_outer_matrix *matrix, int32_t exponent,
-                                 reg_fragment *chirp) {
+TC_DEVICE void reg_chirp_then_outer_stage(const smooth_arguments *pass, reg_shape shape,
+                                          const reg_outer_matrix *matrix, int32_t exponent,
+                                          reg_fragment *chirp) {
     const int32_t early = fft_clamped(exponent, 15);
     const uint32_t powers = smooth_powers_of_two(early) ^ smooth_conjugating_bit(pass, FFT_INPUT);
     const float scale = pass->stages[0].scale * fft_power_of_two(exponent - early);
@@ -78,14 +78,15 @@ TC_DEVICE void reg_enter_chirped(const smooth_arguments *pass, reg_shape shape,
                                        chirp->quads[i / 4][i % 4]);
         }
         reg_read_next_chirp(pass, shape, first, chirp);
-        reg_enter_fragment(shape, matrix, &x, reg_lane_column(first), 0,
-                           tc_thread() % 2 ? -scale : scale);
+        reg_first_outer_stage(shape, matrix, &x, reg_lane_column(first), 0,
+                              tc_thread() % 2 ? -scale : scale);
     }
 }
 
 // `factors` are for the result's two parts.
-TC_DEVICE void reg_leave_chirped(reg_shape shape, const reg_outer_matrix *matrix, uint32_t first,
-                                 const reg_fragment *chirp, fft_complex factors) {
+TC_DEVICE void reg_outer_stage_then_chirp(reg_shape shape, const reg_outer_matrix *matrix,
+                                          uint32_t first, const reg_fragment *chirp,
+                                          fft_complex factors) {
     const uint32_t place = reg_fft_place(shape, reg_outer_point(shape, reg_lane_column(first)));
     reg_fragment x;
     reg_read_fragment(shape, reg_lane_column(first), 0, &x);
@@ -114,10 +115,10 @@ TC_DEVICE void reg_store_fragment(reg_shape shape, const reg_row *to, uint32_t f
     TC_UNROLL
     for (int row = 0; row < shape.rows / 2; row++)
         words[row] =
-            smooth_shared_word(reg_fft_step(shape, place, (uint32_t)row * reg_chunk_points(shape)));
+            smooth_shared_word(reg_fft_step(shape, place, (uint32_t)row * reg_inner_length(shape)));
     TC_UNROLL
     for (int row = 0; row < shape.rows / 2; row++) {
-        const uint32_t step = (uint32_t)row * reg_chunk_points(shape);
+        const uint32_t step = (uint32_t)row * reg_inner_length(shape);
         if (point + step < to->count)
             tc_global_store(data + 4 * step, &words[row], 1);
     }
@@ -128,16 +129,16 @@ TC_DEVICE void reg_run_bluestein(const smooth_arguments *pass, reg_shape shape) 
     const reg_row from = reg_row_of(&pass->access[FFT_INPUT], &tile);
     REG_FOR_EACH_FRAGMENT(first, shape)
     reg_fetch_fragment(shape, &from, first);
-    reg_prefetch_fft(pass);
+    reg_prefetch_row(pass);
     reg_outer_matrix matrix;
     reg_fragment chirp = {{{0}}};
     reg_load_outer_matrix(pass, shape, &matrix);
     reg_read_chirp(pass, shape, tc_warp() * REG_FRAGMENT_COLUMNS, &chirp);
     const int32_t filter_exponent = (int32_t)fft_read(tile.spectrum, 4);
-    const int32_t exponent = reg_fetched_amax(shape);
-    reg_enter_chirped(pass, shape, &matrix, exponent, &chirp);
+    const int32_t exponent = reg_fetched_exponent(shape);
+    reg_chirp_then_outer_stage(pass, shape, &matrix, exponent, &chirp);
     tc_block_sync();
-    reg_filter_chunks(pass, shape, tile.spectrum + SMOOTH_SPECTRUM_HEADER_BYTES);
+    reg_filter_inner_ffts(pass, shape, tile.spectrum + SMOOTH_SPECTRUM_HEADER_BYTES);
 
     reg_fragment again = {{{0}}};
     reg_load_outer_matrix(pass, shape, &matrix);
@@ -148,7 +149,7 @@ TC_DEVICE void reg_run_bluestein(const smooth_arguments *pass, reg_shape shape) 
     const fft_complex factors = {factor, factor * pass->access[FFT_OUTPUT].conjugation};
     tc_block_sync();
     REG_FOR_EACH_FRAGMENT(first, shape) {
-        reg_leave_chirped(shape, &matrix, first, &again, factors);
+        reg_outer_stage_then_chirp(shape, &matrix, first, &again, factors);
         reg_read_next_chirp(pass, shape, first, &again);
         reg_store_fragment(shape, &to, first);
     }

@@ -5,7 +5,7 @@
 #include "fft/kernels/registers/device/filter.h"
 #include "fft/kernels/registers/device/row.h"
 
-TC_DEVICE void reg_stage_row(reg_shape shape, const reg_row *from) {
+TC_DEVICE void reg_row_to_shared(reg_shape shape, const reg_row *from) {
     TC_ROLLED
     for (uint32_t point = tc_thread(); point < reg_fft_points(shape);
          point += 32 * (uint32_t)shape.warps) {
@@ -19,9 +19,9 @@ TC_DEVICE void reg_stage_row(reg_shape shape, const reg_row *from) {
     tc_block_sync();
 }
 
-TC_DEVICE void reg_load_fft(reg_shape shape, const reg_row *from, reg_fragment *x) {
+TC_DEVICE void reg_load_row(reg_shape shape, const reg_row *from, reg_fragment *x) {
     if (!from->in_vectors) {
-        reg_stage_row(shape, from);
+        reg_row_to_shared(shape, from);
         TC_UNROLL
         for (int fragment = 0; fragment < reg_fragment_count(shape); fragment++)
             reg_read_fragment(shape, reg_outer_column(shape), fragment, &x[fragment]);
@@ -38,17 +38,17 @@ TC_DEVICE void reg_load_fft(reg_shape shape, const reg_row *from, reg_fragment *
     }
 }
 
-TC_DEVICE int32_t reg_row_amax(reg_shape shape, const reg_fragment *x) {
-    uint32_t largest[4] = {1, 0, 0, 0};
+TC_DEVICE int32_t reg_fragments_exponent(reg_shape shape, const reg_fragment *x) {
+    uint32_t amaxes[4] = {1, 0, 0, 0};
     TC_UNROLL
     for (int fragment = 0; fragment < reg_fragment_count(shape); fragment++)
-        reg_fragment_amax(shape, &x[fragment], largest);
-    return reg_fft_exponent(shape, largest);
+        reg_fragment_amax(shape, &x[fragment], amaxes);
+    return reg_fft_exponent(shape, amaxes);
 }
 
 // A result that cannot go by vectors stays in shared memory.
-TC_DEVICE void reg_leave_fragment(reg_shape shape, const reg_outer_matrix *matrix, int fragment,
-                                  float factor, const reg_row *to) {
+TC_DEVICE void reg_last_outer_stage(reg_shape shape, const reg_outer_matrix *matrix, int fragment,
+                                    float factor, const reg_row *to) {
     const uint32_t point = reg_outer_point(shape, reg_outer_column(shape));
     reg_fragment x;
     reg_read_fragment(shape, reg_outer_column(shape), fragment, &x);
@@ -69,7 +69,7 @@ TC_DEVICE void reg_leave_fragment(reg_shape shape, const reg_outer_matrix *matri
     }
 }
 
-TC_DEVICE void reg_store_staged(reg_shape shape, const reg_row *to) {
+TC_DEVICE void reg_row_from_shared(reg_shape shape, const reg_row *to) {
     tc_block_sync();
     for (uint32_t point = to->first + tc_thread(); point < to->first + to->count;
          point += 32 * (uint32_t)shape.warps) {
@@ -82,21 +82,21 @@ TC_DEVICE void reg_run_convolver(const smooth_arguments *pass, reg_shape shape) 
     const smooth_tile tile = smooth_locate(pass, FFT_INPUT, 0);
     const reg_row from = reg_row_of(&pass->access[FFT_INPUT], &tile);
     reg_fragment fragments[REG_MAX_FRAGMENTS];
-    reg_load_fft(shape, &from, fragments);
-    reg_prefetch_fft(pass);
+    reg_load_row(shape, &from, fragments);
+    reg_prefetch_row(pass);
     reg_outer_matrix matrix;
     reg_load_outer_matrix(pass, shape, &matrix);
     const int32_t filter_exponent = (int32_t)fft_read(tile.spectrum, 4);
-    const int32_t exponent = reg_row_amax(shape, fragments);
+    const int32_t exponent = reg_fragments_exponent(shape, fragments);
     // The test is always true. Without its branches the compiler starts every strip at once, and
     // a line with a tail has no registers for that.
     TC_UNROLL
     for (int fragment = 0; fragment < reg_fragment_count(shape); fragment++)
         if (shape.tail == 1 || (uint32_t)fragment < pass->threads)
-            reg_enter_fragment(shape, &matrix, &fragments[fragment], reg_outer_column(shape),
-                               fragment, pass->stages[0].scale * fft_power_of_two(exponent));
+            reg_first_outer_stage(shape, &matrix, &fragments[fragment], reg_outer_column(shape),
+                                  fragment, pass->stages[0].scale * fft_power_of_two(exponent));
     tc_block_sync();
-    reg_filter_chunks(pass, shape, tile.spectrum + SMOOTH_SPECTRUM_HEADER_BYTES);
+    reg_filter_inner_ffts(pass, shape, tile.spectrum + SMOOTH_SPECTRUM_HEADER_BYTES);
 
     reg_load_outer_matrix(pass, shape, &matrix);
     const smooth_tile last = smooth_locate(pass, FFT_OUTPUT, 0);
@@ -105,9 +105,9 @@ TC_DEVICE void reg_run_convolver(const smooth_arguments *pass, reg_shape shape) 
     tc_block_sync();
     TC_UNROLL
     for (int fragment = 0; fragment < reg_fragment_count(shape); fragment++)
-        reg_leave_fragment(shape, &matrix, fragment, factor, &to);
+        reg_last_outer_stage(shape, &matrix, fragment, factor, &to);
     if (!to.in_vectors)
-        reg_store_staged(shape, &to);
+        reg_row_from_shared(shape, &to);
 }
 
 #endif

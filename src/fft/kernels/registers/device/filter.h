@@ -6,17 +6,17 @@
 #include "device/primitives.h"
 #include "fft/kernels/registers/device/inner_stages.h"
 
-TC_DEVICE void reg_fragment_amax(reg_shape shape, const reg_fragment *x, uint32_t largest[4]) {
+TC_DEVICE void reg_fragment_amax(reg_shape shape, const reg_fragment *x, uint32_t amaxes[4]) {
     TC_UNROLL
     for (int i = 0; i < 4 * reg_signal_quads(shape); i++)
-        largest[i % 4] = tc_absmax_f16x2(largest[i % 4], x->quads[i / 4][i % 4]);
+        amaxes[i % 4] = tc_absmax_f16x2(amaxes[i % 4], x->quads[i / 4][i % 4]);
 }
 
 // The exponent that brings the line's largest number into [2^14, 2^15). The whole block calls it.
-TC_DEVICE int32_t reg_fft_exponent(reg_shape shape, const uint32_t largest[4]) {
+TC_DEVICE int32_t reg_fft_exponent(reg_shape shape, const uint32_t amaxes[4]) {
     const uint32_t mailbox = 4 * reg_fft_points(shape);
-    const fft_complex parts = fft_unpack(tc_absmax_f16x2(tc_absmax_f16x2(largest[0], largest[1]),
-                                                         tc_absmax_f16x2(largest[2], largest[3])));
+    const fft_complex parts = fft_unpack(tc_absmax_f16x2(tc_absmax_f16x2(amaxes[0], amaxes[1]),
+                                                         tc_absmax_f16x2(amaxes[2], amaxes[3])));
     uint32_t amax = tc_warp_max(tc_bits_of(fmaxf(parts.re, parts.im)));
     if (shape.warps > 1) {
         if (tc_thread() % 32 == 0)
@@ -83,14 +83,14 @@ TC_DEVICE void reg_filter_squares(const smooth_arguments *pass, reg_shape shape,
 }
 
 // The core's last stage, and the rim's twiddles.
-TC_DEVICE void reg_leave_squares(const smooth_arguments *pass, reg_shape shape, uint32_t first,
-                                 reg_squares *x) {
+TC_DEVICE void reg_last_inner_stage(const smooth_arguments *pass, reg_shape shape, uint32_t first,
+                                    reg_squares *x) {
     uint32_t matrix[16];
     reg_read_inner_table(pass, REG_STAYING_MATRIX, 4, matrix);
     TC_UNROLL
     for (int square = 0; square < REG_SQUARES_AT_ONCE; square++) {
         const float angle =
-            reg_fft_angle(shape, first / reg_chunk_points(shape) + (uint32_t)(square / shape.tail));
+            reg_fft_angle(shape, first / reg_inner_length(shape) + (uint32_t)(square / shape.tail));
         const fft_complex step = smooth_root(angle * (float)(16 * shape.tail));
         fft_complex y[2][4];
         reg_half_square(matrix, x, square, 0, y[0]);
@@ -109,17 +109,17 @@ TC_DEVICE void reg_leave_squares(const smooth_arguments *pass, reg_shape shape, 
 }
 
 // In place in shared memory. The caller puts a barrier on each side.
-TC_DEVICE void reg_filter_chunks(const smooth_arguments *pass, reg_shape shape,
-                                 const uint8_t *spectrum) {
+TC_DEVICE void reg_filter_inner_ffts(const smooth_arguments *pass, reg_shape shape,
+                                     const uint8_t *spectrum) {
     REG_FOR_EACH_ROUND(first, shape) {
         reg_squares x;
         reg_move_squares(shape, first, &x, false);
         if (reg_fetches_spectrum(shape))
             reg_fetch_spectrum(spectrum, first);
-        reg_cross_squares(pass, &x, true);
+        reg_crossing_stage(pass, &x, true);
         reg_filter_squares(pass, shape, spectrum, first, &x);
-        reg_cross_squares(pass, &x, false);
-        reg_leave_squares(pass, shape, first, &x);
+        reg_crossing_stage(pass, &x, false);
+        reg_last_inner_stage(pass, shape, first, &x);
         if (reg_fetches_spectrum(shape))
             tc_warp_sync();
         reg_move_squares(shape, first, &x, true);

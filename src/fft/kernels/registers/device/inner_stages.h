@@ -41,18 +41,19 @@ TC_DEVICE void reg_move_squares(reg_shape shape, uint32_t first, reg_squares *x,
     const int width = shape.tail == 1 ? 2 : 4;
     TC_UNROLL
     for (int access = 0; access < 8 * REG_SQUARES_AT_ONCE / width; access++) {
-        const int chunk = access * width / (8 * shape.tail);
+        const int inner_fft = access * width / (8 * shape.tail);
         const int q = access * width / (2 * shape.tail) % 4;
         const int along = access * width % (2 * shape.tail);
-        const uint32_t offset = reg_fft_step(
-            shape, place, (uint32_t)(shape.tail * (chunk * REG_SQUARE_POINTS + 16 * q) + along));
+        const uint32_t offset =
+            reg_fft_step(shape, place,
+                         (uint32_t)(shape.tail * (inner_fft * REG_SQUARE_POINTS + 16 * q) + along));
         uint32_t words[4];
         if (!stores)
             tc_shared_load(words, offset, width);
         TC_UNROLL
         for (int i = 0; i < width; i++) {
-            uint32_t *held =
-                &x->at[chunk * shape.tail + (along + i) % shape.tail][(along + i) / shape.tail][q];
+            uint32_t *held = &x->at[inner_fft * shape.tail + (along + i) % shape.tail]
+                                   [(along + i) / shape.tail][q];
             words[i] = stores ? *held : words[i];
             *held = words[i];
         }
@@ -63,7 +64,7 @@ TC_DEVICE void reg_move_squares(reg_shape shape, uint32_t first, reg_squares *x,
 
 // A DFT along q and its twiddles. The frequency comes out along m, and the other digit along q.
 // The constant `loaded` says that the registers lie as vectors left them.
-TC_DEVICE void reg_cross_squares(const smooth_arguments *pass, reg_squares *x, bool loaded) {
+TC_DEVICE void reg_crossing_stage(const smooth_arguments *pass, reg_squares *x, bool loaded) {
     uint32_t matrix[16];
     uint32_t twiddles[16];
     reg_read_inner_table(pass, REG_CROSSING_MATRIX, 4, matrix);

@@ -5,19 +5,19 @@
 #include "fft/kernels/registers/device/shape.h"
 #include "fft/kernels/smooth/device/stage.h"
 
-TC_DEVICE uint32_t reg_chunk_points(reg_shape shape) {
+TC_DEVICE uint32_t reg_inner_length(reg_shape shape) {
     return (uint32_t)(REG_SQUARE_POINTS * shape.tail);
 }
 
 TC_DEVICE uint32_t reg_fft_points(reg_shape shape) {
-    return (uint32_t)shape.rows * reg_chunk_points(shape);
+    return (uint32_t)shape.rows * reg_inner_length(shape);
 }
 
 // The byte offset of a point. Both kinds of lane that would share a bank, a chunk's quarters and
 // neighbouring rows, are moved apart.
 TC_DEVICE uint32_t reg_fft_place(reg_shape shape, uint32_t point) {
-    const uint32_t quarter = point / (reg_chunk_points(shape) / 4) % 4;
-    const uint32_t row = point / reg_chunk_points(shape) % 4;
+    const uint32_t quarter = point / (reg_inner_length(shape) / 4) % 4;
+    const uint32_t row = point / reg_inner_length(shape) % 4;
     const uint32_t spread = shape.tail == 4 ? quarter % 2 | quarter / 2 << 2 : quarter << 1;
     return 4 * point ^ (spread ^ row << 1) << 4;
 }
@@ -53,7 +53,7 @@ enum { REG_MAX_FRAGMENTS = 8 };
 
 // Those of one warp, which are neighbours. Warps past the last strip have none.
 TC_DEVICE int reg_fragment_count(reg_shape shape) {
-    int fragments = (int)reg_chunk_points(shape) / REG_FRAGMENT_COLUMNS;
+    int fragments = (int)reg_inner_length(shape) / REG_FRAGMENT_COLUMNS;
     int count = 1;
     TC_UNROLL
     for (int doubling = 1; doubling < REG_MAX_FRAGMENTS; doubling *= 2)
@@ -68,13 +68,13 @@ TC_DEVICE uint32_t reg_outer_column(reg_shape shape) {
 
 // The lane's first point in a column. Strips count from there.
 TC_DEVICE uint32_t reg_outer_point(reg_shape shape, uint32_t column) {
-    return tc_thread() % 4 * reg_chunk_points(shape) + column;
+    return tc_thread() % 4 * reg_inner_length(shape) + column;
 }
 
 // From there to one of its vectors.
 TC_DEVICE uint32_t reg_outer_step(reg_shape shape, int fragment, int quad) {
     return (uint32_t)(fragment * REG_FRAGMENT_COLUMNS) +
-           4 * (uint32_t)quad * reg_chunk_points(shape);
+           4 * (uint32_t)quad * reg_inner_length(shape);
 }
 
 TC_DEVICE void reg_read_quads(reg_shape shape, uint32_t column, int fragment, int quads,
@@ -133,9 +133,9 @@ TC_DEVICE void reg_outer_octet(reg_shape shape, const reg_outer_matrix *matrix,
 }
 
 // Takes a strip through the rim and its twiddles, to shared memory.
-TC_DEVICE void reg_enter_fragment(reg_shape shape, const reg_outer_matrix *matrix,
-                                  const reg_fragment *x, uint32_t column, int fragment,
-                                  float scale) {
+TC_DEVICE void reg_first_outer_stage(reg_shape shape, const reg_outer_matrix *matrix,
+                                     const reg_fragment *x, uint32_t column, int fragment,
+                                     float scale) {
     const uint32_t place = reg_fft_place(shape, reg_outer_point(shape, column));
     const int quads = reg_signal_quads(shape);
     fft_complex y[2][4];

@@ -27,7 +27,7 @@ TC_DEVICE bool reg_row_has(const reg_row *row, uint32_t point) {
     return point - row->first < row->count;
 }
 
-TC_DEVICE void reg_prefetch_fft(const smooth_arguments *pass) {
+TC_DEVICE void reg_prefetch_row(const smooth_arguments *pass) {
     if (!smooth_looks_ahead(pass))
         return;
     const smooth_tile later = smooth_later_tile(pass);

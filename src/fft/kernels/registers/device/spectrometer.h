@@ -11,11 +11,11 @@
 // conjugate's forward one.
 typedef struct {
     fft_complex factor, bias;
-} reg_leveller;
+} reg_scaler;
 
-TC_DEVICE uint32_t reg_levelled(fft_complex value, reg_leveller level, float weight) {
-    return tc_pack((value.re * level.factor.re + level.bias.re) * weight,
-                   (value.im * level.factor.im + level.bias.im) * weight);
+TC_DEVICE uint32_t reg_scaled_word(fft_complex value, reg_scaler scaler, float weight) {
+    return tc_pack((value.re * scaler.factor.re + scaler.bias.re) * weight,
+                   (value.im * scaler.factor.im + scaler.bias.im) * weight);
 }
 
 // The strips that a lane loads at once.
@@ -25,7 +25,7 @@ TC_DEVICE int reg_fragment_burst(reg_shape shape) {
 
 // `format` is a constant.
 TC_DEVICE void reg_load_frame_as(const smooth_arguments *pass, reg_shape shape,
-                                 const uint8_t *frame, uint32_t column, reg_leveller level,
+                                 const uint8_t *frame, uint32_t column, reg_scaler scaler,
                                  fft_format format, reg_fragment *x) {
     const uint32_t point = reg_outer_point(shape, column);
     const uint32_t point_bytes = 2 * FFT_FORMAT_BYTES(format);
@@ -46,13 +46,13 @@ TC_DEVICE void reg_load_frame_as(const smooth_arguments *pass, reg_shape shape,
         fft_decode_vector(values, words, format);
         TC_UNROLL
         for (int j = 0; j < 4; j++)
-            words[j] = reg_levelled(values[j], level, tc_float_of(weights[j]));
+            words[j] = reg_scaled_word(values[j], scaler, tc_float_of(weights[j]));
     }
 }
 
 // For a frame that is not aligned, or that reaches past its signal.
-TC_DEVICE void reg_stage_frame(const smooth_arguments *pass, reg_shape shape,
-                               const smooth_tile *tile, reg_leveller level) {
+TC_DEVICE void reg_frame_to_shared(const smooth_arguments *pass, reg_shape shape,
+                                   const smooth_tile *tile, reg_scaler scaler) {
     const smooth_access *access = &pass->access[FFT_INPUT];
     TC_ROLLED
     for (uint32_t point = tc_thread(); point < reg_fft_points(shape);
@@ -63,19 +63,19 @@ TC_DEVICE void reg_stage_frame(const smooth_arguments *pass, reg_shape shape,
             const uint8_t *from = access->data + tile->at.address + found.address;
             const fft_complex value = {fft_read_number(from, access->format),
                                        fft_read_number(from + access->imaginary, access->format)};
-            word = reg_levelled(value, level, found.weight);
+            word = reg_scaled_word(value, scaler, found.weight);
         }
         smooth_set_shared_word(reg_fft_place(shape, point), word);
     }
     tc_block_sync();
 }
 
-TC_DEVICE void reg_enter_frame(const smooth_arguments *pass, reg_shape shape,
-                               const smooth_tile *tile, reg_leveller level) {
+TC_DEVICE void reg_outer_stage_of_frame(const smooth_arguments *pass, reg_shape shape,
+                                        const smooth_tile *tile, reg_scaler scaler) {
     const smooth_access *access = &pass->access[FFT_INPUT];
     const uint8_t *frame = smooth_direct_rows(access, tile);
     if (!frame)
-        reg_stage_frame(pass, shape, tile, level);
+        reg_frame_to_shared(pass, shape, tile, scaler);
     TC_ROLLED
     for (uint32_t at = 128 * tc_thread();
          frame && tile->is_followed && at < reg_fft_points(shape) * (uint32_t)access->point_step;
@@ -86,7 +86,7 @@ TC_DEVICE void reg_enter_frame(const smooth_arguments *pass, reg_shape shape,
         // Pinned, the twiddles are not kept from frame to frame in registers that do not exist.
         const uint32_t column =
             tc_pin_word(reg_outer_column(shape) + (uint32_t)first * REG_FRAGMENT_COLUMNS);
-        if (reg_outer_column(shape) >= reg_chunk_points(shape))
+        if (reg_outer_column(shape) >= reg_inner_length(shape))
             return;
         reg_fragment fragments[REG_MAX_FRAGMENTS];
         if (!frame) {
@@ -94,23 +94,23 @@ TC_DEVICE void reg_enter_frame(const smooth_arguments *pass, reg_shape shape,
             for (int fragment = 0; fragment < reg_fragment_burst(shape); fragment++)
                 reg_read_fragment(shape, column, fragment, &fragments[fragment]);
         } else if (access->format == FFT_INT8) {
-            reg_load_frame_as(pass, shape, frame, column, level, FFT_INT8, fragments);
+            reg_load_frame_as(pass, shape, frame, column, scaler, FFT_INT8, fragments);
         } else if (access->format == FFT_UINT8) {
-            reg_load_frame_as(pass, shape, frame, column, level, FFT_UINT8, fragments);
+            reg_load_frame_as(pass, shape, frame, column, scaler, FFT_UINT8, fragments);
         } else {
-            reg_load_frame_as(pass, shape, frame, column, level, FFT_INT16, fragments);
+            reg_load_frame_as(pass, shape, frame, column, scaler, FFT_INT16, fragments);
         }
         reg_outer_matrix matrix;
         reg_load_outer_matrix(pass, shape, &matrix);
         TC_UNROLL
         for (int fragment = 0; fragment < reg_fragment_burst(shape); fragment++)
-            reg_enter_fragment(shape, &matrix, &fragments[fragment], column, fragment,
-                               pass->stages[0].scale);
+            reg_first_outer_stage(shape, &matrix, &fragments[fragment], column, fragment,
+                                  pass->stages[0].scale);
     }
 }
 
-TC_DEVICE void reg_sum_squares(const smooth_arguments *pass, reg_shape shape, uint32_t first,
-                               const reg_squares *x) {
+TC_DEVICE void reg_sum_power(const smooth_arguments *pass, reg_shape shape, uint32_t first,
+                             const reg_squares *x) {
     uint32_t matrix[16];
     reg_read_inner_table(pass, REG_STAYING_MATRIX, 4, matrix);
     TC_UNROLL
@@ -140,20 +140,20 @@ TC_DEVICE void reg_run_spectrometer(const smooth_arguments *pass, reg_shape shap
     const smooth_access *in = &pass->access[FFT_INPUT];
     const fft_complex factor = {fft_power_of_two(exponent),
                                 fft_power_of_two(exponent) * in->conjugation};
-    const reg_leveller level = {factor, fft_scaled(factor, -in->offset)};
+    const reg_scaler scaler = {factor, fft_scaled(factor, -in->offset)};
     smooth_clear(pass, pass->tile_bytes);
     bool is_followed = true;
     TC_ROLLED
     for (uint32_t repeat = 0; is_followed; repeat++) {
         const smooth_tile tile = smooth_locate(pass, FFT_INPUT, repeat);
         is_followed = tile.is_followed;
-        reg_enter_frame(pass, shape, &tile, level);
+        reg_outer_stage_of_frame(pass, shape, &tile, scaler);
         tc_block_sync();
         REG_FOR_EACH_ROUND(first, shape) {
             reg_squares x;
             reg_move_squares(shape, first, &x, false);
-            reg_cross_squares(pass, &x, true);
-            reg_sum_squares(pass, shape, first, &x);
+            reg_crossing_stage(pass, &x, true);
+            reg_sum_power(pass, shape, first, &x);
         }
         tc_block_sync();
     }

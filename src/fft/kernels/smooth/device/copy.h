@@ -107,15 +107,15 @@ TC_DEVICE void smooth_move_all(const smooth_arguments *pass, const smooth_extent
     const uint32_t width = smooth_width(way.unit);
     const int burst = way.unit == SMOOTH_WORDS ? 2 * SMOOTH_COPY_BURST : SMOOTH_COPY_BURST;
     const uint32_t count = extent->points / width;
-    const bool batches =
+    const bool in_bursts =
         way.unit != SMOOTH_HALVES && (way.dense || extent->run == access->run.divisor);
-    const uint32_t batched = batches ? count - count % (32 * burst) : 0;
+    const uint32_t bursts_end = in_bursts ? count - count % (32 * burst) : 0;
     uint32_t along;
     uint32_t places[2 * SMOOTH_COPY_BURST][2];
     // Pinned, the load's first index does not wait in a register for the store.
     const uint32_t thread = tc_pin_word(tc_thread());
     TC_ROLLED
-    for (uint32_t index = thread / 32 * (32 * burst) + thread % 32; index < batched;
+    for (uint32_t index = thread / 32 * (32 * burst) + thread % 32; index < bursts_end;
          index += burst * pass->threads) {
         uint8_t *first = smooth_address(access, extent, way, index, &along);
         TC_UNROLL
@@ -130,7 +130,7 @@ TC_DEVICE void smooth_move_all(const smooth_arguments *pass, const smooth_extent
     }
     // The last warps had the fewest batches.
     TC_ROLLED
-    for (uint32_t index = batched + (pass->threads - 1 - (thread ^ 31)); index < count;
+    for (uint32_t index = bursts_end + (pass->threads - 1 - (thread ^ 31)); index < count;
          index += pass->threads) {
         smooth_find_places(pass, access, way, index, 0, places[0]);
         uint8_t *address = smooth_address(access, extent, way, index, &along);

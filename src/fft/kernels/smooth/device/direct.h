@@ -23,30 +23,30 @@ typedef struct {
     uint32_t origin; // the side's first point, in the order of the load
     fft_factors factors;
     float bias;
-} smooth_direct_transform;
+} smooth_direct_input;
 
-TC_DEVICE void smooth_put_vector(const smooth_access *access,
-                                 const smooth_direct_transform *transform, uint32_t vector,
-                                 fft_complex values[4], fft_format format, int windows) {
+TC_DEVICE void smooth_put_vector(const smooth_access *access, const smooth_direct_input *input,
+                                 uint32_t vector, fft_complex values[4], fft_format format,
+                                 int windows) {
     uint32_t weights[8];
     TC_UNROLL
     for (int i = 0; i < windows; i++)
-        tc_global_read(&weights[4 * i], transform->window + 4 * (windows * vector + i), 16);
+        tc_global_read(&weights[4 * i], input->window + 4 * (windows * vector + i), 16);
     uint32_t words[4];
     TC_UNROLL
     for (int i = 0; i < 4; i++) {
-        fft_complex value = {values[i].re * transform->factors.first + transform->bias,
-                             values[i].im * transform->factors.first + transform->bias};
+        fft_complex value = {values[i].re * input->factors.first + input->bias,
+                             values[i].im * input->factors.first + input->bias};
         if (!FFT_FORMAT_IS_INTEGER(format))
-            value = fft_scaled(value, transform->factors.second);
+            value = fft_scaled(value, input->factors.second);
         if (windows) {
             value.re *= tc_float_of(weights[windows * i]);
             value.im *= tc_float_of(weights[windows * i + windows - 1]);
         }
         words[i] = fft_pack(value);
     }
-    tc_shared_store(smooth_even_place(access, transform->origin + 4 * vector, SMOOTH_MAX_GAPS),
-                    words, 4);
+    tc_shared_store(smooth_even_place(access, input->origin + 4 * vector, SMOOTH_MAX_GAPS), words,
+                    4);
 }
 
 // `format`, `windows` and `surveys` are constants.
@@ -57,15 +57,15 @@ TC_DEVICE void smooth_load_direct_as(const smooth_arguments *pass, const smooth_
     const uint32_t lanes = 1U << pass->sweep_bits;
     const uint32_t vectors = access->run.divisor / 4;
     const uint32_t vector_bytes = 8 * FFT_FORMAT_BYTES(format);
-    SMOOTH_FOR_EACH_TRANSFORM(number, pass, tile->transforms) {
-        const uint8_t *row = rows + number * access->direct_step;
-        smooth_direct_transform transform = {
-            access->maps[0].weights, number * access->run.divisor, {1, 1}, 0};
+    SMOOTH_FOR_EACH_TRANSFORM(transform, pass, tile->transforms) {
+        const uint8_t *row = rows + transform * access->direct_step;
+        smooth_direct_input input = {
+            access->maps[0].weights, transform * access->run.divisor, {1, 1}, 0};
         if (!finds_amax)
-            transform.factors = smooth_input_factors(pass, number);
+            input.factors = smooth_input_factors(pass, transform);
         if (FFT_FORMAT_IS_INTEGER(format)) {
-            transform.factors.first *= transform.factors.second;
-            transform.bias = -access->offset * transform.factors.first;
+            input.factors.first *= input.factors.second;
+            input.bias = -access->offset * input.factors.first;
         }
         float amax = 0;
         TC_ROLLED
@@ -92,12 +92,11 @@ TC_DEVICE void smooth_load_direct_as(const smooth_arguments *pass, const smooth_
                         fmaxf(amax, fft_absmax(values[j],
                                                FFT_FORMAT_IS_INTEGER(format) ? access->offset : 0));
                 if (!finds_amax)
-                    smooth_put_vector(access, &transform, first + i * lanes, values, format,
-                                      windows);
+                    smooth_put_vector(access, &input, first + i * lanes, values, format, windows);
             }
         }
         if (finds_amax)
-            smooth_raise_amax(pass, number, SMOOTH_AMAX, smooth_windowed_amax(pass, amax));
+            smooth_raise_amax(pass, transform, SMOOTH_AMAX, smooth_windowed_amax(pass, amax));
     }
 }
 

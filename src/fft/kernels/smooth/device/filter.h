@@ -24,7 +24,7 @@ TC_DEVICE smooth_tile smooth_begin_filter(const smooth_arguments *pass) {
     tc_block_sync();
     smooth_settle_scales(pass);
     if (!chirp->bytes) {
-        smooth_scale_weak_transforms(pass);
+        smooth_apply_early_exponents(pass);
         return tile;
     }
     SMOOTH_FOR_EACH_TRANSFORM(transform, pass, tile.transforms) {

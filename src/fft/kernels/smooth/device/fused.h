@@ -53,7 +53,7 @@ TC_DEVICE smooth_tile smooth_begin_fused(const smooth_arguments *pass, uint32_t 
         tc_block_sync();
         smooth_tile_amax(pass, SMOOTH_AMAX, pass->loaded_bytes);
         tc_block_sync();
-        smooth_scale_weak_transforms(pass);
+        smooth_apply_early_exponents(pass);
     }
     if (settles)
         smooth_settle_scales(pass);

@@ -16,10 +16,10 @@ TC_DEVICE uint32_t smooth_conjugating_bit(const smooth_arguments *pass, fft_io i
 }
 
 TC_DEVICE uint32_t smooth_complex_product(uint32_t a, uint32_t b) {
-    uint32_t twiddled = tc_pick_halves(b, 1, 0) ^ 0x8000U;
+    uint32_t i_times_b = tc_pick_halves(b, 1, 0) ^ 0x8000U;
     return tc_multiply_add_halves(
         tc_pick_halves(a, 0, 0), b,
-        tc_multiply_add_halves(tc_pick_halves(a, 1, 1), twiddled, SMOOTH_NEGATIVE_ZEROS));
+        tc_multiply_add_halves(tc_pick_halves(a, 1, 1), i_times_b, SMOOTH_NEGATIVE_ZEROS));
 }
 
 #endif

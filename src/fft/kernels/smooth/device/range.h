@@ -56,8 +56,8 @@ TC_DEVICE void smooth_raise_amax(const smooth_arguments *pass, uint32_t transfor
     tc_shared_atomic_max(smooth_scale_word(pass, transform, which), tc_bits_of(fmaxf(amax, 0)));
 }
 
-TC_DEVICE uint8_t *smooth_transform_spectrum(const smooth_arguments *pass, const smooth_tile *tile,
-                                             uint32_t transform) {
+TC_DEVICE uint8_t *smooth_spectrum_of(const smooth_arguments *pass, const smooth_tile *tile,
+                                      uint32_t transform) {
     return tile->spectrum + transform * pass->loops[0].filter_step;
 }
 
@@ -70,7 +70,7 @@ TC_DEVICE void smooth_reset_scales(const smooth_arguments *pass, const smooth_ti
          transform += pass->threads) {
         uint32_t words[4] = {tc_bits_of(least), 0, tc_bits_of(1), 0};
         if (pass->filter_stage && transform < tile->transforms)
-            words[3] = fft_read(smooth_transform_spectrum(pass, tile, transform), 4);
+            words[3] = fft_read(smooth_spectrum_of(pass, tile, transform), 4);
         tc_shared_store(smooth_scale_word(pass, transform, SMOOTH_AMAX), words, 4);
     }
 }

@@ -92,9 +92,9 @@ TC_DEVICE smooth_segment smooth_open_segment(const smooth_access *access, const 
     const int32_t values = row->points << pairs;
     const bool steps_evenly = access->run_step == 1 << pairs;
     const int32_t wrap = map->shift && steps_evenly ? map->length - map->shift - row->x : values;
-    int32_t cut = smooth_within(wrap, 0, values) >> pairs;
-    segment.first = wrapped ? cut : 0;
-    segment.end = wrapped ? row->points : cut;
+    int32_t split = smooth_within(wrap, 0, values) >> pairs;
+    segment.first = wrapped ? split : 0;
+    segment.end = wrapped ? row->points : split;
 
     int32_t least = smooth_within((int32_t)map->halved - row->x, 0, values);
     int32_t most = (map->halved ? (map->real_length + 1) / 2 : map->length) - row->x;

@@ -10,7 +10,7 @@ TC_DEVICE void smooth_apply_spectrum(const smooth_arguments *pass, const smooth_
     tc_block_sync();
     SMOOTH_FOR_EACH_TRANSFORM(transform, pass, tile->transforms) {
         smooth_multiply(
-            pass, smooth_transform_spectrum(pass, tile, transform) + SMOOTH_SPECTRUM_HEADER_BYTES,
+            pass, smooth_spectrum_of(pass, tile, transform) + SMOOTH_SPECTRUM_HEADER_BYTES,
             transform * pass->transform_bytes, pass->transform_bytes, SMOOTH_NOTHING_ELSE, 0);
     }
 }
@@ -36,7 +36,7 @@ TC_DEVICE void smooth_store_spectrum(const smooth_arguments *pass, const smooth_
     smooth_tile_amax(pass, SMOOTH_SPECTRUM_AMAX, pass->transform_bytes);
     tc_block_sync();
     SMOOTH_FOR_EACH_TRANSFORM(transform, pass, tile->transforms) {
-        uint8_t *header = smooth_transform_spectrum(pass, tile, transform);
+        uint8_t *header = smooth_spectrum_of(pass, tile, transform);
         const int32_t exponent =
             fft_clamped(smooth_exponent(pass, transform, SMOOTH_SPECTRUM_AMAX) + BELOW_ONE, 126);
         const uint32_t restoring =

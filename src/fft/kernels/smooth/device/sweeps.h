@@ -32,16 +32,16 @@ TC_DEVICE void smooth_clear(const smooth_arguments *pass, uint32_t first) {
 TC_DEVICE void smooth_tile_amax(const smooth_arguments *pass, uint32_t which, uint32_t bytes) {
     SMOOTH_FOR_EACH_TRANSFORM(transform, pass, pass->transforms) {
         const uint32_t origin = transform * pass->transform_bytes;
-        uint32_t largest = 0;
+        uint32_t amax = 0;
         for (uint32_t at = origin + 16 * smooth_sweep_lane(pass); at < origin + bytes;
              at += 16 << pass->sweep_bits) {
             uint32_t words[4];
             tc_shared_load(words, at, 4);
             TC_UNROLL
             for (int i = 0; i < 4; i++)
-                largest = tc_absmax_f16x2(largest, words[i]);
+                amax = tc_absmax_f16x2(amax, words[i]);
         }
-        fft_complex parts = fft_unpack(largest);
+        fft_complex parts = fft_unpack(amax);
         smooth_raise_amax(pass, transform, which, fmaxf(parts.re, parts.im));
     }
 }
@@ -51,7 +51,7 @@ TC_DEVICE uint32_t smooth_early_powers(const smooth_arguments *pass, uint32_t tr
         smooth_early_exponent(smooth_exponent(pass, transform, SMOOTH_AMAX)));
 }
 
-TC_DEVICE void smooth_scale_weak_transforms(const smooth_arguments *pass) {
+TC_DEVICE void smooth_apply_early_exponents(const smooth_arguments *pass) {
     SMOOTH_FOR_EACH_TRANSFORM(transform, pass, pass->transforms) {
         const uint32_t powers = smooth_early_powers(pass, transform);
         const uint32_t bytes = powers == 0x3c003c00U ? 0 : pass->loaded_bytes;
@@ -99,13 +99,13 @@ TC_DEVICE void smooth_multiply(const smooth_arguments *pass, const uint8_t *tabl
                                uint32_t bytes, smooth_extra kind, uint32_t extra) {
     const uint32_t lanes = 1U << pass->sweep_bits;
     const uint32_t lane = smooth_sweep_lane(pass);
-    const uint32_t batch_bytes = 512 * SMOOTH_PRODUCT_BURST;
-    const uint32_t batched = lanes < 32 ? 0 : bytes - bytes % batch_bytes;
+    const uint32_t burst_bytes = 512 * SMOOTH_PRODUCT_BURST;
+    const uint32_t bursts_end = lanes < 32 ? 0 : bytes - bytes % burst_bytes;
     TC_ROLLED
-    for (uint32_t at = lane / 32 * batch_bytes + lane % 32 * 16; at < batched;
+    for (uint32_t at = lane / 32 * burst_bytes + lane % 32 * 16; at < bursts_end;
          at += 16 * SMOOTH_PRODUCT_BURST * lanes)
         smooth_multiply_vectors(table + at, offset + at, SMOOTH_PRODUCT_BURST, kind, extra);
-    for (uint32_t at = batched + 16 * (lanes - 1 - lane); at < bytes; at += 16 * lanes)
+    for (uint32_t at = bursts_end + 16 * (lanes - 1 - lane); at < bytes; at += 16 * lanes)
         smooth_multiply_vectors(table + at, offset + at, 1, kind, extra);
 }
 

@@ -91,7 +91,7 @@ typedef struct {
     uint32_t taken;
     uint32_t *entries;
     double angle;
-    bool names_batch;
+    bool has_transforms;
 } dealer;
 
 static void take(dealer *deal, uint32_t bank) {
@@ -103,7 +103,7 @@ static void take(dealer *deal, uint32_t bank) {
         &deal->entries[2 * (size_t)(deal->taken++ - within + within % OCTET * 2 + within / OCTET)];
     float angle = (float)(deal->angle * next->power);
     entry[0] =
-        4 * next->place | (deal->names_batch ? next->transform << SMOOTH_TRANSFORM_SHIFT : 0);
+        4 * next->place | (deal->has_transforms ? next->transform << SMOOTH_TRANSFORM_SHIFT : 0);
     memcpy(&entry[1], &angle, sizeof angle);
 }
 
@@ -113,11 +113,11 @@ static void deal_perfect_octets(dealer *deal, uint32_t stride) {
     uint32_t cycles = stride & -stride;
     if (cycles > OCTET)
         return;
-    for (uint32_t phase = 0; phase < 4; phase++) {
+    for (uint32_t start = 0; start < 4; start++) {
         uint32_t banks[OCTET];
         uint32_t octets = UINT32_MAX;
         for (uint32_t i = 0; i < OCTET; i++) {
-            banks[i] = (i % cycles + (i / cycles * 4 + phase) * stride) % BANKS;
+            banks[i] = (i % cycles + (i / cycles * 4 + start) * stride) % BANKS;
             octets = deal->counts[banks[i]] < octets ? deal->counts[banks[i]] : octets;
         }
         for (uint32_t i = 0; i < octets * OCTET; i++)
@@ -198,7 +198,7 @@ tc_status smooth_plan_stage(const smooth_layout *layout, const smooth_stage_spec
     dealer deal = {.columns = columns,
                    .entries = entries,
                    .angle = 2 * M_PI / (own->radix * pending),
-                   .names_batch = stage->finish >= SMOOTH_SCALED_BY_TRANSFORM};
+                   .has_transforms = stage->finish >= SMOOTH_SCALED_BY_TRANSFORM};
     for (size_t word = (size_t)(stage->groups - 1) * SMOOTH_GROUP_BYTES / 4; word < words; word++)
         deal.entries[word] = word % 2 ? 0 : SMOOTH_NO_COLUMN;
     deal.columns[0] = (column){0};
