@@ -75,38 +75,38 @@ static int64_t halve_one_axis(const fft_problem *whole, int64_t rows, bool own_m
     int64_t kept = whole->kind == FFT_C2C ? rows : rows / 2 + 1;
     int64_t middle = own_middle ? 2 : strides[FFT_OUTPUT];
     // The trip at the signal's end, and the one at the spectrum's.
-    int near = whole->kind == FFT_C2R;
-    int far = !near;
-    int64_t row_step = near == 0 ? middle : columns * middle;
-    int64_t column_step = near == 0 ? kept * middle : middle;
-    fft_problem *signal = &tasks[near].problem;
-    fft_problem *spectrum = &tasks[far].problem;
+    int signal_trip = whole->kind == FFT_C2R;
+    int spectrum_trip = !signal_trip;
+    int64_t row_step = signal_trip == 0 ? middle : columns * middle;
+    int64_t column_step = signal_trip == 0 ? kept * middle : middle;
+    fft_problem *signal = &tasks[signal_trip].problem;
+    fft_problem *spectrum = &tasks[spectrum_trip].problem;
     signal->kind = whole->kind;
-    signal->axes[0] = span_of(near, rows, columns * strides[near], row_step);
-    signal->batch[0] = span_of(near, columns, strides[near], column_step);
-    spectrum->axes[0] = span_of(far, columns, rows * strides[far], column_step);
-    spectrum->batch[0] = span_of(far, kept, strides[far], row_step);
-    tasks[far].mirrored[far] = whole->kind != FFT_C2C;
+    signal->axes[0] = span_of(signal_trip, rows, columns * strides[signal_trip], row_step);
+    signal->batch[0] = span_of(signal_trip, columns, strides[signal_trip], column_step);
+    spectrum->axes[0] = span_of(spectrum_trip, columns, rows * strides[spectrum_trip], column_step);
+    spectrum->batch[0] = span_of(spectrum_trip, kept, strides[spectrum_trip], row_step);
+    tasks[spectrum_trip].mirrored[spectrum_trip] = whole->kind != FFT_C2C;
     tasks[0].twiddle_points = whole->axes[0].length;
     return kept * columns;
 }
 
 static int64_t halve_axes(const fft_problem *whole, bool own_middle, fft_trip_problem tasks[2]) {
-    int near = whole->kind == FFT_C2R;
-    int far = !near;
-    fft_problem *rows = &tasks[near].problem;
-    fft_problem *columns = &tasks[far].problem;
+    int signal_trip = whole->kind == FFT_C2R;
+    int spectrum_trip = !signal_trip;
+    fft_problem *rows = &tasks[signal_trip].problem;
+    fft_problem *columns = &tasks[spectrum_trip].problem;
     rows->kind = whole->kind;
     rows->rank = columns->batch_rank = whole->rank - 1;
     int64_t points = 1;
     for (int axis = whole->rank - 1; axis >= 0; axis--) {
         const fft_span *span = &whole->axes[axis];
-        int64_t kept = fft_problem_length(whole, axis, (fft_io)far);
+        int64_t kept = fft_problem_length(whole, axis, (fft_io)spectrum_trip);
         int64_t middle = own_middle ? 2 * points : span->stride[FFT_OUTPUT];
         *(axis ? &rows->axes[axis - 1] : rows->batch) =
-            span_of(near, span->length, span->stride[near], middle);
+            span_of(signal_trip, span->length, span->stride[signal_trip], middle);
         *(axis ? &columns->batch[axis - 1] : columns->axes) =
-            span_of(far, kept, span->stride[far], middle);
+            span_of(spectrum_trip, kept, span->stride[spectrum_trip], middle);
         points *= kept;
     }
     fft_problem_join_batch(columns);

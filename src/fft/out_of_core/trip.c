@@ -30,28 +30,28 @@ typedef struct {
     int64_t first, count;       // along the axis that is cut
     int64_t offsets[FFT_IO];    // of its first transform on the host, in numbers
     int64_t before, transforms; // in the whole batch
-} piece;
+} batch_part;
 
-static size_t pieces_of_cut(const fft_journey *journey) {
+static size_t chunks_along_cut(const fft_journey *journey) {
     const fft_chunking *chunking = &journey->trip->chunking;
     return tc_ceil_div((size_t)journey->task.problem.batch[chunking->cut].length,
                        (size_t)chunking->count);
 }
 
 static size_t chunks_of(const fft_journey *journey) {
-    size_t chunks = pieces_of_cut(journey);
+    size_t chunks = chunks_along_cut(journey);
     for (int axis = 0; axis < journey->trip->chunking.cut; axis++)
         chunks *= (size_t)journey->task.problem.batch[axis].length;
     return chunks;
 }
 
-static piece piece_of(const fft_journey *journey, size_t index) {
+static batch_part part_of(const fft_journey *journey, size_t index) {
     const fft_chunking *chunking = &journey->trip->chunking;
     const fft_span *batch = journey->task.problem.batch;
     int64_t length = batch[chunking->cut].length;
     int64_t slice = fft_problem_transforms(&chunking->inner) / chunking->count;
-    int64_t outer = (int64_t)(index / pieces_of_cut(journey));
-    piece part = {.first = (int64_t)(index % pieces_of_cut(journey)) * chunking->count};
+    int64_t outer = (int64_t)(index / chunks_along_cut(journey));
+    batch_part part = {.first = (int64_t)(index % chunks_along_cut(journey)) * chunking->count};
     part.count = (int64_t)tc_min((size_t)chunking->count, (size_t)(length - part.first));
     part.before = (outer * length + part.first) * slice;
     part.transforms = part.count * slice;
@@ -70,7 +70,7 @@ static char *slot_side(const fft_journey *journey, int slot, fft_io io) {
 
 // ---- Copies
 
-static void add_side(const fft_journey *journey, tc_chunk *chunk, piece part, fft_io io) {
+static void add_side(const fft_journey *journey, tc_chunk *chunk, batch_part part, fft_io io) {
     const fft_chunking *chunking = &journey->trip->chunking;
     fft_problem host = journey->task.problem;
     size_t number = FFT_FORMAT_BYTES(host.format[io]);
@@ -112,46 +112,48 @@ static void add_side(const fft_journey *journey, tc_chunk *chunk, piece part, ff
 static void describe(void *context, tc_chunk *chunk) {
     const fft_journey *journey = context;
     for (fft_io io = FFT_INPUT; io < FFT_IO; io++)
-        add_side(journey, chunk, piece_of(journey, chunk->index), io);
+        add_side(journey, chunk, part_of(journey, chunk->index), io);
 }
 
 // ---- Kernels
 
-static tc_status mirror(const fft_journey *journey, int slot, piece part, fft_io io, void *stream) {
+static tc_status mirror(const fft_journey *journey, int slot, batch_part part, fft_io io,
+                        void *stream) {
     const fft_problem *problem = &journey->task.problem;
     uint64_t half_rows = (uint64_t)problem->axes[0].length / 2;
     uint64_t count = half_rows * (uint64_t)part.count;
-    fft_mirroring job = {.points = (uint32_t *)slot_side(journey, slot, io),
-                         .nyquist = part.first        ? FFT_NO_NYQUIST
-                                    : io == FFT_INPUT ? count - 1
-                                                      : 0,
-                         .half_rows = (uint32_t)half_rows,
-                         .row_points = (uint32_t)part.count,
-                         .pitch = (uint32_t)journey->trip->chunking.count,
-                         .point_words = FFT_FORMAT_BYTES(problem->format[io]) / 2};
+    fft_mirroring args = {.points = (uint32_t *)slot_side(journey, slot, io),
+                          .nyquist = part.first        ? FFT_NO_NYQUIST
+                                     : io == FFT_INPUT ? count - 1
+                                                       : 0,
+                          .half_rows = (uint32_t)half_rows,
+                          .row_points = (uint32_t)part.count,
+                          .pitch = (uint32_t)journey->trip->chunking.count,
+                          .point_words = FFT_FORMAT_BYTES(problem->format[io]) / 2};
     return tc_device_launch(journey->device, &journey->trip->mirror,
-                            (uint32_t)tc_ceil_div(count, (size_t)2 * FFT_JOIN_POINTS), &job, stream,
-                            true);
+                            (uint32_t)tc_ceil_div(count, (size_t)2 * FFT_JOIN_POINTS), &args,
+                            stream, true);
 }
 
-static tc_status twiddle(const fft_journey *journey, int slot, piece part, void *stream) {
+static tc_status twiddle(const fft_journey *journey, int slot, batch_part part, void *stream) {
     const fft_problem *problem = &journey->task.problem;
     int64_t row_points = fft_problem_length(problem, 0, FFT_OUTPUT);
     uint64_t step = UINT64_MAX / (uint64_t)journey->task.twiddle_points;
-    fft_twiddling job = {.points = (uint32_t *)slot_side(journey, slot, FFT_OUTPUT),
-                         .count = (uint64_t)(row_points * part.count),
-                         .step = journey->call.inverse ? step : -step,
-                         .row_points = (uint32_t)row_points,
-                         .first_row = (uint32_t)part.first,
-                         .format = problem->format[FFT_OUTPUT]};
+    fft_twiddling args = {.points = (uint32_t *)slot_side(journey, slot, FFT_OUTPUT),
+                          .count = (uint64_t)(row_points * part.count),
+                          .step = journey->call.inverse ? step : -step,
+                          .row_points = (uint32_t)row_points,
+                          .first_row = (uint32_t)part.first,
+                          .format = problem->format[FFT_OUTPUT]};
     return tc_device_launch(journey->device, &journey->trip->twiddle,
-                            (uint32_t)tc_ceil_div(job.count, FFT_JOIN_POINTS), &job, stream, true);
+                            (uint32_t)tc_ceil_div(args.count, FFT_JOIN_POINTS), &args, stream,
+                            true);
 }
 
 static tc_status compute(void *context, const tc_chunk *chunk, void *stream) {
     const fft_journey *journey = context;
     const fft_trip_problem *task = &journey->task;
-    piece part = piece_of(journey, chunk->index);
+    batch_part part = part_of(journey, chunk->index);
     fft_call call = journey->call;
     call.in = slot_side(journey, chunk->slot, FFT_INPUT);
     call.out = slot_side(journey, chunk->slot, FFT_OUTPUT);
@@ -183,6 +185,6 @@ tc_status fft_trip_run(fft_journey *journey, int64_t *done) {
         chunks_of(journey), journey->trip->chunking.depth, journey, describe, compute, proceed};
     size_t finished = 0;
     tc_status status = tc_pipeline_run(journey->device, journey->staging, &job, &finished);
-    *done = piece_of(journey, finished).before;
+    *done = part_of(journey, finished).before;
     return status;
 }

@@ -8,36 +8,37 @@ typedef struct {
     uint32_t first, last;
 } point;
 
-TC_DEVICE point load_conjugate(const fft_mirroring *job, const uint32_t *at, bool is_real) {
-    point loaded = {tc_global_load(at), tc_global_load(at + job->point_words - 1) ^ 0x80000000U};
+TC_DEVICE point load_conjugate(const fft_mirroring *args, const uint32_t *at, bool is_real) {
+    point loaded = {tc_global_load(at), tc_global_load(at + args->point_words - 1) ^ 0x80000000U};
     if (is_real)
-        loaded.last &= job->point_words == 1 ? 0xffffU : 0;
+        loaded.last &= args->point_words == 1 ? 0xffffU : 0;
     return loaded;
 }
 
-TC_DEVICE void store_point(const fft_mirroring *job, uint32_t *at, point stored) {
-    if (job->point_words == 2)
+TC_DEVICE void store_point(const fft_mirroring *args, uint32_t *at, point stored) {
+    if (args->point_words == 2)
         tc_global_store(at, &stored.first, 1);
-    tc_global_store(at + job->point_words - 1, &stored.last, 1);
+    tc_global_store(at + args->point_words - 1, &stored.last, 1);
 }
 
-TC_DEVICE uint32_t *in_lower_half(const fft_mirroring *job, uint64_t index) {
-    uint64_t row = job->half_rows + (uint32_t)index / job->row_points;
-    return job->points + (row * job->pitch + (uint32_t)index % job->row_points) * job->point_words;
+TC_DEVICE uint32_t *in_lower_half(const fft_mirroring *args, uint64_t index) {
+    uint64_t row = args->half_rows + (uint32_t)index / args->row_points;
+    return args->points +
+           (row * args->pitch + (uint32_t)index % args->row_points) * args->point_words;
 }
 
-TC_DEVICE void mirror_strip(const fft_mirroring *job) {
-    uint64_t count = (uint64_t)job->half_rows * job->row_points;
+TC_DEVICE void mirror_strip(const fft_mirroring *args) {
+    uint64_t count = (uint64_t)args->half_rows * args->row_points;
     uint64_t first = (uint64_t)tc_block() * FFT_JOIN_POINTS;
     for (uint64_t i = first + tc_thread(); i < first + FFT_JOIN_POINTS && 2 * i < count;
          i += FFT_JOIN_THREADS) {
         uint64_t opposite = count - 1 - i;
-        point near = load_conjugate(job, in_lower_half(job, i), i == job->nyquist);
-        point far = load_conjugate(job, in_lower_half(job, opposite), opposite == job->nyquist);
-        store_point(job, in_lower_half(job, i), far);
-        store_point(job, in_lower_half(job, opposite), near);
-        if (i == 0 && job->nyquist != FFT_NO_NYQUIST)
-            store_point(job, job->points, load_conjugate(job, job->points, true));
+        point near = load_conjugate(args, in_lower_half(args, i), i == args->nyquist);
+        point far = load_conjugate(args, in_lower_half(args, opposite), opposite == args->nyquist);
+        store_point(args, in_lower_half(args, i), far);
+        store_point(args, in_lower_half(args, opposite), near);
+        if (i == 0 && args->nyquist != FFT_NO_NYQUIST)
+            store_point(args, args->points, load_conjugate(args, args->points, true));
     }
 }
 

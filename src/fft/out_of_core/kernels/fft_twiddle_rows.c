@@ -25,22 +25,22 @@ TC_DEVICE void store_point(uint32_t *at, fft_format format, const float parts[2]
     }
 }
 
-TC_DEVICE void twiddle_rows(const fft_twiddling *job) {
+TC_DEVICE void twiddle_rows(const fft_twiddling *args) {
     uint64_t first = (uint64_t)tc_block() * FFT_JOIN_POINTS;
-    for (uint64_t i = first + tc_thread(); i < first + FFT_JOIN_POINTS && i < job->count;
+    for (uint64_t i = first + tc_thread(); i < first + FFT_JOIN_POINTS && i < args->count;
          i += FFT_JOIN_THREADS) {
-        uint32_t row = (uint32_t)i / job->row_points;
-        uint64_t steps = (uint64_t)((uint32_t)i % job->row_points) * (job->first_row + row);
+        uint32_t row = (uint32_t)i / args->row_points;
+        uint64_t steps = (uint64_t)((uint32_t)i % args->row_points) * (args->first_row + row);
         float sine;
         float cosine;
-        tc_sincos((float)(int32_t)(steps * job->step >> 32) * (3.14159265F / 2147483648.0F), &sine,
+        tc_sincos((float)(int32_t)(steps * args->step >> 32) * (3.14159265F / 2147483648.0F), &sine,
                   &cosine);
-        uint32_t *at = job->points + (job->format == FFT_FP32 ? 2 * i : i);
+        uint32_t *at = args->points + (args->format == FFT_FP32 ? 2 * i : i);
         float parts[2];
-        load_point(at, job->format, parts);
-        float turned[2] = {parts[0] * cosine - parts[1] * sine,
-                           parts[0] * sine + parts[1] * cosine};
-        store_point(at, job->format, turned);
+        load_point(at, args->format, parts);
+        float twiddled[2] = {parts[0] * cosine - parts[1] * sine,
+                             parts[0] * sine + parts[1] * cosine};
+        store_point(at, args->format, twiddled);
     }
 }
 
