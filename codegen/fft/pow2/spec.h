@@ -30,7 +30,8 @@ static inline int spec_block_bits(const pass_spec *pass) {
     return pow2_tile_bits(&pass->shape) - pass->cluster_bits;
 }
 
-// Whether a tile holds whole transforms in one block, so that it can fold and unfold them.
+// Whether a tile holds whole transforms in one block, so that it can do C2R pre-processing and R2C
+// post-processing.
 static inline bool spec_has_real_step(const pass_spec *pass) {
     return pass->role == PASS_ALONE && pass->shape.pattern == POW2_ROWS && !pass->cluster_bits &&
            pass->shape.bits[POW2_OUTER];

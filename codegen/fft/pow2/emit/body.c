@@ -92,8 +92,8 @@ static void emit_prefetch(writer *out, const pass_code *pass, bool has_started) 
     }
 }
 
-// Folding has no registers to spare for matrices, so those come after it. It reads a packed tile
-// by itself, and waits by itself for one that it surveys.
+// C2R pre-processing has no registers to spare for matrices, so those come after it. It reads a
+// packed tile by itself, and waits by itself for one whose amax it finds.
 static void emit_load_with_preprocessing(writer *out, const pass_code *pass) {
     text packed = packed_condition(&pass->schedule, FFT_INPUT);
     write_line(out, "if (!(%s))", packed.chars);
@@ -141,8 +141,8 @@ static void open_tile_loop(writer *out, const pass_code *pass) {
     emit_await_tile(out, pass);
 }
 
-// The barrier that tells when every block's second buffer is free. BF16's survey has one of its
-// own, which tells that too.
+// The barrier that tells when every block's second buffer is free. BF16's amax has one of its own,
+// which tells that too.
 static void emit_unless_bf16(writer *out, const char *call) {
     write_line(out, "if (!pass->bf16)");
     write_line(out, "    %s;", call);

@@ -122,7 +122,8 @@ static void emit_scaling(writer *out, const stage_code *code, fft_io io, const c
 }
 
 // A pass's first and last stages have a second copy for BF16, so that FP16 pays only for a branch.
-// A stage that is both may have folding on either side, and then meets both formats.
+// A stage that is both may follow C2R pre-processing or precede R2C post-processing, and then meets
+// both formats.
 static void emit_bf16_copy(writer *out, const stage_code *code, bool is_first, bool is_last) {
     const pass_code *pass = code->pass;
     bool is_only = is_first && is_last;

@@ -5,7 +5,7 @@
 
 #include "runtime/half.h"
 
-// The turn between the digit's frequency bits in `frequency` and its time bits in `time`.
+// The phase of the DFT matrix's entry whose frequency and time have these bits set.
 static uint32_t phase_between(const gen_tile *tile, bit_set frequency, bit_set time) {
     uint32_t phase = 0;
     for (int done = 0; done < MAX_BITS; done++)

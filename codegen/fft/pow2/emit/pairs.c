@@ -108,7 +108,8 @@ static void emit_shared_pairs(writer *out, const pair_walk *walk, bool reads,
     emit_for_words(out, walk, condition, call.chars);
 }
 
-// The half spectrum's end of the pairs. Unfolding to memory takes k = 0 as a pair like any other.
+// Reads or writes the pairs of the half spectrum. Post-processing to global memory takes k = 0 as a
+// pair like any other.
 static void emit_spectrum_pairs(writer *out, const real_step *real, const pair_walk *walk) {
     bool reads = real->io == FFT_INPUT;
     const char *at = "j ? mirror_at[far[i][2]] + far[i][1] : own_at + far[i][0]";

@@ -1,5 +1,5 @@
-// The pairs of points that folding and unfolding combine within a tile. An index here is a point's
-// place in the tile's dense order, [side][row][k].
+// The pairs of points that C2R pre-processing and R2C post-processing combine within a tile. An
+// index here is a point's place in the tile's dense order, [batch][row][k].
 #ifndef CODEGEN_FFT_POW2_EMIT_PAIRS_H
 #define CODEGEN_FFT_POW2_EMIT_PAIRS_H
 
@@ -26,8 +26,8 @@ static inline text mirror_of(const real_step *real, const char *index) {
 }
 
 // Takes every pair with k from 1 to M/2 - 1. Where the generated variable `packed` is true, the
-// half spectra are in global memory, and unfolding takes k = 0 too. If it `surveys`, such BF16 goes
-// through survey_pairs first.
+// half spectra are in global memory, and post-processing takes k = 0 too. With `finds_amax`, such
+// BF16 goes through amax_of_pairs first.
 void emit_pairs(writer *out, const real_step *real, bool finds_amax);
 
 #endif

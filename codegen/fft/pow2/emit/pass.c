@@ -101,7 +101,8 @@ static void emit_then_sync(writer *out, const char *condition, const char *call)
     write_close(out);
 }
 
-// FP16 and packed tiles take only the second of the two rounds. A relay's second pass never folds.
+// FP16 and packed tiles take only the second of the two rounds. A relay's second pass never
+// pre-processes.
 void emit_start(writer *out, const pass_code *pass) {
     const char *prefix = pass->prefix;
     if (pass->schedule.spec.role == PASS_SECOND) {

@@ -13,13 +13,15 @@ void emit_matrix_declarations(writer *out, const pass_code *pass);
 void emit_kept_matrices(writer *out, const pass_code *pass);
 // Loads what a step needs of the others. It goes before the barrier, which hides the wait.
 void emit_matrices_for(writer *out, const pass_code *pass, int step);
-// Surveys and folds the tile in the first buffer, for a pass that is not `ready`.
+// For a pass that is not `ready`: the amax and the C2R pre-processing of the tile in the first
+// buffer.
 void emit_start(writer *out, const pass_code *pass);
 // Runs the steps [first, end) in `buffer`, with barriers between them.
 void emit_steps(writer *out, const pass_code *pass, int first, int end, const char *buffer);
 void emit_step_call(writer *out, const pass_code *pass, int step, const char *buffer,
                     const char *target);
-// Unless the last step has stored the tile, gives it its final form and stores it.
+// The epilogue. Unless the last step has stored the tile, post-processes it for an R2C and stores
+// it.
 void emit_finish(writer *out, const pass_code *pass, const char *buffer);
 
 // "16 16 | 8": a bar is an exchange, a double bar one between blocks, and a dot joins a tail.

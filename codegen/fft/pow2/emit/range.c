@@ -35,7 +35,7 @@ static sweep sweep_for(const gen_schedule *schedule) {
     return result;
 }
 
-// Each warp leaves the largest magnitude of its part of a transform in a first table.
+// Each warp leaves the amax of its part of a transform in a first table.
 static int table_words(const gen_schedule *schedule) {
     return 1 << (schedule->spec.shape.bits[POW2_BATCH] + sweep_for(schedule).parts.count);
 }
@@ -120,8 +120,8 @@ static void emit_scan(writer *out, const gen_schedule *schedule, const sweep *wa
     write_close(out);
 }
 
-// Opens a loop that finds each transform's `most` among 2^part_bits neighbouring words of the
-// `table`, in so many `blocks`. Whole warps take part, a lane a word.
+// Opens a loop that finds each transform's `combined` amax among 2^part_bits neighbouring words of
+// the `table`, in so many `blocks`. Whole warps take part, a lane a word.
 static void open_combining(writer *out, const gen_schedule *schedule, int table, int part_bits,
                            int blocks) {
     int words = 1 << (schedule->spec.shape.bits[POW2_BATCH] + part_bits);

@@ -4,15 +4,15 @@
 
 #include "codegen/fft/pow2/layout/schedule.h"
 
-// Defines <prefix>survey(), which finds each transform's factors and ends with a block barrier.
-// In a cluster it takes a cluster barrier too.
+// Defines <prefix>find_amax(), which finds each transform's scale factors and ends with a block
+// barrier. In a cluster it takes a cluster barrier too.
 void emit_range_functions(writer *out, const char *prefix, const gen_schedule *schedule);
-// Whether a tile has few enough transforms for every warp to have a part in each. Then the rest of
-// a survey can go on from each thread's `largest`[side].
+// Whether a tile has few enough transforms for every warp to have a part in each. Then
+// emit_amax_of_registers can go on from each thread's amax[transform].
 bool range_amax_by_warps(const gen_schedule *schedule);
 void emit_amax_of_registers(writer *out, const gen_schedule *schedule);
-// Multiplies BF16 `words` by their transforms' factors for that end. Their index has the bits
-// `registers`, and `by_thread` has the others.
+// Multiplies BF16 `words` by their transforms' factors for the input or the result. Their index has
+// the bits `registers`, and `by_thread` has the others.
 void emit_transform_scaling(writer *out, const gen_schedule *schedule, fft_io io,
                             const bit_list *registers, const gen_variables *by_thread,
                             const char *words);

@@ -26,7 +26,7 @@ static int trips_over_rows(const real_step *real) {
     return 1 << larger(real->tile_bits - real->k_bits - real->thread_bits, 0);
 }
 
-// Whether a packed BF16 tile fits in registers, where it is then surveyed.
+// Whether a packed BF16 tile fits in registers, where its amax is then found.
 static bool finds_amax_of_pairs(const real_step *real) {
     return real->io == FFT_INPUT && real->tile_bits == real->thread_bits + PAIR_BITS + 1 &&
            real->k_bits >= LEAST_PACKED_BITS && trips_over_rows(real) == 1 &&
@@ -77,7 +77,7 @@ static void open_real_step(writer *out, const real_step *real, const char *signa
         write_line(out, "bool packed = %s;", packed_condition(real->schedule, real->io).chars);
 }
 
-// The rows' ends count as they are once folded, and are kept for later.
+// The rows' ends count as they are once pre-processed, and are kept for later.
 static void emit_amax_of_pairs(writer *out, const real_step *real) {
     int batch_bits = real->schedule->spec.shape.bits[POW2_BATCH];
     open_function(
@@ -95,8 +95,8 @@ static void emit_amax_of_pairs(writer *out, const real_step *real) {
     close_function(out);
 }
 
-// A survey needs the pairs only as they are. It folds the rows' ends while the tile is still on its
-// way, and a thread with only one row keeps them for the second round.
+// The amax needs the pairs only as they are. Its round pre-processes the rows' ends while the tile
+// is still on its way, and a thread with only one row keeps them for the second round.
 static void emit_preprocess(writer *out, const real_step *real) {
     open_real_step(
         out, real,

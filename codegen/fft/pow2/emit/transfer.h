@@ -9,7 +9,7 @@
 void emit_load(writer *out, const char *prefix, const gen_schedule *schedule);
 void emit_store(writer *out, const char *prefix, const gen_schedule *schedule);
 
-// <prefix>load leaves POW2_BY_PREPROCESSING to <prefix>load_folded, which waits for its data.
+// <prefix>load leaves POW2_BY_PREPROCESSING to <prefix>load_preprocessed, which waits for its data.
 void emit_preprocessing_load(writer *out, const char *prefix, const gen_schedule *schedule);
 
 // The condition for the last step to store from its registers.

@@ -1,7 +1,8 @@
 #include "codegen/fft/pow2/emit/twiddle.h"
 
-// A term's angle is the product of two sums. One is worked out in full for each row of factors;
-// the other leaves its register bits to the steps.
+// A term's phase is k t, and each is a sum over bits. The register bits of one are `listed`: each
+// of their values has a row of factors. Those of the other are `stepped`: each bit has one factor
+// in the row, since W^(k (a + b)) = W^(k a) W^(k b).
 typedef struct {
     bit_map frequency, time;
     bool steps_in_time;

@@ -1,4 +1,4 @@
-// Twiddles in generated code. A thread takes a few sines and cosines, its factors, and gets each
+// Twiddles in generated code. A thread computes a few roots of unity, its factors, and gets each
 // register's twiddle as a product of some of them.
 #ifndef CODEGEN_FFT_POW2_EMIT_TWIDDLE_H
 #define CODEGEN_FFT_POW2_EMIT_TWIDDLE_H

@@ -1,5 +1,6 @@
-// A phase is what a warp does to a chunk of the tile between reading and writing shared memory:
-// up to two tensor-core stages, and a radix 2 or 4 in FP32 on the last one's sums.
+// A gen_phase, which is no angle, is what a warp does to a chunk of the tile between reading and
+// writing shared memory: up to two tensor-core stages, and a tail, a radix 2 or 4 in FP32 on the
+// last one's sums.
 #ifndef CODEGEN_FFT_POW2_LAYOUT_PHASE_H
 #define CODEGEN_FFT_POW2_LAYOUT_PHASE_H
 

@@ -1,4 +1,5 @@
-// The whole course of a pass: its phases, who runs them, and where points lie in between.
+// The schedule of a pass: its steps from shared memory to shared memory, which warps run them, and
+// where points lie in between.
 #ifndef CODEGEN_FFT_POW2_LAYOUT_SCHEDULE_H
 #define CODEGEN_FFT_POW2_LAYOUT_SCHEDULE_H
 

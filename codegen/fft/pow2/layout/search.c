@@ -1,4 +1,4 @@
-// Cuts the sequence of bits into phases by dynamic programming. All that one phase leaves to the
+// Divides the sequence of bits into phases by dynamic programming. All that one phase leaves to the
 // next is which two bits lie within a 16-byte vector: both must have them in their chunk.
 #include <math.h>
 #include <stdlib.h>

@@ -1,5 +1,9 @@
-// Finds an XOR of a word address's high bits into its bank bits that frees a set of accesses from
-// bank conflicts. It moves only whole 16-byte vectors, so asynchronous copies can follow it.
+// Finds a swizzle that frees a set of accesses from bank conflicts. The word at address a moves to
+//
+//     a ^ (G(a >> 5) << 2)
+//
+// where G is linear over GF(2) and has three bits, which pick a group of four banks. So only whole
+// 16-byte vectors move, and asynchronous copies can follow them.
 #ifndef CODEGEN_FFT_POW2_LAYOUT_SWIZZLE_H
 #define CODEGEN_FFT_POW2_LAYOUT_SWIZZLE_H
 

@@ -1,5 +1,7 @@
-// The named bits of a point's place in a tile. A butterfly turns bit j of an L-bit time index into
-// bit L-1-j of the frequency index, whatever its radix, so a bit keeps its name throughout.
+// The named bits of a point's place in a tile. The FFT is Cooley-Tukey by decimation in frequency,
+// in place: a butterfly turns bit j of an L-bit time index into bit L-1-j of the frequency index,
+// whatever its radix. So a bit keeps its name throughout, and digit reversal is a matter of
+// addresses.
 #ifndef CODEGEN_FFT_POW2_LAYOUT_TILE_H
 #define CODEGEN_FFT_POW2_LAYOUT_TILE_H
 
@@ -20,7 +22,8 @@ gen_tile tile_of(const pow2_shape *shape);
 // its top time bit down.
 bit_list tile_sequence(const gen_tile *tile, pow2_dimension first);
 
-// The twiddle angle, as a turn, between the frequency bit `done` and the time bit `pending`.
+// The phase of W_(2^L)^(2^f 2^t), where `done` is bit f of a dimension's frequency and `pending` is
+// bit t of its time. 0 for bits of different dimensions.
 uint32_t tile_phase(const gen_tile *tile, int done, int pending);
 
 #endif

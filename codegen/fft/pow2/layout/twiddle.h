@@ -1,16 +1,17 @@
-// Which twiddles a stage applies. Every pair of a frequency bit and a later time bit of one axis
-// owes a rotation. Pairs within a phase pay just before the time bit is consumed, which keeps
-// those twiddles few; the others pay at the end of the frequency bit's phase.
+// Which twiddles a stage applies. W_N^(k t) is a product over all pairs of a bit of k and a bit of
+// t; see tile_phase. The DFT matrices cover the pairs within one digit, and twiddles the rest. A
+// pair within one gen_phase is applied just before its time bit is consumed, which keeps those
+// twiddles few; any other at the end of its frequency bit's gen_phase.
 #ifndef CODEGEN_FFT_POW2_LAYOUT_TWIDDLE_H
 #define CODEGEN_FFT_POW2_LAYOUT_TWIDDLE_H
 
 #include "codegen/fft/pow2/layout/phase.h"
 
-// An angle that is the product of a frequency and a time.
+// W_N^(k t) along one dimension, where k and t have only these bits.
 typedef struct {
     pow2_dimension dimension;
     bit_set frequency, time;
-    bool beyond_tile; // the time is that of the axis' later digits: the tile's, plus side bits
+    bool beyond_tile; // t is the t2 of device/shape.h: the tile's, plus bits of the batch
 } twiddle_term;
 
 typedef struct {

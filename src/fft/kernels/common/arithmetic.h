@@ -1,4 +1,6 @@
-// Butterflies and twiddles for generated kernels. One word holds one complex half.
+// Butterflies and twiddles for the kernels. One word holds one complex half. W_n stands for
+// exp(sign 2 pi i / n), with sign = -1 forward.
+//
 // Indices and counts are constants once the loops are unrolled, so arrays live in registers.
 #ifndef FFT_KERNELS_COMMON_ARITHMETIC_H
 #define FFT_KERNELS_COMMON_ARITHMETIC_H
@@ -34,7 +36,8 @@ TC_DEVICE fft_complex fft_product(fft_complex a, fft_complex b) {
     return product;
 }
 
-// A turn wraps exactly, so the angle is in [-pi, pi] at any transform length.
+// exp(sign 2 pi i phase / 2^32). A phase wraps exactly, so the angle is in [-pi, pi] at any
+// transform length.
 TC_DEVICE fft_complex fft_root(uint32_t phase, float sign) {
     fft_complex root;
     tc_sincos((float)(int32_t)phase * (sign * 1.46291807926716e-9F), &root.im, &root.re);
@@ -53,7 +56,7 @@ TC_DEVICE fft_complex fft_twiddle(fft_complex value, const fft_complex *factors,
     return chosen ? fft_product(value, twiddle) : value;
 }
 
-// This lane's share of a butterfly matrix, from a table of [direction][block][lane][4] words.
+// This lane's share of a DFT matrix, from a table of [direction][block][lane][4] words.
 TC_DEVICE void fft_load_matrix(uint32_t *matrix, const uint32_t *table, uint32_t blocks,
                                uint32_t inverse) {
     const uint32_t *lane = &table[(inverse * blocks * 32 + tc_thread() % 32) * 4];

@@ -1,4 +1,4 @@
-// Launch arguments. Strides count halves (16 bits), and a turn is an angle in units of 2^-32 of a
+// Launch arguments. Strides count halves (16 bits), and a phase is an angle in units of 2^-32 of a
 // circle.
 #ifndef FFT_KERNELS_POW2_DEVICE_ARGUMENTS_H
 #define FFT_KERNELS_POW2_DEVICE_ARGUMENTS_H
@@ -16,7 +16,7 @@ enum { POW2_INDEX = FFT_IO, POW2_STRIDES };
 
 enum { POW2_NO_IMAGINARY = -1 }; // on a real side whose rows have length 1
 
-// How a pass reaches one of its ends, fastest first.
+// How a pass loads or stores its tiles, fastest first.
 typedef enum {
     POW2_BY_VECTORS,      // 16 bytes at a time
     POW2_BY_WORDS,        // the fastest dimension is dense
@@ -29,21 +29,22 @@ typedef enum {
 typedef struct {
     int64_t stride[3];
     uint32_t bits[3]; // the first axis has 2^bits + 1 values
-    float gain;       // of folding or unfolding in a tile, or as it loads
+    float gain;       // of C2R pre-processing, or of R2C post-processing in a tile
 } pow2_spectrum;
 
 // One level of the nest of loops that leads from tile to tile.
 typedef struct {
     int64_t stride[POW2_STRIDES];
     fft_divider count; // the outermost loop's is not used
-    uint32_t phase;    // what a step adds to the twiddle angle of outer frequency 1
+    uint32_t phase;    // what a step adds to pow2_tile's
 } pow2_loop;
 
-// A side much shorter than the tile's goes on along a second axis. All zero if it does not.
+// A batch axis much shorter than the tile's batch goes on along a second axis. All zero if it does
+// not.
 typedef struct {
     int64_t stride[POW2_STRIDES];
     fft_divider length;
-    uint32_t tile_step; // the side's first loop then moves no pointer, but counts this many
+    uint32_t tile_step; // the first loop then moves no pointer, but counts this many
 } pow2_wrap;
 
 // Where tiles follow each other in the input, a block asks L2 for a later block's tile.
@@ -57,7 +58,7 @@ typedef struct {
     const uint16_t *in;
     uint16_t *out;
     int64_t stride[POW2_STRIDES][POW2_DIMENSIONS];
-    int64_t batch_length; // the first loop walks the side; its last tile may be partial
+    int64_t batch_length; // the first loop walks the batch; its last tile may be partial
     uint32_t batch_phase;
     uint32_t tile_count;
     uint32_t loop_count;
@@ -68,7 +69,7 @@ typedef struct {
     uint32_t bf16;
     uint32_t narrows;        // the first stage reads BF16
     uint32_t widens;         // the last stage rounds to BF16
-    uint32_t packed[FFT_IO]; // it has half spectra, one right after another, that the tile folds
+    uint32_t packed[FFT_IO]; // the tile's real step meets half spectra with no gaps between rows
     uint32_t inverse;        // 0 or 1
     float sign;              // of the exponent
     float scale[POW2_MAX_ROUNDINGS];
@@ -79,7 +80,8 @@ typedef struct {
     pow2_prefetch prefetch;
 } pow2_arguments;
 
-// The kernel that unfolds in a pass of its own takes an pow2_arguments whose tiles are transforms.
+// The kernel that does R2C post-processing in a pass of its own takes a pow2_arguments whose tiles
+// are transforms.
 enum { POW2_POSTPROCESS_THREADS = 256, POW2_POSTPROCESS_PAIRS = 4 * POW2_POSTPROCESS_THREADS };
 
 // Log2 of the pairs that it takes in one transform: k runs below M/2.
@@ -94,7 +96,7 @@ typedef struct {
     uint32_t fetched[POW2_MAX_SLOTS]; // tiles that the second pass has loaded
 } pow2_relay_counters;
 
-// Two passes in one launch, the first `lead` of its tiles ahead, so that they meet in L2.
+// A relay: two passes in one launch, the first `lead` of its tiles ahead, so that they meet in L2.
 // Each pass describes the first transform alone.
 typedef struct {
     pow2_arguments passes[2];

@@ -1,4 +1,4 @@
-// The index of (-row, -k) in a tile ordered [side][row][k]. Kernels and the generator share it.
+// The index of (-row, -k) in a tile ordered [batch][row][k]. Kernels and the generator share it.
 #ifndef FFT_KERNELS_POW2_DEVICE_MIRROR_H
 #define FFT_KERNELS_POW2_DEVICE_MIRROR_H
 

@@ -29,7 +29,7 @@ TC_DEVICE void pow2_load_points(const pow2_arguments *pass, const pow2_tile *til
     }
 }
 
-// Returns the start of the point's spectrum. A side that does not exist repeats the first.
+// Returns the start of the point's spectrum. A transform that does not exist repeats the first.
 TC_DEVICE const uint16_t *pow2_find_in_spectrum(const pow2_arguments *pass, const pow2_tile *tile,
                                                 pow2_point point, pow2_rows *rows) {
     point.transform = point.transform < tile->transforms ? point.transform : 0;

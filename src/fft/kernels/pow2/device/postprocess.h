@@ -1,4 +1,5 @@
-// Unfolds, in place in the output, the transforms that no one block holds.
+// R2C post-processing as a pass of its own, in place in the output, for transforms that no one
+// block holds.
 #ifndef FFT_KERNELS_POW2_DEVICE_POSTPROCESS_H
 #define FFT_KERNELS_POW2_DEVICE_POSTPROCESS_H
 

@@ -1,6 +1,6 @@
 // BF16 data is transformed in FP16, which has three more bits. Each transform of a tile is first
-// scaled by the power of two that brings its largest part into [2^14, 2^15). The first stage reads
-// BF16 and the last rounds to it, so no word is ever converted.
+// scaled by the power of two that brings its amax into [2^14, 2^15). The first stage reads BF16 and
+// the last rounds to it, so no word is ever converted.
 #ifndef FFT_KERNELS_POW2_DEVICE_RANGE_H
 #define FFT_KERNELS_POW2_DEVICE_RANGE_H
 
@@ -42,7 +42,7 @@ TC_DEVICE void pow2_butterfly_as(uint32_t bf16, fft_complex y[4], const uint32_t
     }
 }
 
-// The largest magnitudes among the lanes whose numbers differ only in the bits `lanes`.
+// The amax of the lanes whose numbers differ only in the bits `lanes`, for each half of the word.
 TC_DEVICE uint32_t pow2_amax_of_lanes(uint32_t amax, uint32_t lanes) {
     TC_UNROLL
     for (uint32_t bit = 1; bit < 32; bit *= 2)
@@ -51,8 +51,8 @@ TC_DEVICE uint32_t pow2_amax_of_lanes(uint32_t amax, uint32_t lanes) {
     return amax;
 }
 
-// A transform's factors are two BF16 powers of two in one word: the low one for its input, and the
-// high one, its inverse, for its result.
+// A transform's scale factors are two BF16 numbers in one word: 2^e in the low half for its input,
+// and 2^-e in the high half for its result, with e = min(14 - floor(log2 amax), 126).
 TC_DEVICE uint32_t pow2_factors_for(uint32_t amax) {
     int biased = (int)(tc_absmax_bf16x2(amax, amax >> 16) >> 7 & 0xffU);
     int shift = 141 - (biased < 15 ? 15 : biased);
@@ -73,8 +73,8 @@ TC_DEVICE uint32_t pow2_scale_result(uint32_t word, uint32_t factors) {
     return tc_multiply_bf16(word, (factors & 0xffff0000U) | factors >> 16);
 }
 
-// Folding may not round to BF16 on the way, so it runs twice for that format: a survey, whose
-// results only give the factors, and then for good.
+// C2R pre-processing must not round to BF16 on the way, so for that format it has two rounds. The
+// first only serves to find the amax; the second scales its results and rounds them to FP16.
 typedef struct {
     bool finds_amax;
     uint32_t table;

@@ -1,5 +1,10 @@
-// Folding and unfolding. Both turn the points at (row, k) and at its mirror (-row, M - k) into two
-// others, by the same sums.
+// C2R pre-processing and R2C post-processing; common/real.h has the identity. Both are one
+// butterfly between the point a at (row, k) and its mirror b at (-row, M - k):
+//
+//     sum = a + conj(b)           a' = sum + root * difference
+//     difference = a - conj(b)    b' = conj(sum - root * difference)
+//
+// The identity's factor of 1/2 is left to the scales.
 #ifndef FFT_KERNELS_POW2_DEVICE_REAL_H
 #define FFT_KERNELS_POW2_DEVICE_REAL_H
 
@@ -11,7 +16,7 @@ typedef struct {
     fft_complex own, mirror;
 } pow2_pair;
 
-// i times the root of frequency k, or -i times for the forward sign.
+// sign * i * exp(sign pi i k / M), with M = 2^bits. The sign is -1 for R2C and 1 for C2R.
 TC_DEVICE fft_complex pow2_real_root(uint32_t k, uint32_t bits, float sign) {
     return fft_root((k << (31 - bits)) + (1U << 30), sign);
 }
@@ -27,7 +32,7 @@ TC_DEVICE pow2_pair_sums pow2_sums_of(pow2_pair in) {
     return sums;
 }
 
-// `turned` is the difference times the root.
+// `twiddled` is the difference times the root.
 TC_DEVICE pow2_pair pow2_real_butterfly_of(fft_complex sum, fft_complex twiddled) {
     pow2_pair out = {{sum.re + twiddled.re, sum.im + twiddled.im},
                      {sum.re - twiddled.re, twiddled.im - sum.im}};
@@ -46,7 +51,7 @@ TC_DEVICE pow2_pair pow2_real_butterfly_at_dc(pow2_pair in, float sign) {
     return pow2_real_butterfly_of(sums.sum, twiddled);
 }
 
-// At k = M/2 the two only trade places.
+// At k = M/2 the root is -1, so a' = 2 conj(b).
 TC_DEVICE fft_complex pow2_real_butterfly_at_middle(fft_complex mirror, float gain) {
     fft_complex out = {2 * gain * mirror.re, -2 * gain * mirror.im};
     return out;
@@ -85,7 +90,8 @@ TC_DEVICE int64_t pow2_mirror_offset(const pow2_spectrum *spectrum, const pow2_r
     return rows->mirror + ((1U << spectrum->bits[0]) - rows->k) * spectrum->stride[0];
 }
 
-// Of DC and Nyquist only the part counts that a real signal's spectrum would have.
+// (a + conj(b)) / 2 times the gain: the part of DC or Nyquist that a real signal's spectrum can
+// have.
 TC_DEVICE fft_complex pow2_hermitian_part(const pow2_arguments *pass, uint32_t word,
                                           uint32_t mirror_word, bool is_own_mirror) {
     pow2_pair in = pow2_unpack_pair(pass->bf16, word, mirror_word);
@@ -95,7 +101,7 @@ TC_DEVICE fft_complex pow2_hermitian_part(const pow2_arguments *pass, uint32_t w
     return part;
 }
 
-// The folded point at k = 0 of a row of the spectrum `from`.
+// The pre-processed point at k = 0 of a row of the spectrum `from`.
 TC_DEVICE fft_complex pow2_load_preprocessed_dc(const pow2_arguments *pass, const uint16_t *from,
                                                 const pow2_rows *rows) {
     int64_t nyquist = pass->spectrum.stride[0] << pass->spectrum.bits[0];

@@ -1,4 +1,5 @@
-// Folding and unfolding in a tile of whole transforms, whose index is [side][row][k].
+// C2R pre-processing and R2C post-processing in a tile of whole transforms, whose index is
+// [batch][row][k].
 #ifndef FFT_KERNELS_POW2_DEVICE_REAL_TILE_H
 #define FFT_KERNELS_POW2_DEVICE_REAL_TILE_H
 
@@ -6,9 +7,9 @@
 
 // ---- The pairs
 
-// The sums of two pairs. One product with a matrix of ones does
-// the work of eight conversions and eight additions. It would spread a NaN over four neighbouring
-// lanes, so those must hold one transform.
+// The sums and differences of two pairs. One product with a matrix of ones does the work of eight
+// conversions and eight additions. It would spread a NaN over four neighbouring lanes, so those
+// must hold one transform.
 TC_DEVICE void pow2_sums_by_product(uint32_t bf16, pow2_pair_sums sums[2], const uint32_t own[2],
                                     const uint32_t mirror[2]) {
     uint32_t lane = tc_thread() % 32;
@@ -60,8 +61,8 @@ TC_DEVICE void pow2_real_pairs(uint32_t *own, uint32_t *mirror, const pow2_pairs
     }
 }
 
-// The largest BF16 magnitudes of a thread's transforms, which have so many pairs `each`. The folded
-// `ends` of a row belong to the transform `side`.
+// The BF16 amax of a thread's transforms, which have so many pairs `each`. The pre-processed `ends`
+// of a row belong to `transform`.
 TC_DEVICE void pow2_amax_of_pairs(uint32_t *amax, uint32_t transforms, const uint32_t *own,
                                   const uint32_t *mirror, uint32_t each, const fft_complex ends[2],
                                   uint32_t transform) {
@@ -75,7 +76,7 @@ TC_DEVICE void pow2_amax_of_pairs(uint32_t *amax, uint32_t transforms, const uin
     }
 }
 
-// ---- The rest of a row: k = 0, k = M/2, and the half spectrum's last column, which has no slot
+// ---- A row's ends: k = 0, k = M/2, and the half spectrum's last column, which has no slot
 
 typedef struct {
     uint32_t transform, row, mirror_row;
@@ -93,7 +94,7 @@ TC_DEVICE pow2_rows pow2_rows_in_tile(const pow2_arguments *pass, const pow2_til
     return rows;
 }
 
-// The folded points at k = 0 and at k = M/2.
+// The pre-processed points at k = 0 and at k = M/2.
 TC_DEVICE void pow2_preprocess_row_ends(const pow2_arguments *pass, const pow2_tile *tile,
                                         const pow2_tile_row *at, fft_complex ends[2]) {
     pow2_rows rows = pow2_rows_in_tile(pass, tile, at, FFT_INPUT);

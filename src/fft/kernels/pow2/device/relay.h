@@ -1,6 +1,6 @@
-// How the blocks of a two-pass launch hand transforms from the first pass to the second.
-// A block draws a ticket when it starts, and waits only for work with earlier tickets. That work
-// is running or done, so the launch ends however few blocks the device runs at once.
+// How the blocks of a relay, two passes in one launch, hand transforms from the first pass to the
+// second. A block draws a ticket when it starts, and waits only for work with earlier tickets. That
+// work is running or done, so the launch ends however few blocks the device runs at once.
 //
 // It also ends if others clear or write the counters meanwhile, though its result is then
 // undefined. Each draw adds the launch's own odd number, `stamp`, so draws = tickets / stamp (mod
@@ -35,7 +35,10 @@ TC_DEVICE pow2_ticket pow2_relay_draw(const pow2_relay *relay, uint32_t mailbox)
     tc_block_sync();
     tc_shared_load(&drawn, mailbox, 1);
 
-    // After the lead, a round is a transform's worth of first tiles, then one's second tiles.
+    // With F and S tiles a transform in the two passes, the first `lead` tickets take the first
+    // pass's tiles in order. Ticket lead + round * (F + S) + place then takes
+    //     if place < F:  tile lead + round * F + place of the first pass, over all transforms
+    //     otherwise:     tile place - F of the second pass of transform `round`
     bool leads = drawn < relay->lead;
     uint32_t round = leads ? 0 : fft_divide(drawn - relay->lead, &relay->round);
     uint32_t place = drawn - relay->lead - round * relay->round.divisor;

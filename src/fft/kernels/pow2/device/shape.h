@@ -6,21 +6,25 @@
 
 #include "fft/problem/format.h"
 
-// A tile is transformed along its inner and outer dimensions; the side holds independent
-// transforms. The outer one may be only a digit of a longer axis, which later passes finish.
+// A tile holds a batch of independent transforms along its inner and outer dimensions.
+//
+// The outer one may be only a factor R of an axis, or of what earlier passes left of it, with
+// length N = R S. That is a Cooley-Tukey step by decimation in frequency, as in the four-step
+// algorithm. With t = S t1 + t2 and k = k1 + R k2, the pass takes t1 to k1 and multiplies by the
+// twiddle W_N^(k1 t2). Later passes take t2 to k2.
 typedef enum { POW2_INNER, POW2_OUTER, POW2_BATCH, POW2_DIMENSIONS } pow2_dimension;
 
 // The order of the dimensions in memory, slowest first, for which a kernel's accesses are laid out.
 typedef enum {
-    POW2_ROWS,     // [side][outer][inner]
-    POW2_COLUMNS,  // [outer][inner][side]
-    POW2_TRANSPOSE // [outer][side][inner] in, [side][outer][inner] out
+    POW2_ROWS,     // [batch][outer][inner]
+    POW2_COLUMNS,  // [outer][inner][batch]
+    POW2_TRANSPOSE // [outer][batch][inner] in, [batch][outer][inner] out
 } pow2_pattern;
 
 typedef struct {
     pow2_pattern pattern;
     int bits[POW2_DIMENSIONS]; // log2 of each length
-    bool twiddled;             // multiplies by the twiddles that an unfinished axis needs
+    bool twiddled;             // multiplies by W_N^(k1 t2)
 } pow2_shape;
 
 enum { POW2_VECTOR_BITS = 2 }; // four points make a 16-byte access

@@ -10,10 +10,10 @@
 typedef struct {
     const uint16_t *in;
     uint16_t *out;
-    uint32_t phase;           // the twiddle angle of outer frequency 1 in its first transform
+    uint32_t phase;           // 2^32 t2 / N for its first transform; see shape.h
     uint32_t transforms;      // how many of its transforms exist
     uint32_t index;           // of its first point, for POW2_BY_PREPROCESSING
-    uint32_t first_transform; // where the side wraps
+    uint32_t first_transform; // where the batch wraps
 } pow2_tile;
 
 // Takes the steps of one loop out of the tile's number, and returns how many they are.
@@ -64,8 +64,8 @@ TC_DEVICE int64_t pow2_offset(const pow2_arguments *pass, const pow2_tile *tile,
            wraps * pass->wrap.stride[which];
 }
 
-// Combines the parts of a swizzled byte offset that vary by thread and by register. Only the bits
-// that pick a group of banks overlap; adding the others lets them be an instruction's immediate.
+// by_thread ^ by_register, for two parts of a swizzled byte offset. They overlap only in bits 4 to
+// 6, which pick a group of banks; adding the others lets them be an instruction's immediate.
 TC_DEVICE uint32_t pow2_slot(uint32_t by_thread, uint32_t by_register) {
     return (by_thread ^ (by_register & 0x70U)) + (by_register & ~0x70U);
 }
