@@ -12,11 +12,12 @@ static void put_root(uint32_t *words, fft_host_root root, double scale) {
     memcpy(words, parts, sizeof parts);
 }
 
-// The crossing stage's twiddles take its mean. The staying matrix takes its own, and the tail's.
+// Each stage divides by its radix: the crossing stage in its twiddles, and the staying stage in its
+// matrix, for the tail too.
 static void fill_lane(reg_shape shape, const fft_host_root *roots, uint32_t lane,
                       uint32_t words[][4]) {
     const double gain = smooth_matrix_gain(RADIX);
-    const size_t step = (size_t)shape.tail; // from a 256th of a turn to the next
+    const size_t step = (size_t)shape.tail; // roots[step] is W_256
     const uint32_t g = lane / 4;
     const uint32_t t = lane % 4;
     for (uint32_t i = 0; i < 16; i++) {

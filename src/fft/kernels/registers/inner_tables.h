@@ -1,4 +1,4 @@
-// The tables of a line's core; see kernel/line_shape.h.
+// The tables of a register-resident FFT's inner stages; see device/shape.h.
 #ifndef FFT_KERNELS_REGISTERS_INNER_TABLES_H
 #define FFT_KERNELS_REGISTERS_INNER_TABLES_H
 

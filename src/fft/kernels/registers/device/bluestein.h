@@ -1,6 +1,11 @@
-// Transforms a length with a large prime factor in one padded line: times a chirp, through a
-// filter, and times the chirp again. Such lengths are seldom aligned, so each warp takes its strips
-// between global and shared memory by words. An inverse transform conjugates at both ends.
+// Bluestein's algorithm, for a length n with a large prime factor. With the chirp c[t] = exp(-pi i
+// t^2 / n),
+//
+//     X[k] = c[k] sum_t (x[t] c[t]) conj(c[k - t])
+//
+// and the sum is a convolution, by a register-resident FFT of N >= 2n points. Such lengths are
+// seldom aligned, so each warp takes its fragments between global and shared memory by words. An
+// inverse transform conjugates on load and on store.
 #ifndef FFT_KERNELS_REGISTERS_DEVICE_BLUESTEIN_H
 #define FFT_KERNELS_REGISTERS_DEVICE_BLUESTEIN_H
 
@@ -8,7 +13,7 @@
 #include "fft/kernels/registers/device/row.h"
 #include "fft/kernels/smooth/device/halves.h"
 
-// The first columns of the strips that this warp takes.
+// The first columns of the fragments that this warp takes.
 #define REG_FOR_EACH_FRAGMENT(first, shape)                                                  \
     TC_ROLLED                                                                                \
     for (uint32_t first = tc_warp() * REG_FRAGMENT_COLUMNS; first < reg_inner_length(shape); \
@@ -42,7 +47,7 @@ TC_DEVICE int32_t reg_fetched_exponent(reg_shape shape) {
     return reg_fft_exponent(shape, amaxes);
 }
 
-// Past the last strip it reads nothing.
+// Past the last fragment it reads nothing.
 TC_DEVICE void reg_read_chirp(const smooth_arguments *pass, reg_shape shape, uint32_t first,
                               reg_fragment *chirp) {
     const uint8_t *table = pass->tables + (pass->chirps[FFT_INPUT].table +
@@ -59,8 +64,9 @@ TC_DEVICE void reg_read_next_chirp(const smooth_arguments *pass, reg_shape shape
     reg_read_chirp(pass, shape, first + (uint32_t)shape.warps * REG_FRAGMENT_COLUMNS, chirp);
 }
 
-// The product is in FP16, so as much of the lift as FP16 can hold comes before it. The filter's
-// middle tap is at half the line; negating the rim's odd rows turns the results back from there.
+// The product is in FP16, so as much of the exponent as FP16 can hold comes before it. The filter's
+// middle tap is at N/2; a factor of (-1)^k1 = (-1)^k on the spectrum shifts the results back by
+// that.
 TC_DEVICE void reg_chirp_then_outer_stage(const smooth_arguments *pass, reg_shape shape,
                                           const reg_outer_matrix *matrix, int32_t exponent,
                                           reg_fragment *chirp) {

@@ -1,4 +1,4 @@
-// Convolves one line of complex FP16 with a filter.
+// Convolves one row of complex FP16 with a filter, by a register-resident FFT and its inverse.
 #ifndef FFT_KERNELS_REGISTERS_DEVICE_CONVOLVER_H
 #define FFT_KERNELS_REGISTERS_DEVICE_CONVOLVER_H
 
@@ -88,8 +88,8 @@ TC_DEVICE void reg_run_convolver(const smooth_arguments *pass, reg_shape shape) 
     reg_load_outer_matrix(pass, shape, &matrix);
     const int32_t filter_exponent = (int32_t)fft_read(tile.spectrum, 4);
     const int32_t exponent = reg_fragments_exponent(shape, fragments);
-    // The test is always true. Without its branches the compiler starts every strip at once, and
-    // a line with a tail has no registers for that.
+    // The test is always true. Without its branches the compiler starts every fragment at once, and
+    // a shape with a tail has no registers for that.
     TC_UNROLL
     for (int fragment = 0; fragment < reg_fragment_count(shape); fragment++)
         if (shape.tail == 1 || (uint32_t)fragment < pass->threads)

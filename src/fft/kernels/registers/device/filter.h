@@ -1,5 +1,6 @@
-// Filters a line of FP16, from one rim to the other. The way back is the way there in reverse, on
-// the conjugate, so both have the same matrices and twiddles.
+// A register-resident convolution of FP16, between its two outer stages. The inverse FFT is
+// conj(FFT(conj(Y))) with the stages in reverse, by decimation in time. So both ways have the same
+// matrices and twiddles, and no digit reversal is needed.
 #ifndef FFT_KERNELS_REGISTERS_DEVICE_FILTER_H
 #define FFT_KERNELS_REGISTERS_DEVICE_FILTER_H
 
@@ -12,7 +13,7 @@ TC_DEVICE void reg_fragment_amax(reg_shape shape, const reg_fragment *x, uint32_
         amaxes[i % 4] = tc_absmax_f16x2(amaxes[i % 4], x->quads[i / 4][i % 4]);
 }
 
-// The exponent that brings the line's largest number into [2^14, 2^15). The whole block calls it.
+// The exponent that brings the transform's amax into [2^14, 2^15). The whole block calls it.
 TC_DEVICE int32_t reg_fft_exponent(reg_shape shape, const uint32_t amaxes[4]) {
     const uint32_t mailbox = 4 * reg_fft_points(shape);
     const fft_complex parts = fft_unpack(tc_absmax_f16x2(tc_absmax_f16x2(amaxes[0], amaxes[1]),
@@ -27,7 +28,7 @@ TC_DEVICE int32_t reg_fft_exponent(reg_shape shape, const uint32_t amaxes[4]) {
     return (FFT_UNIT_AMAX >> 23) - (int32_t)(amax >> 23);
 }
 
-// A long line's spectrum does not stay in L1. While a round is in registers, its place is free.
+// A long filter's spectrum does not stay in L1. While a round is in registers, its place is free.
 TC_DEVICE bool reg_fetches_spectrum(reg_shape shape) {
     return reg_fft_points(shape) >= 8192;
 }
@@ -40,7 +41,7 @@ TC_DEVICE void reg_fetch_spectrum(const uint8_t *spectrum, uint32_t first) {
                     4);
 }
 
-// From the second stage to the conjugate of the product, and back through the tail.
+// From the staying stage to the conjugate of the product, and back through the tail.
 TC_DEVICE void reg_filter_squares(const smooth_arguments *pass, reg_shape shape,
                                   const uint8_t *spectrum, uint32_t first, reg_squares *x) {
     uint32_t matrix[16];
@@ -82,7 +83,7 @@ TC_DEVICE void reg_filter_squares(const smooth_arguments *pass, reg_shape shape,
     *x = filtered;
 }
 
-// The core's last stage, and the rim's twiddles.
+// The inverse's last inner stage, and the outer stage's twiddles W_N^(k1 u).
 TC_DEVICE void reg_last_inner_stage(const smooth_arguments *pass, reg_shape shape, uint32_t first,
                                     reg_squares *x) {
     uint32_t matrix[16];
@@ -108,7 +109,7 @@ TC_DEVICE void reg_last_inner_stage(const smooth_arguments *pass, reg_shape shap
     }
 }
 
-// In place in shared memory. The caller puts a barrier on each side.
+// In place in shared memory. The caller puts a barrier before and after.
 TC_DEVICE void reg_filter_inner_ffts(const smooth_arguments *pass, reg_shape shape,
                                      const uint8_t *spectrum) {
     REG_FOR_EACH_ROUND(first, shape) {

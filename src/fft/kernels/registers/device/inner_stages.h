@@ -1,10 +1,10 @@
-// The core of a line: a warp's chunks, in registers. Each stage takes means.
+// The inner stages of a register-resident FFT; see shape.h. Each divides by its radix.
 #ifndef FFT_KERNELS_REGISTERS_DEVICE_INNER_STAGES_H
 #define FFT_KERNELS_REGISTERS_DEVICE_INNER_STAGES_H
 
 #include "fft/kernels/registers/device/outer_stage.h"
 
-// Square s is part s % tail of chunk s / tail. Its points are [m][q].
+// Square s has t4 = s % tail, in the warp's inner FFT s / tail. Its points are [m][q].
 typedef struct {
     uint32_t at[REG_SQUARES_AT_ONCE][2][4];
 } reg_squares;
@@ -29,12 +29,12 @@ TC_DEVICE fft_complex reg_complex_of(const uint32_t words[2]) {
     return value;
 }
 
-// The lane's first point in a chunk.
+// The lane's first point in an inner FFT.
 TC_DEVICE uint32_t reg_inner_point(reg_shape shape) {
     return (uint32_t)shape.tail * (tc_thread() % 4 * 64 + tc_thread() % 32 / 4 * 2);
 }
 
-// In time, q counts rows of a square, and the two values of m are neighbours there. `stores` is a
+// Between shared memory and registers, where t2 runs along q and t3 along m. `stores` is a
 // constant.
 TC_DEVICE void reg_move_squares(reg_shape shape, uint32_t first, reg_squares *x, bool stores) {
     const uint32_t place = reg_fft_place(shape, first + reg_inner_point(shape));
@@ -93,7 +93,8 @@ TC_DEVICE void reg_crossing_stage(const smooth_arguments *pass, reg_squares *x, 
     }
 }
 
-// Half of a DFT along q that stays in its lanes: y[i] has m = i % 2 and q = 2 * half + i / 2.
+// Half of the staying stage, a DFT along q that stays in its lanes: y[i] has m = i % 2 and q = 2 *
+// half + i / 2.
 TC_DEVICE void reg_half_square(const uint32_t matrix[16], const reg_squares *x, int square,
                                int half, fft_complex y[4]) {
     const uint32_t(*at)[4] = x->at[square];
@@ -110,7 +111,8 @@ TC_DEVICE void reg_half_square(const uint32_t matrix[16], const reg_squares *x, 
     }
 }
 
-// The factors of the squares of one chunk, at one of a half's four points. The first is 1.
+// twiddles[t4] = W_L^((k2 + 16 k3) t4), at one of the lane's eight points. That for t4 = 0 is not
+// set.
 TC_DEVICE void reg_tail_twiddles(const smooth_arguments *pass, reg_shape shape, int point,
                                  fft_complex twiddles[4]) {
     uint32_t words[4] = {0, 0, 0, 0};
@@ -129,7 +131,7 @@ TC_DEVICE void reg_twiddle_tail(reg_shape shape, const fft_complex twiddles[4],
             y[square] = fft_product(y[square], twiddles[square % shape.tail]);
 }
 
-// A forward DFT across the squares of each chunk.
+// A forward DFT across the squares of each inner FFT.
 TC_DEVICE void reg_transform_tail(reg_shape shape, fft_complex y[REG_SQUARES_AT_ONCE]) {
     if (shape.tail == 2)
         fft_radix2(y, REG_SQUARES_AT_ONCE, 1);

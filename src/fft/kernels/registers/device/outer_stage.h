@@ -1,4 +1,5 @@
-// Where a line's points lie in shared memory, and its rim. Every reg_shape here is a constant.
+// The outer stage of a register-resident FFT, and where its points lie in shared memory. Every
+// reg_shape here is a constant.
 #ifndef FFT_KERNELS_REGISTERS_DEVICE_OUTER_STAGE_H
 #define FFT_KERNELS_REGISTERS_DEVICE_OUTER_STAGE_H
 
@@ -13,8 +14,9 @@ TC_DEVICE uint32_t reg_fft_points(reg_shape shape) {
     return (uint32_t)shape.rows * reg_inner_length(shape);
 }
 
-// The byte offset of a point. Both kinds of lane that would share a bank, a chunk's quarters and
-// neighbouring rows, are moved apart.
+// The swizzled byte offset of a point. Lanes would share a bank where they hold the quarters of a
+// row, in the inner stages, or neighbouring rows, in the outer stage. So both numbers are XORed
+// into bits 4 to 6.
 TC_DEVICE uint32_t reg_fft_place(reg_shape shape, uint32_t point) {
     const uint32_t quarter = point / (reg_inner_length(shape) / 4) % 4;
     const uint32_t row = point / reg_inner_length(shape) % 4;
@@ -40,7 +42,7 @@ TC_DEVICE float reg_fft_angle(reg_shape shape, uint32_t power) {
     return (float)power * (-6.283185307F / (float)reg_fft_points(shape));
 }
 
-// A lane holds four neighbouring columns of a strip, in the rows t, t + 4, ...
+// A lane holds four neighbouring columns of a fragment, in the rows lane % 4, lane % 4 + 4, ...
 typedef struct {
     uint32_t quads[SMOOTH_MAX_QUADS][4];
 } reg_fragment;
@@ -51,7 +53,7 @@ TC_DEVICE int reg_signal_quads(reg_shape shape) {
 
 enum { REG_MAX_FRAGMENTS = 8 };
 
-// Those of one warp, which are neighbours. Warps past the last strip have none.
+// Those of one warp, which are neighbours. Warps past the last fragment have none.
 TC_DEVICE int reg_fragment_count(reg_shape shape) {
     int fragments = (int)reg_inner_length(shape) / REG_FRAGMENT_COLUMNS;
     int count = 1;
@@ -66,7 +68,7 @@ TC_DEVICE uint32_t reg_outer_column(reg_shape shape) {
            tc_thread() % 32 / 4 * 4;
 }
 
-// The lane's first point in a column. Strips count from there.
+// The lane's first point in a column. Fragments count from there.
 TC_DEVICE uint32_t reg_outer_point(reg_shape shape, uint32_t column) {
     return tc_thread() % 4 * reg_inner_length(shape) + column;
 }
@@ -103,8 +105,8 @@ TC_DEVICE void reg_load_outer_matrix(const smooth_arguments *pass, reg_shape sha
         tc_global_read(&matrix->words[4 * block], blocks + 512 * block, 16);
 }
 
-// Two quads of a strip's frequencies, from its first `quads`. Of those, the first `paired` go two
-// to a product, which is quicker unless their registers lie as vectors left them.
+// Two quads of a fragment's frequencies, from its first `quads`. Of those, the first `paired` go
+// two to a product, which is quicker unless their registers lie as vectors left them.
 TC_DEVICE void reg_outer_octet(reg_shape shape, const reg_outer_matrix *matrix,
                                const reg_fragment *x, int quads, int paired, int octet,
                                fft_complex y[2][4]) {
@@ -132,7 +134,7 @@ TC_DEVICE void reg_outer_octet(reg_shape shape, const reg_outer_matrix *matrix,
     }
 }
 
-// Takes a strip through the rim and its twiddles, to shared memory.
+// Takes a fragment through the outer stage and its twiddles W_N^(k1 u), to shared memory.
 TC_DEVICE void reg_first_outer_stage(reg_shape shape, const reg_outer_matrix *matrix,
                                      const reg_fragment *x, uint32_t column, int fragment,
                                      float scale) {

@@ -1,10 +1,10 @@
-// Where a line of dense complex FP16 lies in memory.
+// Where a register-resident FFT's row of dense complex FP16 lies in memory.
 #ifndef FFT_KERNELS_REGISTERS_DEVICE_ROW_H
 #define FFT_KERNELS_REGISTERS_DEVICE_ROW_H
 
 #include "fft/kernels/smooth/device/prefetch.h"
 
-// The points of the line that are in memory.
+// The points of the transform that are in memory.
 typedef struct {
     uint8_t *data; // where point 0 would be
     uint32_t first, count;

@@ -1,5 +1,6 @@
-// Sums the power of windowed frames of complex integers, a line at a time. The sums follow the
-// line in shared memory, and each has one owner, so the bits are the same on every run.
+// Sums the power of windowed frames of complex integers, by a register-resident FFT of each. The
+// sums follow the frame in shared memory, and each has one owner, so the bits are the same on every
+// run.
 #ifndef FFT_KERNELS_REGISTERS_DEVICE_SPECTROMETER_H
 #define FFT_KERNELS_REGISTERS_DEVICE_SPECTROMETER_H
 
@@ -18,7 +19,7 @@ TC_DEVICE uint32_t reg_scaled_word(fft_complex value, reg_scaler scaler, float w
                    (value.im * scaler.factor.im + scaler.bias.im) * weight);
 }
 
-// The strips that a lane loads at once.
+// The fragments that a lane loads at once.
 TC_DEVICE int reg_fragment_burst(reg_shape shape) {
     return shape.rows > 16 ? 1 : reg_fragment_count(shape);
 }

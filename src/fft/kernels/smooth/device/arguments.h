@@ -18,8 +18,8 @@ enum {
 };
 
 // A warp takes 16 columns of a stage at once. A column's entry in the stage's table is its byte
-// offset with its side above that, or SMOOTH_NO_COLUMN, and then the angle of its twiddle for
-// frequency 1.
+// offset with its transform's number above that, or SMOOTH_NO_COLUMN, and then the angle of its
+// twiddle for frequency 1.
 enum {
     SMOOTH_GROUP_COLUMNS = 16,
     SMOOTH_GROUP_BYTES = 8 * SMOOTH_GROUP_COLUMNS,
@@ -28,10 +28,10 @@ enum {
 };
 #define SMOOTH_NO_COLUMN 0x80000000U
 
-// The words that each side has in a table in shared memory, by their offsets.
+// The words that each transform has in a table in shared memory, by their offsets.
 typedef enum {
-    SMOOTH_AMAX = 0,          // the input's largest magnitude
-    SMOOTH_SPECTRUM_AMAX = 4, // the same for a filter's spectrum
+    SMOOTH_AMAX = 0,          // of the input
+    SMOOTH_SPECTRUM_AMAX = 4, // of a filter's spectrum
     SMOOTH_NO_FACTOR = 8,     // 1
     SMOOTH_FILTER_EXPONENT = 12,
     SMOOTH_OUTPUT_PARTS = 16,  // two floats whose product is the result's factor, at any exponent
@@ -40,21 +40,21 @@ typedef enum {
     SMOOTH_SCALE_BYTES = 32
 } smooth_scale_entry;
 
-// What follows a stage's DFT.
+// A stage's epilogue: what follows its DFT.
 typedef enum {
     SMOOTH_TWIDDLED,
     SMOOTH_SCALED_ALIKE,
-    SMOOTH_SCALED_BY_TRANSFORM, // times a word of each side's
+    SMOOTH_SCALED_BY_TRANSFORM, // times a word of each transform's
     SMOOTH_SUMMED               // likewise, and then its power is added to the sums after the tile
 } smooth_finish;
 
-// One digit of the tile, transformed in place.
+// The DFTs along one radix digit of the tile, in place; see stage.h.
 typedef struct {
     uint32_t radix;
     uint32_t stride; // bytes
     uint32_t groups;
     uint32_t copies;                       // of each column of the table, with the same twiddles
-    uint32_t copy_stride, copy_transforms; // what each adds to its offset and to its side
+    uint32_t copy_stride, copy_transforms; // what each adds to its offset and to its transform
     uint32_t columns, matrix;              // tables
     smooth_finish finish;
     smooth_scale_entry factor;
@@ -75,8 +75,8 @@ typedef struct {
     int32_t u, v; // their product gives the phase
 } smooth_cursor;
 
-// An end of FP16 points that is two nested strides moves without conversion, by the fastest of the
-// first three paths that its pointer allows.
+// A load or store of FP16 points at two nested strides needs no conversion, and takes the fastest
+// of the first three paths that its pointer allows.
 typedef enum { SMOOTH_BY_VECTORS, SMOOTH_BY_WORDS, SMOOTH_BY_HALVES, SMOOTH_BY_MAPS } smooth_path;
 
 typedef struct {
@@ -96,10 +96,10 @@ typedef struct {
     smooth_path path;
     smooth_divider run;
     uint32_t rows;
-    uint32_t transform_points; // from side to side in that order; 0 if the side is the run
+    uint32_t transform_points; // between transforms in that order; 0 if the run is the batch
     uint32_t places;           // table of 16 bits for each point
-    // Where the tile has the end's order, a place is the point's number plus a gap after each so
-    // many.
+    // Where the tile has the order of memory, a place is the point's number plus a gap after each
+    // so many.
     uint32_t in_order, in_vectors; // the latter if each four points are one vector there too
     smooth_divider gap_periods[SMOOTH_MAX_GAPS];
     uint32_t gap_bytes[SMOOTH_MAX_GAPS];
@@ -117,7 +117,7 @@ typedef struct {
     int64_t point_step;              // bytes
     int64_t straight_starts;         // a row that starts at a position below this is all one span
     uint32_t direct;                 // see direct.h
-    int64_t direct_step, direct_hop; // from side to side, in bytes and along the first map
+    int64_t direct_step, direct_hop; // between transforms: bytes, and along the first map
     int32_t run_step, run_u, run_v;  // what the next point of a row adds; the first to x[0]
     uint32_t dimension_count;        // of the rows, fastest first
     uint32_t batch_dimension;
@@ -134,14 +134,14 @@ typedef struct {
     fft_divider count;
 } smooth_loop;
 
-// How a pass finds the power of two that brings each side's largest number into [2^14, 2^15).
+// How a pass finds the power of two that brings each transform's amax into [2^14, 2^15).
 typedef enum {
-    SMOOTH_AMAX_KNOWN,     // `peak` is known
+    SMOOTH_AMAX_KNOWN,     // `amax` is known
     SMOOTH_AMAX_OF_MEMORY, // it reads the input twice
     SMOOTH_AMAX_OF_TILE    // the input is FP16, and a stage applies the power
 } smooth_amax_source;
 
-// Complex halves to multiply part of each side by, as they lie in the tile.
+// Complex halves to multiply part of each transform by, as they lie in the tile.
 typedef struct {
     uint32_t table, first, bytes;
 } smooth_chirp;
@@ -153,12 +153,12 @@ typedef struct {
     const uint8_t *tables;
     uint32_t threads;
     uint32_t transforms;  // independent transforms in a tile
-    int64_t batch_length; // the first loop walks the side; its last tile may be partial
+    int64_t batch_length; // the first loop walks the batch; its last tile may be partial
     uint32_t loop_count;
     uint32_t stage_count;
     uint32_t tile_bytes;
-    uint32_t transform_bytes; // from side to side in the tile
-    uint32_t sweep_bits; // log2 of the threads that share a side, where they go over its vectors
+    uint32_t transform_bytes; // between transforms in the tile
+    uint32_t sweep_bits;      // log2 of the threads that share a transform in sweeps.h
 
     fft_real_step real_step;
     uint32_t pairs; // table: two places and an angle for each pair of frequencies
@@ -166,9 +166,9 @@ typedef struct {
     float real_gain;
 
     uint32_t clears;       // the load leaves gaps, which must be zero
-    uint32_t loaded_bytes; // of each side, from its start, hold all of the input
+    uint32_t loaded_bytes; // of each transform, from its start, hold all of the input
     smooth_amax_source amax_source;
-    uint32_t amax; // a float's bits: the least that a survey may find
+    uint32_t amax; // a float's bits: the least that a transform's is taken to be
     float gain;    // times 2^exponent, on top of the stages' scales
     int32_t exponent;
     uint32_t scale_table; // its byte offset in shared memory
@@ -177,10 +177,10 @@ typedef struct {
     uint32_t filter_stage; // the stage before which the tile is multiplied by it; 0 for none
     smooth_chirp chirps[FFT_IO];
     uint32_t prepares;        // the tile is stored to it instead
-    uint32_t spectrum_bytes;  // of each side's, after its header
+    uint32_t spectrum_bytes;  // of each transform's, after its header
     uint32_t spectrum_places; // table, unless it lies as the tile does
 
-    uint32_t inner; // a line's table
+    uint32_t inner; // table, of a register-resident FFT's inner stages
     uint32_t lead;  // a block asks L2 for the input so many blocks on; or 0
 
     uint32_t power;

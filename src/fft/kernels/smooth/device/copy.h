@@ -44,7 +44,7 @@ TC_DEVICE smooth_extent smooth_extent_of(const smooth_access *access, const smoo
     return extent;
 }
 
-// What a loop is compiled for. From here on, this and `which` are constants.
+// What a loop is compiled for. From here on, this and `io` are constants.
 typedef struct {
     smooth_unit unit;
     bool dense; // the tile is one run in memory
@@ -99,8 +99,8 @@ TC_DEVICE uint8_t *smooth_address(const smooth_access *access, const smooth_exte
            (uint64_t)*along * (width == 4 ? 4 : access->point_stride);
 }
 
-// A warp takes a batch of neighbours at a time, so that they lie at constant distances. Whole
-// batches need no checks.
+// A warp takes a burst of neighbours at a time, so that they lie at constant distances. Whole
+// bursts need no checks.
 TC_DEVICE void smooth_move_all(const smooth_arguments *pass, const smooth_extent *extent, fft_io io,
                                smooth_way way) {
     const smooth_access *access = &pass->access[io];
@@ -128,7 +128,7 @@ TC_DEVICE void smooth_move_all(const smooth_arguments *pass, const smooth_extent
                                   : smooth_address(access, extent, way, index + 32 * i, &along),
                         places[i]);
     }
-    // The last warps had the fewest batches.
+    // The last warps had the fewest bursts.
     TC_ROLLED
     for (uint32_t index = bursts_end + (pass->threads - 1 - (thread ^ 31)); index < count;
          index += pass->threads) {
@@ -169,8 +169,9 @@ TC_DEVICE void smooth_copy(const smooth_arguments *pass, const smooth_tile *tile
         smooth_move_by(pass, &extent, io, SMOOTH_WORDS);
 }
 
-// Stores a digit of a long axis to the workspace, times the twiddles that its later digits need.
-// The side is the run, and is whole vectors in the tile.
+// Stores one factor of a long axis to the workspace, times the four-step twiddle W_N^(u v): u is
+// this factor's frequency, and v the time of the later factors. The batch runs along v, is fastest
+// in memory, and is whole vectors in the tile.
 TC_DEVICE void smooth_copy_twiddled(const smooth_arguments *pass, const smooth_tile *tile) {
     const smooth_access *access = &pass->access[FFT_OUTPUT];
     const smooth_extent extent = smooth_extent_of(access, tile);

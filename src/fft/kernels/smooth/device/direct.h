@@ -1,12 +1,12 @@
-// The short way through an end with maps, for the commonest tiles: each side is one dense row that
-// lies wholly inside the data. Every loop here is compiled for one format.
+// The fast path of a load or store with maps, for the commonest tiles: each transform is one dense
+// row that lies wholly inside the data. Every loop here is compiled for one format.
 #ifndef FFT_KERNELS_SMOOTH_DEVICE_DIRECT_H
 #define FFT_KERNELS_SMOOTH_DEVICE_DIRECT_H
 
 #include "fft/kernels/smooth/device/prefetch.h"
 #include "fft/kernels/smooth/device/sweeps.h"
 
-// The first row of the tile, or null if it must go the long way.
+// The first row of the tile, or null if it needs the general path.
 TC_DEVICE uint8_t *smooth_direct_rows(const smooth_access *access, const smooth_tile *tile) {
     const fft_map *map = &access->maps[0];
     const int64_t first = tile->at.origin + map->origin + tile->at.x[0] - map->start;
@@ -17,10 +17,11 @@ TC_DEVICE uint8_t *smooth_direct_rows(const smooth_access *access, const smooth_
 
 enum { SMOOTH_DIRECT_BURST = 4 };
 
-// What a side's four points at a time go through. `windows` is a constant: the factors a point.
+// What a transform's input goes through, four points at a time. `windows` is a constant: the
+// window's weights a point.
 typedef struct {
     const float *window;
-    uint32_t origin; // the side's first point, in the order of the load
+    uint32_t origin; // the transform's first point, in the order of the load
     fft_factors factors;
     float bias;
 } smooth_direct_input;
@@ -49,7 +50,7 @@ TC_DEVICE void smooth_put_vector(const smooth_access *access, const smooth_direc
                     4);
 }
 
-// `format`, `windows` and `surveys` are constants.
+// `format`, `windows` and `finds_amax` are constants.
 TC_DEVICE void smooth_load_direct_as(const smooth_arguments *pass, const smooth_tile *tile,
                                      const uint8_t *rows, fft_format format, int windows,
                                      bool finds_amax) {
@@ -111,7 +112,7 @@ TC_DEVICE void smooth_load_direct_of(const smooth_arguments *pass, const smooth_
         smooth_load_direct_as(pass, tile, rows, format, 1, false);
 }
 
-// Loads the tile, or if the constant `surveys` is set, only raises its sides' peaks.
+// Loads the tile, or if the constant `finds_amax` is set, only raises its transforms' amax.
 TC_DEVICE void smooth_load_direct(const smooth_arguments *pass, const smooth_tile *tile,
                                   const uint8_t *rows, bool finds_amax) {
     TC_UNROLL
@@ -163,7 +164,7 @@ TC_DEVICE void smooth_put_direct(uint8_t *to, uint32_t word, fft_factors factors
         fft_write_point(to, fft_scaled(fft_scaled(value, factors.first), factors.second), format);
 }
 
-// Whole warps share a side, and take a batch of its points at a time.
+// Whole warps share a transform, and take a burst of its points at a time.
 TC_DEVICE void smooth_store_long_rows(const smooth_arguments *pass, const smooth_tile *tile,
                                       uint8_t *rows, fft_format format, bool power) {
     const smooth_access *access = &pass->access[FFT_OUTPUT];
@@ -176,7 +177,8 @@ TC_DEVICE void smooth_store_long_rows(const smooth_arguments *pass, const smooth
         TC_ROLLED
         for (uint32_t first = lane / 32 * (SMOOTH_DIRECT_BURST * 32) + lane % 32; first < points;
              first += SMOOTH_DIRECT_BURST << pass->sweep_bits) {
-            // Every side has the places of the first. Those past its end are read, but not used.
+            // Every transform has the places of the first. Those past its end are read, but not
+            // used.
             const uint8_t *places = pass->tables + access->places + 2 * (uint64_t)first;
             uint8_t *to = row + (uint64_t)first * point_bytes;
             uint32_t words[SMOOTH_DIRECT_BURST];
@@ -195,7 +197,7 @@ TC_DEVICE void smooth_store_long_rows(const smooth_arguments *pass, const smooth
     }
 }
 
-// A thread takes one point of a batch of sides. The last side stands in for those past it.
+// A thread takes one point of a burst of transforms. The last one stands in for those past it.
 TC_DEVICE void smooth_store_short_rows(const smooth_arguments *pass, const smooth_tile *tile,
                                        uint8_t *rows, fft_format format, bool power) {
     const smooth_access *access = &pass->access[FFT_OUTPUT];

@@ -1,5 +1,8 @@
-// The two ends of a kernel that convolves plain FP16 data with a filter, or with a chirp between
-// two products with another. Its stages, and smooth_apply_spectrum, go between them.
+// The load and the store of a kernel that convolves plain FP16 data with a filter. Its stages, and
+// smooth_apply_spectrum, go between them. For Bluestein's algorithm, both also multiply by the
+// chirp c[t] = exp(-pi i t^2 / n), and the filter is its conjugate:
+//
+//     X[k] = c[k] sum_t (x[t] c[t]) conj(c[k - t])
 #ifndef FFT_KERNELS_SMOOTH_DEVICE_FILTER_H
 #define FFT_KERNELS_SMOOTH_DEVICE_FILTER_H
 

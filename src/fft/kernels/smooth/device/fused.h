@@ -11,7 +11,7 @@
 #include "fft/kernels/smooth/device/spectrum.h"
 #include "fft/kernels/smooth/device/store.h"
 
-// `surveys` is a constant.
+// `finds_amax` is a constant.
 TC_DEVICE void smooth_load_by_maps(const smooth_arguments *pass, const smooth_tile *tile,
                                    bool finds_amax) {
     const uint8_t *rows = smooth_direct_rows(&pass->access[FFT_INPUT], tile);
@@ -26,7 +26,7 @@ TC_DEVICE void smooth_load_by_maps(const smooth_arguments *pass, const smooth_ti
 
 TC_DEVICE smooth_tile smooth_begin_fused(const smooth_arguments *pass, uint32_t repeat) {
     const smooth_tile tile = smooth_locate(pass, FFT_INPUT, repeat);
-    // Without a survey, the sides' table holds for every tile.
+    // With a known amax, the table of scales holds for every tile.
     const bool settles = repeat == 0 || pass->amax_source != SMOOTH_AMAX_KNOWN;
     if (pass->access[FFT_INPUT].path == SMOOTH_BY_MAPS)
         smooth_prefetch_direct(pass);

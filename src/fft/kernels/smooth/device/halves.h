@@ -6,7 +6,7 @@
 
 #define SMOOTH_NEGATIVE_ZEROS 0x80008000U // adding them changes no halves
 
-// The same one in both halves.
+// 2^exponent in both halves.
 TC_DEVICE uint32_t smooth_powers_of_two(int32_t exponent) {
     return (uint32_t)(exponent + 15) * 0x04000400U;
 }

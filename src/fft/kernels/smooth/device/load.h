@@ -24,7 +24,7 @@ TC_DEVICE void smooth_read_words(uint32_t words[SMOOTH_ROW_BURST][2], const smoo
         words[i][0] |= words[i][1] << 8 * (bytes % 4);
 }
 
-// `surveys` is a constant.
+// `finds_amax` is a constant.
 TC_DEVICE void smooth_read_burst(fft_complex values[SMOOTH_ROW_BURST], const smooth_access *access,
                                  const smooth_segment *segment, const smooth_burst *burst,
                                  bool finds_amax) {
@@ -61,7 +61,7 @@ TC_DEVICE void smooth_burst_amax(const smooth_arguments *pass, const smooth_burs
     }
 }
 
-// What a side's numbers go through: (number * first + bias) * second.
+// What a transform's numbers go through: (number * first + bias) * second.
 typedef struct {
     float first, bias;
     fft_complex second;
@@ -85,7 +85,7 @@ TC_DEVICE fft_complex smooth_scale_input(fft_complex value, const smooth_scaler 
     return scaled;
 }
 
-// `surveys` is a constant.
+// `finds_amax` is a constant.
 TC_DEVICE void smooth_load_span(const smooth_arguments *pass, const smooth_row *row,
                                 const smooth_segment *segment, bool finds_amax, float *amax) {
     const smooth_access *access = &pass->access[FFT_INPUT];
@@ -120,7 +120,8 @@ TC_DEVICE void smooth_load_span(const smooth_arguments *pass, const smooth_row *
     }
 }
 
-// A point outside the span, at `x` on the first map, times its weights and the factors.
+// An edge element, a point outside the span, at `x` on the first map, times its weights and the
+// factors.
 TC_DEVICE fft_complex smooth_read_edge(const smooth_arguments *pass, const smooth_row *row,
                                        int32_t x, fft_factors factors) {
     const smooth_access *access = &pass->access[FFT_INPUT];
@@ -141,7 +142,7 @@ TC_DEVICE fft_complex smooth_read_edge(const smooth_arguments *pass, const smoot
     return value;
 }
 
-// What is not Hermitian on a half spectrum's edge would cancel only after it had cost digits, or
+// What is not Hermitian on a half spectrum's edge would cancel only after it had cost precision, or
 // overflowed. So a point there is the mean of itself and its mirror image's conjugate.
 TC_DEVICE fft_complex smooth_read_hermitian(const smooth_arguments *pass, const smooth_tile *tile,
                                             const smooth_row *row, uint32_t number, int32_t point,
@@ -151,8 +152,8 @@ TC_DEVICE fft_complex smooth_read_hermitian(const smooth_arguments *pass, const 
     const int32_t x = row->x + point * access->run_step;
     if (!row->is_on_edge && !(map->halved && (x == 0 || 2 * x == map->real_length)))
         return smooth_read_edge(pass, row, x, factors);
-    // The parts that cancel may be far larger than the peak, so they meet before any lift. Only
-    // where there is no lift could their sum overflow.
+    // The parts that cancel may be far larger than the amax, so they are added before any scaling
+    // up. Only where there is none could their sum overflow.
     const fft_factors early = {1, factors.first > 1 ? 1 : 0.5F};
     fft_complex sum = {0, 0};
     TC_ROLLED
@@ -196,7 +197,7 @@ TC_DEVICE void smooth_load_edges(const smooth_arguments *pass, const smooth_tile
     }
 }
 
-// Loads the tile, or if the constant `surveys` is set, only raises its sides' peaks.
+// Loads the tile, or if the constant `finds_amax` is set, only raises its transforms' amax.
 TC_DEVICE void smooth_load(const smooth_arguments *pass, const smooth_tile *tile, bool finds_amax) {
     const smooth_access *access = &pass->access[FFT_INPUT];
     TC_ROLLED

@@ -1,4 +1,4 @@
-// The two ends of a kernel that only transforms FP16 data. Its stages go between them.
+// The load and the store of a kernel that only transforms FP16 data. Its stages go between them.
 #ifndef FFT_KERNELS_SMOOTH_DEVICE_PLAIN_H
 #define FFT_KERNELS_SMOOTH_DEVICE_PLAIN_H
 

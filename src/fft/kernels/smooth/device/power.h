@@ -27,7 +27,7 @@ TC_DEVICE void smooth_add_power(const smooth_arguments *pass, const smooth_tile 
     }
 }
 
-// Stores the sum over all sides as one row, times the square of `factor`.
+// Stores the sum over all transforms as one row, times the square of `factor`.
 TC_DEVICE void smooth_store_power(const smooth_arguments *pass, const smooth_tile *tile,
                                   float factor) {
     const smooth_access *access = &pass->access[FFT_OUTPUT];

@@ -1,5 +1,5 @@
 // Keeps each transform of a tile in FP16's range with a power of two of its own. A table in shared
-// memory has a few words for each side.
+// memory has a few words for each transform.
 #ifndef FFT_KERNELS_SMOOTH_DEVICE_RANGE_H
 #define FFT_KERNELS_SMOOTH_DEVICE_RANGE_H
 
@@ -20,14 +20,14 @@ TC_DEVICE float smooth_clamped_gain(const smooth_arguments *pass, int32_t more) 
     return pass->gain * fft_power_of_two(fft_clamped(pass->exponent + more, 110));
 }
 
-// The exponent that brings a peak into [2^14, 2^15).
+// The exponent that brings an amax into [2^14, 2^15).
 TC_DEVICE int32_t smooth_exponent(const smooth_arguments *pass, uint32_t transform,
                                   uint32_t which) {
     return fft_exponent_for(smooth_shared_word(smooth_scale_word(pass, transform, which)));
 }
 
-// FP16 in the tile is lifted by the last forward stage. A peak below a quarter would lose digits
-// before that, and takes this much of its lift at once.
+// FP16 that is copied to the tile gets its exponent from the last forward stage. With an amax below
+// a quarter it would lose precision before that, so it gets this much at once.
 TC_DEVICE int32_t smooth_early_exponent(int32_t exponent) {
     return exponent > 16 ? 15 : 0;
 }
@@ -45,7 +45,7 @@ TC_DEVICE fft_factors smooth_output_factors(const smooth_arguments *pass, uint32
     return factors;
 }
 
-// For the peak of numbers that have not been through the window: max |x w| <= max |x| max |w|.
+// For the amax of numbers that have not been through the window: max |x w| <= max |x| max |w|.
 TC_DEVICE float smooth_windowed_amax(const smooth_arguments *pass, float amax) {
     return pass->window_amax ? amax * tc_float_of(fft_read(pass->window_amax, 4)) : amax;
 }
@@ -62,7 +62,7 @@ TC_DEVICE uint8_t *smooth_spectrum_of(const smooth_arguments *pass, const smooth
 }
 
 TC_DEVICE void smooth_reset_scales(const smooth_arguments *pass, const smooth_tile *tile) {
-    // An integer's lift is one float, which its offset must not take past FP32's range.
+    // An integer's power of two is one float, which its offset must not take past FP32's range.
     const float least =
         pass->amax ? fmaxf(smooth_windowed_amax(pass, tc_float_of(pass->amax)), 0x1p-96F) : 0;
     TC_ROLLED
@@ -75,7 +75,7 @@ TC_DEVICE void smooth_reset_scales(const smooth_arguments *pass, const smooth_ti
     }
 }
 
-// Works out each side's factors, once its peak is known.
+// Works out each transform's scale factors, once its amax is known.
 TC_DEVICE void smooth_settle_scales(const smooth_arguments *pass) {
     TC_ROLLED
     for (uint32_t transform = tc_thread(); transform < pass->transforms;

@@ -1,5 +1,10 @@
-// Between the half spectrum of 2M real values and the spectrum of the M points that they make, in
-// shared memory. One formula serves both ways; the table's angles tell them apart.
+// C2R pre-processing and R2C post-processing in shared memory; common/real.h has the identity. With
+// a and b at the frequencies k and M - k, and s = 1 for C2R and -1 for R2C, both are
+//
+//     a' = gain * (a + conj(b) + root * (a - conj(b)))        root = s i exp(s pi i k / M)
+//     b' = gain * conj(a + conj(b) - root * (a - conj(b)))
+//
+// The table of pairs has the root's angle.
 #ifndef FFT_KERNELS_SMOOTH_DEVICE_REAL_H
 #define FFT_KERNELS_SMOOTH_DEVICE_REAL_H
 
@@ -7,8 +12,8 @@
 
 enum { SMOOTH_REAL_BURST = 4 };
 
-// Frequency 0 pairs with the Nyquist value, which has a place of its own but no point of its own.
-// A thread takes one pair in `batch` sides. That and `unfolds` are constants.
+// Frequency 0 pairs with the Nyquist value, which has a place of its own but no point of its own. A
+// thread takes one pair in `burst` transforms. That and `postprocesses` are constants.
 TC_DEVICE void smooth_real_step_by(const smooth_arguments *pass, bool postprocesses, int burst) {
     const uint32_t count = pass->transforms / (uint32_t)burst * pass->pair_count.divisor;
     const float gain = pass->real_gain;
@@ -48,7 +53,7 @@ TC_DEVICE void smooth_real_step_by(const smooth_arguments *pass, bool postproces
     }
 }
 
-// `unfolds` is a constant. Starts with a barrier.
+// `postprocesses` is a constant. Starts with a barrier.
 TC_DEVICE void smooth_real_step(const smooth_arguments *pass, bool postprocesses) {
     tc_block_sync();
     if (pass->transforms % SMOOTH_REAL_BURST == 0)

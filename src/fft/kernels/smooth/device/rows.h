@@ -63,7 +63,8 @@ TC_DEVICE smooth_row smooth_open_row(const smooth_access *access, const smooth_t
     return smooth_open_image(access, tile, number, false);
 }
 
-// A shift cuts a row into two pieces. In a piece's span, points step evenly and all exist.
+// A shift splits a row into two segments. In a segment's span, points step evenly and all exist.
+// The others are edge elements, which are found one by one.
 typedef struct {
     int32_t first, end;
     int32_t span_first, span_end;
@@ -111,7 +112,7 @@ TC_DEVICE smooth_segment smooth_open_segment(const smooth_access *access, const 
     return segment;
 }
 
-// The piece's `count`th point outside its span, or piece->end or more.
+// The segment's `count`th edge element, or segment->end or more.
 TC_DEVICE int32_t smooth_edge_point(const smooth_segment *segment, int32_t count) {
     int32_t point = segment->first + count;
     return point < segment->span_first ? point : point + segment->span_end - segment->span_first;
@@ -126,7 +127,7 @@ TC_DEVICE fft_complex smooth_with_phase(const smooth_access *access, const smoot
                                            row->v + point * access->run_v));
 }
 
-// A thread's batch: points of a span that lie as far apart as there are threads to the row.
+// A thread's burst: points of a span that lie as far apart as there are threads to the row.
 typedef struct {
     int32_t first, spread;
     bool wanted[SMOOTH_ROW_BURST];
@@ -140,7 +141,7 @@ TC_DEVICE smooth_burst smooth_first_burst(const smooth_access *access,
     return burst;
 }
 
-// Whether any of the batch is in the span.
+// Whether any of the burst is in the span.
 TC_DEVICE bool smooth_open_burst(smooth_burst *burst, const smooth_segment *segment) {
     TC_UNROLL
     for (int i = 0; i < SMOOTH_ROW_BURST; i++)
@@ -148,7 +149,7 @@ TC_DEVICE bool smooth_open_burst(smooth_burst *burst, const smooth_segment *segm
     return burst->first < segment->span_end;
 }
 
-// The batch's first point stands in for those that are not wanted.
+// The burst's first point stands in for those that are not wanted.
 TC_DEVICE int32_t smooth_burst_point(const smooth_burst *burst, int i) {
     return burst->wanted[i] ? burst->first + i * burst->spread : burst->first;
 }

@@ -1,8 +1,12 @@
-// One stage of a tile: a DFT of any radix up to 32 along each column, then twiddles, in place.
+// One Cooley-Tukey stage of a tile, by decimation in frequency and in place. With a radix R up to
+// 32, and S the product of the dimension's radices still to come, t = S t1 + t2. A column is the R
+// points that differ only in t1, and it becomes
+//
+//     y[k1] = scale * W_(R S)^(k1 t2) * sum_t1 W_R^(k1 t1) x[t1]
 //
 // The data is the product's left operand, a column to a row, so that a radix is padded only to a
-// multiple of four: a lane holds the points t, t + 4, ... of two columns, and gets the same
-// frequencies back.
+// multiple of four: a lane holds t1 = lane % 4, lane % 4 + 4, ... of two columns, and gets the same
+// values of k1 back.
 #ifndef FFT_KERNELS_SMOOTH_DEVICE_STAGE_H
 #define FFT_KERNELS_SMOOTH_DEVICE_STAGE_H
 
@@ -18,7 +22,7 @@ typedef struct {
     bool keeps_twiddles; // there are registers for a column's twiddles to last over its copies
 } smooth_form;
 
-// Successive powers of a root of unity, each from the two before it.
+// Successive powers of a root of unity, by w^(n+1) = 2 Re(w) w^n - w^(n-1).
 typedef struct {
     fft_complex now, next;
     float twice_cosine;
@@ -143,7 +147,8 @@ TC_DEVICE void smooth_transform_copy(const smooth_arguments *pass, const smooth_
     }
 }
 
-// Starts with the barrier that ends whatever wrote the tile last. Only `sides` are summed.
+// Starts with the barrier that ends whatever wrote the tile last. Only the first `transforms` add
+// to a sum of power.
 TC_DEVICE void smooth_run_stage(const smooth_arguments *pass, const smooth_stage *stage,
                                 uint32_t radix, uint32_t transforms, smooth_form form) {
     const int octets = (form.quads + 1) / 2;

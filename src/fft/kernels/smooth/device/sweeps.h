@@ -1,5 +1,5 @@
-// Work on whole vectors of the tile, as they lie there. The threads go over it in groups, a side
-// at a time.
+// Work on whole vectors of the tile, as they lie there. The threads go over it in groups, a
+// transform at a time.
 #ifndef FFT_KERNELS_SMOOTH_DEVICE_SWEEPS_H
 #define FFT_KERNELS_SMOOTH_DEVICE_SWEEPS_H
 
@@ -28,7 +28,7 @@ TC_DEVICE void smooth_clear(const smooth_arguments *pass, uint32_t first) {
         tc_shared_store(at, zeros, 4);
 }
 
-// Raises the word `which` of each side to the largest magnitude in its first `bytes`.
+// Raises the word `which` of each transform to the amax of its first `bytes`.
 TC_DEVICE void smooth_tile_amax(const smooth_arguments *pass, uint32_t which, uint32_t bytes) {
     SMOOTH_FOR_EACH_TRANSFORM(transform, pass, pass->transforms) {
         const uint32_t origin = transform * pass->transform_bytes;

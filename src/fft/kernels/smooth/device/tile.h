@@ -28,7 +28,8 @@ TC_DEVICE uint32_t smooth_place(const smooth_arguments *pass, uint32_t table, ui
     return 4 * fft_read(pass->tables + (table + 2 * index), 2);
 }
 
-// The same without a table, for an end that is `in_order` with at most the constant `gaps`.
+// The same without a table, for a load or store that is `in_order` with at most the constant
+// `gaps`.
 TC_DEVICE uint32_t smooth_even_place(const smooth_access *access, uint32_t point, int gaps) {
     uint32_t offset = 4 * point;
     TC_UNROLL
@@ -54,7 +55,7 @@ typedef struct {
     bool is_followed;    // by another in the same block
 } smooth_tile;
 
-// The first loop steps by a block's share of the side, and `repeat` counts tiles within that.
+// The first loop steps by a block's share of the batch, and `repeat` counts tiles within that.
 TC_DEVICE smooth_tile smooth_locate_block(const smooth_arguments *pass, fft_io io, uint32_t number,
                                           uint32_t repeat) {
     const smooth_access *access = &pass->access[io];

@@ -1,4 +1,4 @@
-// The values exp(-2 pi i u^2 / period), for one u after another, as complex halves.
+// Bluestein's chirp exp(-2 pi i u^2 / period), for one u after another, as complex halves.
 #ifndef FFT_KERNELS_SMOOTH_TILE_CHIRP_H
 #define FFT_KERNELS_SMOOTH_TILE_CHIRP_H
 

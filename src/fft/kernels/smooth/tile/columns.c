@@ -10,7 +10,7 @@ enum { BANKS = 32, OCTET = 8, NONE = -1 }; // one access of a warp reaches eight
 
 typedef struct {
     uint32_t place, transform;
-    uint32_t power; // of its digit's root of unity, for frequency 1
+    uint32_t power; // the t2 of its twiddles; see device/stage.h
     int32_t next;   // in its bank's list
 } column;
 
@@ -23,7 +23,7 @@ static uint32_t repeat(column *columns, uint32_t count, uint32_t times, column s
     return count * times;
 }
 
-// One of the indices that tell a stage's columns apart: another digit, or the side.
+// One of the indices that tell a stage's columns apart: another digit, or the batch.
 typedef struct {
     uint32_t length;
     column step;

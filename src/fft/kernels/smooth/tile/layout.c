@@ -34,7 +34,8 @@ smooth_layout smooth_lay_out(const smooth_tile_shape *shape, bool padded) {
     if (shape->order != SMOOTH_BATCH_FASTEST) {
         stride += shape->has_nyquist;
         stride = shape->order == SMOOTH_BATCH_ALIGNED ? whole_vectors(stride) : stride;
-        // Sides that start in other banks give the only stage, or a transposed end, a choice.
+        // Transforms that start in other banks let the only stage, or a transposing load or store,
+        // avoid conflicts.
         layout.transform_stride = padded && stride % 16 == 0 ? stride + 4 : stride;
         stride = layout.transform_stride * shape->transforms;
     }

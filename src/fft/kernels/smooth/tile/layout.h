@@ -1,5 +1,7 @@
-// Where a tile's points lie in shared memory. Stages work in place, so each leaves the lowest
-// remaining digit of the frequency where the highest remaining digit of the time was.
+// Where a tile's points lie in shared memory. Stages work in place, by decimation in frequency, so
+// the spectrum is left digit-reversed. With radices R1, R2 and R3, one place holds
+//
+//     the time (d1 R2 + d2) R3 + d3, and then the frequency (d3 R2 + d2) R1 + d1
 #ifndef FFT_KERNELS_SMOOTH_TILE_LAYOUT_H
 #define FFT_KERNELS_SMOOTH_TILE_LAYOUT_H
 

@@ -42,7 +42,7 @@ typedef struct {
     double best_cost;
 } search;
 
-// Padding splits the lines that the load writes, the more the shorter its period.
+// Padding splits the cache lines that the load writes, the more the shorter its period.
 static double padding_cost(const smooth_radices *radices) {
     uint32_t stride = 1;
     for (int digit = radices->count - 1; digit > 0; digit--) {

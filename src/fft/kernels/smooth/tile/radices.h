@@ -1,4 +1,4 @@
-// Cuts a length into the radices of its stages. The generator and the planner share it.
+// Factors a length into the radices of its stages. The generator and the planner share it.
 #ifndef FFT_KERNELS_SMOOTH_TILE_RADICES_H
 #define FFT_KERNELS_SMOOTH_TILE_RADICES_H
 
