@@ -15,7 +15,8 @@ static bool is_plain(const fft_problem *problem) {
     return plain;
 }
 
-// As near square as the length allows. A half spectrum has half of the columns' points.
+// R, as near the square root as the length allows. A real transform needs an even C, since a half
+// spectrum holds half of each column.
 static int64_t matrix_rows(const fft_problem *problem) {
     int64_t length = problem->axes[0].length;
     int64_t multiple = problem->kind == FFT_C2C ? 1 : 2;
@@ -61,7 +62,7 @@ static fft_format middle_format(const fft_problem *problem) {
     return output == FFT_FP16 && (input == FFT_BF16 || input == FFT_FP32) ? FFT_FP32 : output;
 }
 
-// A stride on the caller's side of a task, and one in the middle.
+// A stride on the caller's side of a trip, and one in the middle.
 static fft_span span_of(int trip, int64_t length, int64_t outside, int64_t middle) {
     return trip == 0 ? (fft_span){length, {outside, middle}}
                      : (fft_span){length, {middle, outside}};
@@ -74,7 +75,6 @@ static int64_t halve_one_axis(const fft_problem *whole, int64_t rows, bool own_m
     int64_t columns = whole->axes[0].length / rows;
     int64_t kept = whole->kind == FFT_C2C ? rows : rows / 2 + 1;
     int64_t middle = own_middle ? 2 : strides[FFT_OUTPUT];
-    // The trip at the signal's end, and the one at the spectrum's.
     int signal_trip = whole->kind == FFT_C2R;
     int spectrum_trip = !signal_trip;
     int64_t row_step = signal_trip == 0 ? middle : columns * middle;

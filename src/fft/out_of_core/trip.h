@@ -9,7 +9,7 @@
 
 typedef struct {
     fft_problem problem;    // with the host's strides
-    int64_t twiddle_points; // if set, result k of transform b turns by k * b / that of a circle
+    int64_t twiddle_points; // N: if set, result k of transform b is multiplied by W_N^(k b)
     // The side's transforms are columns of a whole spectrum, of which the host has the first half.
     bool mirrored[FFT_IO];
 } fft_trip_problem;

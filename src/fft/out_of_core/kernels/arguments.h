@@ -8,20 +8,22 @@
 
 enum { FFT_JOIN_THREADS = 256, FFT_JOIN_POINTS = 8 * FFT_JOIN_THREADS }; // of a block
 
-// Turns point k of row r by k * (first_row + r) steps. That is less than a whole turn.
+// The four-step twiddle: multiplies point k of row r by exp(2 pi i k (first_row + r) step / 2^64).
+// The angle is less than a whole circle.
 typedef struct {
     uint32_t *points;
     uint64_t count;
-    uint64_t step; // in 2^-64 of a turn
+    uint64_t step; // +-2^64 / N
     uint32_t row_points, first_row;
     fft_format format;
 } fft_twiddling;
 
-// A strip of a real transform's spectrum, in `2 * half_rows` rows. Its lower half is the conjugate
-// of the points that a half spectrum holds, in reverse; this turns either form into the other.
+// Some columns k1 of a real transform's spectrum X[k1 + R k2], in `2 * half_rows` rows k2. A half
+// spectrum holds their lower half as X[N - k] = conj(X[k]), so in reverse; this turns either form
+// into the other.
 typedef struct {
     uint32_t *points;
-    uint64_t nyquist; // its place in the lower half beforehand, if this strip has it and DC
+    uint64_t nyquist; // its place in the lower half beforehand, if these columns have it and DC
     uint32_t half_rows, row_points, pitch;
     uint32_t point_words;
 } fft_mirroring;
