@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "codegen/fft/pow2/emit/notation.h"
 #include "codegen/fft/pow2/layout/schedule.h"
 #include "tests/internal/trial.h"
 
@@ -83,9 +84,22 @@ START_TEST(a_map_is_printed_by_diagonals) {
 }
 END_TEST
 
+// In 32 x 16 points, the bits 0 to 3 are those of tx, and 4 to 8 those of ty.
+START_TEST(formulas_reverse_digits_and_reduce_the_order_of_roots) {
+    const gen_tile tile = tile_of(&(pow2_shape){.bits = {[POW2_INNER] = 4, [POW2_OUTER] = 5}});
+    const bit_list digit = {3, {1, 0, 8}};
+    ck_assert_str_eq(dft_formula(&tile, &digit).chars,
+                     "radix 2 x 4, ty[4], tx[1:0] -> ky[0], kx[3:2]");
+    // W_32^(2 ky[2:1] * 2 ty[1])
+    const gen_twiddle twiddle = {1, {{POW2_OUTER, set_of(7) | set_of(6), set_of(5), false}}};
+    ck_assert_str_eq(twiddle_formula(&tile, &twiddle).chars, "W_8^(ky[2:1] ty[1])");
+}
+END_TEST
+
 void add_layout_tests(TCase *tests) {
     for (int i = 0; i < pow2_kernel_count; i++)
         if (pow2_kernels[i]->pass_count)
             tcase_add_loop_test(tests, layouts_are_one_to_one_and_free_of_conflicts, i, i + 1);
     tcase_add_test(tests, a_map_is_printed_by_diagonals);
+    tcase_add_test(tests, formulas_reverse_digits_and_reduce_the_order_of_roots);
 }

@@ -58,7 +58,7 @@ static void emit_matrices(writer *out, const pass_code *pass) {
 }
 
 static void emit_wait_for_load(writer *out) {
-    write_line(out, "tc_cp_async_wait();");
+    write_line(out, "tc_cp_async_wait(); // for the load");
     write_line(out, "tc_block_sync();");
 }
 
@@ -96,6 +96,8 @@ static void emit_prefetch(writer *out, const pass_code *pass, bool has_started) 
 // packed tile by itself, and waits by itself for one whose amax it finds.
 static void emit_load_with_preprocessing(writer *out, const pass_code *pass) {
     text packed = packed_condition(&pass->schedule, FFT_INPUT);
+    write_line(out,
+               "// Load the tile, unless pre-processing will read packed half spectra itself.");
     write_line(out, "if (!(%s))", packed.chars);
     write_line(out, "    load(pass, tile, 0);");
     emit_prefetch(out, pass, false);
@@ -121,6 +123,7 @@ static void emit_single(writer *out, const pass_code *pass) {
     if (spec_has_real_step(&pass->schedule.spec)) {
         emit_load_with_preprocessing(out, pass);
     } else {
+        write_line(out, "// Load the tile, and the DFT matrices meanwhile.");
         write_line(out, "load(pass, tile, 0);");
         emit_matrices(out, pass);
         emit_await_tile(out, pass);
@@ -133,6 +136,7 @@ static void open_tile_loop(writer *out, const pass_code *pass) {
     int cluster = 1 << pass->schedule.spec.cluster_bits;
     write_line(out, "uint32_t index = tc_block() / %d;", cluster);
     write_line(out, "uint32_t stride = tc_block_count() / %d;", cluster);
+    write_line(out, "// Start to load the first tile.");
     emit_fetch_ahead(out, pass, "index");
     emit_matrices(out, pass);
     write_line(out, "TC_ROLLED");
@@ -154,23 +158,28 @@ static void emit_unless_bf16(writer *out, const char *call) {
 static void emit_cluster(writer *out, const pass_code *pass) {
     int exchange = pass->schedule.exchange_step;
     text second = text_of("%d", buffer_bytes(&pass->schedule.spec));
+    write_line(out, "// This barrier says that a block's second buffer is free. For BF16, "
+                    "find_amax's says so.");
     emit_unless_bf16(out, "tc_cluster_arrive_local()");
     open_tile_loop(out, pass);
     emit_start_unless_ready(out, pass);
     emit_steps(out, pass, 0, exchange, "0");
-    if (exchange > 0) {
-        emit_matrices_for(out, pass, exchange);
-        write_line(out, "tc_block_sync();");
-    }
+    if (exchange > 0)
+        emit_exchange_before(out, pass, exchange);
+    write_line(
+        out,
+        "// The blocks exchange points through their second buffers, once all of those are free.");
     emit_unless_bf16(out, "tc_cluster_wait()");
     emit_step_call(out, pass, exchange, "0", second.chars);
     emit_matrices_for(out, pass, exchange + 1);
     write_line(out, "tc_cluster_arrive();");
     write_line(out, "tc_block_sync();");
+    write_line(out, "// The first buffer is free: start to load the next tile.");
     emit_fetch_ahead(out, pass, "index + stride");
     write_line(out, "tc_cluster_wait(); // the second buffer is full");
     emit_steps(out, pass, exchange + 1, pass->schedule.step_count, second.chars);
     emit_finish(out, pass, second.chars);
+    write_line(out, "// The second buffer is free again.");
     emit_unless_bf16(out, "tc_cluster_arrive_local()");
     write_close(out);
     emit_unless_bf16(out, "tc_cluster_wait()");
@@ -183,18 +192,25 @@ static void emit_relay_pass(writer *out, const pass_code *pass, int number) {
                                .chars);
     emit_matrices(out, pass);
     if (number == 1) {
+        write_line(out,
+                   "// Hand-over: wait until the first pass has stored all of this transform.");
         write_line(out, "pow2_relay_await_written(relay, &ticket);");
         write_line(out, "tc_block_sync();");
     }
     write_line(out, "%sload(pass, tile, 0);", pass->prefix);
-    if (number == 0)
+    if (number == 0) {
+        write_line(out, "// Wait until the second pass has loaded the slot's earlier transforms.");
         write_line(out, "pow2_relay_await_free(relay, &ticket);");
+    }
     emit_await_tile(out, pass);
-    if (number == 1)
+    if (number == 1) {
+        write_line(out, "// Count this tile as loaded, so that the first pass can reuse the slot.");
         write_line(out, "pow2_relay_signal_fetched(relay, &ticket);");
+    }
     emit_start_unless_ready(out, pass);
     emit_steps_and_finish(out, pass);
     if (number == 0) {
+        write_line(out, "// Hand-over: count this tile as stored, for the second pass.");
         write_line(out, "tc_block_sync();");
         write_line(out, "pow2_relay_signal_written(relay, &ticket);");
     }
@@ -213,7 +229,21 @@ static void emit_relay(writer *out, const kernel_spec *kernel, const pass_code *
     write_close(out);
 }
 
+static void emit_body_comment(writer *out, const kernel_spec *kernel) {
+    if (kernel->pass_count == 2)
+        write_line(out, "// A relay: two passes that meet in L2. A block's ticket gives it one "
+                        "tile of one of them.");
+    else if (kernel->passes[0].cluster_bits)
+        write_line(
+            out,
+            "// A cluster of %d blocks takes one tile after another. Each block has two buffers.",
+            1 << kernel->passes[0].cluster_bits);
+    else
+        write_line(out, "// A block takes one tile.");
+}
+
 void emit_body(writer *out, const kernel_spec *kernel, const pass_code *passes) {
+    emit_body_comment(out, kernel);
     write_open(out, "TC_DEVICE void body(const %s *%s)", body_argument_type(kernel),
                kernel->pass_count == 2 ? "relay" : "pass");
     if (kernel->pass_count == 2)

@@ -1,5 +1,6 @@
 #include "codegen/fft/pow2/emit/butterfly.h"
 
+#include "codegen/fft/pow2/emit/notation.h"
 #include "codegen/fft/pow2/emit/range.h"
 #include "codegen/fft/pow2/emit/twiddle.h"
 
@@ -115,6 +116,9 @@ static void emit_groups(writer *out, const stage_code *code, const char *from_bf
 static void emit_scaling(writer *out, const stage_code *code, fft_io io, const char *condition) {
     const gen_layout *layout = io == FFT_INPUT ? &code->stage->in : &code->stage->out;
     gen_variables lanes = with_lanes(code->worker, layout);
+    write_line(out, "// %s",
+               io == FFT_INPUT ? "BF16: bring each transform's amax into FP16's range."
+                               : "BF16: undo the scaling by the amax.");
     write_open(out, "if (%s)", condition);
     emit_transform_scaling(out, &code->pass->schedule, io, &layout->registers, &lanes,
                            text_of("x%d", code->index + (io == FFT_OUTPUT)).chars);
@@ -150,6 +154,20 @@ static void emit_bf16_copy(writer *out, const stage_code *code, bool is_first, b
     write_close(out);
 }
 
+static void emit_stage_comment(writer *out, const gen_tile *tile, const gen_stage *stage,
+                               int number, const gen_twiddle *early, const gen_twiddle *late) {
+    write_line(out, "// Stage %d:", number);
+    if (stage->digit.count)
+        write_line(out, "//   DFT on tensor cores: %s", dft_formula(tile, &stage->digit).chars);
+    if (early->term_count)
+        write_line(out, "//   twiddle: %s", twiddle_formula(tile, early).chars);
+    if (stage->tail.count)
+        write_line(out, "//   DFT in FP32: %s", dft_formula(tile, &stage->tail).chars);
+    if (late->term_count)
+        write_line(out, "//   twiddle: %s", twiddle_formula(tile, late).chars);
+    write_line(out, "//   times scale[%d], and rounded", number);
+}
+
 void emit_stage(writer *out, const pass_code *pass, int step, int index,
                 const gen_variables *worker) {
     const gen_schedule *schedule = &pass->schedule;
@@ -168,6 +186,7 @@ void emit_stage(writer *out, const pass_code *pass, int step, int index,
     text name = text_of("twiddles%d", index);
     gen_twiddle early = stage->tail.count ? twiddle_before_tail(tile, phase) : (gen_twiddle){0};
     gen_twiddle late = twiddle_before_rounding(tile, phase, index);
+    emit_stage_comment(out, tile, stage, rounding, &early, &late);
     code.before_tail = emit_stage_factors(out, "tail_twiddles", tile, &early, stage, lanes, NULL);
     code.last = emit_stage_factors(out, name.chars, tile, &late, stage, lanes, code.scale.chars);
 

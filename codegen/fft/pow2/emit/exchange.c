@@ -1,6 +1,7 @@
 #include "codegen/fft/pow2/emit/exchange.h"
 
 #include "codegen/fft/pow2/emit/butterfly.h"
+#include "codegen/fft/pow2/emit/notation.h"
 #include "codegen/fft/pow2/emit/transfer.h"
 
 // A walk over a layout's registers, one access at a time.
@@ -44,6 +45,7 @@ static void emit_read(writer *out, const gen_phase *phase, const gen_placement *
                       const gen_variables *worker) {
     const gen_layout *layout = phase_input(phase);
     gen_variables lanes = with_lanes(worker, layout);
+    write_line(out, "// Read a chunk from shared memory.");
     write_line(out, "uint32_t x0[%d];", 1 << layout->registers.count);
     write_line(out, "uint32_t from = buffer + %s;", map_expression(&place->offsets, &lanes).chars);
     register_walk walk = open_walk(out, layout, &place->positions);
@@ -56,6 +58,9 @@ static void emit_read(writer *out, const gen_phase *phase, const gen_placement *
 static void emit_write(writer *out, const gen_phase *phase, const gen_placement *place,
                        const gen_variables *lanes, bool remote) {
     bit_map ranks = map_to_index(&place->ranks);
+    write_line(out, "// %s",
+               remote ? "Write each point to the shared memory of the block that takes it next."
+                      : "Write the chunk back to shared memory, over the words that it came from.");
     write_line(out, "uint32_t to = target + %s;", map_expression(&place->offsets, lanes).chars);
     if (remote)
         write_line(out, "uint32_t owner = %s;", text_or_zero(map_expression(&ranks, lanes)).chars);
@@ -72,6 +77,7 @@ static void emit_write(writer *out, const gen_phase *phase, const gen_placement 
 
 static void emit_direct_store(writer *out, const gen_schedule *schedule, const gen_phase *phase,
                               const gen_variables *lanes) {
+    write_line(out, "// Store straight from registers.");
     emit_global_base(out, schedule, FFT_OUTPUT, lanes);
     register_walk walk = open_write(out, phase, &schedule->tile.memory[FFT_OUTPUT]);
     emit_global_store(out, schedule, &walk.access, "words", walk.width_bits);
@@ -89,10 +95,24 @@ static void emit_signature(writer *out, const char *prefix, const gen_phase *pha
     write_line(out, "(void)tile;");
 }
 
+static void emit_step_comment(writer *out, const gen_schedule *schedule, int index) {
+    const gen_tile *tile = &schedule->tile;
+    const gen_step *step = &schedule->steps[index];
+    write_line(out, "// Step %d: radix %s, in registers. Each warp takes %d chunk(s) of %d points.",
+               index, step_radices(&step->phase).chars, 1 << step->loops.count,
+               1 << (LANE_BITS + phase_input(&step->phase)->registers.count));
+    if (index == schedule->exchange_step)
+        write_line(out,
+                   "// It transposes across the cluster: %s picks the block before, and %s after.",
+                   digit_formula(tile, FFT_INPUT, list_set(&schedule->ranks[FFT_INPUT])).chars,
+                   digit_formula(tile, FFT_OUTPUT, list_set(&schedule->ranks[FFT_OUTPUT])).chars);
+}
+
 void emit_step(writer *out, const pass_code *pass, int index) {
     const gen_schedule *schedule = &pass->schedule;
     const gen_step *step = &schedule->steps[index];
     const gen_phase *phase = &step->phase;
+    emit_step_comment(out, schedule, index);
     emit_signature(out, pass->prefix, phase, index);
     write_line(out, "uint32_t thread = tc_pin_word(tc_thread());");
     gen_variables worker = {2, {{"thread", step->warps}, {"chunk", step->loops}}};

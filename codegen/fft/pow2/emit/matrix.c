@@ -111,6 +111,9 @@ static void emit_words(writer *out, const gen_matrix *table) {
 
 void emit_matrix_tables(writer *out, const char *prefix, const gen_matrices *all) {
     for (int i = 0; i < all->count; i++) {
+        write_line(out, "// A radix-%d DFT matrix, forward and inverse, times %.6g.%s",
+                   all->distinct[i].blocks == 1 ? 8 : 16, all->distinct[i].gain,
+                   i ? "" : " Its BF16 form follows.");
         write_open(out, "TC_TABLE uint32_t %stable%d[] =", prefix, i);
         emit_words(out, &all->distinct[i]);
         if (i == 0)

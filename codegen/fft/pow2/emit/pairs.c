@@ -152,6 +152,7 @@ static void emit_pair_scaling(writer *out, const real_step *real, const pair_wal
 void emit_pairs(writer *out, const real_step *real, bool finds_amax) {
     pair_walk walk = pair_walk_for(real);
     bool preprocesses = real->io == FFT_INPUT;
+    write_line(out, "// The pairs (k, M - k), for k below %d.", 1 << (real->k_bits - 1));
     emit_high_slots(out, real, &walk);
     write_loop(out, "TC_ROLLED", "round", 1 << walk.low.at[1].bits.count);
     write_line(out, "uint32_t low = %s;", map_expression(&walk.to_index, &walk.low).chars);
@@ -160,12 +161,15 @@ void emit_pairs(writer *out, const real_step *real, bool finds_amax) {
     write_line(out, "uint32_t mirror = %s(%s & 0x%x);", real->slot_of, mirror_of(real, "low").chars,
                walk.low_mask);
     write_line(out, "uint32_t carry = tc_pin_word(low & 0x%x ? ~0U : 0);", walk.carries);
+    write_line(out, "// Read them%s.",
+               preprocesses ? ", from global memory if the half spectra are packed" : "");
     write_line(out, "uint32_t words[2][%d] = {{0}};", 1 << walk.high.at[0].bits.count);
     if (preprocesses)
         emit_spectrum_pairs(out, real, &walk);
     else
         emit_shared_pairs(out, &walk, true, "k || packed");
 
+    write_line(out, "// Their butterflies. BF16 also takes its scale factors here.");
     emit_roots(out, real, &walk);
     write_open(out, "if (pass->bf16)");
     if (finds_amax) {
@@ -183,6 +187,8 @@ void emit_pairs(writer *out, const real_step *real, bool finds_amax) {
                preprocesses ? "pass->spectrum.gain" : "1");
     write_close(out);
 
+    write_line(out, "// Write them%s.",
+               preprocesses ? "" : ", to global memory if the half spectra are packed");
     if (preprocesses)
         emit_shared_pairs(out, &walk, false, "k");
     else

@@ -1,6 +1,7 @@
 #include "codegen/fft/pow2/emit/pass.h"
 
 #include "codegen/fft/pow2/emit/exchange.h"
+#include "codegen/fft/pow2/emit/notation.h"
 #include "codegen/fft/pow2/emit/range.h"
 #include "codegen/fft/pow2/emit/real.h"
 #include "codegen/fft/pow2/emit/transfer.h"
@@ -69,6 +70,8 @@ void emit_matrices_for(writer *out, const pass_code *pass, int step) {
         if (step_uses(all, step, i) && !step_uses(all, step - 1, i))
             emit_load_for(out, pass, i, step);
     if (changes_format(pass, step)) {
+        write_line(out, "// The first stage of BF16 has its matrix in that format%s.",
+                   step ? ", and later stages in FP16" : "");
         write_open(out, "if (pass->narrows)");
         emit_load_for(out, pass, 0, step);
         write_close(out);
@@ -80,16 +83,19 @@ void emit_step_call(writer *out, const pass_code *pass, int step, const char *bu
     text matrices = {{0}};
     for (int i = 0; i < MAX_STAGES && pass->matrices.of_stage[step][i] >= 0; i++)
         text_join(&matrices, "", text_of(", matrix%d", pass->matrices.of_stage[step][i]).chars);
-    write_line(out, "%sstep%d(pass, tile, %s, %s%s);", pass->prefix, step, buffer, target,
-               matrices.chars);
+    write_line(out, "%sstep%d(pass, tile, %s, %s%s); // radix %s", pass->prefix, step, buffer,
+               target, matrices.chars, step_radices(&pass->schedule.steps[step].phase).chars);
+}
+
+void emit_exchange_before(writer *out, const pass_code *pass, int step) {
+    emit_matrices_for(out, pass, step);
+    write_line(out, "tc_block_sync(); // the warps exchange points through shared memory");
 }
 
 void emit_steps(writer *out, const pass_code *pass, int first, int end, const char *buffer) {
     for (int step = first; step < end; step++) {
-        if (step > first) {
-            emit_matrices_for(out, pass, step);
-            write_line(out, "tc_block_sync();");
-        }
+        if (step > first)
+            emit_exchange_before(out, pass, step);
         emit_step_call(out, pass, step, buffer, buffer);
     }
 }
@@ -106,9 +112,12 @@ static void emit_then_sync(writer *out, const char *condition, const char *call)
 void emit_start(writer *out, const pass_code *pass) {
     const char *prefix = pass->prefix;
     if (pass->schedule.spec.role == PASS_SECOND) {
-        write_line(out, "%sfind_amax();", prefix);
+        write_line(out, "%sfind_amax(); // BF16", prefix);
         return;
     }
+    write_line(
+        out,
+        "// Round 0 finds the amax of BF16. Round 1 leaves a C2R's pre-processed points in FP16.");
     if (spec_has_real_step(&pass->schedule.spec))
         write_line(out, "fft_complex ends[2] = {{0, 0}, {0, 0}};");
     write_line(out, "TC_ROLLED");
@@ -128,6 +137,9 @@ void emit_start(writer *out, const pass_code *pass) {
 }
 
 void emit_finish(writer *out, const pass_code *pass, const char *buffer) {
+    write_line(out, "// Epilogue: %sthe store%s.",
+               spec_has_real_step(&pass->schedule.spec) ? "R2C post-processing, and " : "",
+               pass->schedule.direct ? ", unless the last step has stored from registers" : "");
     if (pass->schedule.direct)
         write_open(out, "if (!(%s))", direct_condition(&pass->schedule).chars);
     write_line(out, "tc_block_sync();");
@@ -135,7 +147,7 @@ void emit_finish(writer *out, const pass_code *pass, const char *buffer) {
         write_open(out, "if (pass->real_step == FFT_POSTPROCESS)");
         write_line(out, "postprocess(pass, tile);");
         write_line(out, "if (%s)", packed_condition(&pass->schedule, FFT_OUTPUT).chars);
-        write_line(out, "    return;");
+        write_line(out, "    return; // it has stored the half spectra itself");
         write_line(out, "tc_block_sync();");
         write_close(out);
     }
@@ -147,17 +159,9 @@ void emit_finish(writer *out, const pass_code *pass, const char *buffer) {
 text pass_radices(const gen_schedule *schedule) {
     text radices = {{0}};
     for (int i = 0; i < schedule->step_count; i++) {
-        const gen_phase *phase = &schedule->steps[i].phase;
         if (i > 0)
             text_join(&radices, " ", i - 1 == schedule->exchange_step ? "||" : "|");
-        for (int j = 0; j < phase->stage_count; j++) {
-            const gen_stage *stage = &phase->stages[j];
-            if (stage->digit.count)
-                text_join(&radices, " ", text_of("%d", 1 << stage->digit.count).chars);
-            if (stage->tail.count || !stage->digit.count)
-                text_join(&radices, stage->digit.count ? "." : " ",
-                          text_of("%d", 1 << stage->tail.count).chars);
-        }
+        text_join(&radices, " ", step_radices(&schedule->steps[i].phase).chars);
     }
     return radices;
 }

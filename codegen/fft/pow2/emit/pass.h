@@ -16,6 +16,8 @@ void emit_matrices_for(writer *out, const pass_code *pass, int step);
 // For a pass that is not `ready`: the amax and the C2R pre-processing of the tile in the first
 // buffer.
 void emit_start(writer *out, const pass_code *pass);
+// That, and the barrier between two steps.
+void emit_exchange_before(writer *out, const pass_code *pass, int step);
 // Runs the steps [first, end) in `buffer`, with barriers between them.
 void emit_steps(writer *out, const pass_code *pass, int first, int end, const char *buffer);
 void emit_step_call(writer *out, const pass_code *pass, int step, const char *buffer,

@@ -106,6 +106,7 @@ static void emit_scan(writer *out, const gen_schedule *schedule, const sweep *wa
     text part = map_expression(&parts, &(gen_variables){1, {{"thread", walk->threads}}});
     text amax = text_of("amax[%s]", owner_of_word(walk).chars);
 
+    write_line(out, "// The amax of each warp's part of each transform.");
     write_loop(out, "TC_ROLLED", "group", 1 << walk->groups.count);
     write_line(out, "uint32_t amax[%d] = {0};", 1 << walk->vector_batch.count);
     emit_for_words(out, walk,
@@ -147,6 +148,9 @@ static void emit_factors_table(writer *out, const gen_schedule *schedule) {
     int part_bits = sweep_for(schedule).parts.count;
     int table = schedule->table_offset;
     if (combines_before_gathering(schedule)) {
+        write_line(
+            out,
+            "// Combine the block's own parts first, since other blocks' memory is slow to read.");
         write_line(out, "tc_block_sync();");
         open_combining(out, schedule, table, part_bits, 1);
         table = combined_offset(schedule);
@@ -154,6 +158,9 @@ static void emit_factors_table(writer *out, const gen_schedule *schedule) {
         write_close(out);
         part_bits = 0;
     }
+    write_line(out,
+               "// Combine the parts of the whole %s, and keep each transform's scale factors.",
+               schedule->spec.cluster_bits ? "cluster" : "block");
     if (schedule->spec.cluster_bits) {
         write_line(out, "tc_cluster_arrive_local();");
         write_line(out, "tc_cluster_wait();");
@@ -170,6 +177,8 @@ static void emit_factors_table(writer *out, const gen_schedule *schedule) {
 
 void emit_range_functions(writer *out, const char *prefix, const gen_schedule *schedule) {
     sweep walk = sweep_for(schedule);
+    write_line(out, "// BF16: finds each transform's amax, and the power of two that brings it "
+                    "into [2^14, 2^15).");
     open_function(out, prefix, "find_amax(void)");
     emit_scan(out, schedule, &walk);
     emit_factors_table(out, schedule);

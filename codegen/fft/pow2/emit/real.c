@@ -50,6 +50,9 @@ text packed_condition(const gen_schedule *schedule, fft_io io) {
 static void emit_slot_function(writer *out, const real_step *real) {
     const gen_schedule *schedule = real->schedule;
     gen_variables from = {1, {{"index", schedule->tile.memory[real->io]}}};
+    write_line(out,
+               "// The offset in shared memory of the point [transform][row][k], %s the stages.",
+               real->io == FFT_INPUT ? "before" : "after");
     write_open(out, "TC_DEVICE uint32_t %s(uint32_t index)", real->slot_of);
     write_line(out, "return %s;", map_expression(real->offsets, &from).chars);
     write_close(out);
@@ -59,6 +62,7 @@ static void emit_slot_function(writer *out, const real_step *real) {
 // A loop over the rows, with `index` at k = 0 and `other` at its mirror.
 static void open_rows(writer *out, const real_step *real) {
     int transform_shift = real->k_bits + real->row_bits;
+    write_line(out, "// Each row's ends, k = 0 and k = %u.", (real->k_mask + 1) / 2);
     write_loop(out, "TC_ROLLED", "trip", trips_over_rows(real));
     write_line(out, "uint32_t index = (trip << %d | thread) << %d;", real->thread_bits,
                real->k_bits);
@@ -71,6 +75,11 @@ static void open_rows(writer *out, const real_step *real) {
                real->slot_of, real->slot_of, real->slot_of, (real->k_mask + 1) / 2);
 }
 
+static void emit_mirror_comment(writer *out, const real_step *real) {
+    if (real->row_bits)
+        write_line(out, "// The value at M - k is that of row -row (mod %d).", 1 << real->row_bits);
+}
+
 static void open_real_step(writer *out, const real_step *real, const char *signature) {
     open_function(out, "", signature);
     if (real->k_bits > 1 || real->io == FFT_OUTPUT)
@@ -80,6 +89,7 @@ static void open_real_step(writer *out, const real_step *real, const char *signa
 // The rows' ends count as they are once pre-processed, and are kept for later.
 static void emit_amax_of_pairs(writer *out, const real_step *real) {
     int batch_bits = real->schedule->spec.shape.bits[POW2_BATCH];
+    write_line(out, "// As find_amax, for a packed BF16 tile whose pairs are in registers.");
     open_function(
         out, "",
         "amax_of_pairs(const pow2_arguments *pass, const pow2_tile *tile, const uint32_t *own, "
@@ -98,6 +108,12 @@ static void emit_amax_of_pairs(writer *out, const real_step *real) {
 // The amax needs the pairs only as they are. Its round pre-processes the rows' ends while the tile
 // is still on its way, and a thread with only one row keeps them for the second round.
 static void emit_preprocess(writer *out, const real_step *real) {
+    write_line(out,
+               "// C2R pre-processing in the tile. With M = %d, X* = conj(X[M - k]) and w = exp(pi "
+               "i / M):",
+               1 << real->k_bits);
+    write_line(out, "// Z[k] = gain ((X[k] + X*) + i w^k (X[k] - X*))");
+    emit_mirror_comment(out, real);
     open_real_step(
         out, real,
         "preprocess(const pow2_arguments *pass, const pow2_tile *tile, const pow2_preprocess_round "
@@ -122,6 +138,13 @@ static void emit_preprocess(writer *out, const real_step *real) {
 }
 
 static void emit_postprocess(writer *out, const real_step *real) {
+    write_line(out,
+               "// R2C post-processing in the tile. With M = %d, Z* = conj(Z[M - k]) and w = "
+               "exp(-pi i / M):",
+               1 << real->k_bits);
+    write_line(out,
+               "// X[k] = (Z[k] + Z*) - i w^k (Z[k] - Z*), with the factor 1/2 among the scales");
+    emit_mirror_comment(out, real);
     open_real_step(out, real, "postprocess(const pow2_arguments *pass, const pow2_tile *tile)");
     if (real->k_bits > 1)
         emit_pairs(out, real, false);

@@ -158,10 +158,13 @@ static void emit_transfer(writer *out, const char *name, const gen_schedule *sch
                   "(const pow2_arguments *pass, const pow2_tile *tile, uint32_t buffer)");
     text vectors = text_of("pass->path[%s] == POW2_BY_VECTORS", io_names[io]);
     write_open(out, "if (%s)", in_whole_vectors(schedule, io, vectors).chars);
+    write_line(out, "// 16 bytes at a time.");
     emit_dense_path(out, schedule, io, POW2_VECTOR_BITS);
     write_else_if(out, text_of("pass->path[%s] <= POW2_BY_WORDS", io_names[io]).chars);
+    write_line(out, "// A point at a time, along a dense fastest dimension.");
     emit_dense_path(out, schedule, io, 0);
     write_else_if(out, text_of("pass->path[%s] != POW2_BY_PREPROCESSING", io_names[io]).chars);
+    write_line(out, "// Any strides.");
     emit_general_path(out, schedule, io,
                       io == FFT_INPUT ? "pow2_load_points(pass, tile, points)"
                                       : "pow2_store_points(pass, tile, points)");
@@ -170,10 +173,13 @@ static void emit_transfer(writer *out, const char *name, const gen_schedule *sch
 }
 
 void emit_load(writer *out, const char *prefix, const gen_schedule *schedule) {
+    write_line(out, "// Starts to copy the block's share of the tile to swizzled shared memory.");
     emit_transfer(out, text_of("%sload", prefix).chars, schedule, FFT_INPUT);
 }
 
 void emit_preprocessing_load(writer *out, const char *prefix, const gen_schedule *schedule) {
+    write_line(out, "// Loads with C2R pre-processing: each point comes from X[k] and X[M - k] in "
+                    "global memory.");
     open_function(out, prefix,
                   "load_preprocessed(const pow2_arguments *pass, const pow2_tile *tile, "
                   "const pow2_preprocess_round *preprocessing)");
@@ -184,5 +190,7 @@ void emit_preprocessing_load(writer *out, const char *prefix, const gen_schedule
 }
 
 void emit_store(writer *out, const char *prefix, const gen_schedule *schedule) {
+    write_line(out, "// Stores the block's share of the tile from shared memory. The addresses "
+                    "undo the digit reversal.");
     emit_transfer(out, text_of("%sstore", prefix).chars, schedule, FFT_OUTPUT);
 }
