@@ -1,4 +1,4 @@
-// All that the libraries ask of a processor. Two back ends implement it: cuda/ and emu/.
+// All that the libraries ask of a processor. Two back ends implement it: cuda/ and emulator/.
 // Every call is thread-safe, and leaves the caller's current device and error state alone.
 #ifndef TC_RUNTIME_DEVICE_H
 #define TC_RUNTIME_DEVICE_H
