@@ -22,6 +22,7 @@ PUBLIC_OBJECTS := $(REFERENCE_OBJECTS) \
 	$(call objects,$(wildcard tests/support/*.c tests/api/*.c tests/transform/*.c))
 PUBLIC_GPU_OBJECTS := $(call objects,$(wildcard tests/support/backend/cuda*.c tests/gpu/*.c))
 PUBLIC_EMU_OBJECTS := $(call objects,$(wildcard tests/support/backend/emu*.c tests/emulated/*.c))
+PUBLIC_EMU_WRAPS := -Wl,--wrap=fft_submit
 PUBLIC_GPU_KERNELS := $(call objects,tests/gpu/kernels.cu)
 # A RUNPATH, which unlike an RPATH lets LD_LIBRARY_PATH choose the PTX-only library.
 FIND_LIBRARY := -Wl,--enable-new-dtags,-rpath,'$$ORIGIN/..'
@@ -32,7 +33,7 @@ $(PUBLIC_GPU_KERNELS): CU_FLAGS = $(NO_CXX_RUNTIME)
 
 # It links the library's objects, to reach the emulator's controls.
 $(PUBLIC_EMU): $(PUBLIC_OBJECTS) $(PUBLIC_EMU_OBJECTS) $(EMU_LIBRARY_OBJECTS)
-	$(call link_test,$(FFTW_LIBS))
+	$(call link_test,$(PUBLIC_EMU_WRAPS) $(FFTW_LIBS))
 
 $(PUBLIC_GPU): $(PUBLIC_OBJECTS) $(PUBLIC_GPU_OBJECTS) $(PUBLIC_GPU_KERNELS) $(BUILD)/libtcfft.so
 	$(call link_test,$(FIND_LIBRARY) $(FFTW_LIBS) $(CUDA_RUNTIME) $(CUFFT))

@@ -11,11 +11,12 @@
 #include "fft/exec.h"
 #include "tests/reference/job_error.h"
 
-enum { CALL_POINTS = 1 << 27, SAMPLES = 5, CALLS_PER_BURST = 400 };
+enum { CALL_POINTS = 1 << 27, SAMPLES = 5, CALLS_PER_BURST = 400, MOST_KERNELS = 4 };
 
 typedef struct {
     test_job job;
-    pow2_route route;
+    int count;
+    const fft_kernel *kernels[MOST_KERNELS + 1];
     size_t l2_bytes; // what the planner is told, which bounds a relay's lead; 0 for the truth
 } request;
 
@@ -41,10 +42,10 @@ static double time_job(job *work) {
     return time_burst(run, work, CALLS_PER_BURST);
 }
 
-static const pow2_kernel *kernel_named(const char *name) {
-    for (int i = 0; i < pow2_kernel_count; i++)
-        if (strcmp(pow2_kernels[i]->code.name, name) == 0)
-            return pow2_kernels[i];
+static const fft_kernel *kernel_named(const char *name) {
+    for (int i = 0; i < fft_kernel_count; i++)
+        if (strcmp(fft_kernels[i]->code.name, name) == 0)
+            return fft_kernels[i];
     fail("this program was built without the kernel %s", name);
 }
 
@@ -67,26 +68,27 @@ static bool parse_request(char *line, request *result) {
             result->l2_bytes = (size_t)number << 20;
         else if (strncmp(word, "batch=", 6) == 0 && scan_count(word + 6, &number) && number)
             *batch = number < *batch ? number : *batch;
-        else if (result->route.count < POW2_MAX_PASSES)
-            result->route.kernels[result->route.count++] = kernel_named(word);
+        else if (result->count < MOST_KERNELS)
+            result->kernels[result->count++] = kernel_named(word);
         else
-            fail("a route has at most %d kernels", POW2_MAX_PASSES);
+            fail("a route has at most %d kernels", MOST_KERNELS);
     }
     return true;
 }
 
+static fft_sequence *launches_of(fft_transform *transform) {
+    return &transform->plan.schedules[0].sequences[FFT_DATA_SEQUENCE];
+}
+
 static void print_each_pass(const job *whole, double unit) {
-    const fft_plan *plan = &whole->transform->plan;
-    for (int pass = 0; pass < plan->route.count; pass++) {
-        printf(" %s", plan->route.kernels[pass]->code.name);
-        if (plan->route.count == 1)
-            continue;
-        fft_transform alone = *whole->transform;
-        alone.plan.route = (pow2_route){1, {plan->route.kernels[pass]}};
-        alone.plan.courses[false].passes[0] = plan->courses[false].passes[pass];
-        alone.functions[0] = alone.functions[pass];
-        job part = {&alone, whole->call};
-        printf(" (%.3f)", time_job(&part) / unit);
+    fft_transform alone = *whole->transform;
+    const fft_sequence all = *launches_of(&alone);
+    for (int i = 0; i < all.count; i++) {
+        printf(" %s", all.launches[i]->kernel.code.name);
+        launches_of(&alone)->launches = &all.launches[i];
+        launches_of(&alone)->count = 1;
+        if (all.count > 1)
+            printf(" (%.3f)", time_job(&(job){&alone, whole->call}) / unit);
     }
 }
 
@@ -100,7 +102,7 @@ static bool time_request(const request *wanted, void *workspace, tc_device devic
     if (wanted->l2_bytes)
         device.limits.l2_bytes = wanted->l2_bytes;
     fft_transform *transform;
-    require(fft_transform_create_along(&problem, &wanted->route, &device, &transform));
+    require(fft_transform_create(&problem, wanted->kernels, &device, &transform));
     gpu_arrays data = arrays_create(&wanted->job, &(job_operands){0});
     job work = {transform,
                 {.in = data.in,
@@ -117,10 +119,11 @@ static bool time_request(const request *wanted, void *workspace, tc_device devic
     double error = arrays_error(&data, 1);
     job in_place = work;
     in_place.call.in = data.out;
-    bool right = error <= job_promised_bound(&wanted->job, wanted->route.count);
+    bool right = error <= job_promised_bound(&wanted->job, wanted->count);
     printf("%-12s %.3f  in place %.3f  error %.1e%s  blocks %d  L2 %zu ", shape_name(shape),
            apart / unit, time_job(&in_place) / unit, error, right ? "" : " WRONG",
-           transform->functions[0].resident_blocks, device.limits.l2_bytes >> 20);
+           launches_of(transform)->launches[0]->function.resident_blocks,
+           device.limits.l2_bytes >> 20);
     print_each_pass(&work, unit);
     printf("\n");
     fft_transform_destroy(transform);

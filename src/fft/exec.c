@@ -1,119 +1,104 @@
+// The executor: it takes each chunk of a call's batch through a sequence's launches.
 #include "fft/exec.h"
 
-#include <stdlib.h>
-
-static tc_status keep(const fft_transform *made, fft_transform **transform) {
-    *transform = malloc(sizeof *made);
-    if (!*transform)
-        return TC_FAIL(TC_ALLOC_FAILED, "the host has no %zu bytes free for the plan",
-                       sizeof *made);
-    **transform = *made;
-    return TC_OK;
-}
-
-// A kernel that does not fit after all, as on a share of a GPU, comes back in `misfit`.
-static tc_status create(const fft_problem *problem, const pow2_route *route,
-                        const tc_device *device, fft_transform **transform,
-                        const tc_kernel **misfit) {
-    fft_transform made = {.device = *device};
-    TC_TRY(fft_plan_make(problem, route, &device->limits, &made.plan));
-    for (int i = 0; i < route->count; i++) {
-        const tc_kernel *kernel = &route->kernels[i]->code;
-        TC_TRY(tc_device_load(device, kernel, &made.functions[i]));
-        if (made.functions[i].resident_blocks < kernel->cluster_blocks) {
-            *misfit = kernel;
-            return TC_NOT_SUPPORTED;
+// `workspace` is where the sequence's own buffers start.
+static tc_status run_sequence(const fft_sequence *sequence, uint8_t *workspace,
+                              const int64_t batch[FFT_BATCH_AXES],
+                              const int64_t chunk[FFT_BATCH_AXES], fft_binding call) {
+    tc_function functions[FFT_MAX_PASSES];
+    for (int i = 0; i < sequence->count; i++) {
+        functions[i] = sequence->launches[i]->function;
+        TC_TRY(tc_device_fit(call.device, call.stream, &functions[i]));
+    }
+    for (fft_buffer buffer = FFT_COUNTERS; buffer < FFT_BUFFERS && workspace; buffer++)
+        call.buffers[buffer] = workspace + sequence->offsets[buffer];
+    const fft_binding given = call;
+    while (sequence->count && call.first[0] < batch[0]) {
+        bool has_more = given.is_followed;
+        for (int axis = 0; axis < FFT_BATCH_AXES; axis++) {
+            call.length[axis] = fft_least(batch[axis] - call.first[axis], chunk[axis]);
+            has_more |= call.first[axis] + call.length[axis] < batch[axis];
         }
+        for (int i = 0; i < sequence->count; i++) {
+            const fft_pass *pass = sequence->launches[i]->passes;
+            call.function = &functions[i];
+            call.scale = pass->scale != 0 ? pass->scale : given.scale;
+            call.inverse = pass->sign ? pass->sign > 0 : given.inverse;
+            call.is_followed = has_more || i + 1 < sequence->count;
+            TC_TRY(pass->family->run(sequence->launches[i], &call));
+        }
+        int axis = FFT_BATCH_AXES - 1; // the fastest that has more, or the first
+        while (axis && call.first[axis] + call.length[axis] == batch[axis])
+            call.first[axis--] = 0;
+        call.first[axis] += call.length[axis];
     }
-    return keep(&made, transform);
-}
-
-static tc_status create_mixed(const fft_problem *problem, const tc_device *device,
-                              fft_transform **transform) {
-    fft_transform made = {0};
-    TC_TRY(smooth_transform_create(problem, device, &made.mixed));
-    tc_status status = keep(&made, transform);
-    if (status != TC_OK)
-        smooth_transform_destroy(made.mixed);
-    return status;
-}
-
-static tc_status report_misfit(const tc_kernel *misfit, tc_status status) {
-    return misfit ? TC_FAIL(status, "the device has no room for the kernel %s", misfit->name)
-                  : status;
-}
-
-tc_status fft_transform_create_along(const fft_problem *problem, const pow2_route *route,
-                                     const tc_device *device, fft_transform **transform) {
-    const tc_kernel *misfit = NULL;
-    tc_status status = create(problem, route, device, transform, &misfit);
-    return report_misfit(misfit, status);
-}
-
-tc_status fft_transform_create(const fft_problem *problem, const tc_device *device,
-                               fft_transform **transform) {
-    if (smooth_is_needed(problem))
-        return create_mixed(problem, device, transform);
-    tc_device_limits limits = device->limits;
-    for (;;) {
-        pow2_route route;
-        TC_TRY(pow2_route_choose(problem, &limits, &route));
-        const tc_kernel *misfit = NULL;
-        tc_status status = create(problem, &route, device, transform, &misfit);
-        if (!misfit || misfit->cluster_blocks == 1)
-            return report_misfit(misfit, status);
-        limits.cluster_blocks = misfit->cluster_blocks / 2;
-    }
-}
-
-void fft_transform_destroy(fft_transform *transform) {
-    if (transform && transform->mixed)
-        smooth_transform_destroy(transform->mixed);
-    free(transform);
-}
-
-tc_status fft_transform_estimate(const fft_problem *problem, const tc_device *device,
-                                 fft_memory *memory) {
-    if (smooth_is_needed(problem)) {
-        smooth_plan plan;
-        tc_status status = smooth_make_plan(problem, &device->limits, &plan);
-        if (status == TC_OK)
-            *memory =
-                (fft_memory){plan.workspace_bytes, plan.device_bytes, smooth_setup_bytes(&plan)};
-        smooth_free_plan(&plan);
-        return status;
-    }
-    fft_transform *transform = NULL;
-    TC_TRY(fft_transform_create(problem, device, &transform));
-    *memory = (fft_memory){.workspace = fft_transform_workspace_bytes(transform)};
-    fft_transform_destroy(transform);
     return TC_OK;
 }
 
-void fft_transform_free_idle_tables(fft_transform *transform) {
-    if (transform->mixed) {
-        tc_device_free_idle(&transform->mixed->device, transform->mixed->tables);
-        transform->mixed->tables = NULL;
+static fft_binding binding_for(const fft_transform *transform, const fft_schedule *schedule,
+                               void *stream) {
+    fft_binding call = {.device = &transform->device, .stream = stream, .scale = 1};
+    for (fft_buffer buffer = FFT_TABLES; buffer < FFT_SPECTRUM && transform->tables; buffer++)
+        call.buffers[buffer] = transform->tables + schedule->offsets[buffer];
+    return call;
+}
+
+tc_status fft_transform_set_up(const fft_transform *transform, void *workspace, void *stream) {
+    for (int i = 0; i < transform->plan.schedule_count * FFT_MAX_RANK; i++) {
+        const fft_schedule *schedule = &transform->plan.schedules[i / FFT_MAX_RANK];
+        const fft_sequence *chirp = &schedule->sequences[i % FFT_MAX_RANK];
+        TC_TRY(run_sequence(chirp, workspace, chirp->batch, chirp->chunk,
+                            binding_for(transform, schedule, stream)));
     }
+    return TC_OK;
 }
 
-size_t fft_transform_table_bytes(const fft_transform *transform) {
-    return transform->mixed ? transform->mixed->plan.device_bytes : 0;
+// With fewer frames, blocks that sum power each take fewer, so that about as many share the work.
+// The room for sums then holds more signals; but a kernel planned for one has no loop over them.
+static void shorten(const fft_sequence *data, int64_t frames, fft_binding *call, int64_t *signals) {
+    const int64_t granule = data->launches[0]->frames_at_once;
+    call->share = granule ? ((frames - 1) / (data->rows * granule) + 1) * granule : 1;
+    call->rows = (frames - 1) / call->share + 1;
+    if (data->has_only_sums && *signals > 1)
+        *signals = *signals * data->rows / call->rows;
 }
 
-size_t fft_transform_workspace_bytes(const fft_transform *transform) {
-    return transform->mixed ? transform->mixed->plan.workspace_bytes
-                            : transform->plan.workspace_bytes;
-}
+tc_status fft_transform_run(const fft_transform *transform, const fft_call *given) {
+    if (given->batch == 0)
+        return TC_OK;
+    const fft_problem *problem = &transform->plan.problem;
+    const fft_schedule *schedule = fft_schedule_for(&transform->plan, given->in == given->out);
+    const fft_sequence *filter = &schedule->sequences[FFT_FILTER_SEQUENCE];
+    const fft_sequence *data = &schedule->sequences[FFT_DATA_SEQUENCE];
+    fft_binding call = binding_for(transform, schedule, given->stream);
+    call.buffers[FFT_IN] = (uint8_t *)given->in;
+    call.buffers[FFT_OUT] = given->out;
+    call.buffers[FFT_TAPS] = (uint8_t *)given->filter;
+    call.buffers[FFT_WINDOW] = (uint8_t *)given->window;
+    uint8_t *workspace = given->workspace;
+    for (fft_buffer buffer = FFT_SPECTRUM; buffer < FFT_COUNTERS && workspace; buffer++)
+        call.buffers[buffer] = workspace + schedule->offsets[buffer];
+    workspace = workspace ? workspace + schedule->sequence_offset : NULL;
 
-size_t fft_transform_call_bytes(const fft_transform *transform, bool in_place) {
-    if (transform->mixed)
-        return smooth_course_for(&transform->mixed->plan, in_place)->workspace_bytes;
-    const fft_plan *plan = &transform->plan;
-    return plan->courses[in_place].slots ? plan->workspace_bytes : plan->counter_bytes;
-}
-
-size_t fft_transform_describe(const fft_transform *transform, char *text, size_t capacity) {
-    return transform->mixed ? smooth_describe_plan(&transform->mixed->plan, text, capacity)
-                            : fft_plan_describe(&transform->plan, text, capacity);
+    int64_t batch[] = {given->batch / data->batch[1] / data->batch[2], data->batch[1],
+                       data->batch[2],
+                       given->shortened ? given->shortened->frames.count : data->batch[FFT_FRAMES]};
+    if (filter->count) {
+        // A call that takes only the first channels has only their filters.
+        const bool cuts_channels = problem->filter.per_channel && problem->batch_rank == 1;
+        call.is_followed = true;
+        TC_TRY(run_sequence(filter, workspace,
+                            (int64_t[]){cuts_channels ? batch[0] : filter->batch[0], 1, 1, 1},
+                            filter->chunk, call));
+    }
+    int64_t chunk[FFT_BATCH_AXES];
+    memcpy(chunk, data->chunk, sizeof chunk);
+    if (given->shortened)
+        shorten(data, batch[FFT_FRAMES], &call, &chunk[0]);
+    call.shortened = given->shortened;
+    call.overflow_flag = given->overflow_flag;
+    call.scale = given->scale;
+    call.inverse = given->inverse;
+    call.is_followed = given->is_followed;
+    return run_sequence(data, workspace, batch, chunk, call);
 }

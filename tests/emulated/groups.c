@@ -1,5 +1,6 @@
 #include "tests/emulated/groups.h"
 
-const test_group backend_groups[] = {{"portions", "portions", add_portion_tests},
+const test_group backend_groups[] = {{"staged", "staged", add_staged_tests},
+                                     {"chunks", "chunks", add_chunk_tests},
                                      {"traffic", "traffic", add_traffic_tests},
                                      {NULL, NULL, NULL}};

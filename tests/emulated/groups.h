@@ -5,6 +5,7 @@
 #include "tests/support/suites.h"
 
 void add_traffic_tests(TCase *tests);
-void add_portion_tests(TCase *tests);
+void add_staged_tests(TCase *tests);
+void add_chunk_tests(TCase *tests);
 
 #endif

@@ -43,6 +43,7 @@ static const struct {
     {"fused_4096", {ROWS(4096, 4), .outputFormat = TCFFT_FP32}, 1, 622592, 0, 2048, 0},
     {"fused_to32", {ROWS(1000, 24), BOTH(TCFFT_FP32)}, 8, 1781760, 0, 1704, 0},
     {"fused_to32", {ROWS(1000, 24), BOTH(TCFFT_BF16)}, 8, 1781760, 0, 1704, 0},
+    {"fft_copy", {ROWS(1 << 20, 1), BOTH(TCFFT_FP32)}, 2, 17039360, 12582912, 0, 0},
     {"smooth_to32", {ROWS(1000, 24), .type = TCFFT_R2C}, 1, 778800, 0, 2796, 0},
     {"smooth_to32", {ROWS(1000, 24), .type = TCFFT_C2R}, 1, 778752, 0, 1392, 0},
     {"filter_1024", {ROWS(1024, 16), FILTERED, STRIDED(1024)}, 1, 2443584, 4628, 0, 0},

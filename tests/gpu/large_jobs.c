@@ -1,6 +1,6 @@
-// Jobs whose passes need more than the workspace holds, so that they go through it in portions.
+// Jobs whose passes need more than the workspace holds, so that they go through it in chunks.
 #include "tests/gpu/gpu.h"
-#include "tests/support/job.h"
+#include "tests/support/job_kernels.h"
 
 static const test_job jobs[] = {{.problem = {.n = {65536},
                                              .batchRank = 2,
@@ -48,11 +48,27 @@ static const test_job jobs[] = {{.problem = {.n = {65536},
                                              .flags = TCFFT_OVERLAP_ADD},
                                  .watches_overflow = true}};
 
-START_TEST(a_job_in_portions_matches_the_model) {
+START_TEST(a_job_in_chunks_matches_the_model) {
     expect_job_right_on_noise(&jobs[_i]);
 }
 END_TEST
 
+#define BATCH(count) .batchRank = 1, .batch = {count}
+
+// Copies around a child plan: with an amax, a chirp, a half spectrum's edges, and a filter.
+static const test_job staged_jobs[] = {
+    {.problem = {.n = {65536}, BATCH(40), .inputFormat = TCFFT_FP32, .outputFormat = TCFFT_FP32}},
+    {.problem = {.rank = 2, .n = {512, 256}, BATCH(20), .inputFormat = TCFFT_INT8}, .scale = 1e-3},
+    {.problem = {.n = {65537}, BATCH(20)}, .scale = 1e-2},
+    {.problem = {.n = {1 << 18}, BATCH(10), .type = TCFFT_C2R, .outputFormat = TCFFT_FP32}},
+    {.problem = {.n = {65536}, BATCH(40), .operation = TCFFT_CONVOLVE}, .scale = 1e-2}};
+
+START_TEST(a_staged_job_matches_the_model) {
+    expect_job_right_by(staged_jobs[_i], "fft_copy", 0);
+}
+END_TEST
+
 void add_large_job_tests(TCase *tests) {
-    tcase_add_loop_test(tests, a_job_in_portions_matches_the_model, 0, COUNT(jobs));
+    tcase_add_loop_test(tests, a_staged_job_matches_the_model, 0, COUNT(staged_jobs));
+    tcase_add_loop_test(tests, a_job_in_chunks_matches_the_model, 0, COUNT(jobs));
 }

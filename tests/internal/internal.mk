@@ -5,7 +5,7 @@ SHORT_LAUNCHES := -Wl,--wrap=tc_device_launch
 
 INTERNAL_EMU_OBJECTS := $(INTERNAL_OBJECTS) $(GENERATOR_PARTS) \
 	$(call objects,tests/support/backend/emu.c \
-	$(addprefix tests/internal/,main.c layouts.c planner.c emulated.c))
+	$(addprefix tests/internal/,main.c layouts.c planner.c plans.c emulated.c))
 
 $(BUILD)/tests/internal-emu: $(INTERNAL_EMU_OBJECTS) $(EMU_LIBRARY_OBJECTS)
 	$(call link_test,$(SHORT_LAUNCHES) $(FFTW_LIBS))

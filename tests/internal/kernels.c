@@ -6,7 +6,7 @@
 
 static void check(const tc_device *device, trial small, bool with_offsets) {
     fft_transform *transform;
-    WORKS(fft_transform_create_along(&small.problem, &small.route, device, &transform));
+    WORKS(fft_transform_create(&small.problem, small.kernels, device, &transform));
     if (!with_offsets || small.problem.kind == FFT_C2C)
         trial_check(transform, (trial_options){.in_place = true});
     if (with_offsets)
@@ -14,12 +14,12 @@ static void check(const tc_device *device, trial small, bool with_offsets) {
     fft_transform_destroy(transform);
 }
 
-LOOP_TEST(kernel_matches_fftw, 0, pow2_kernel_count) {
-    const pow2_kernel *kernel = pow2_kernels[_i];
+LOOP_TEST(kernel_matches_fftw, 0, pow2_kernel_count()) {
+    const pow2_kernel *kernel = pow2_kernel_at(_i);
     tc_device device;
     WORKS(tc_device_open(&device));
     if (!kernel_fits(kernel, &device.limits)) {
-        printf("skipped: %s does not fit this device\n", kernel->code.name);
+        printf("skipped: %s does not fit this device\n", kernel->base.code.name);
         return;
     }
     // With no L2 to fill, a relay has its shortest lead, and its slots are used more than once.

@@ -58,7 +58,7 @@ static void check_step(const gen_schedule *schedule, int index, const char *name
 }
 
 START_TEST(layouts_are_one_to_one_and_free_of_conflicts) {
-    const char *name = pow2_kernels[_i]->code.name;
+    const char *name = pow2_kernel_at(_i)->base.code.name;
     kernel_spec kernel = spec_from_name(name);
     for (int pass = 0; pass < kernel.pass_count; pass++) {
         gen_schedule schedule = schedule_for(name, &kernel.passes[pass]);
@@ -97,8 +97,8 @@ START_TEST(formulas_reverse_digits_and_reduce_the_order_of_roots) {
 END_TEST
 
 void add_layout_tests(TCase *tests) {
-    for (int i = 0; i < pow2_kernel_count; i++)
-        if (pow2_kernels[i]->pass_count)
+    for (int i = 0; i < pow2_kernel_count(); i++)
+        if (pow2_kernel_at(i)->pass_count)
             tcase_add_loop_test(tests, layouts_are_one_to_one_and_free_of_conflicts, i, i + 1);
     tcase_add_test(tests, a_map_is_printed_by_diagonals);
     tcase_add_test(tests, formulas_reverse_digits_and_reduce_the_order_of_roots);

@@ -19,9 +19,12 @@ static fft_transform *planned_within(const fft_problem *problem, const tc_device
         smaller(device.limits.shared_per_block, limits->shared_per_block);
     device.limits.l2_bytes = limits->l2_bytes;
     fft_transform *transform;
-    WORKS(fft_transform_create(problem, &device, &transform));
-    for (int i = 0; i < transform->plan.route.count; i++)
-        ck_assert(kernel_fits(transform->plan.route.kernels[i], limits));
+    WORKS(fft_transform_create(problem, NULL, &device, &transform));
+    for (int i = 0; i < data_of(&transform->plan)->count; i++) {
+        const tc_kernel *code = &data_of(&transform->plan)->launches[i]->kernel.code;
+        ck_assert_uint_le(code->shared_bytes, limits->shared_per_block);
+        ck_assert_int_le(code->cluster_blocks, limits->cluster_blocks);
+    }
     return transform;
 }
 
@@ -39,8 +42,8 @@ LOOP_TEST(without_clusters_passes_meet_in_l2, 0, 2) {
     limits.l2_bytes = 4 << 20;
     fft_problem problem = problem_of(0, 16, 19);
     fft_transform *transform = planned_within(&problem, &limits);
-    ck_assert_int_eq(transform->plan.route.count, 1);
-    ck_assert_int_eq(transform->plan.pass_count, 2);
+    ck_assert_int_eq(data_of(&transform->plan)->count, 1);
+    ck_assert_int_eq(passes_of(&transform->plan), 2);
     trial_check(transform, (trial_options){.in_place = _i});
     fft_transform_destroy(transform);
 }
@@ -51,7 +54,7 @@ TEST(a_device_too_small_for_any_kernel_is_named) {
     device.limits.shared_per_block = 1000;
     fft_problem problem = problem_of(0, 10, 1);
     fft_transform *transform = NULL;
-    ck_assert_int_eq(fft_transform_create(&problem, &device, &transform), TC_NOT_SUPPORTED);
+    ck_assert_int_eq(fft_transform_create(&problem, NULL, &device, &transform), TC_NOT_SUPPORTED);
     ck_assert_ptr_nonnull(strstr(tc_last_message(), "1000 bytes of shared memory"));
     ck_assert_ptr_null(transform);
 }

@@ -16,6 +16,7 @@ static void add_other_tests(Suite *suite) {
 #ifndef INTERNAL_ON_GPU
     add_layout_tests(add_case(suite, "layouts", TIMEOUT_SECONDS));
     add_planner_tests(add_case(suite, "planner", TIMEOUT_SECONDS));
+    add_plan_tests(add_case(suite, "plans", TIMEOUT_SECONDS));
     add_emulated_tests(add_case(suite, "emulated", TIMEOUT_SECONDS));
 #endif
 }

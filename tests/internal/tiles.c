@@ -1,7 +1,6 @@
 // Every kernel of the registry on the least work that passes all its barriers, for racecheck, whose
 // time goes by the tile. The linker passes launches through here to be cut short, so the results
 // mean nothing: kernels.c checks those.
-#include "fft/kernels/pow2/bind.h"
 #include "tests/internal/trial.h"
 #include "tests/support/backend.h"
 
@@ -15,7 +14,7 @@ tc_status launch_short(const tc_device *device, const tc_function *function, uin
                        const void *arguments, void *stream, bool is_followed) {
     if (!watched)
         return launch_whole(device, function, blocks, arguments, stream, is_followed);
-    if (function->kernel != &watched->code)
+    if (function->kernel->code != watched->base.code.code)
         return TC_OK;
     launches++;
     if (watched->pass_count == 2) {
@@ -28,15 +27,15 @@ tc_status launch_short(const tc_device *device, const tc_function *function, uin
     }
     // A cluster goes on to a second tile in the same shared memory.
     pow2_arguments pass = *(const pow2_arguments *)arguments;
-    if (watched->code.cluster_blocks > 1 && pass.tile_count > 2)
+    if (watched->base.code.cluster_blocks > 1 && pass.tile_count > 2)
         pass.tile_count = 2;
-    return launch_whole(device, function, (uint32_t)watched->code.cluster_blocks, &pass, stream,
-                        false);
+    return launch_whole(device, function, (uint32_t)watched->base.code.cluster_blocks, &pass,
+                        stream, false);
 }
 
 static void launch(const tc_device *device, const pow2_kernel *kernel, trial small, bool aligned) {
     fft_transform *transform;
-    WORKS(fft_transform_create_along(&small.problem, &small.route, device, &transform));
+    WORKS(fft_transform_create(&small.problem, small.kernels, device, &transform));
     const int64_t batch = fft_problem_transforms(&small.problem);
     const size_t side = (size_t)(batch * fft_problem_points(&small.problem) / 64 + 2) * 256;
     const size_t bytes = 2 * side + transform->plan.workspace_bytes;
@@ -54,14 +53,14 @@ static void launch(const tc_device *device, const pow2_kernel *kernel, trial sma
     launches = 0;
     WORKS(fft_transform_run(transform, &call));
     watched = NULL;
-    ck_assert_msg(launches > 0, "%s was not launched", kernel->code.name);
+    ck_assert_msg(launches > 0, "%s was not launched", kernel->base.code.name);
     backend_copy(&(char){0}, memory, 1); // waits, and fails if the kernel did
     tc_device_free(device, memory);
     fft_transform_destroy(transform);
 }
 
-LOOP_TEST(a_tile_passes_every_barrier, 0, pow2_kernel_count) {
-    const pow2_kernel *kernel = pow2_kernels[_i];
+LOOP_TEST(a_tile_passes_every_barrier, 0, pow2_kernel_count()) {
+    const pow2_kernel *kernel = pow2_kernel_at(_i);
     tc_device device;
     WORKS(tc_device_open(&device));
     if (!kernel_fits(kernel, &device.limits))

@@ -6,6 +6,27 @@ const tc_device_limits h100_limits = {132, 16, 227 << 10, 228 << 10, 50 << 20, 0
 const tc_device_limits a100_limits = {108, 1, 163 << 10, 164 << 10, 40 << 20, 0};
 const tc_device_limits rtx4090_limits = {128, 1, 99 << 10, 100 << 10, 72 << 20, 0};
 
+int pow2_kernel_count(void) {
+    int count = 0;
+    for (int i = 0; i < fft_kernel_count; i++)
+        count += pow2_kernel_of(fft_kernels[i]) != NULL;
+    return count;
+}
+
+const pow2_kernel *pow2_kernel_at(int index) {
+    const fft_kernel *const *entry = fft_kernels;
+    while (!pow2_kernel_of(*entry) || index--)
+        entry++;
+    return pow2_kernel_of(*entry);
+}
+
+int passes_of(const fft_plan *plan) {
+    int passes = 0;
+    for (int i = 0; i < data_of(plan)->count; i++)
+        passes += data_of(plan)->launches[i]->pass_count;
+    return passes;
+}
+
 fft_problem volume_of(const int bits[3], int64_t batch) {
     fft_problem problem = {.rank = 3, .batch_rank = 1, .batch = {{.length = batch}}};
     for (int axis = 0; axis < 3; axis++)
@@ -28,8 +49,8 @@ fft_problem problem_as(fft_problem problem, fft_kind kind, fft_format format) {
 }
 
 bool kernel_fits(const pow2_kernel *kernel, const tc_device_limits *limits) {
-    return kernel->code.shared_bytes <= limits->shared_per_block &&
-           kernel->code.cluster_blocks <= limits->cluster_blocks;
+    return kernel->base.code.shared_bytes <= limits->shared_per_block &&
+           kernel->base.code.cluster_blocks <= limits->cluster_blocks;
 }
 
 bool is_large_relay(const pow2_kernel *kernel) {
@@ -42,19 +63,22 @@ bool is_large_relay(const pow2_kernel *kernel) {
 // The smallest kernel of the pattern for one axis of at least 2^bits points.
 static const pow2_kernel *helper(pow2_pattern pattern, int bits) {
     const pow2_kernel *best = NULL;
-    for (int i = 0; i < pow2_kernel_count; i++) {
-        const pow2_shape *shape = &pow2_kernels[i]->passes[0].shape;
-        if (pow2_kernels[i]->pass_count == 1 && shape->pattern == pattern &&
+    for (int i = 0; i < pow2_kernel_count(); i++) {
+        const pow2_shape *shape = &pow2_kernel_at(i)->passes[0].shape;
+        if (pow2_kernel_at(i)->pass_count == 1 && shape->pattern == pattern &&
             !shape->bits[POW2_INNER] && shape->bits[POW2_OUTER] >= bits &&
             (!best || shape->bits[POW2_OUTER] < best->passes[0].shape.bits[POW2_OUTER]))
-            best = pow2_kernels[i];
+            best = pow2_kernel_at(i);
     }
     ck_assert_ptr_nonnull(best);
     return best;
 }
 
-static int append(pow2_route *route, const pow2_kernel *kernel) {
-    route->kernels[route->count++] = kernel;
+static int append(trial *small, const pow2_kernel *kernel) {
+    const fft_kernel **end = small->kernels;
+    while (*end)
+        end++;
+    *end = &kernel->base;
     return kernel->passes[0].shape.bits[POW2_OUTER];
 }
 
@@ -70,7 +94,7 @@ static trial relay_trial(const pow2_kernel *kernel) {
     }
     int64_t batch = bits[0] + bits[1] + bits[2] > 18 && !backend_is_gpu() ? 1 : 3;
     return (trial){bits[2] ? volume_of(bits, batch) : problem_of(bits[0], bits[1], batch),
-                   {1, {kernel}}};
+                   {&kernel->base}};
 }
 
 static trial pass_trial(const pow2_kernel *kernel) {
@@ -79,13 +103,13 @@ static trial pass_trial(const pow2_kernel *kernel) {
     int side = shape->bits[POW2_BATCH];
     trial result = {0};
     if (shape->pattern == POW2_COLUMNS)
-        inner += append(&result.route, helper(inner ? POW2_TRANSPOSE : POW2_ROWS, side));
-    int outer = append(&result.route, kernel);
+        inner += append(&result, helper(inner ? POW2_TRANSPOSE : POW2_ROWS, side));
+    int outer = append(&result, kernel);
     int64_t batch = (2 << side) + 1;
     if (shape->twiddled) {
         // No planner would follow one radix-2 pass with another, and BF16 would lose by it.
         int more = shape->pattern == POW2_TRANSPOSE ? side : outer == 1 ? 3 : 1;
-        outer += append(&result.route, helper(POW2_COLUMNS, more));
+        outer += append(&result, helper(POW2_COLUMNS, more));
         batch = outer + inner > 17 ? 1 : 2;
     }
     result.problem = problem_of(outer, inner, batch);
@@ -101,7 +125,6 @@ trial trial_for(const pow2_kernel *kernel) {
 }
 
 trial trial_as(trial complex_fp16, fft_kind kind, fft_format format) {
-    trial result = {problem_as(complex_fp16.problem, kind, format), complex_fp16.route};
-    ck_assert(pow2_route_complete(&result.problem, &result.route));
-    return result;
+    complex_fp16.problem = problem_as(complex_fp16.problem, kind, format);
+    return complex_fp16;
 }

@@ -3,6 +3,7 @@
 #define TESTS_INTERNAL_TRIAL_H
 
 #include "fft/exec.h"
+#include "fft/kernels/pow2/kernel.h"
 #include "tests/support/checks.h"
 #include "tests/support/samples.h"
 
@@ -13,11 +14,22 @@ typedef struct {
     int in_offset, out_offset; // elements off a 256-byte boundary
 } trial_options;
 
-// A small problem and a route for it.
+// A small problem, and the kernels for its FFT and then NULL.
 typedef struct {
     fft_problem problem;
-    pow2_route route;
+    const fft_kernel *kernels[4];
 } trial;
+
+// The registry's kernels for powers of two.
+int pow2_kernel_count(void);
+const pow2_kernel *pow2_kernel_at(int index);
+
+// What a call out of place launches for its data.
+static inline const fft_sequence *data_of(const fft_plan *plan) {
+    return &plan->schedules[0].sequences[FFT_DATA_SEQUENCE];
+}
+
+int passes_of(const fft_plan *plan);
 
 extern const tc_device_limits h100_limits, a100_limits, rtx4090_limits;
 
@@ -46,6 +58,7 @@ void add_tile_tests(TCase *tests);
 void add_limit_tests(TCase *tests);
 void add_layout_tests(TCase *tests);
 void add_planner_tests(TCase *tests);
+void add_plan_tests(TCase *tests);
 void add_schedule_tests(TCase *tests);
 void add_emulated_tests(TCase *tests);
 

@@ -68,7 +68,7 @@ void trial_check(const fft_transform *transform, trial_options options) {
     job.problem.n[0] = fft_problem_points(&plan->problem);
     char description[1024];
     fft_plan_describe(plan, description, sizeof description);
-    ck_assert_msg(error <= job_promised_bound(&job, plan->pass_count),
+    ck_assert_msg(error <= job_promised_bound(&job, passes_of(plan)),
                   "error %.2e (inverse %d, in place %d, offsets %d and %d) with\n%s", error,
                   options.inverse, options.in_place, options.in_offset, options.out_offset,
                   description);

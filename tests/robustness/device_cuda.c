@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "runtime/cuda/driver.h"
+#include "runtime/device.h"
 #include "tests/robustness/faults.h"
 
 // The driver fixes the signatures.
@@ -293,6 +294,16 @@ static CUresult describe_error(CUresult error, const char **text) {
 }
 
 // NOLINTEND(readability-non-const-parameter)
+
+DECLARE_WRAPPER(tc_device_free_idle);
+
+// Freeing meets a failure only in a context that is gone, and its memory with it.
+void wrapped_tc_device_free_idle(const tc_device *device, void *memory) {
+    const bool was_paused = faults.paused;
+    faults.paused = true;
+    real_tc_device_free_idle(device, memory);
+    faults.paused = was_paused;
+}
 
 DECLARE_WRAPPER(tc_driver_start);
 

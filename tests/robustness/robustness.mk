@@ -18,11 +18,11 @@ $(STAND_IN_DRIVER) $(KERNEL_CACHE_TESTS): OBJECT_FLAGS = $(CUDA_INCLUDES)
 # No kernel runs here, so the emulator's, which are built already, stand in for the GPU's.
 $(BUILD)/tests/robustness-cuda: $(ROBUSTNESS_OBJECTS) $(CUDA_DEVICE_OBJECTS) $(STAND_IN_DRIVER) \
 		$(filter-out $(addprefix %/runtime/emulator/,device.o streams.o setup.o trail.o),$(EMU_LIBRARY_OBJECTS))
-	$(call link_test,-ldl $(call wrap,tc_driver_start))
+	$(call link_test,-ldl $(call wrap,tc_driver_start tc_device_free_idle))
 
 $(BUILD)/tests/kernel-cache: $(KERNEL_CACHE_TESTS) $(STAND_IN_DRIVER) $(BASE_OBJECTS) \
 		$(CUDA_DEVICE_OBJECTS) $(call objects,tests/robustness/faults.c)
-	$(call link_test,-ldl $(call wrap,tc_driver_start))
+	$(call link_test,-ldl $(call wrap,tc_driver_start tc_device_free_idle))
 
 # ThreadSanitizer watches the host code. Kernels, and the fibers that run them, stay as they are.
 RACE_WATCHED := $(BASE_OBJECTS) $(FFT_OBJECTS) \
@@ -36,7 +36,7 @@ $(BUILD)/tsan/%.o: %.c
 $(BUILD)/tests/public-tsan: $(RACE_WATCHED:$(BUILD)/obj/%=$(BUILD)/tsan/%) \
 		$(filter-out $(RACE_WATCHED),$(PUBLIC_OBJECTS) $(EMU_LIBRARY_OBJECTS)) \
 		$(PUBLIC_EMU_OBJECTS)
-	$(call link_test,-fsanitize=thread $(FFTW_LIBS))
+	$(call link_test,-fsanitize=thread $(PUBLIC_EMU_WRAPS) $(FFTW_LIBS))
 
 # Under some Linux settings ThreadSanitizer starts only if addresses are not random.
 .PHONY: test-threads

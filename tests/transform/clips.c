@@ -78,7 +78,7 @@ LOOP_TEST(a_long_plan_takes_short_clips, 0, 3) {
 }
 
 // The workspace holds one or two signals of the planned length at a time, and more of the call's.
-LOOP_TEST(short_clips_are_added_up_in_portions, 0, 2) {
+LOOP_TEST(short_clips_are_added_up_in_chunks, 0, 2) {
     float *window = hann_times(1, 400);
     test_job job = {
         .problem = {.n = {400},

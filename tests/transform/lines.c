@@ -14,7 +14,7 @@ LOOP_TEST(circular_filters_use_a_convolver, 0, 5 * 4) {
                                 .batchRank = 1,
                                 .batch = {3},
                                 .operation = variant % 2 ? TCFFT_CORRELATE : TCFFT_CONVOLVE,
-                                .filterLength = {variant == 1 ? 77 : 0},
+                                .filterLength = {variant == 1 ? length / 2 + 77 : 0},
                                 .filterFormat = variant == 2 ? TCFFT_FP32 : TCFFT_FP16,
                                 .outputStart = {variant == 3 ? 12 : 0},
                                 .flags = variant == 2 ? TCFFT_FILTER_PER_CHANNEL : 0},

@@ -5,7 +5,7 @@
 
 #include "codegen/common/bits.h"
 
-// The bits that lie together in memory whatever the side's length.
+// The bits that lie together in memory whatever the length of the tile's batch.
 static int dense_bits(const pow2_shape *shape) {
     return shape->pattern == POW2_TRANSPOSE ? shape->bits[POW2_INNER] : 0;
 }
@@ -85,9 +85,7 @@ static double pass_cost(const pass_spec *pass) {
     int bits = pow2_transformed_bits(&pass->shape);
     // Arithmetic hides behind memory until transforms grow long. The square favours even splits.
     double arithmetic = 0.0001 * bits * bits + 0.003 * pow(larger(bits - 11, 0), 2);
-    double without_overlap = pass->blocks == 1 ? 0.2 : 0;
-    return 1 + arithmetic + without_overlap + by_cluster_bits[pass->cluster_bits] +
-           strided_cost(&pass->shape);
+    return 1 + arithmetic + by_cluster_bits[pass->cluster_bits] + strided_cost(&pass->shape);
 }
 
 double expected_cost(const kernel_spec *kernel) {

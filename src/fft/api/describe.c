@@ -9,7 +9,7 @@ static tc_status describe(const fft_handle_state *state, char *text, size_t capa
                        "text is NULL but capacity is %zu; pass a buffer, or a capacity of 0",
                        capacity);
     size_t whole = state->streamed ? fft_streamed_describe(state->streamed, text, capacity)
-                                   : fft_transform_describe(state->transform, text, capacity);
+                                   : fft_plan_describe(&state->transform->plan, text, capacity);
     if (length)
         *length = whole;
     return TC_OK;
@@ -34,8 +34,7 @@ static tc_status get_info(fft_handle *handle, tcfftInfo *info) {
         state->tracks_calls && tc_trail_is_busy(&state->device, &state->tracked_calls);
     pthread_mutex_unlock(&handle->work_area_turn);
     *info = (tcfftInfo){.size = info->size,
-                        .tableBytes =
-                            state->transform ? fft_transform_table_bytes(state->transform) : 0,
+                        .tableBytes = state->transform ? state->transform->plan.device_bytes : 0,
                         .busy = busy};
     return TC_OK;
 }

@@ -125,7 +125,7 @@ static tc_status check_memory_and_launch(fft_handle *handle, const fft_buffer_ru
     if (call.batch == 0)
         return TC_OK; // before the pointers are checked: an empty array's is often NULL
     TC_TRY(fft_check_buffers(rules, &call));
-    if (fft_transform_call_bytes(state->transform, call.in == call.out))
+    if (fft_schedule_for(&state->transform->plan, call.in == call.out)->workspace_bytes)
         TC_TRY(fft_call_check_work_area(state, rules, &call));
     else
         call.workspace = NULL;

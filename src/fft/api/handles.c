@@ -5,7 +5,7 @@ static tc_handle_table table = TC_HANDLE_TABLE(fft_handle, "a plan handle");
 size_t fft_handle_workspace_bytes(const fft_handle_state *state) {
     if (state->streamed)
         return fft_streamed_workspace_bytes(state->streamed);
-    return state->transform ? fft_transform_workspace_bytes(state->transform) : 0;
+    return state->transform ? state->transform->plan.workspace_bytes : 0;
 }
 
 void fft_handle_drop_plan(fft_handle_state *state) {
@@ -34,7 +34,7 @@ static void release(fft_handle_state *state) {
     const tc_device *device = &state->device;
     const bool is_idle = state->tracks_calls && tc_trail_finish(device, &state->tracked_calls);
     if (is_idle)
-        fft_transform_free_idle_tables(state->transform);
+        state->transform->is_idle = true;
     if (state->owns_work_area)
         (is_idle ? tc_device_free_idle : tc_device_free)(device, state->work_area);
     tc_trail_clear(device, &state->tracked_calls);

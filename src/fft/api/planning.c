@@ -16,7 +16,7 @@ static tc_status bind_to_device(fft_handle_state *state, const fft_parsed *parse
         TC_TRY(fft_streamed_create(&state->problem, &state->device, parsed->memory_budget,
                                    &state->streamed));
     else
-        TC_TRY(fft_transform_create(&state->problem, &state->device, &state->transform));
+        TC_TRY(fft_transform_create(&state->problem, NULL, &state->device, &state->transform));
 
     size_t bytes = fft_handle_workspace_bytes(state);
     if (bytes > 0 && state->auto_allocate && !state->work_area) {
@@ -30,8 +30,8 @@ static tc_status bind_to_device(fft_handle_state *state, const fft_parsed *parse
         state->work_area = memory;
         state->owns_work_area = true;
     }
-    state->tracks_calls = parsed->tracks_calls &&
-                          (state->owns_work_area || fft_transform_table_bytes(state->transform));
+    state->tracks_calls =
+        parsed->tracks_calls && (state->owns_work_area || state->transform->plan.device_bytes);
     *work_size = bytes;
     return TC_OK;
 }

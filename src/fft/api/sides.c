@@ -10,8 +10,8 @@ static tc_status read_offset(const tcfftProblem *options, fft_problem *problem) 
     if (!FFT_FORMAT_IS_INTEGER(format))
         return FFT_CHECK_UNSET("it applies to integers only; clear it, or set inputFormat",
                                FFT_FIELD(options, inputOffset));
-    int least = format == FFT_INT16 ? INT16_MIN : format == FFT_INT8 ? INT8_MIN : 0;
-    int most = format == FFT_INT16 ? INT16_MAX : format == FFT_INT8 ? INT8_MAX : UINT8_MAX;
+    const int least = FFT_FORMAT_LEAST(format);
+    const int most = FFT_FORMAT_MOST(format);
     if (!(options->inputOffset >= least && options->inputOffset <= most))
         return TC_FAIL(TC_INVALID_VALUE, "inputOffset is %g; for %s it must be from %d to %d",
                        options->inputOffset, fft_format_name(format), least, most);

@@ -12,9 +12,9 @@ static tc_status estimate(fft_parsed parsed, size_t *work_size) {
     TC_TRY(check_size_address(work_size));
     tc_device device;
     TC_TRY(tc_device_open(&device));
-    fft_memory memory;
-    TC_TRY(fft_transform_estimate(&parsed.problem, &device, &memory));
-    *work_size = memory.workspace;
+    fft_plan sizes;
+    TC_TRY(fft_transform_estimate(&parsed.problem, &device, &sizes));
+    *work_size = sizes.workspace_bytes;
     return TC_OK;
 }
 

@@ -5,7 +5,8 @@
 enum { CAPTURE_COPIES = 16, COPY_BYTES = 4096 };
 
 static bool fits_in_copy(const fft_handle_state *state, bool in_place) {
-    size_t bytes = state->transform ? fft_transform_call_bytes(state->transform, in_place) : 0;
+    size_t bytes =
+        state->transform ? fft_schedule_for(&state->transform->plan, in_place)->workspace_bytes : 0;
     return bytes > 0 && bytes <= COPY_BYTES;
 }
 

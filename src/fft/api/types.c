@@ -13,9 +13,7 @@ static const fft_format formats[] = {
     [TCFFT_INT8] = FFT_INT8, [TCFFT_UINT8] = FFT_UINT8, [TCFFT_INT16] = FFT_INT16};
 
 const char *fft_format_name(fft_format format) {
-    static const char *const names[] = {
-        [FFT_FP16] = "FP16", [FFT_BF16] = "BF16",   [FFT_FP32] = "FP32",
-        [FFT_INT8] = "int8", [FFT_UINT8] = "uint8", [FFT_INT16] = "int16"};
+    static const char *const names[] = {FFT_FORMAT_NAMES};
     return names[format];
 }
 
@@ -58,7 +56,7 @@ static tc_status read_format(int given, const char *name, fft_format *format) {
 
 tc_status fft_read_float_format(int given, const char *name, fft_format *format) {
     TC_TRY(read_format(given, name, format));
-    if (!FFT_FORMAT_IS_INTEGER(*format))
+    if (*format <= FFT_FP32)
         return TC_OK;
     return TC_FAIL(TC_NOT_SUPPORTED,
                    "%s is %s, but integers are for input only; pass " FLOAT_FORMATS, name,
@@ -145,7 +143,7 @@ static tc_status read_data_types(const fft_request *request, fft_problem *proble
                        "inputType (%d) and outputType (%d) are both real; at least one must be "
                        "complex",
                        input_type, output_type);
-    if (FFT_FORMAT_IS_INTEGER(output->format))
+    if (output->format > FFT_FP32)
         return TC_FAIL(TC_NOT_SUPPORTED,
                        "outputType is %d (%s), but integers are for input only; pass " DATA_TYPES,
                        output_type, output->name);

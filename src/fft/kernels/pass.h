@@ -1,90 +1,99 @@
-// What one pass must do, in terms of axes and buffers, before it is cut into tiles.
+// A pass is one trip of the data through the multiprocessors, in terms of axes and views. Solvers
+// write passes, and kernel families turn them into launches.
 #ifndef FFT_KERNELS_PASS_H
 #define FFT_KERNELS_PASS_H
 
-#include "fft/kernels/smooth/device/registry.h"
-#include "fft/problem/problem.h"
+#include "fft/kernels/common/real.h"
+#include "fft/kernels/io/view.h"
 
-// The batch axes are the problem's three, and then the frames.
-enum { FFT_FRAMES = FFT_MAX_RANK, FFT_BATCH_AXES };
-
-typedef enum {
-    FFT_IN,
-    FFT_OUT,
-    FFT_TAPS,
-    FFT_TABLES, // which hold the 1 that a chirp is made from
-    FFT_WORK,
-    FFT_SUMS,
-    FFT_BUFFERS
-} fft_buffer;
-
-// A buffer as one end of a pass sees it. Distances are bytes.
-typedef struct {
-    fft_buffer buffer;
-    int64_t address;
-    fft_format format;
-    fft_packing packing;
-    int64_t imaginary;
-    float offset, edge_weight;
-    fft_map maps[FFT_MAX_RANK];
-    int32_t x[FFT_MAX_RANK]; // the coordinates at which every index is 0
-    int64_t batch[FFT_BATCH_AXES];
-    int64_t hop;    // what a frame adds to the origin of axis 0, instead of a distance
-    int64_t frames; // how many take that hop
-    bool conjugates;
-
-    // Points are multiplied by exp(2 pi i sign u v / period), if the period is not 0.
-    int64_t period;
-    int sign;
-    int32_t u, v;
-    bool follows_direction;     // an inverse transform negates the sign
-    bool conjugates_in_inverse; // so that one chirp's spectrum serves both directions
-} fft_view;
-
-enum { FFT_FIRST_BATCH_AXIS = FFT_MAX_RANK, SMOOTH_LEAST_SHARE = 8 };
-
-// A part of an axis. On each end, a step moves `step` along it, and adds to the phase's factors.
-typedef struct {
-    int axis; // a transform axis, or FFT_FIRST_BATCH_AXIS plus a batch axis
-    int64_t length[FFT_IO];
-    int64_t step[FFT_IO];
-    int32_t u[FFT_IO], v[FFT_IO];
-    int64_t filter_rows;
-} fft_index;
+enum { FFT_MAX_INDICES = 10 };
 
 typedef enum {
     FFT_TRANSFORM, // in the call's direction
     FFT_FORWARD,
     FFT_BACKWARD,
-    FFT_CONVOLVE, // forward, times a filter's spectrum, and back
-    FFT_PREPARE   // forward, to make that spectrum
+    FFT_CONVOLVE,  // forward, times a spectrum, and back
+    FFT_PREPARE,   // forward, to make that spectrum
+    FFT_REAL_STEP, // only pre- or post-processes
+    FFT_COPY,      // only loads and stores; times a spectrum, if it names one
+    FFT_FIND_AMAX, // of what that would store
+    FFT_SUM        // adds up frames
 } fft_action;
 
-// How much of the call's scale s the data holds: max(s, 1 / points), or one of these.
+// A factor of an axis. On load and on store, a step moves `step` along the axis, and adds to the u
+// and v of the view's phase.
+typedef struct {
+    int axis;
+    int64_t length[FFT_IO];
+    int64_t step[FFT_IO];
+    int32_t u[FFT_IO], v[FFT_IO];
+    int64_t filter_rows; // what it adds to the row of the spectrum
+} fft_index;
+
+#define FFT_WHOLE_AXIS(axis, length) ((fft_index){axis, {length, length}, .step = {1, 1}})
+
+// Of the call's scale s, the data holds max(s, 1 / points); or with these `points`, none or all.
 enum { FFT_UNSCALED = 0, FFT_SCALED = -1 };
 
 typedef struct {
-    bool dynamic; // each side takes an exponent of its own, and means through the stages
+    bool dynamic; // each transform of a tile takes an exponent of its own; see common/amax.h
     int64_t points[FFT_IO];
-    double constant; // a further factor on the result
-    int64_t taps;    // of the filter in a tile, at most
+    fft_real_step real; // of the transform, if two real values make each of these points
+    double constant;    // a further factor on the result
+    int64_t taps;       // of the filter in a tile, at most
 } fft_scaling;
+
+// A sum of m points is at most m times the largest input, and no larger than the largest unscaled
+// output. So with this much of the scale it cannot overflow, if neither of those does.
+static inline double fft_safe_scale(double scale, double points) {
+    const double magnitude = scale < 0 ? -scale : scale;
+    return magnitude > 1 / points ? magnitude : 1 / points;
+}
+
+static inline double fft_held_scale(int64_t points, double scale) {
+    return points == FFT_UNSCALED ? 1
+           : points == FFT_SCALED ? scale
+                                  : fft_safe_scale(scale, (double)points);
+}
 
 typedef struct {
     fft_action action;
-    fft_real_step real_step;
-    fft_scaling scaling;
-    bool power, flags_overflow;
-    bool varies;    // each call sets the distances between signals, so no tile may span several
-    int spectrum;   // which of the plan's spectra it uses or makes
-    uint32_t share; // the frames whose power a block sums: 0, or in tiles a multiple of
-                    // SMOOTH_LEAST_SHARE
-    const smooth_kernel *line; // that runs it, or that it prepares a spectrum for; or NULL
+    const struct fft_family *family; // NULL until the search has chosen one
+    const struct fft_kernel *kernel; // NULL leaves the choice to the family
     fft_view views[FFT_IO];
-    int dimension_count, loop_count;
-    fft_index dimensions[SMOOTH_MAX_DIMENSIONS]; // slowest first
-    int64_t sizes[SMOOTH_MAX_DIMENSIONS];        // of their FFTs
-    fft_index loops[SMOOTH_MAX_LOOPS];
+    int64_t batch[FFT_BATCH_AXES]; // of a chunk
+
+    // The first indices are dimensions, slowest first, of which a tile has all. The rest are loops,
+    // which lead from tile to tile as the batch does.
+    int dimension_count, index_count;
+    fft_index indices[FFT_MAX_INDICES];
+    int64_t sizes[FFT_MAX_RANK]; // of the dimensions' FFTs
+
+    fft_real_step real_step;
+    int64_t real_lengths[FFT_MAX_RANK]; // of the axes that it mirrors; else 0
+    fft_scaling scaling;
+    double scale; // a child plan's own, or 0 for the call's
+    int sign;     // of the exponent, likewise
+    bool relays;  // the next pass shares its launch
+
+    fft_buffer spectrum; // that it multiplies by, or prepares
+    int channel_axis;    // the batch axis along which that changes, or -1
+    int64_t filter_rows; // that one channel has there
+    fft_buffer amax;     // that it finds; a copy scales by it
+    unsigned undoes;     // 1 << each buffer of amax whose scaling a copy takes back
+    uint32_t share;      // the frames whose power one block sums; or 0
+    bool divides;        // an overlap-add divides by its window's summed squares
 } fft_pass;
+
+// As a dimension of that size, or with 0 as a loop.
+void fft_add_index(fft_pass *pass, fft_index index, int64_t size);
+// The product of the sizes.
+int64_t fft_tile_points(const fft_pass *pass);
+// Those of all tiles of a chunk.
+double fft_pass_points(const fft_pass *pass);
+// The coordinates of an axis that it visits.
+int64_t fft_pass_reach(const fft_pass *pass, fft_io io, int axis);
+// What it loads or stores of a chunk, if it moves each value once, however frames overlap.
+double fft_pass_bytes(const fft_pass *pass, fft_io io);
 
 #endif

@@ -71,12 +71,12 @@ static fft_chunking cut_at(const fft_trip_problem *task, int cut, int64_t count,
 
 static tc_status add_inner_plan(fft_chunking *chunking, const tc_device *device) {
     fft_problem inner = chunking->inner;
-    fft_memory memory;
+    fft_plan sizes;
     fft_problem_join_batch(&inner);
-    TC_TRY(fft_transform_estimate(&inner, device, &memory));
+    TC_TRY(fft_transform_estimate(&inner, device, &sizes));
     // Planning ends before the slots are allocated.
-    chunking->bytes = tc_max(chunking->bytes + memory.workspace, memory.setup);
-    chunking->table_bytes = memory.tables;
+    chunking->bytes = tc_max(chunking->bytes + sizes.workspace_bytes, sizes.setup_bytes);
+    chunking->table_bytes = sizes.device_bytes;
     return TC_OK;
 }
 

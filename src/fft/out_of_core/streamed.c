@@ -107,8 +107,9 @@ size_t fft_streamed_describe(const fft_streamed *streamed, char *text, size_t ca
             length < capacity ? text + length : NULL, capacity - tc_min(length, capacity),
             "trip %d of %d over the link, in %zu bytes: up to %d chunks at a time, each\n", i + 1,
             trip_count(streamed), trip->chunking.bytes, trip->chunking.depth);
-        length += fft_transform_describe(trip->transform, length < capacity ? text + length : NULL,
-                                         capacity - tc_min(length, capacity));
+        length +=
+            fft_plan_describe(&trip->transform->plan, length < capacity ? text + length : NULL,
+                              capacity - tc_min(length, capacity));
     }
     return length;
 }

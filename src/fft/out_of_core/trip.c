@@ -21,7 +21,7 @@ tc_status fft_trip_load(fft_trip *trip, const fft_trip_problem *task, const tc_d
         TC_TRY(tc_device_load(device, &mirror_kernel, &trip->mirror));
     fft_problem inner = trip->chunking.inner;
     fft_problem_join_batch(&inner);
-    return fft_transform_create(&inner, device, &trip->transform);
+    return fft_transform_create(&inner, NULL, device, &trip->transform);
 }
 
 // ---- A chunk's place

@@ -1,46 +1,52 @@
+// The text of tcfftDescribe.
 #include "fft/plan/plan.h"
-#include "fft/plan/text.h"
 
-static void describe_step(fft_text *out, const smooth_launch *step, const char *title, int number) {
-    const smooth_arguments *pass = &step->args;
-    uint32_t forward = pass->filter_stage ? pass->filter_stage : pass->stage_count;
-    uint32_t points = 1;
-    for (uint32_t i = 0; i < forward; i++)
-        points *= pass->stages[i].radix;
-    const uint32_t tail = pass->inner ? pass->tile_bytes / 4 / points / REG_SQUARE_POINTS : 0;
-    points = pass->inner ? pass->tile_bytes / 4 : points;
-    fft_print_kernel(out, title, number, &step->code);
-    fft_print(out, "\n  pass %d: %u points, %u at a time, radices", number, points,
-              pass->transforms);
-    for (uint32_t i = 0; i < forward; i++)
-        fft_print(out, " %u", pass->stages[i].radix);
-    if (tail)
-        fft_print(out, tail > 1 ? " 16 16 %u" : " 16 16", tail);
-    if (step->action == FFT_CONVOLVE)
-        fft_print(out, ", times %s spectrum, and back",
-                  step->spectrum < 0 ? "the filter's" : "a chirp's");
-    if (pass->repeats)
-        fft_print(out, ", summing the power of %u frames", pass->repeats * pass->transforms);
-    fft_print(out, "\n");
+typedef char page[16 << 10]; // which holds the longest plan
+
+static void print_problem(page *out, const fft_problem *problem, int passes) {
+    static const char *const kinds[] = {"complex", "real to complex", "complex to real", "real"};
+    static const char *const formats[] = {FFT_FORMAT_NAMES};
+    for (int axis = 0; axis < problem->rank; axis++)
+        FFT_APPEND(*out, "%s%lld", axis ? " x " : "", (long long)problem->axes[axis].length);
+    FFT_APPEND(*out, " points, %s %s", kinds[problem->kind], formats[problem->format[FFT_INPUT]]);
+    if (problem->format[FFT_OUTPUT] != problem->format[FFT_INPUT])
+        FFT_APPEND(*out, " to %s", formats[problem->format[FFT_OUTPUT]]);
+    FFT_APPEND(*out, ", batch %lld%s: %d %s\n", (long long)fft_problem_transforms(problem),
+               problem->out_of_place_only ? ", out of place only" : "", passes,
+               passes == 1 ? "pass" : "passes");
 }
 
-size_t smooth_describe_plan(const smooth_plan *plan, char *text, size_t capacity) {
-    const smooth_course *course = &plan->courses[0];
-    const smooth_program *data = &course->data;
-    fft_text out = fft_text_over(text, capacity);
-    fft_print_problem(&out, &plan->problem, data->step_count + (data->sums_bytes > 0));
-    if (data->batch[FFT_FRAMES] > 1)
-        fft_print(&out, "%lld frames a signal\n", (long long)data->batch[FFT_FRAMES]);
-    for (int i = 0; i < course->filter.step_count; i++)
-        describe_step(&out, &course->filter.steps[i], "filter kernel", i + 1);
-    for (int i = 0; i < data->step_count; i++)
-        describe_step(&out, &data->steps[i], "kernel", i + 1);
-    if (data->sums_bytes) {
-        fft_print_kernel(&out, "kernel", data->step_count + 1, &data->sum_code);
-        fft_print(&out, "\n  pass %d: adds up %lld rows a signal\n", data->step_count + 1,
-                  (long long)data->sum.rows);
+static void print_sequence(page *out, const char *title, const fft_sequence *sequence) {
+    for (int i = 0, pass = 0; i < sequence->count; i++) {
+        const fft_launch *launch = sequence->launches[i];
+        FFT_APPEND(*out, "%s %d: %s, %d threads and %zu KiB of shared memory a block", title, i + 1,
+                   launch->kernel.code.name, launch->kernel.code.threads,
+                   launch->kernel.code.shared_bytes >> 10);
+        if (launch->kernel.code.cluster_blocks > 1)
+            FFT_APPEND(*out, ", in clusters of %d", launch->kernel.code.cluster_blocks);
+        FFT_APPEND(*out, "%s\n", launch->pass_count > 1 ? "; its passes meet in L2" : "");
+        for (int own = 0; own < launch->pass_count; own++)
+            FFT_APPEND(*out, "  pass %d: %s\n", ++pass, launch->texts[own]);
     }
-    fft_print(&out, "tables: %zu bytes\n", plan->device_bytes);
-    fft_print_workspace(&out, plan->workspace_bytes, !course->workspace_bytes);
-    return out.length;
+}
+
+size_t fft_plan_describe(const fft_plan *plan, char *text, size_t capacity) {
+    const fft_schedule *schedule = &plan->schedules[0];
+    const fft_sequence *data = &schedule->sequences[FFT_DATA_SEQUENCE];
+    page out = "";
+    int passes = 0;
+    for (int i = 0; i < data->count; i++)
+        passes += data->launches[i]->pass_count;
+    print_problem(&out, &plan->problem, passes);
+    if (data->batch[FFT_FRAMES] > 1)
+        FFT_APPEND(out, "%lld frames a signal\n", (long long)data->batch[FFT_FRAMES]);
+    if (fft_batch_size(data->chunk) < fft_batch_size(data->batch))
+        FFT_APPEND(out, "%lld transforms a chunk\n", (long long)fft_batch_size(data->chunk));
+    print_sequence(&out, "filter kernel", &schedule->sequences[FFT_FILTER_SEQUENCE]);
+    print_sequence(&out, "kernel", data);
+    if (plan->device_bytes)
+        FFT_APPEND(out, "tables: %zu bytes\n", plan->device_bytes);
+    FFT_APPEND(out, "workspace: %zu bytes%s\n", plan->workspace_bytes,
+               plan->workspace_bytes && !schedule->workspace_bytes ? ", used only in place" : "");
+    return (size_t)snprintf(text, capacity, "%s", out);
 }

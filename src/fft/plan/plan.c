@@ -1,203 +1,189 @@
 #include "fft/plan/plan.h"
 
-#include "fft/kernels/io/view.h"
-#include "fft/plan/solvers/sums.h"
+#include <math.h>
+#include <stdlib.h>
 
-enum { REGION_ALIGNMENT = 256 };
-
-static size_t aligned(size_t bytes) {
-    return (bytes + REGION_ALIGNMENT - 1) / REGION_ALIGNMENT * REGION_ALIGNMENT;
-}
-
-static bool has_window(const fft_side_options *side) {
-    return side->window[0] || side->window[1] || side->window[2];
-}
-
-static bool is_cut(const fft_side_options *side) {
-    return side->length[0] || side->length[1] || side->length[2];
-}
-
-static bool has_options(const fft_side_options *side) {
-    return side->plane || side->shifted || is_cut(side) || has_window(side);
-}
+#include "fft/plan/solvers/solvers.h"
+#include "runtime/sizes.h"
 
 // Whether some result, stored or not, may lie outside FP16's range, or something on the way may.
-static bool has_wide_range(const fft_problem *problem) {
-    return has_window(&problem->sides[FFT_INPUT]) || has_window(&problem->sides[FFT_OUTPUT]) ||
-           is_cut(&problem->sides[FFT_OUTPUT]) || problem->flags_overflow ||
-           problem->frames.window_per_call || fft_problem_filters(problem) ||
-           smooth_problem_sums(problem) || problem->format[FFT_INPUT] != FFT_FP16 ||
-           problem->format[FFT_OUTPUT] != FFT_FP16;
+static bool has_dynamic_range(const fft_task *task) {
+    bool dynamic = task->action == FFT_CONVOLVE || task->views[FFT_OUTPUT].flags_overflow;
+    for (fft_io io = FFT_INPUT; io < FFT_IO; io++) {
+        const fft_view *view = &task->views[io];
+        dynamic |= view->format != FFT_FP16;
+        for (const fft_map *map = view->maps; map < view->maps + task->rank; map++)
+            dynamic |= map->window || (io == FFT_OUTPUT && map->count < map->length);
+    }
+    return dynamic;
 }
 
-bool smooth_is_needed(const fft_problem *problem) {
-    int64_t points = fft_problem_points(problem);
-    return fft_problem_filters(problem) || (points & (points - 1)) || problem->frames.hop ||
-           problem->flags_overflow || problem->format[FFT_INPUT] > FFT_BF16 ||
-           problem->format[FFT_INPUT] != problem->format[FFT_OUTPUT] ||
-           has_options(&problem->sides[FFT_INPUT]) || has_options(&problem->sides[FFT_OUTPUT]);
-}
-
-// A chirp of several passes leaves partial sums of no fixed size, and a half spectrum that is
-// unpacked, or not Hermitian for its padding, gives an imaginary part of none.
-static bool is_wide(const fft_problem *problem, const smooth_cut *cut) {
-    bool wide = has_wide_range(problem) ||
-                (problem->kind == FFT_C2R &&
-                 (!cut->packed || (problem->rank > 1 && is_cut(&problem->sides[FFT_INPUT]))));
-    for (int axis = 0; axis < problem->rank; axis++)
-        wide |= cut->axes[axis].chirped && cut->axes[axis].digit_count > 1;
-    return wide;
-}
-
-// Every pass must then write where it reads, or where nothing has yet to be read.
-static bool can_meet_in_output(const fft_problem *problem, const smooth_job *job) {
-    bool can = !job->wide && problem->kind != FFT_C2R && !problem->sides[FFT_OUTPUT].shifted &&
-               (problem->out_of_place_only || !problem->sides[FFT_INPUT].shifted);
-    for (int axis = 0; axis < problem->rank; axis++)
-        can &= job->cut.axes[axis].digit_count == 1;
-    return can;
-}
-
-static smooth_job data_job(const fft_problem *problem, const smooth_cut *cut,
-                           const fft_windows *windows) {
+static fft_task task_of(const fft_problem *problem, const fft_windows *windows, bool in_place) {
     const fft_filter *filter = &problem->filter;
-    smooth_job job = {
-        .kind = fft_problem_filters(problem) ? SMOOTH_JOB_CONVOLUTION : SMOOTH_JOB_TRANSFORM,
-        .rank = problem->rank,
-        .cut = *cut,
-        .taps = 1,
-        .transform_kind = problem->kind,
-        .wide = is_wide(problem, cut),
-        .gain = windows->gain,
-        .power = problem->power,
-        .varies = problem->frames.varies,
-        .flags_overflow = problem->flags_overflow,
-        .spectrum = -1,
-        .channel_axis = filter->per_channel ? problem->batch_rank - 1 : -1,
-        .batch = {1, 1, 1, problem->frames.hop ? problem->frames.count : cut->frames}};
-    for (int axis = 0; axis < problem->rank; axis++) {
-        job.lengths[axis] = problem->axes[axis].length;
-        job.taps *= filter->taps[axis];
-    }
-    for (int axis = 0; axis < problem->batch_rank; axis++)
-        job.batch[axis] = problem->batch[axis].length ? problem->batch[axis].length : 1;
-    for (fft_io io = FFT_INPUT; io < FFT_IO; io++)
-        job.views[io] = fft_caller_view(problem, cut, windows, io);
-    if (can_meet_in_output(problem, &job))
-        job.between = job.views[FFT_OUTPUT];
-    return job;
-}
-
-static smooth_job spectrum_job(int rank, const smooth_cut *cut, fft_view source, int64_t channels) {
-    return (smooth_job){.kind = SMOOTH_JOB_SPECTRUM,
-                        .rank = rank,
-                        .cut = *cut,
-                        .wide = true,
-                        .gain = 1,
-                        .spectrum = -1,
-                        .batch = {channels, 1, 1, 1},
-                        .views = {source}};
-}
-
-static size_t spectrum_bytes(const smooth_program *program) {
-    return aligned(
-        (size_t)(program->steps[program->step_count - 1].spectrum_bytes * program->batch[0]));
-}
-
-static tc_status plan_course(const fft_problem *problem, const smooth_cut *cut,
-                             const fft_windows *windows, const tc_device_limits *limits,
-                             fft_tables *tables, smooth_course *course) {
-    smooth_job job = data_job(problem, cut, windows);
-    if (smooth_problem_sums(problem))
-        TC_TRY(smooth_plan_sums(problem, limits, &job, &course->data));
-    TC_TRY(smooth_plan_program(job, course->data.sum.rows, limits, tables, &course->data));
-    if (fft_problem_filters(problem)) {
-        int64_t channels = job.channel_axis < 0 ? 1 : job.batch[job.channel_axis];
-        job = spectrum_job(problem->rank, cut, fft_filter_view(problem, cut), channels);
-        TC_TRY(smooth_plan_program(job, 0, limits, tables, &course->filter));
-        course->sums_offset = spectrum_bytes(&course->filter);
-    }
-    if (fft_problem_takes_window(problem, FFT_INPUT))
-        course->sums_offset = aligned(sizeof(float));
-    size_t work = course->data.work_bytes;
-    course->work_offset = course->sums_offset + aligned(course->data.sums_bytes);
-    course->workspace_bytes =
-        course->work_offset + (work > course->filter.work_bytes ? work : course->filter.work_bytes);
-    return TC_OK;
-}
-
-static tc_status plan_chirp(const smooth_axis_cut *axis, int64_t length, const smooth_kernel *line,
-                            const tc_device_limits *limits, fft_tables *tables,
-                            smooth_program *program) {
-    uint32_t one = 0;
-    void *memory = NULL;
-    TC_TRY(fft_tables_add(tables, sizeof(float), &one, &memory));
-    *(float *)memory = 1;
-    smooth_cut cut = {.axes = {*axis}, .group_count = 1, .frames = 1, .line = line};
-    const int64_t middle = line ? line->length / 2 : length - 1;
-    smooth_job job = spectrum_job(1, &cut, fft_chirp_view(length, middle, one), 1);
-    return smooth_plan_program(job, 0, limits, tables, program);
-}
-
-// The two passes chose their tiles apart. A line's spectrum has an order of its own.
-static tc_status check_spectra(const smooth_plan *plan, const smooth_course *course) {
-    for (int i = 0; i < course->data.step_count; i++) {
-        const smooth_launch *step = &course->data.steps[i];
-        if (step->action != FFT_CONVOLVE)
-            continue;
-        const smooth_program *maker =
-            step->spectrum < 0 ? &course->filter : &plan->chirps[step->spectrum];
-        const smooth_arguments *made = &maker->steps[maker->step_count - 1].args;
-        bool alike = made->spectrum_bytes == step->args.spectrum_bytes;
-        for (uint32_t stage = 0; stage < step->args.filter_stage; stage++)
-            alike &= made->stages[stage].radix == step->args.stages[stage].radix &&
-                     made->stages[stage].stride == step->args.stages[stage].stride;
-        if (!alike)
-            return TC_FAIL(TC_INTERNAL_ERROR,
-                           "a spectrum does not lie as the tile that uses it does");
-    }
-    return TC_OK;
-}
-
-tc_status smooth_make_plan(const fft_problem *problem, const tc_device_limits *limits,
-                           smooth_plan *plan) {
-    bool in_place_differs =
-        !problem->out_of_place_only &&
-        (problem->pads_in_place || (fft_problem_filters(problem) && problem->rank == 1));
-    *plan = (smooth_plan){.problem = *problem, .course_count = 1 + in_place_differs};
-    fft_windows windows;
-    smooth_cut cut = {0};
-    TC_TRY(fft_copy_windows(problem, &plan->tables, &windows));
-    for (int i = 0; i < plan->course_count; i++) {
-        fft_problem placed = fft_problem_placed(problem, i);
-        smooth_course *course = &plan->courses[i];
-        TC_TRY(smooth_cut_problem(&placed, i, limits, &cut));
-        TC_TRY(plan_course(&placed, &cut, &windows, limits, &plan->tables, course));
-        if (!fft_problem_transforms(problem))
-            course->workspace_bytes = 0;
-        if (course->workspace_bytes > plan->workspace_bytes)
-            plan->workspace_bytes = course->workspace_bytes;
-    }
+    fft_task task = {.action = fft_problem_filters(problem) ? FFT_CONVOLVE : FFT_TRANSFORM,
+                     .kind = problem->kind,
+                     .rank = problem->rank,
+                     .batch = {1, 1, 1, problem->frames.hop ? problem->frames.count : 1},
+                     .views = {fft_caller_view(problem, windows, FFT_INPUT),
+                               fft_caller_view(problem, windows, FFT_OUTPUT)},
+                     .in_place = in_place,
+                     .gain = windows->gain,
+                     .channel_axis = filter->per_channel ? problem->batch_rank - 1 : -1};
     for (int axis = 0; axis < problem->rank; axis++)
-        if (cut.axes[axis].chirped)
-            TC_TRY(plan_chirp(&cut.axes[axis], problem->axes[axis].length, cut.line, limits,
-                              &plan->tables, &plan->chirps[axis]));
-    for (int i = 0; i < plan->course_count; i++)
-        TC_TRY(check_spectra(plan, &plan->courses[i]));
-    plan->device_bytes = aligned(plan->tables.size);
-    for (int axis = 0; axis < problem->rank; axis++) {
-        plan->chirp_offsets[axis] = plan->device_bytes;
-        plan->device_bytes += cut.axes[axis].chirped ? spectrum_bytes(&plan->chirps[axis]) : 0;
+        task.axes[axis].length = problem->axes[axis].length;
+    for (int axis = 0; axis < problem->batch_rank; axis++)
+        task.batch[axis] = fft_most(problem->batch[axis].length, 1);
+    if (task.action == FFT_CONVOLVE) {
+        const bool real = problem->kind == FFT_R2R;
+        task.filter = fft_dense_view(FFT_TAPS, filter->format, real, problem->rank, filter->taps);
+        task.filter.conjugates = filter->correlates && !real;
+        task.taps = task.filter.batch[0] / fft_element_bytes(&task.filter);
+        task.spectrum = FFT_SPECTRUM;
     }
+    task.dynamic = has_dynamic_range(&task);
+    return task;
+}
+
+// The manual promises plain powers of two the workspace of one transform, and out of place none,
+// unless a real output of rows of length 1 leaves no room for imaginary parts.
+static int64_t promised_bytes(const fft_problem *problem, const fft_task *task) {
+    const int64_t points = fft_problem_points(problem);
+    bool is_plain =
+        task->action == FFT_TRANSFORM && !(points & (points - 1)) && !problem->frames.hop;
+    for (const fft_view *view = task->views; view < task->views + FFT_IO; view++)
+        is_plain &= fft_view_is_plain(view) && view->format == problem->format[FFT_INPUT] &&
+                    view->format <= FFT_BF16;
+    const bool has_pairs = task->kind != FFT_C2C && task->axes[task->rank - 1].length > 1;
+    return !is_plain ? -1
+           : task->in_place || (task->kind == FFT_C2R && !has_pairs)
+               ? fft_most(FFT_WORKSPACE_BUDGET, points * FFT_POINT_BYTES / (has_pairs ? 2 : 1))
+               : 0;
+}
+
+static size_t take_room(size_t *end, size_t bytes) {
+    const size_t offset = *end;
+    *end += tc_round_up(bytes, FFT_BUFFER_ALIGNMENT);
+    return offset;
+}
+
+static tc_status lower(const fft_search *search, fft_plan *plan, fft_sequence *sequence) {
+    const fft_draft *draft = &search->best;
+    if (isinf(draft->cost))
+        return TC_FAIL(TC_NOT_SUPPORTED,
+                       "this build has no kernels for a transform of %lld points that fit in the "
+                       "device's %zu bytes of shared memory a block",
+                       (long long)fft_problem_points(search->problem),
+                       search->limits->shared_per_block);
+    sequence->launches = &plan->launches[plan->launch_count];
+    size_t counter_bytes = 0;
+    for (const fft_pass *pass = draft->passes; pass < draft->passes + draft->count;
+         pass += 1 + pass->relays) {
+        fft_launch *launch = NULL;
+        TC_TRY(fft_zeros(sizeof *launch + pass->family->state_bytes, (void **)&launch));
+        plan->launch_count++;
+        sequence->launches[sequence->count++] = launch;
+        launch->state = launch + 1;
+        launch->pass_count = 1 + pass->relays;
+        memcpy(launch->passes, pass, (size_t)launch->pass_count * sizeof *pass);
+        TC_TRY(pass->family->lower(launch, search->limits, &plan->tables));
+        counter_bytes = tc_max(counter_bytes, launch->counter_bytes);
+        sequence->rows = pass->views[FFT_INPUT].rows;
+    }
+    memcpy(sequence->batch, draft->batch, sizeof draft->batch);
+    memcpy(sequence->chunk, draft->chunk, sizeof draft->chunk);
+    sequence->has_only_sums = sequence->rows && !draft->bytes[FFT_WORK] && !draft->bytes[FFT_STAGE];
+    for (fft_buffer buffer = FFT_COUNTERS; buffer < FFT_BUFFERS; buffer++)
+        sequence->offsets[buffer] =
+            take_room(&sequence->bytes,
+                      buffer == FFT_COUNTERS ? counter_bytes : (size_t)draft->bytes[buffer]);
     return TC_OK;
 }
 
-void smooth_free_plan(smooth_plan *plan) {
-    for (int i = 0; i < plan->course_count; i++) {
-        smooth_free_program(&plan->courses[i].filter);
-        smooth_free_program(&plan->courses[i].data);
+// Makes what a launch of the data multiplies by, and says how many bytes that takes.
+static tc_status plan_spectrum(fft_search *search, const fft_draft *data, const fft_launch *user,
+                               fft_plan *plan, fft_sequence *sequence, size_t *bytes) {
+    fft_solve_spectrum(search, data, user->passes->spectrum);
+    TC_TRY(lower(search, plan, sequence));
+    *bytes = user->spectrum_bytes * (size_t)sequence->batch[0];
+    // The two chose their tiles apart.
+    if (sequence->launches[sequence->count - 1]->spectrum_layout != user->spectrum_layout)
+        return TC_FAIL(TC_INTERNAL_ERROR, "a spectrum does not lie as the tile that uses it does");
+    return TC_OK;
+}
+
+// `bytes` gets the size of each buffer that is not a sequence's own.
+static tc_status plan_schedule(fft_search *search, const fft_task *task, fft_plan *plan,
+                               fft_schedule *schedule, size_t bytes[FFT_BUFFERS]) {
+    fft_sequence *sequences = schedule->sequences;
+    search->most_bytes = search->only ? -1 : promised_bytes(search->problem, task);
+    search->best.cost = INFINITY;
+    fft_solve(search, task);
+    TC_TRY(lower(search, plan, &sequences[FFT_DATA_SEQUENCE]));
+    for (int i = 0; i < sequences[FFT_DATA_SEQUENCE].count; i++) {
+        const fft_launch *launch = sequences[FFT_DATA_SEQUENCE].launches[i];
+        const fft_buffer spectrum = launch->passes->spectrum;
+        if (spectrum && !bytes[spectrum])
+            TC_TRY(plan_spectrum(fft_begin_child(search), &search->best, launch, plan,
+                                 &sequences[spectrum - FFT_CHIRP], &bytes[spectrum]));
     }
+    const bool takes_window = fft_problem_takes_window(search->problem, FFT_INPUT);
+    if (takes_window) {
+        fft_solve_window_amax(fft_begin_child(search));
+        TC_TRY(lower(search + 1, plan, &sequences[FFT_FILTER_SEQUENCE]));
+    }
+    if (takes_window || (bytes[FFT_SPECTRUM] && !search->best.factorization.count))
+        bytes[FFT_FILTER_AMAX] = sizeof(float) * (size_t)sequences[FFT_FILTER_SEQUENCE].batch[0];
+    return TC_OK;
+}
+
+static void place_buffers(const size_t bytes[FFT_BUFFERS], fft_schedule *schedule, fft_plan *plan) {
+    const fft_sequence *sequences = schedule->sequences;
+    for (fft_buffer buffer = FFT_CHIRP; buffer < FFT_COUNTERS; buffer++)
+        schedule->offsets[buffer] =
+            take_room(buffer < FFT_SPECTRUM ? &plan->device_bytes : &schedule->sequence_offset,
+                      bytes[buffer]);
     for (int axis = 0; axis < FFT_MAX_RANK; axis++)
-        smooth_free_program(&plan->chirps[axis]);
+        plan->setup_bytes = tc_max(plan->setup_bytes, sequences[axis].bytes);
+    if (fft_problem_transforms(&plan->problem))
+        schedule->workspace_bytes =
+            schedule->sequence_offset +
+            tc_max(sequences[FFT_FILTER_SEQUENCE].bytes, sequences[FFT_DATA_SEQUENCE].bytes);
+    plan->workspace_bytes = tc_max(plan->workspace_bytes, schedule->workspace_bytes);
+}
+
+static tc_status plan_placements(fft_search *search, fft_plan *plan) {
+    const fft_problem *problem = &plan->problem;
+    size_t bytes[2][FFT_BUFFERS] = {{0}};
+    fft_windows windows;
+    TC_TRY(fft_copy_windows(problem, &plan->tables, &windows));
+    for (int in_place = 0; in_place < plan->schedule_count; in_place++) {
+        const fft_problem placed = fft_problem_placed(problem, in_place);
+        const fft_task task = task_of(&placed, &windows, in_place);
+        TC_TRY(plan_schedule(search, &task, plan, &plan->schedules[in_place], bytes[in_place]));
+        if (!problem->out_of_place_only && (problem->pads_in_place || search->best.overwrites))
+            plan->schedule_count = 2;
+    }
+    take_room(&plan->device_bytes, plan->tables.size);
+    for (int i = 0; i < plan->schedule_count; i++)
+        place_buffers(bytes[i], &plan->schedules[i], plan);
+    return TC_OK;
+}
+
+tc_status fft_plan_make(const fft_problem *problem, const tc_device_limits *limits,
+                        const fft_kernel *const *only, fft_plan *plan) {
+    *plan = (fft_plan){.problem = *problem, .schedule_count = 1};
+    fft_search *search = NULL;
+    TC_TRY(fft_zeros(FFT_MAX_DEPTH * sizeof *search, (void **)&search));
+    search->problem = problem;
+    search->limits = limits;
+    search->only = only;
+    const tc_status status = plan_placements(search, plan);
+    free(search);
+    return status;
+}
+
+void fft_plan_free(fft_plan *plan) {
+    while (plan->launch_count)
+        free(plan->launches[--plan->launch_count]);
     fft_tables_free(&plan->tables);
 }

@@ -1,41 +1,54 @@
-// A problem as programs for the mixed-radix kernels. Making one needs no device.
+// A problem as launches. Making one needs no device, only its limits.
 #ifndef FFT_PLAN_PLAN_H
 #define FFT_PLAN_PLAN_H
 
-#include "fft/plan/program.h"
+#include "fft/plan/search/search.h"
 
-// What a call runs. Its workspace holds the filter's spectrum or the peak of the call's window, the
-// sums, and then the work.
+// Launches that each chunk of a batch goes through in turn.
 typedef struct {
-    smooth_program filter; // empty without one
-    smooth_program data;
-    size_t sums_offset, work_offset, workspace_bytes;
-} smooth_course;
+    int count;
+    fft_launch **launches; // among the plan's
+    int64_t batch[FFT_BATCH_AXES], chunk[FFT_BATCH_AXES];
+    int64_t rows;                // of sums that a signal has, if it has any
+    bool has_only_sums;          // in its workspace
+    size_t offsets[FFT_BUFFERS]; // of the buffers that hold one chunk
+    size_t bytes;                // of all of those
+} fft_sequence;
+
+// The first sequences transform each axis' chirp, when the plan is loaded. A call runs the
+// filter's, which may instead find a window's amax, and then the data's.
+enum { FFT_FILTER_SEQUENCE = FFT_MAX_RANK, FFT_DATA_SEQUENCE, FFT_SEQUENCES };
+enum { FFT_MAX_LAUNCHES = 2 * FFT_SEQUENCES * FFT_MAX_PASSES };
+
+// The workspace holds the buffers that last for a call, and then those of the running sequence.
+typedef struct {
+    fft_sequence sequences[FFT_SEQUENCES];
+    size_t offsets[FFT_BUFFERS]; // of the call's buffers there, and of chirps after the tables
+    size_t sequence_offset, workspace_bytes;
+} fft_schedule;
 
 typedef struct {
     fft_problem problem;
-    int course_count;
-    smooth_course courses[2]; // the second is for calls in place, where those differ
+    int schedule_count;
+    fft_schedule schedules[2]; // the second is for calls in place, where those differ
+    int launch_count;
+    fft_launch *launches[FFT_MAX_LAUNCHES];
     fft_tables tables;
-    // The spectra of the axes' chirps are made once, and follow the tables on the device.
-    smooth_program chirps[FFT_MAX_RANK];
-    size_t chirp_offsets[FFT_MAX_RANK];
-    size_t device_bytes, workspace_bytes;
-} smooth_plan;
+    size_t device_bytes; // of the tables and the chirps' spectra
+    size_t setup_bytes;  // of the workspace in which those are made
+    size_t workspace_bytes;
+} fft_plan;
 
-// Whether the problem is more than the kernels for powers of two can do.
-bool smooth_is_needed(const fft_problem *problem);
+// `only` is as in fft_search. The plan needs fft_plan_free even if this fails.
+tc_status fft_plan_make(const fft_problem *problem, const tc_device_limits *limits,
+                        const fft_kernel *const *only, fft_plan *plan);
+void fft_plan_free(fft_plan *plan);
 
-// The plan needs smooth_free_plan even if this fails.
-tc_status smooth_make_plan(const fft_problem *problem, const tc_device_limits *limits,
-                           smooth_plan *plan);
-void smooth_free_plan(smooth_plan *plan);
-
-static inline const smooth_course *smooth_course_for(const smooth_plan *plan, bool in_place) {
-    return &plan->courses[in_place && plan->course_count > 1];
+static inline const fft_schedule *fft_schedule_for(const fft_plan *plan, bool in_place) {
+    return &plan->schedules[in_place && plan->schedule_count > 1];
 }
 
 // As snprintf: returns the length of the whole text.
-size_t smooth_describe_plan(const smooth_plan *plan, char *text, size_t capacity);
+size_t fft_plan_describe(const fft_plan *plan, char *text, size_t capacity);
 
 #endif

@@ -116,6 +116,22 @@ static inline bool fft_problem_takes_window(const fft_problem *problem, fft_io i
     return problem->frames.window_per_call && problem->frames.signal == io;
 }
 
+static inline int64_t fft_problem_batch_bytes(const fft_problem *problem, int axis, fft_io io) {
+    return problem->batch[axis].stride[io] * FFT_FORMAT_BYTES(problem->format[io]);
+}
+
+static inline int64_t fft_least(int64_t a, int64_t b) {
+    return a < b ? a : b;
+}
+
+static inline int64_t fft_most(int64_t a, int64_t b) {
+    return a > b ? a : b;
+}
+
+static inline int64_t fft_clamp(int64_t value, int64_t least, int64_t most) {
+    return fft_most(fft_least(value, most), least);
+}
+
 // Both operands are at least 0.
 static inline int64_t fft_saturated_product(int64_t a, int64_t b) {
     int64_t product = 0;

@@ -89,10 +89,12 @@ static void emit_entry(const char *path, const kernel_spec *kernel, const pass_c
     writer out = writer_open(path);
     write_line(&out, "TC_DECLARE_KERNEL(%s);", name);
     write_open(&out, "static const pow2_kernel %s =", name);
-    write_line(&out, ".code = {\"%s\", TC_KERNEL_CODE(%s), %d, %d, %d, sizeof(%s)},", name, name,
-               block_threads(kernel), 1 << kernel->passes[0].cluster_bits,
-               body_shared_bytes(kernel, passes), body_argument_type(kernel));
-    write_line(&out, ".cost = %.4f,", expected_cost(kernel));
+    write_line(&out,
+               ".base = {{\"%s\", TC_KERNEL_CODE(%s), %d, %d, %d, sizeof(%s)}, &pow2_family, %d},",
+               name, name, block_threads(kernel), 1 << kernel->passes[0].cluster_bits,
+               body_shared_bytes(kernel, passes), body_argument_type(kernel),
+               block_threads(kernel) * kernel->passes[0].blocks);
+    write_line(&out, ".copies = %.4f,", expected_cost(kernel));
     write_line(&out, ".pass_count = %d,", kernel->pass_count);
     write_line(&out, ".has_real_step = %d,", spec_has_real_step(&kernel->passes[0]));
     write_line(&out, ".passes = {");
@@ -113,9 +115,9 @@ static void emit_postprocessing_kernel(const char *source_path, const char *entr
     out = writer_open(entry_path);
     write_line(&out, "TC_DECLARE_KERNEL(r2c_postprocess);");
     write_line(&out, "static const pow2_kernel r2c_postprocess = {");
-    write_line(&out, "    .code = {\"r2c_postprocess\", TC_KERNEL_CODE(r2c_postprocess), "
-                     "POW2_POSTPROCESS_THREADS, 1, 0, "
-                     "sizeof(pow2_arguments)}};");
+    write_line(&out, "    .base = {{\"r2c_postprocess\", TC_KERNEL_CODE(r2c_postprocess),");
+    write_line(&out, "              POW2_POSTPROCESS_THREADS, 1, 0, sizeof(pow2_arguments)},");
+    write_line(&out, "             &pow2_family, 4 * POW2_POSTPROCESS_THREADS}};");
     writer_close(&out);
 }
 

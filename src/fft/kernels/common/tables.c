@@ -6,11 +6,11 @@
 enum { ALIGNMENT = 128, FIRST_CAPACITY = 64 << 10 };
 
 static tc_status out_of_memory(size_t bytes) {
-    return TC_FAIL(TC_ALLOC_FAILED, "the host has no %zu bytes free for the plan's tables", bytes);
+    return TC_FAIL(TC_ALLOC_FAILED, "the host has no %zu bytes free for the plan", bytes);
 }
 
-tc_status fft_scratch(size_t bytes, void **memory) {
-    *memory = malloc(bytes);
+tc_status fft_zeros(size_t bytes, void **memory) {
+    *memory = calloc(1, bytes ? bytes : 1);
     return *memory ? TC_OK : out_of_memory(bytes);
 }
 
@@ -27,6 +27,7 @@ tc_status fft_tables_add(fft_tables *tables, size_t bytes, uint32_t *table, void
         tables->capacity = capacity;
     }
     memset(tables->bytes + tables->size, 0, start - tables->size);
+    memcpy(tables->bytes, &(float){1}, sizeof(float));
     tables->size = start + bytes;
     *table = (uint32_t)start;
     *memory = tables->bytes + start;

@@ -9,7 +9,7 @@
 
 enum { FFT_MAX_RADIX = 32 };
 
-// Start it with zeros.
+// Start it with zeros. Unless it stays empty, it begins with the float 1.
 typedef struct {
     uint8_t *bytes;
     size_t size, capacity;
@@ -21,7 +21,7 @@ typedef struct {
 tc_status fft_tables_add(fft_tables *tables, size_t bytes, uint32_t *table, void **memory);
 void fft_tables_free(fft_tables *tables);
 
-// Host memory for building a table, to be freed by the caller.
-tc_status fft_scratch(size_t bytes, void **memory);
+// Host memory, to be freed by the caller.
+tc_status fft_zeros(size_t bytes, void **memory);
 
 #endif

@@ -1,4 +1,4 @@
-// Finds one element through the maps of its axes. Every family's loads and stores come here for it.
+// Finds one element through the maps of its axes, for every kernel that takes maps.
 #ifndef FFT_KERNELS_IO_ELEMENTS_H
 #define FFT_KERNELS_IO_ELEMENTS_H
 
@@ -17,11 +17,19 @@ TC_DEVICE float fft_window(const fft_map *map, int32_t index) {
     return tc_float_of(fft_read(map->weights + (uint32_t)index, 4));
 }
 
+TC_DEVICE int32_t fft_within(int64_t value, int32_t least, int32_t most) {
+    return value < least ? least : value > most ? most : (int32_t)value;
+}
+
+TC_DEVICE int32_t fft_index_of(const fft_map *map, int32_t x) {
+    x += map->shift;
+    return x - ((x >= map->length ? map->length : 0) + map->start);
+}
+
 TC_DEVICE fft_element fft_find(const fft_map *map, int32_t x, int64_t origin) {
     fft_element value = {0, 1, (uint32_t)x < (uint32_t)map->length, false};
     value.is_edge = !map->real_length || x == 0 || 2 * x == map->real_length;
-    x += map->shift;
-    x -= (x >= map->length ? map->length : 0) + map->start;
+    x = fft_index_of(map, x);
     int64_t position = origin + map->origin + x;
     if (map->edges != FFT_ZEROS && (uint64_t)position >= (uint64_t)map->extent) {
         int64_t reflected = position < 0 ? -position : 2 * (map->extent - 1) - position;

@@ -58,9 +58,9 @@ TC_DEVICE void fft_decode_vector(fft_complex values[4], const uint32_t raw[8], f
     }
 }
 
-// A byte's few bits are safe at a fixed scale.
+// An integer of one byte is safe at a fixed scale.
 TC_DEVICE bool fft_may_need_amax(int format) {
-    return FFT_FORMAT_BYTES(format) > 1;
+    return !FFT_FORMAT_IS_INTEGER(format) || FFT_FORMAT_BYTES(format) > 1;
 }
 
 TC_DEVICE float fft_absmax(fft_complex value, float offset) {

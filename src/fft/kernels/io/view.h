@@ -1,10 +1,72 @@
-// How the first pass sees the caller's input or filter, and the last one the caller's output.
+// A view says where a pass finds its values, and what happens to them on load or store.
 #ifndef FFT_KERNELS_IO_VIEW_H
 #define FFT_KERNELS_IO_VIEW_H
 
 #include "fft/kernels/common/tables.h"
-#include "fft/kernels/pass.h"
-#include "fft/plan/solvers/cooley_tukey.h"
+#include "fft/kernels/io/map.h"
+#include "fft/problem/problem.h"
+
+// The batch axes are the problem's three, and then the frames.
+enum { FFT_FRAMES = FFT_MAX_RANK, FFT_BATCH_AXES };
+
+typedef enum {
+    FFT_NO_BUFFER,
+    // The caller's.
+    FFT_IN,
+    FFT_OUT,
+    FFT_TAPS,
+    FFT_WINDOW,
+    // The plan's own: its tables, and the spectrum of each axis' chirp.
+    FFT_TABLES,
+    FFT_CHIRP,
+    // In the workspace, for a whole call.
+    FFT_SPECTRUM = FFT_CHIRP + FFT_MAX_RANK, // of each channel's filter
+    FFT_FILTER_AMAX,                         // of each channel's taps, or of the call's window
+    // In the workspace, for one chunk of the batch at a time.
+    FFT_COUNTERS, // a relay's
+    FFT_AMAX,     // of each transform's input
+    FFT_PRODUCT_AMAX,
+    FFT_SUMS,  // frames that are yet to be added up
+    FFT_STAGE, // a child plan's data
+    FFT_WORK,  // between the passes of one FFT
+    FFT_BUFFERS
+} fft_buffer;
+
+static inline bool fft_holds_one_chunk(fft_buffer buffer) {
+    return buffer >= FFT_COUNTERS;
+}
+
+// Distances are bytes.
+typedef struct {
+    fft_buffer buffer;
+    int64_t address;
+    fft_format format;
+    fft_packing packing;
+    int64_t imaginary; // from a point's first number to its second
+    float offset;      // of integers
+    float edge_weight; // on DC and Nyquist; see fft_map.real_length
+    fft_map maps[FFT_MAX_RANK];
+    int32_t x[FFT_MAX_RANK]; // the coordinates at which every index is 0
+    int64_t batch[FFT_BATCH_AXES];
+    int64_t hop;    // what a frame adds to the origin of axis 0, instead of a distance
+    int64_t frames; // how many take that hop
+    bool conjugates;
+    bool power, flags_overflow; // on store
+    bool varies;                // each call sets the distances between signals
+
+    // Points are multiplied by exp(2 pi i sign u v / period), if the period is not 0.
+    int64_t period;
+    int sign;
+    int32_t u, v;
+    bool follows_direction;     // an inverse transform negates the sign
+    bool conjugates_in_inverse; // so that one chirp's spectrum serves both directions
+
+    // In the workspace, strides follow from the chunk and these; see fft_lay_out_view.
+    int64_t pitch; // elements from row to row
+    int innermost; // the batch axis that lies closer together than a row's elements, or -1
+    int64_t rows;  // that it keeps of a signal's frames; 0 for one each
+    int64_t slots; // transforms that take turns in it; 0 for the whole chunk
+} fft_view;
 
 // The windows' copies in the tables. The input's are at most 1, and `gain` restores them.
 typedef struct {
@@ -13,17 +75,32 @@ typedef struct {
 } fft_windows;
 
 tc_status fft_copy_windows(const fft_problem *problem, fft_tables *tables, fft_windows *windows);
+fft_view fft_caller_view(const fft_problem *problem, const fft_windows *windows, fft_io io);
 
-// A view whose axes have these lengths and no strides yet.
-fft_view fft_blank_view(fft_buffer buffer, fft_format format, bool real, int rank,
+// A row-major array with these lengths, laid out for one transform.
+fft_view fft_dense_view(fft_buffer buffer, fft_format format, bool real, int rank,
                         const int64_t *lengths);
+// Sets its strides for a chunk of that shape, and returns its bytes.
+int64_t fft_lay_out_view(fft_view *view, const int64_t chunk[FFT_BATCH_AXES]);
 
-fft_view fft_caller_view(const fft_problem *problem, const smooth_cut *cut,
-                         const fft_windows *windows, fft_io io);
-// Its batch axis 0 runs over the channels.
-fft_view fft_filter_view(const fft_problem *problem, const smooth_cut *cut);
-// The filter of Bluestein's method for a length, with its middle tap at `middle`, from the float at
-// `one` in the tables.
-fft_view fft_chirp_view(int64_t length, int64_t middle, uint32_t one);
+// Whether strides say all: the load or the store has no option.
+bool fft_view_is_plain(const fft_view *view);
+// The batch axis of at least `least` transforms that lies closer together than any axis, or -1.
+int fft_nearest_batch_axis(const fft_view *view, const int64_t batch[FFT_BATCH_AXES],
+                           int64_t least);
+fft_phase fft_phase_of(const fft_view *view);
+
+static inline int64_t fft_batch_size(const int64_t batch[FFT_BATCH_AXES]) {
+    return batch[0] * batch[1] * batch[2] * batch[FFT_FRAMES];
+}
+
+static inline fft_map fft_identity_map(int64_t length) {
+    return (fft_map){.extent = length, .length = (int32_t)length, .count = (int32_t)length};
+}
+
+// Of one coordinate.
+static inline int fft_element_bytes(const fft_view *view) {
+    return FFT_FORMAT_BYTES(view->format) * (view->packing == FFT_COMPLEX ? 2 : 1);
+}
 
 #endif

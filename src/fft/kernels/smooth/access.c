@@ -1,6 +1,7 @@
-#include "fft/kernels/smooth/access.h"
+// Plans the load or the store of a pass.
+#include "fft/kernels/smooth/lower.h"
 
-// The tile's dimensions and its side, in the order of the end's memory, fastest first. The side is
+// The tile's dimensions and its batch, in the order of memory, fastest first. The batch is
 // first or last.
 typedef struct {
     int count;
@@ -8,27 +9,20 @@ typedef struct {
     smooth_range ranges[SMOOTH_MAX_DIMENSIONS + 1];
 } order;
 
-static void insert(order *tile, int at, const smooth_span *span, smooth_range range) {
-    for (int i = tile->count++; i > at; i--) {
-        tile->spans[i] = tile->spans[i - 1];
-        tile->ranges[i] = tile->ranges[i - 1];
-    }
-    tile->spans[at] = span;
-    tile->ranges[at] = range;
-}
-
 static order order_of(const smooth_nest *nest, fft_io io, uint32_t transforms) {
-    order tile = {0};
-    for (int i = 0; i < nest->pass->dimension_count; i++) {
+    const int count = nest->pass->dimension_count;
+    order tile = {.count = count + 1};
+    for (int i = 0; i < count; i++) {
         const smooth_span *span = &nest->dimensions[i];
-        int at = 0;
-        while (at < tile.count && tile.spans[at]->distance[io] < span->distance[io])
-            at++;
-        insert(&tile, at, span,
-               (smooth_range){i, (uint32_t)span->first[io], (uint32_t)span->length[io]});
+        int at = nest->batch_is_run[io];
+        for (int other = 0; other < count; other++)
+            at += nest->dimensions[other].distance[io] - (other > i) < span->distance[io];
+        tile.spans[at] = span;
+        tile.ranges[at] = (smooth_range){i, (uint32_t)span->first[io], (uint32_t)span->length[io]};
     }
-    insert(&tile, nest->batch_is_run[io] ? 0 : tile.count, &nest->loops[0],
-           (smooth_range){SMOOTH_BATCH_DIMENSION, 0, transforms});
+    const int at = nest->batch_is_run[io] ? 0 : count;
+    tile.spans[at] = &nest->loops[0];
+    tile.ranges[at] = (smooth_range){SMOOTH_BATCH_DIMENSION, 0, transforms};
     return tile;
 }
 
@@ -39,7 +33,7 @@ typedef struct {
     uint32_t lengths[SMOOTH_MAX_DIMENSIONS + 1];
 } levels;
 
-// A side that is the run may be cut short, so nothing joins it.
+// The last tile may have fewer transforms, so no dimension joins a batch that is the fastest.
 static levels levels_of(const smooth_nest *nest, fft_io io, const order *tile) {
     levels nested = {.lengths = {1, 1}};
     for (int i = 0; i < tile->count; i++) {
@@ -122,16 +116,6 @@ static uint64_t map_offsets(const fft_view *view, const smooth_access *access) {
     return offsets;
 }
 
-// 2^96 / period, by long division.
-static void set_phase(const fft_view *view, smooth_access *access) {
-    uint64_t remainder = 1;
-    for (int i = 0; i < 3 && view->period; i++) {
-        access->phase.step[i] = (uint32_t)((remainder << 32) / (uint64_t)view->period);
-        remainder = (remainder << 32) % (uint64_t)view->period;
-    }
-    access->phase.sign = view->period ? (float)view->sign : 0;
-}
-
 // Opening a row is dear, so few threads share one, as long as they fill sectors and none is idle.
 static uint32_t lane_bits_for(const smooth_access *access, uint32_t threads) {
     uint32_t point_bytes = FFT_FORMAT_BYTES(access->format) * (access->packing == FFT_REAL ? 1 : 2);
@@ -155,23 +139,23 @@ static int run_dimensions(const smooth_nest *nest, fft_io io, const order *tile,
     return count;
 }
 
-// See kernel/direct.h. A call still has to bring a pointer that is aligned.
+// See device/direct.h. A call still has to bring a pointer that is aligned.
 static void plan_direct(const smooth_nest *nest, fft_io io, smooth_arguments *args,
                         smooth_access_rules *rules) {
     const fft_pass *pass = nest->pass;
     smooth_access *access = &args->access[io];
     const fft_map *map = &access->maps[0];
     const smooth_cursor *transform = &access->dimensions[0].step;
-    const int64_t numbers = io == FFT_OUTPUT && pass->power ? 1 : 2;
+    const int64_t numbers = pass->views[io].power ? 1 : 2;
     bool suits = io == FFT_INPUT ? access->in_vectors && access->run.divisor % 4 == 0 &&
                                        !(map->window && access->base.x[0] != map->start)
-                                 : !map->window && !pass->flags_overflow;
+                                 : !map->window && !pass->views[io].flags_overflow;
     access->direct = suits && access->transform_points == access->run.divisor &&
                      access->dimension_count == 1 && access->map_count == 1 &&
                      access->straight_starts && !transform->x[0] &&
                      (access->joined || numbers == 1) &&
                      access->point_step == numbers * FFT_FORMAT_BYTES(access->format) &&
-                     access->phase.sign == 0 && access->conjugation > 0;
+                     access->phase.sign == 0 && !pass->views[io].conjugates;
     for (int i = 0; i < nest->loop_count && map->window; i++)
         access->direct &= !args->loops[i].step[io].x[0];
     access->direct_hop = transform->origin;
@@ -191,8 +175,8 @@ static int64_t straight_starts(const smooth_nest *nest, fft_io io, const smooth_
     if (access->run_step != (access->packing == FFT_PAIRS ? 2 : 1) ||
         (mapped && !nest->straight[io][axis]))
         return 0;
-    int64_t starts = access->maps[0].extent - (int64_t)access->run.divisor * access->run_step + 1;
-    return starts > 0 ? starts : 0;
+    return fft_most(access->maps[0].extent - (int64_t)access->run.divisor * access->run_step + 1,
+                    0);
 }
 
 static smooth_cursor in_slots(smooth_cursor cursor, const int slots[FFT_MAX_RANK]) {
@@ -239,16 +223,12 @@ tc_status smooth_plan_access(const smooth_nest *nest, fft_io io, bool plain,
                               .imaginary = view->imaginary,
                               .offset = view->offset,
                               .edge_weight = view->edge_weight,
-                              .conjugation = view->conjugates ? -1.0F : 1.0F};
-    *rules = (smooth_access_rules){.buffer = view->buffer,
-                                   .offsets = (uint64_t)nest->base[io].address,
-                                   .follows_direction = view->follows_direction,
-                                   .conjugates_in_inverse = view->conjugates_in_inverse};
-    // The sums of a block's sides make one row.
+                              .phase = fft_phase_of(view)};
+    *rules = (smooth_access_rules){.offsets = (uint64_t)nest->base[io].address};
+    // The sums of a block's transforms make one row.
     uint32_t transforms = io == FFT_OUTPUT && pass->share ? 1 : args->transforms;
     order tile = order_of(nest, io, transforms);
     int slots[FFT_MAX_RANK] = {0};
-    set_phase(view, access);
     if (plain)
         plan_strides(nest, io, &tile, access, rules);
     else

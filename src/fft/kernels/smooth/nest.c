@@ -1,21 +1,17 @@
-#include "fft/kernels/smooth/nest.h"
+// An axis whose map would change nothing loses it, and becomes plain strides.
+#include "fft/kernels/smooth/lower.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { AMPLE_TRANSFORMS = 64 };
-
-static int32_t times(int32_t step, int64_t steps) {
-    return (int32_t)(uint32_t)smooth_wrapping_product(step, steps);
-}
 
 smooth_cursor smooth_cursor_times(const smooth_cursor *step, int64_t steps) {
     smooth_cursor product = {.address = smooth_wrapping_product(step->address, steps),
                              .origin = smooth_wrapping_product(step->origin, steps),
-                             .u = times(step->u, steps),
-                             .v = times(step->v, steps)};
+                             .u = (int32_t)smooth_wrapping_product(step->u, steps),
+                             .v = (int32_t)smooth_wrapping_product(step->v, steps)};
     for (int map = 0; map < SMOOTH_MAX_MAPS; map++)
-        product.x[map] = times(step->x[map], steps);
+        product.x[map] = (int32_t)smooth_wrapping_product(step->x[map], steps);
     return product;
 }
 
@@ -24,7 +20,7 @@ typedef struct {
 } interval;
 
 static interval overlap(interval a, interval b) {
-    return (interval){a.first > b.first ? a.first : b.first, a.end < b.end ? a.end : b.end};
+    return (interval){fft_most(a.first, b.first), fft_least(a.end, b.end)};
 }
 
 // The coordinates that an unshifted map takes straight to memory; `in_bounds` for every frame too.
@@ -37,21 +33,15 @@ static interval straight_part(const fft_view *view, int axis, bool in_bounds) {
     return in_bounds ? overlap(part, (interval){zero, zero + map->extent - reach}) : part;
 }
 
-static bool has_loop_on(const fft_pass *pass, int axis) {
-    for (int i = 0; i < pass->loop_count; i++)
-        if (pass->loops[i].axis == axis)
-            return true;
-    return false;
-}
-
 // A dimension that is a whole axis need not visit the padding or the crop.
 static void narrow(smooth_nest *nest, int dimension, fft_io io) {
-    const fft_index *index = &nest->pass->dimensions[dimension];
+    const fft_index *index = &nest->pass->indices[dimension];
     const fft_view *view = &nest->pass->views[io];
     const fft_map *map = &view->maps[index->axis];
     smooth_span *span = &nest->dimensions[dimension];
     span->length[io] = index->length[io];
-    if (map->shift || index->step[io] != 1 || has_loop_on(nest->pass, index->axis))
+    if (map->shift || index->step[io] != 1 ||
+        fft_pass_reach(nest->pass, io, index->axis) > index->length[io])
         return;
     int64_t x = view->x[index->axis];
     interval kept = overlap(straight_part(view, index->axis, !view->hop && map->edges == FFT_ZEROS),
@@ -73,18 +63,18 @@ static bool is_straight(const smooth_nest *nest, int axis, fft_io io, bool in_bo
     const fft_map *map = &view->maps[axis];
     int64_t first = nest->base[io].x[axis];
     int64_t last = first;
-    for (int i = 0; i < pass->dimension_count; i++)
-        if (pass->dimensions[i].axis == axis)
-            last += (nest->dimensions[i].length[io] - 1) * pass->dimensions[i].step[io] +
-                    (view->packing == FFT_PAIRS);
-    for (int i = 0; i < pass->loop_count; i++)
-        if (pass->loops[i].axis == axis)
-            last += (pass->loops[i].length[io] - 1) * pass->loops[i].step[io];
+    for (int i = 0; i < pass->index_count; i++) {
+        const bool in_tile = i < pass->dimension_count;
+        const int64_t length = (in_tile ? nest->dimensions[i].length : pass->indices[i].length)[io];
+        if (pass->indices[i].axis == axis)
+            last +=
+                (length - 1) * pass->indices[i].step[io] + (in_tile && view->packing == FFT_PAIRS);
+    }
     interval straight = straight_part(view, axis, in_bounds);
     return !map->shift && !map->real_length && first >= straight.first && last < straight.end;
 }
 
-static void resolve_end(smooth_nest *nest, fft_io io) {
+static void resolve_view(smooth_nest *nest, fft_io io) {
     const fft_view *view = &nest->pass->views[io];
     smooth_cursor *base = &nest->base[io];
     *base = (smooth_cursor){.address = view->address, .u = view->u, .v = view->v};
@@ -108,9 +98,9 @@ static void set_steps(const smooth_nest *nest, const fft_index *index, smooth_sp
     for (fft_io io = FFT_INPUT; io < FFT_IO; io++) {
         const fft_view *view = &nest->pass->views[io];
         smooth_cursor step = {.u = index->u[io], .v = index->v[io]};
-        bool hops = index->axis == FFT_FIRST_BATCH_AXIS + FFT_FRAMES && view->hop;
+        bool hops = index->axis == FFT_MAX_RANK + FFT_FRAMES && view->hop;
         int64_t stride = hops ? smooth_wrapping_product(view->hop, view->maps[0].stride)
-                         : smooth_is_batch(span) ? view->batch[index->axis - FFT_FIRST_BATCH_AXIS]
+                         : smooth_is_batch(span) ? view->batch[index->axis - FFT_MAX_RANK]
                                                  : index->step[io] * view->maps[index->axis].stride;
         if (hops && nest->mapped[io][0])
             step.origin = view->hop;
@@ -138,7 +128,8 @@ static void add_loop(smooth_nest *nest, const fft_index *index) {
     smooth_span span = {.length = {index->length[FFT_INPUT], index->length[FFT_OUTPUT]}};
     set_steps(nest, index, &span);
     if (smooth_is_batch(&span))
-        nest->batch[span.axis - FFT_FIRST_BATCH_AXIS] = span;
+        nest->batch[span.axis - FFT_MAX_RANK] = span;
+    nest->transforms *= span.length[FFT_INPUT];
     if (span.length[FFT_INPUT] == 1)
         return;
     if (nest->loop_count && goes_on_from(&nest->loops[nest->loop_count - 1], &span)) {
@@ -149,12 +140,13 @@ static void add_loop(smooth_nest *nest, const fft_index *index) {
 }
 
 static bool may_be_batch(const smooth_nest *nest, const smooth_span *loop) {
-    return !nest->pass->varies || !smooth_is_batch(loop) ||
-           loop->axis == FFT_FIRST_BATCH_AXIS + FFT_FRAMES;
+    const fft_view *views = nest->pass->views;
+    return !(views[FFT_INPUT].varies || views[FFT_OUTPUT].varies) || !smooth_is_batch(loop) ||
+           loop->axis == FFT_MAX_RANK + FFT_FRAMES;
 }
 
-// The loop whose points are nearer to each other on that end than any dimension's, or -1. Pairs
-// and frames are only read along their own axis.
+// The loop whose points are nearer to each other on load or store than any dimension's, or -1.
+// Pairs and frames are only read along their own axis.
 static int nearest_loop(const smooth_nest *nest, fft_io io) {
     const fft_view *view = &nest->pass->views[io];
     bool framed = view->hop && nest->mapped[io][0];
@@ -163,8 +155,7 @@ static int nearest_loop(const smooth_nest *nest, fft_io io) {
         return -1;
     int64_t least = INT64_MAX;
     for (int i = 0; i < nest->pass->dimension_count; i++)
-        if (nest->dimensions[i].distance[io] < least)
-            least = nest->dimensions[i].distance[io];
+        least = fft_least(least, nest->dimensions[i].distance[io]);
     int nearest = -1;
     for (int i = 0; i < nest->loop_count; i++) {
         if (nest->loops[i].distance[io] < least && may_be_batch(nest, &nest->loops[i]) &&
@@ -182,7 +173,7 @@ static int roomiest_loop(const smooth_nest *nest) {
     for (int i = 1; i < nest->loop_count; i++) {
         const smooth_span *span = &nest->loops[i];
         const smooth_span *rival = &nest->loops[best];
-        int64_t ample = nest->pass->line ? 1 : AMPLE_TRANSFORMS;
+        int64_t ample = nest->pass->kernel ? 1 : AMPLE_TRANSFORMS;
         bool both_ample = span->length[0] >= ample && rival->length[0] >= ample;
         bool is_better = both_ample ? span->distance[FFT_INPUT] <= rival->distance[FFT_INPUT]
                                     : span->length[0] >= rival->length[0];
@@ -192,38 +183,42 @@ static int roomiest_loop(const smooth_nest *nest) {
     return best;
 }
 
+static int by_distance(const void *a, const void *b) {
+    const int64_t more =
+        ((const smooth_span *)a)->distance[0] - ((const smooth_span *)b)->distance[0];
+    return (more > 0) - (more < 0);
+}
+
 // Tiles that follow each other should lie near each other, so the other loops go fastest first.
 static void choose_batch(smooth_nest *nest) {
     int nearest[FFT_IO] = {nearest_loop(nest, FFT_INPUT), nearest_loop(nest, FFT_OUTPUT)};
     if (!nest->loop_count || !may_be_batch(nest, &nest->loops[roomiest_loop(nest)]))
         nest->loops[nest->loop_count++] = (smooth_span){.length = {1, 1}};
-    int transform = nest->pass->share          ? nest->loop_count - 1 // the frames
-                    : nearest[FFT_INPUT] >= 0  ? nearest[FFT_INPUT]
-                    : nearest[FFT_OUTPUT] >= 0 ? nearest[FFT_OUTPUT]
-                                               : roomiest_loop(nest);
+    int along = nest->pass->share          ? nest->loop_count - 1 // the frames
+                : nearest[FFT_INPUT] >= 0  ? nearest[FFT_INPUT]
+                : nearest[FFT_OUTPUT] >= 0 ? nearest[FFT_OUTPUT]
+                                           : roomiest_loop(nest);
     for (fft_io io = FFT_INPUT; io < FFT_IO; io++)
-        nest->batch_is_run[io] = nearest[io] == transform;
-    smooth_span chosen = nest->loops[transform];
-    nest->loops[transform] = nest->loops[0];
+        nest->batch_is_run[io] = nearest[io] == along;
+    smooth_span chosen = nest->loops[along];
+    nest->loops[along] = nest->loops[0];
     nest->loops[0] = chosen;
-    for (int i = 2; i < nest->loop_count; i++) {
-        for (smooth_span *span = &nest->loops[i];
-             span > &nest->loops[1] && span->distance[0] < span[-1].distance[0]; span--) {
-            smooth_span slower = span[-1];
-            span[-1] = *span;
-            *span = slower;
-        }
-    }
+    qsort(&nest->loops[1], (size_t)nest->loop_count - 1, sizeof chosen, by_distance);
 }
 
 smooth_nest smooth_nest_of(const fft_pass *pass) {
-    smooth_nest nest = {.pass = pass};
+    smooth_nest nest = {.pass = pass, .transforms = 1};
     for (fft_io io = FFT_INPUT; io < FFT_IO; io++)
-        resolve_end(&nest, io);
+        resolve_view(&nest, io);
     for (int i = 0; i < pass->dimension_count; i++)
-        set_steps(&nest, &pass->dimensions[i], &nest.dimensions[i]);
-    for (int i = 0; i < pass->loop_count; i++)
-        add_loop(&nest, &pass->loops[i]);
+        set_steps(&nest, &pass->indices[i], &nest.dimensions[i]);
+    for (int i = pass->dimension_count; i < pass->index_count; i++)
+        add_loop(&nest, &pass->indices[i]);
+    for (int axis = 0; axis < FFT_BATCH_AXES; axis++)
+        add_loop(&nest,
+                 &(fft_index){.axis = FFT_MAX_RANK + axis,
+                              .length = {pass->batch[axis], pass->batch[axis]},
+                              .filter_rows = axis == pass->channel_axis ? pass->filter_rows : 0});
     choose_batch(&nest);
     return nest;
 }

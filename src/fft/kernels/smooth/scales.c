@@ -1,19 +1,7 @@
-#include "fft/kernels/smooth/scales.h"
-
+// Spreads a call's scale over a pass's roundings.
 #include <math.h>
 
-#include "fft/kernels/smooth/tile/matrix.h"
-
-// No partial result with this much of the scale is larger than the largest input or output.
-static double safe_scale(double scale, double points) {
-    return fabs(scale) > 1 / points ? fabs(scale) : 1 / points;
-}
-
-static double held_scale(int64_t points, double scale) {
-    return points == FFT_UNSCALED ? 1
-           : points == FFT_SCALED ? scale
-                                  : safe_scale(scale, (double)points);
-}
+#include "fft/kernels/smooth/lower.h"
 
 static void set_stage_scale(smooth_stage *stage, double factor) {
     stage->scale = (float)(factor / smooth_matrix_gain(stage->radix));
@@ -22,18 +10,18 @@ static void set_stage_scale(smooth_stage *stage, double factor) {
 // Real data is at half its size until the last rounding, since two numbers make one point.
 static void set_fixed_scales(const fft_scaling *scaling, double scale, smooth_arguments *args) {
     const double spare = args->real_step ? 0.5 : 1;
-    const double last = held_scale(scaling->points[FFT_OUTPUT], scale);
-    double applied = held_scale(scaling->points[FFT_INPUT], scale);
+    const double last = fft_held_scale(scaling->points[FFT_OUTPUT], scale);
+    double applied = fft_held_scale(scaling->points[FFT_INPUT], scale);
     double points = scaling->points[FFT_INPUT] > 1 ? (double)scaling->points[FFT_INPUT] : 1;
     if (args->real_step == FFT_PREPROCESS) {
         points *= 2;
-        args->real_gain = (float)(spare * safe_scale(scale, points) / applied);
-        applied = spare * safe_scale(scale, points);
+        args->real_gain = (float)(spare * fft_safe_scale(scale, points) / applied);
+        applied = spare * fft_safe_scale(scale, points);
     }
     for (uint32_t i = 0; i < args->stage_count; i++) {
         points *= args->stages[i].radix;
         bool is_last = i + 1 == args->stage_count && args->real_step != FFT_POSTPROCESS;
-        double target = is_last ? last : spare * safe_scale(scale, points);
+        double target = is_last ? last : spare * fft_safe_scale(scale, points);
         set_stage_scale(&args->stages[i], target / applied);
         applied = target;
     }
@@ -59,14 +47,14 @@ static void set_dynamic_scales(const fft_scaling *scaling, double scale, smooth_
     double points = 1;
     for (uint32_t i = forward; i < args->stage_count; i++) {
         points *= args->stages[i].radix;
-        double target = safe_scale(1 / root, points);
+        double target = fft_safe_scale(1 / root, points);
         set_stage_scale(&args->stages[i], target / applied);
         applied = target;
     }
     double gain = scaling->constant * restore / applied;
     if (scaling->points[FFT_INPUT] != scaling->points[FFT_OUTPUT])
-        gain *= held_scale(scaling->points[FFT_OUTPUT], scale) /
-                held_scale(scaling->points[FFT_INPUT], scale);
+        gain *= fft_held_scale(scaling->points[FFT_OUTPUT], scale) /
+                fft_held_scale(scaling->points[FFT_INPUT], scale);
     int exponent = 0;
     args->gain = (float)frexp(gain, &exponent);
     args->exponent = exponent;

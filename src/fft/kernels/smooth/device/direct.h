@@ -116,7 +116,7 @@ TC_DEVICE void smooth_load_direct_of(const smooth_arguments *pass, const smooth_
 TC_DEVICE void smooth_load_direct(const smooth_arguments *pass, const smooth_tile *tile,
                                   const uint8_t *rows, bool finds_amax) {
     TC_UNROLL
-    for (int format = FFT_FP16; format <= FFT_INT16; format++)
+    for (int format = FFT_FP16; format < FFT_FORMATS; format++)
         if (format == (int)pass->access[FFT_INPUT].format &&
             (!finds_amax || fft_may_need_amax(format)))
             smooth_load_direct_of(pass, tile, rows, (fft_format)format, finds_amax);

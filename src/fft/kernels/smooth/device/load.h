@@ -36,7 +36,7 @@ TC_DEVICE void smooth_read_burst(fft_complex values[SMOOTH_ROW_BURST], const smo
     else
         smooth_read_words(words, access, segment, burst, 1);
     TC_UNROLL
-    for (int format = FFT_FP16; format <= FFT_INT16; format++) {
+    for (int format = FFT_FP16; format < FFT_FORMATS; format++) {
         if (format != (int)access->format || (finds_amax && !fft_may_need_amax(format)))
             continue;
         TC_UNROLL

@@ -1,10 +1,9 @@
-#include "fft/kernels/smooth/tile/columns.h"
-
-#include <math.h>
+// The table that tells a stage's warps which columns to take, in an order that avoids bank
+// conflicts.
 #include <stdlib.h>
 #include <string.h>
 
-#include "fft/kernels/smooth/tile/matrix.h"
+#include "fft/kernels/smooth/tile/tile.h"
 
 enum { BANKS = 32, OCTET = 8, NONE = -1 }; // one access of a warp reaches eight columns
 
@@ -13,15 +12,6 @@ typedef struct {
     uint32_t power; // the t2 of its twiddles; see device/stage.h
     int32_t next;   // in its bank's list
 } column;
-
-static uint32_t repeat(column *columns, uint32_t count, uint32_t times, column step) {
-    for (uint32_t i = count; i < count * times; i++) {
-        const column *from = &columns[i - count];
-        columns[i] = (column){from->place + step.place, from->transform + step.transform,
-                              from->power + step.power, 0};
-    }
-    return count * times;
-}
 
 // One of the indices that tell a stage's columns apart: another digit, or the batch.
 typedef struct {
@@ -194,17 +184,20 @@ tc_status smooth_plan_stage(const smooth_layout *layout, const smooth_stage_spec
     void *entries = NULL;
     void *columns = NULL;
     TC_TRY(fft_tables_add(tables, 4 * words, &stage->columns, &entries));
-    TC_TRY(fft_scratch(count * sizeof(column), &columns));
+    TC_TRY(fft_zeros(count * sizeof(column), &columns));
     dealer deal = {.columns = columns,
                    .entries = entries,
                    .angle = 2 * M_PI / (own->radix * pending),
                    .has_transforms = stage->finish >= SMOOTH_SCALED_BY_TRANSFORM};
     for (size_t word = (size_t)(stage->groups - 1) * SMOOTH_GROUP_BYTES / 4; word < words; word++)
         deal.entries[word] = word % 2 ? 0 : SMOOTH_NO_COLUMN;
-    deal.columns[0] = (column){0};
-    uint32_t listed = 1;
-    for (int i = 0; i < index_count; i++)
-        listed = repeat(deal.columns, listed, indices[i].length, indices[i].step);
+    for (uint32_t i = 0, listed = 1; i < (uint32_t)index_count; listed *= indices[i++].length) {
+        const column step = indices[i].step;
+        for (column *from = deal.columns;
+             from < deal.columns + (size_t)listed * (indices[i].length - 1); from++)
+            from[listed] = (column){from->place + step.place, from->transform + step.transform,
+                                    from->power + step.power, 0};
+    }
     deal_columns(&deal, own->stride, count);
     free(columns);
     return TC_OK;

@@ -1,18 +1,4 @@
-#include "fft/kernels/smooth/tile/layout.h"
-
-static void list_digits(smooth_layout *layout, int dimension) {
-    const smooth_radices *radices = &layout->shape.radices[dimension];
-    uint32_t after = 1;
-    for (int i = 0; i < radices->count; i++)
-        after *= (uint32_t)radices->at[i];
-    uint32_t before = 1;
-    for (int i = 0; i < radices->count; i++) {
-        uint32_t radix = (uint32_t)radices->at[i];
-        after /= radix;
-        layout->digits[layout->digit_count++] = (smooth_digit){dimension, radix, 0, before, after};
-        before *= radix;
-    }
-}
+#include "fft/kernels/smooth/tile/tile.h"
 
 static uint32_t whole_vectors(uint32_t words) {
     return (words + 3) / 4 * 4;
@@ -20,8 +6,15 @@ static uint32_t whole_vectors(uint32_t words) {
 
 smooth_layout smooth_lay_out(const smooth_tile_shape *shape, bool padded) {
     smooth_layout layout = {.shape = *shape};
-    for (int dimension = 0; dimension < shape->dimension_count; dimension++)
-        list_digits(&layout, dimension);
+    for (int dimension = 0; dimension < shape->dimension_count; dimension++) {
+        for (uint32_t i = 0, before = 1; i < (uint32_t)shape->radices[dimension].count; i++) {
+            const uint32_t radix = (uint32_t)shape->radices[dimension].at[i];
+            layout.digits[layout.digit_count++] = (smooth_digit){dimension, radix, 0, before, 1};
+            for (uint32_t back = 2; back <= i + 1; back++)
+                layout.digits[layout.digit_count - back].after *= radix;
+            before *= radix;
+        }
+    }
     uint32_t stride = shape->order == SMOOTH_BATCH_FASTEST ? shape->transforms : 1;
     uint32_t points = shape->transforms;
     for (int i = layout.digit_count - 1; i >= 0; i--) {
@@ -44,28 +37,14 @@ smooth_layout smooth_lay_out(const smooth_tile_shape *shape, bool padded) {
     return layout;
 }
 
-void smooth_dimension_places(const smooth_layout *layout, int dimension, bool frequencies,
-                             uint16_t *places) {
-    uint32_t count = 1;
-    places[0] = 0;
-    for (int i = 0; i < layout->digit_count; i++) {
-        const smooth_digit *digit = &layout->digits[frequencies ? i : layout->digit_count - 1 - i];
-        if (digit->dimension != dimension)
-            continue;
-        for (uint32_t value = 1; value < digit->radix; value++)
-            for (uint32_t lower = 0; lower < count; lower++)
-                places[value * count + lower] = (uint16_t)(places[lower] + value * digit->stride);
-        count *= digit->radix;
-    }
-    if (layout->shape.has_nyquist)
-        places[count] = (uint16_t)layout->nyquist;
-}
-
-uint32_t smooth_time_place(const smooth_layout *layout, int dimension, uint32_t time) {
-    uint32_t place = 0;
-    for (const smooth_digit *digit = layout->digits; digit < layout->digits + layout->digit_count;
-         digit++)
+uint32_t smooth_place(const smooth_layout *layout, int dimension, bool is_frequency,
+                      uint32_t index) {
+    const smooth_digit *digit = layout->digits;
+    uint32_t place =
+        layout->shape.has_nyquist && index == digit->radix * digit->after ? layout->nyquist : 0;
+    for (; digit < layout->digits + layout->digit_count; digit++)
         if (digit->dimension == dimension)
-            place += time / digit->after % digit->radix * digit->stride;
+            place += index / (is_frequency ? digit->before : digit->after) % digit->radix *
+                     digit->stride;
     return place;
 }

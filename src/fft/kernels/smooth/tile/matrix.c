@@ -1,6 +1,5 @@
-#include "fft/kernels/smooth/tile/matrix.h"
-
-#include "runtime/half.h"
+// The DFT matrices of the stages, in the order in which lanes hold them.
+#include "fft/kernels/smooth/tile/tile.h"
 
 // In 2048ths: for each radix, the gain above a half that leaves the least rounding error.
 static const uint16_t gains[FFT_MAX_RADIX] = {
@@ -33,15 +32,13 @@ static void fill(uint32_t *words, uint32_t radix, int sign) {
             parts[power][part] = smooth_matrix_word(root, smooth_matrix_gain(radix), part);
     }
     uint32_t octets = octets_of(radix);
-    for (uint32_t block = 0; block < octets * octets; block++) {
-        for (uint32_t lane = 0; lane < 32; lane++) {
-            for (uint32_t i = 0; i < 4; i++) {
-                uint32_t frequency = block / octets * 8 + i / 2 * 4 + lane / 8;
-                uint32_t time = block % octets * 8 + i % 2 * 4 + lane % 4;
-                bool exists = frequency < radix && time < radix;
-                *words++ = exists ? parts[frequency * time % radix][lane / 4 % 2] : 0;
-            }
-        }
+    for (uint32_t i = 0; i < smooth_matrix_bytes(radix) / 4; i++) { // four words a lane
+        const uint32_t block = i / 128;
+        const uint32_t lane = i / 4 % 32;
+        const uint32_t frequency = block / octets * 8 + i / 2 % 2 * 4 + lane / 8;
+        const uint32_t time = block % octets * 8 + i % 2 * 4 + lane % 4;
+        const bool exists = frequency < radix && time < radix;
+        words[i] = exists ? parts[frequency * time % radix][lane / 4 % 2] : 0;
     }
 }
 

@@ -1,22 +1,20 @@
-#include "fft/kernels/smooth/tile/places.h"
+// The tables that say where in the tile each point of a load or store, and each pair of a real
+// step, lies.
+#include "fft/kernels/smooth/tile/tile.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "fft/kernels/smooth/tile/chirp.h"
-
 static void fill_places(const smooth_layout *layout, const smooth_range *ranges, int range_count,
-                        bool frequencies, uint16_t *along, uint16_t *places) {
+                        bool frequencies, uint16_t *places) {
     uint32_t count = 1;
     places[0] = 0;
     for (const smooth_range *range = ranges; range < ranges + range_count; range++) {
-        if (range->dimension != SMOOTH_BATCH_DIMENSION)
-            smooth_dimension_places(layout, range->dimension, frequencies, along);
         for (uint32_t i = range->length; i-- > 0;) { // downwards, since the first is the source
-            uint32_t place = range->dimension == SMOOTH_BATCH_DIMENSION
-                                 ? i * layout->transform_stride
-                                 : along[range->first + i];
+            uint32_t place =
+                range->dimension == SMOOTH_BATCH_DIMENSION
+                    ? i * layout->transform_stride
+                    : smooth_place(layout, range->dimension, frequencies, range->first + i);
             for (uint32_t lower = 0; lower < count; lower++)
                 places[i * count + lower] = (uint16_t)(places[lower] + place);
         }
@@ -59,33 +57,35 @@ tc_status smooth_plan_places(const smooth_layout *layout, const smooth_range *ra
     for (int i = 0; i < range_count; i++)
         count *= ranges[i].length;
     void *places = NULL;
-    void *along = NULL;
     TC_TRY(fft_tables_add(tables, 2 * (count + SMOOTH_SPARE_PLACES), &access->places, &places));
-    TC_TRY(fft_scratch(2 * (size_t)layout->words, &along));
-    fill_places(layout, ranges, range_count, frequencies, along, places);
+    fill_places(layout, ranges, range_count, frequencies, places);
     memset((uint16_t *)places + count, 0, 2 * (size_t)SMOOTH_SPARE_PLACES);
-    free(along);
     find_gaps(places, (uint32_t)count, access);
     return TC_OK;
 }
 
-smooth_chirp smooth_time_range(const smooth_layout *layout, int dimension, uint32_t first,
-                               uint32_t length) {
-    uint32_t start = smooth_time_place(layout, dimension, first) / 4;
-    uint32_t last = smooth_time_place(layout, dimension, first + length - 1) / 4;
+smooth_chirp smooth_time_range(const smooth_layout *layout, uint32_t first, uint32_t length) {
+    uint32_t start = smooth_place(layout, 0, false, first) / 4;
+    uint32_t last = smooth_place(layout, 0, false, first + length - 1) / 4;
     return (smooth_chirp){.first = 16 * start, .bytes = 16 * (last + 1 - start)};
 }
 
 tc_status smooth_plan_chirp(const smooth_layout *layout, smooth_range range, int64_t u,
                             int64_t period, fft_tables *tables, smooth_chirp *chirp) {
-    *chirp = smooth_time_range(layout, 0, range.first, range.length);
+    *chirp = smooth_time_range(layout, range.first, range.length);
     void *memory = NULL;
     TC_TRY(fft_tables_add(tables, chirp->bytes, &chirp->table, &memory));
     memset(memory, 0, chirp->bytes);
-    smooth_chirp_source source = smooth_chirp_from(u, period);
-    for (uint32_t i = 0; i < range.length; i++)
-        ((uint32_t *)memory)[smooth_time_place(layout, 0, range.first + i) - chirp->first / 4] =
-            smooth_take_chirp(&source);
+    // The differences of squares grow evenly, so two products give each value.
+    fft_host_root value = fft_host_root_of(-u * u, period);
+    fft_host_root step = fft_host_root_of(-2 * u - 1, period);
+    const fft_host_root growth = fft_host_root_of(-2, period);
+    for (uint32_t i = 0; i < range.length; i++) {
+        ((uint32_t *)memory)[smooth_place(layout, 0, false, range.first + i) - chirp->first / 4] =
+            tc_float_to_half((float)value.re) | (uint32_t)tc_float_to_half((float)value.im) << 16;
+        value = fft_host_root_product(value, step);
+        step = fft_host_root_product(step, growth);
+    }
     return TC_OK;
 }
 
@@ -95,17 +95,13 @@ tc_status smooth_plan_pairs(const smooth_layout *layout, fft_tables *tables,
     bool postprocesses = args->real_step == FFT_POSTPROCESS;
     args->pair_count = smooth_divider_of(points / 2 + 1);
     void *memory = NULL;
-    void *scratch = NULL;
     TC_TRY(fft_tables_add(tables, 8 * (size_t)args->pair_count.divisor, &args->pairs, &memory));
-    TC_TRY(fft_scratch(2 * (size_t)layout->words, &scratch));
-    uint16_t *places = scratch;
     uint32_t *entries = memory;
-    smooth_dimension_places(layout, 0, postprocesses, places);
     for (size_t k = 0; k < args->pair_count.divisor; k++) {
         float angle = (float)((postprocesses ? -M_PI : M_PI) * ((double)k / points + 0.5));
-        entries[2 * k] = places[k] | (uint32_t)places[points - k] << 16;
+        entries[2 * k] = smooth_place(layout, 0, postprocesses, k) |
+                         smooth_place(layout, 0, postprocesses, points - k) << 16;
         memcpy(&entries[2 * k + 1], &angle, sizeof angle);
     }
-    free(scratch);
     return TC_OK;
 }

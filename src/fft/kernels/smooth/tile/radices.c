@@ -55,10 +55,7 @@ static double padding_cost(const smooth_radices *radices) {
 
 // The largest radix sets the registers, and so how many warps hide each other's delays.
 static double crowding(const search *state) {
-    const smooth_radices *radices = &state->tried;
-    int largest = 0;
-    for (int digit = 0; digit < radices->count; digit++)
-        largest = radices->at[digit] > largest ? radices->at[digit] : largest;
+    const int largest = state->tried.largest;
     const double oversize = state->demands.plain ? smooth_oversize((uint32_t)state->length) : 1;
     const double excess = largest > 24 ? 0.18 * oversize : largest > 16 ? 0.06 : 0;
     return 1 + excess * (state->demands.general ? 2 : 1);
@@ -66,7 +63,9 @@ static double crowding(const search *state) {
 
 static void finish(search *state, int last, double cost) {
     smooth_radices *tried = &state->tried;
-    tried->at[tried->count++] = last;
+    tried->at[tried->count++] = tried->largest = last;
+    for (int digit = 0; digit < tried->count; digit++)
+        tried->largest = tried->at[digit] > tried->largest ? tried->at[digit] : tried->largest;
     cost = (cost + stage_cost(last, false)) * crowding(state) + padding_cost(tried);
     if (cost < state->best_cost && state->demands.gathered)
         cost += wavefront_cost * (gather_wavefronts(tried, state->length) - 1);

@@ -4,9 +4,16 @@
 
 #include <stdbool.h>
 
-#include "fft/kernels/smooth/device/registry.h"
+#include "fft/kernels/smooth/device/arguments.h"
 
-enum { FFT_LARGEST_RADIX_PRIME = 31, SMOOTH_MAX_TILE_POINTS = 65535 };
+enum { SMOOTH_MAX_TILE_POINTS = 65535, SMOOTH_MAX_DIGITS = SMOOTH_MAX_STAGES / 2 };
+
+// The radices of one length, in the order of its stages.
+typedef struct {
+    int count;
+    int at[SMOOTH_MAX_DIGITS];
+    int largest;
+} smooth_radices;
 
 enum { SMOOTH_USUAL_TILE_POINTS = 8192 }; // four such blocks share a multiprocessor
 

@@ -1,0 +1,23 @@
+// The mixed-radix kernels: their entries in the registry.
+#ifndef FFT_KERNELS_SMOOTH_KERNEL_H
+#define FFT_KERNELS_SMOOTH_KERNEL_H
+
+#include "fft/kernels/family.h"
+#include "fft/kernels/smooth/tile/radices.h"
+
+typedef enum {
+    SMOOTH_PLAIN,         // transforms FP16 at plain strides
+    SMOOTH_FILTER_KERNEL, // convolves it
+    SMOOTH_FUSED          // does anything; with a length, anything but convolving
+} smooth_role;
+
+typedef struct {
+    fft_kernel base; // a plan sets the threads and the shared memory
+    smooth_role role;
+    int length;             // of the one dimension that it is specialised for, as padded rows; or 0
+    smooth_radices radices; // without a length, only the largest that it takes
+} smooth_kernel;
+
+extern const fft_family smooth_family;
+
+#endif

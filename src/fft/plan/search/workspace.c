@@ -1,0 +1,56 @@
+// A batch goes through the workspace a chunk at a time, so that the latter does not grow with it.
+#include "fft/plan/search/search.h"
+
+// Lays the draft out for its chunk, and returns the bytes of all buffers.
+static int64_t lay_out(fft_draft *draft) {
+    memset(draft->bytes, 0, sizeof draft->bytes);
+    for (fft_pass *pass = draft->passes; pass < draft->passes + draft->count; pass++) {
+        memcpy(pass->batch, draft->chunk, sizeof pass->batch);
+        if (fft_holds_one_chunk(pass->amax))
+            draft->bytes[pass->amax] = (int64_t)sizeof(float) * fft_batch_size(draft->chunk);
+        for (fft_view *view = pass->views; view < pass->views + FFT_IO; view++)
+            if (fft_holds_one_chunk(view->buffer))
+                draft->bytes[view->buffer] =
+                    fft_most(draft->bytes[view->buffer], fft_lay_out_view(view, draft->chunk));
+    }
+    int64_t bytes = 0;
+    for (fft_buffer buffer = FFT_COUNTERS; buffer < FFT_BUFFERS; buffer++)
+        bytes += draft->bytes[buffer];
+    return bytes;
+}
+
+// Takes whole axes, from `fastest` up, and then even parts of one.
+static void cut_chunk(fft_draft *draft, int64_t room, int fastest) {
+    for (int axis = fastest; axis >= 0; axis--) {
+        const int64_t length = draft->batch[axis];
+        const int64_t chunks = room > 0 ? (length - 1) / room + 1 : length;
+        draft->chunk[axis] = (length - 1) / chunks + 1;
+        room /= length;
+    }
+}
+
+bool fft_lay_out_workspace(fft_draft *draft, const tc_device_limits *limits, int64_t most_bytes) {
+    enum { MOST_BYTES_A_POINT = 9, GAPS = 16 * FFT_BUFFER_ALIGNMENT }; // for alignment and counters
+    memcpy(draft->chunk, (const int64_t[]){1, 1, 1, 1}, sizeof draft->chunk);
+    int64_t each = lay_out(draft);
+    const int64_t between = draft->bytes[FFT_STAGE] + draft->bytes[FFT_WORK];
+    const int64_t points = fft_task_points(&draft->task) * (draft->task.real_step ? 2 : 1);
+    if (between > (most_bytes >= 0 ? most_bytes
+                                   : fft_most(FFT_WORKSPACE_BUDGET, MOST_BYTES_A_POINT * points)))
+        return false;
+    // A relay's slots take turns, so they need no chunks. A signal's frames stay together where
+    // they are summed.
+    const bool has_only_work = each == draft->bytes[FFT_WORK];
+    const bool sums = draft->bytes[FFT_SUMS] > 0;
+    if (has_only_work && draft->passes[0].views[FFT_OUTPUT].slots)
+        each = 0;
+    if (sums) {
+        draft->chunk[FFT_FRAMES] = draft->batch[FFT_FRAMES];
+        each = lay_out(draft);
+    }
+    const int64_t budget = limits->chunk_bytes ? (int64_t)limits->chunk_bytes
+                                               : FFT_WORKSPACE_BUDGET - (has_only_work ? 0 : GAPS);
+    cut_chunk(draft, each ? budget / each : INT64_MAX, FFT_FRAMES - sums);
+    lay_out(draft);
+    return true;
+}

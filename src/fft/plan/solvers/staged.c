@@ -1,0 +1,192 @@
+// The fallback for whatever a fast kernel cannot load or store. Passes that do nothing else copy
+// the data to a dense FP16 array, the stage, and from it. Child plans transform it there, and so
+// have the best kernels that there are. With 2^e from each transform's amax
+// (kernels/common/amax.h):
+//
+//     transform     load 2^e x, FFT / N, store 2^-e N
+//     convolution   load 2^e x, FFT / M, times 2^g FFT(2^f h) / M, IFFT / M, store 2^-(e+f+g) M^2
+//
+// Every child takes means of values at the top of FP16's range, so none can overflow.
+#include "fft/plan/solvers/solvers.h"
+
+enum { CHIRP_AMPLITUDE = 1 << 14 }; // a chirp's amax is known
+
+// A real transform's stage has room for its half spectrum, as in the default layout in place.
+static fft_view stage_view(const fft_task *task, fft_kind kind, fft_io io) {
+    int64_t lengths[FFT_MAX_RANK];
+    for (int axis = 0; axis < task->rank; axis++)
+        lengths[axis] = task->axes[axis].size ? task->axes[axis].size : task->axes[axis].length;
+    const bool real = kind == (io == FFT_INPUT ? FFT_R2C : FFT_C2R);
+    const int64_t half = lengths[task->rank - 1] / 2 + 1;
+    if (kind != FFT_C2C && !real)
+        lengths[task->rank - 1] = half;
+    fft_view view = fft_dense_view(FFT_STAGE, FFT_FP16, real, task->rank, lengths);
+    view.pitch = real ? 2 * half : view.pitch;
+    if (kind == FFT_C2C && task->action != FFT_PREPARE)
+        view.innermost = fft_nearest_batch_axis(&task->views[FFT_INPUT], task->batch, 2);
+    fft_lay_out_view(&view, task->batch);
+    return view;
+}
+
+// A plain transform in place in the stage, which takes means.
+static fft_task child_of(const fft_task *task, fft_kind kind, int sign) {
+    fft_task child = {
+        .kind = kind,
+        .rank = task->rank,
+        .views = {stage_view(task, kind, FFT_INPUT), stage_view(task, kind, FFT_OUTPUT)},
+        .in_place = true,
+        .gain = 1,
+        .scale = 1,
+        .sign = sign,
+        .channel_axis = -1};
+    memcpy(child.batch, task->batch, sizeof child.batch);
+    for (int axis = 0; axis < task->rank; axis++) {
+        const fft_task_axis *own = &task->axes[axis];
+        child.axes[axis].length = own->size ? own->size : own->length;
+        child.scale /= (double)child.axes[axis].length;
+    }
+    return child;
+}
+
+// It visits every coordinate that `out` keeps.
+static fft_pass *add_copy(fft_draft *draft, const fft_view *in, const fft_view *out) {
+    fft_pass *pass = fft_add_pass(draft, FFT_COPY, in, out);
+    for (int axis = 0; axis < FFT_MAX_RANK && out->maps[axis].length; axis++) {
+        const fft_map *map = &out->maps[axis];
+        const int64_t length = map->shift ? map->length : fft_least(map->count, map->extent);
+        pass->views[FFT_INPUT].x[axis] = pass->views[FFT_OUTPUT].x[axis] =
+            map->shift ? 0 : map->start;
+        fft_add_index(pass, FFT_WHOLE_AXIS(axis, length), length);
+    }
+    return pass;
+}
+
+// Has the last pass, a copy, scale by an amax, and puts the pass that finds it first.
+static void scale_by_amax(fft_draft *draft, fft_buffer amax) {
+    fft_pass *pass = &draft->passes[draft->count++ - 1];
+    pass->amax = amax;
+    pass[1] = pass[0];
+    pass->action = FFT_FIND_AMAX;
+    pass->views[FFT_OUTPUT] = (fft_view){0};
+}
+
+// Of a half spectrum's DC and Nyquist planes only the Hermitian part is loaded, times
+// `edge_weight`.
+static void add_load(fft_draft *draft, const fft_task *task, const fft_view *stage,
+                     float edge_weight) {
+    fft_view *in = &add_copy(draft, &task->views[FFT_INPUT], stage)->views[FFT_INPUT];
+    for (int axis = 0; axis < task->rank && task->kind == FFT_C2R; axis++) {
+        in->maps[axis].real_length = (int32_t)task->axes[axis].length;
+        in->maps[axis].halved = axis == task->rank - 1;
+    }
+    in->edge_weight = edge_weight;
+}
+
+static void add_store(fft_draft *draft, const fft_task *task, const fft_view *stage,
+                      unsigned undoes, double factor) {
+    fft_pass *pass = add_copy(draft, stage, &task->views[FFT_OUTPUT]);
+    pass->undoes = undoes;
+    pass->channel_axis = task->channel_axis;
+    pass->scaling.constant = factor * task->gain;
+    pass->scaling.points[FFT_OUTPUT] = undoes ? FFT_SCALED : FFT_UNSCALED;
+}
+
+// There is one stage, a copy cannot follow a call's own lengths or window, and a child has a limit
+// on its points, 1 / scale. So many trips through the stage alone must cost less than the best
+// draft.
+static bool is_worth_trying(const fft_search *search, const fft_task *task, const fft_task *child,
+                            int trips) {
+    fft_view stage = child->views[FFT_INPUT];
+    return task->views[FFT_INPUT].buffer != FFT_STAGE &&
+           task->views[FFT_OUTPUT].buffer != FFT_STAGE && !task->views[FFT_INPUT].varies &&
+           !search->problem->frames.window_per_call && !search->only &&
+           1 / child->scale < (1 << FFT_MAX_POINTS_LOG2) + 0.5 &&
+           2.0 * trips * (double)fft_lay_out_view(&stage, task->batch) < search->best.cost;
+}
+
+// If the range is FP16's own, the child takes the call's scale, and a plain side needs no copy.
+void fft_solve_staged(fft_search *search, fft_task *task) {
+    fft_solve(search, task);
+    if (task->action != FFT_TRANSFORM)
+        return;
+    fft_task child = child_of(task, task->kind, 0);
+    const double points = 1 / child.scale;
+    bool staged[FFT_IO];
+    for (fft_io io = FFT_INPUT; io < FFT_IO; io++)
+        staged[io] = task->dynamic || !fft_view_is_plain(&task->views[io]);
+    if ((!staged[FFT_INPUT] && !staged[FFT_OUTPUT]) ||
+        !is_worth_trying(search, task, &child, 1 + staged[FFT_INPUT] + staged[FFT_OUTPUT]))
+        return;
+    for (fft_io io = FFT_INPUT; io < FFT_IO; io++)
+        child.views[io] = staged[io] ? child.views[io] : task->views[io];
+    child.in_place = staged[FFT_INPUT] && staged[FFT_OUTPUT];
+    child.scale = task->dynamic ? child.scale : 0;
+
+    fft_draft *draft = fft_begin_draft(search, task);
+    if (staged[FFT_INPUT])
+        add_load(draft, task, &child.views[FFT_INPUT], 1);
+    if (task->dynamic)
+        scale_by_amax(draft, FFT_AMAX);
+    if (!fft_add_child(search, child))
+        return;
+    if (staged[FFT_OUTPUT])
+        add_store(draft, task, &child.views[FFT_OUTPUT], task->dynamic ? 1U << FFT_AMAX : 0,
+                  task->dynamic ? points : 1);
+    fft_submit(search);
+}
+
+// For Bluestein's method the task is still a transform. Its C2R is "as complex" (real.c).
+void fft_stage_convolution(fft_search *search, const fft_task *task) {
+    const bool is_chirp = task->spectrum == FFT_CHIRP;
+    const bool is_real = task->kind == FFT_R2R;
+    const fft_task forward = child_of(task, is_real ? FFT_R2C : FFT_C2C, -1);
+    if (!is_worth_trying(search, task, &forward, 4))
+        return;
+    const fft_task backward = child_of(task, is_real ? FFT_C2R : FFT_C2C, 1);
+    fft_draft *draft = fft_begin_draft(search, task);
+    add_load(draft, task, &forward.views[FFT_INPUT], 0.5F);
+    scale_by_amax(draft, FFT_AMAX);
+    if (!fft_add_child(search, forward))
+        return;
+    fft_pass *product = add_copy(draft, &forward.views[FFT_OUTPUT], &backward.views[FFT_INPUT]);
+    product->spectrum = task->spectrum;
+    product->channel_axis = task->channel_axis;
+    scale_by_amax(draft, FFT_PRODUCT_AMAX);
+    if (!fft_add_child(search, backward))
+        return;
+
+    fft_view results = backward.views[FFT_OUTPUT];
+    results.maps[0].origin = is_chirp ? task->axes[0].length - 1 : 0;
+    const double size = (double)fft_task_points(task);
+    add_store(draft, task, &results,
+              1U << FFT_AMAX | 1U << FFT_PRODUCT_AMAX | (is_chirp ? 0 : 1U << FFT_FILTER_AMAX),
+              size * size * (task->kind == FFT_C2R ? 2 : 1) / (is_chirp ? CHIRP_AMPLITUDE : 1));
+    draft->task = *task;
+    draft->factorization.count = 0;
+    fft_submit(search);
+}
+
+void fft_stage_spectrum(fft_search *search, const fft_task *task) {
+    fft_task child = child_of(task, task->kind == FFT_R2R ? FFT_R2C : FFT_C2C, -1);
+    child.views[FFT_OUTPUT].buffer = task->spectrum;
+    child.in_place = false;
+    fft_draft *draft = fft_begin_draft(search, task);
+    fft_pass *load = add_copy(draft, &task->views[FFT_INPUT], &child.views[FFT_INPUT]);
+    load->channel_axis = task->channel_axis;
+    if (task->spectrum == FFT_CHIRP)
+        load->scaling.constant = CHIRP_AMPLITUDE;
+    else
+        scale_by_amax(draft, FFT_FILTER_AMAX);
+    if (fft_add_child(search, child))
+        fft_submit(search);
+}
+
+void fft_solve_window_amax(fft_search *search) {
+    const int64_t length = fft_problem_length(search->problem, 0, FFT_INPUT);
+    const fft_view window = fft_dense_view(FFT_WINDOW, FFT_FP32, true, 1, &length);
+    fft_draft *draft = fft_begin_draft(search, &(fft_task){.batch = {1, 1, 1, 1}});
+    add_copy(draft, &window, &window);
+    scale_by_amax(draft, FFT_FILTER_AMAX);
+    draft->count = 1; // the transform applies it
+    fft_submit(search);
+}
