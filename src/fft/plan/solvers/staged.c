@@ -9,7 +9,10 @@
 // Every child takes means of values at the top of FP16's range, so none can overflow.
 #include "fft/plan/solvers/solvers.h"
 
-enum { CHIRP_AMPLITUDE = 1 << 14 }; // a chirp's amax is known
+enum {
+    CHIRP_AMPLITUDE = 1 << 14, // a chirp's amax is known
+    LEAST_POINTS = 16          // below which the copies would round more often than the transform
+};
 
 // A real transform's stage has room for its half spectrum, as in the default layout in place.
 static fft_view stage_view(const fft_task *task, fft_kind kind, fft_io io) {
@@ -91,16 +94,16 @@ static void add_store(fft_draft *draft, const fft_task *task, const fft_view *st
     pass->scaling.points[FFT_OUTPUT] = undoes ? FFT_SCALED : FFT_UNSCALED;
 }
 
-// There is one stage, a copy cannot follow a call's own lengths or window, and a child has a limit
-// on its points, 1 / scale. So many trips through the stage alone must cost less than the best
-// draft.
+// There is one stage, and a copy cannot follow a call's own lengths or window. Nor is a child worth
+// planning if so many trips through the stage alone would cost more than the best draft.
 static bool is_worth_trying(const fft_search *search, const fft_task *task, const fft_task *child,
                             int trips) {
     fft_view stage = child->views[FFT_INPUT];
+    const double points = 1 / child->scale;
     return task->views[FFT_INPUT].buffer != FFT_STAGE &&
            task->views[FFT_OUTPUT].buffer != FFT_STAGE && !task->views[FFT_INPUT].varies &&
            !search->problem->frames.window_per_call && !search->only &&
-           1 / child->scale < (1 << FFT_MAX_POINTS_LOG2) + 0.5 &&
+           points > LEAST_POINTS - 0.5 && points < (1 << FFT_MAX_POINTS_LOG2) + 0.5 &&
            2.0 * trips * (double)fft_lay_out_view(&stage, task->batch) < search->best.cost;
 }
 
