@@ -47,10 +47,10 @@ int main(int count, char *words[]) {
     if (strcmp(command, "catalog") == 0 && count == 3) {
         emit_catalog(words[2]);
     } else if (strcmp(command, "kernel") == 0 && count == 5) {
-        const gen_family *const *family = families;
-        while ((*family)->has_name && !(*family)->has_name(words[2]))
+        int family = 0;
+        while (family < FAMILIES - 1 && !families[family]->has_name(words[2]))
             family++;
-        (*family)->emit(words[2], words[3], words[4]);
+        families[family]->emit(words[2], words[3], words[4]);
     } else if (strcmp(command, "registry") == 0 && count > 3) {
         emit_registry(words[2], count - 3, words + 3);
     } else {

@@ -28,15 +28,20 @@ static void for_each(void (*visit)(const char *name, void *context), void *conte
             visit(text_of("%s_%d", roles[role], *length).chars, context);
 }
 
-static int role_of(const char *name) {
-    for (int role = REG_CONVOLVER; role <= REG_BLUESTEIN; role++)
-        if (strncmp(name, roles[role], strlen(roles[role])) == 0)
-            return role;
-    return -1;
+static bool has_role(const char *name, reg_role role) {
+    return strncmp(name, roles[role], strlen(roles[role])) == 0;
+}
+
+// The last, if it has none.
+static reg_role role_of(const char *name) {
+    reg_role role = REG_CONVOLVER;
+    while (role < REG_BLUESTEIN && !has_role(name, role))
+        role++;
+    return role;
 }
 
 static bool has_name(const char *name) {
-    return role_of(name) >= 0;
+    return has_role(name, role_of(name));
 }
 
 // A tail costs more than an outer stage that reads up to 16 rows, and a longer one more registers.
@@ -59,7 +64,7 @@ static reg_shape shape_of(reg_role role, int length) {
 }
 
 static void emit(const char *name, const char *source_path, const char *entry_path) {
-    const reg_role role = (reg_role)role_of(name);
+    const reg_role role = role_of(name);
     const int length = (int)strtol(name + strlen(roles[role]) + 1, NULL, 10);
     const reg_shape shape = shape_of(role, length);
     const text constants =

@@ -34,15 +34,20 @@ static void for_each(void (*visit)(const char *name, void *context), void *conte
             visit(text_of("%s%d", prefixes[role], length).chars, context);
 }
 
-static int role_of(const char *name) {
-    for (int role = SMOOTH_PLAIN; role <= SMOOTH_FUSED; role++)
-        if (strncmp(name, prefixes[role], strlen(prefixes[role])) == 0)
-            return role;
-    return -1;
+static bool has_role(const char *name, smooth_role role) {
+    return strncmp(name, prefixes[role], strlen(prefixes[role])) == 0;
+}
+
+// The last, if it has none.
+static smooth_role role_of(const char *name) {
+    smooth_role role = SMOOTH_PLAIN;
+    while (role < SMOOTH_FUSED && !has_role(name, role))
+        role++;
+    return role;
 }
 
 static bool has_name(const char *name) {
-    return role_of(name) >= 0;
+    return has_role(name, role_of(name));
 }
 
 static void specialise(const char *digits, smooth_kernel *kernel) {
@@ -59,7 +64,7 @@ static void specialise(const char *digits, smooth_kernel *kernel) {
 }
 
 static smooth_kernel kernel_from_name(const char *name) {
-    smooth_kernel kernel = {.role = (smooth_role)role_of(name)};
+    smooth_kernel kernel = {.role = role_of(name)};
     const char *number = name + strlen(prefixes[kernel.role]);
     if (strncmp(number, "to", 2) == 0)
         kernel.radices.largest = (int)strtol(number + 2, NULL, 10);

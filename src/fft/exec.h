@@ -37,7 +37,7 @@ typedef struct {
     bool is_followed; // of its last launch, as in tc_device_launch
 } fft_call;
 
-tc_status fft_transform_run(const fft_transform *transform, const fft_call *call);
+tc_status fft_transform_run(const fft_transform *transform, const fft_call *given);
 // Makes the chirps' spectra, in `setup_bytes` of workspace.
 tc_status fft_transform_set_up(const fft_transform *transform, void *workspace, void *stream);
 

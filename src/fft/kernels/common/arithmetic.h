@@ -59,7 +59,8 @@ TC_DEVICE fft_complex fft_twiddle(fft_complex value, const fft_complex *factors,
 // This lane's share of a DFT matrix, from a table of [direction][block][lane][4] words.
 TC_DEVICE void fft_load_matrix(uint32_t *matrix, const uint32_t *table, uint32_t blocks,
                                uint32_t inverse) {
-    const uint32_t *lane = &table[(inverse * blocks * 32 + tc_thread() % 32) * 4];
+    const uint32_t first = (inverse * blocks * 32 + tc_thread() % 32) * 4;
+    const uint32_t *lane = &table[first];
     TC_UNROLL
     for (uint32_t word = 0; word < 4 * blocks; word += 4)
         tc_table_load(&matrix[word], &lane[word << 5]);

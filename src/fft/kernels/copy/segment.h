@@ -83,13 +83,14 @@ TC_DEVICE uint8_t *copy_spectrum_row(const copy_arguments *pass, const fft_row_i
 }
 
 // Only the stage is multiplied by a spectrum, and it has no edge elements.
-TC_DEVICE void copy_load(const copy_arguments *pass, uint8_t *spectrum, const fft_row *row,
+TC_DEVICE void copy_load(const copy_arguments *pass, const uint8_t *spectrum, const fft_row *row,
                          fft_burst burst, float gain, fft_complex values[FFT_BURST]) {
     fft_load_burst(&pass->operands[FFT_INPUT], row, burst, gain, values);
     if (!pass->spectrum)
         return;
     uint32_t words[FFT_BURST][2] = {{0}};
-    const fft_run run = {fft_mask_below(burst, burst.end), 0, spectrum + 4 * (int64_t)burst.x,
+    const fft_run run = {fft_mask_below(burst, burst.end), 0,
+                         (uint8_t *)spectrum + 4 * (int64_t)burst.x,
                          4 << tc_pin_word(burst.lane_bits), 0};
     fft_read_run(run, 4, 0, words);
     TC_UNROLL

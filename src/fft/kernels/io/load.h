@@ -17,7 +17,7 @@ TC_DEVICE uint32_t fft_read_burst(const fft_operand *operand, const fft_row *row
                                   int bytes, uint32_t words[FFT_BURST][2]) {
     const bool is_apart = !operand->joined && operand->packing == FFT_COMPLEX;
     uint32_t mask = 0;
-    FFT_FOR_EACH_RUN(wrapped, operand) {
+    FFT_FOR_EACH_RUN(operand) {
         fft_run run = fft_find_run(operand, row, burst, wrapped);
         mask |= run.mask;
         if (operand->joined)

@@ -77,9 +77,10 @@ typedef struct {
     uint32_t lane_bits;
 } fft_run;
 
-#define FFT_FOR_EACH_RUN(wrapped, operand) \
-    TC_ROLLED                              \
-    for (int wrapped = 0; (wrapped) <= ((operand)->maps[2].shift != 0); (wrapped)++)
+// `wrapped` is 0 in the first, and 1 in the second.
+#define FFT_FOR_EACH_RUN(operand) \
+    TC_ROLLED                     \
+    for (int wrapped = 0; wrapped <= ((operand)->maps[2].shift != 0); wrapped++)
 
 TC_DEVICE fft_run fft_find_run(const fft_operand *operand, const fft_row *row, fft_burst burst,
                                bool wrapped) {
@@ -103,7 +104,7 @@ TC_DEVICE void fft_apply_window(const fft_operand *operand, const fft_row *row, 
                                 int count, float weights[FFT_BURST]) {
     if (!operand->maps[2].window)
         return;
-    FFT_FOR_EACH_RUN(wrapped, operand) {
+    FFT_FOR_EACH_RUN(operand) {
         const fft_run run = fft_find_run(operand, row, burst, wrapped);
         float factors[FFT_BURST];
         TC_UNROLL

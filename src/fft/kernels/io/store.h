@@ -51,7 +51,7 @@ TC_DEVICE void fft_store_burst(const fft_operand *operand, const fft_row *row, f
     TC_UNROLL
     for (int i = 0; i < count && epilogue->power; i++)
         values[i].re = fft_power(values[i]);
-    FFT_FOR_EACH_RUN(wrapped, operand) {
+    FFT_FOR_EACH_RUN(operand) {
         fft_run run = fft_find_run(operand, row, burst, wrapped);
         run.mask &= ~skipped;
         TC_UNROLL

@@ -63,7 +63,7 @@ static bool takes_task(const fft_task *task) {
 // next.
 static bool fit_tile(const fft_task *task, const pow2_shape *shape, int64_t left[FFT_MAX_RANK],
                      fft_tile *tile) {
-    int axis = task->rank - 1;
+    int axis = FFT_MAX_RANK - 1;
     for (pow2_dimension dimension = POW2_INNER; dimension <= POW2_OUTER; dimension++) {
         const int64_t factor = (int64_t)1 << shape->bits[dimension];
         while (axis >= 0 && left[axis] == 1)
@@ -100,7 +100,7 @@ static void offer_kernel(fft_progress *at, const pow2_kernel *kernel) {
     const fft_task *task = at->task;
     const pow2_shape *first = &kernel->passes[0].shape;
     int64_t left[FFT_MAX_RANK] = {at->left[0], at->left[1], at->left[2]};
-    fft_tile tiles[2];
+    fft_tile tiles[2] = {0};
     for (int i = 0; i < kernel->pass_count; i++) {
         tiles[i] = (fft_tile){.family = &pow2_family, .kernel = &kernel->base};
         if (!fit_tile(task, &kernel->passes[i].shape, left, &tiles[i]))

@@ -15,7 +15,7 @@ TC_DEVICE fft_complex sum_gather(const sum_arguments *sum, const float *rows, in
     int64_t last = sum->out.hop ? position / sum->out.hop : sum->rows;
     last = last < sum->rows ? last : sum->rows - 1;
     int64_t before = position - map->count;
-    int64_t first = before < 0 ? 0 : before / sum->out.hop + 1;
+    int64_t first = before < 0 || !sum->out.hop ? 0 : before / sum->out.hop + 1;
     for (int64_t row = last - lane; row >= first; row -= lanes) {
         int64_t along = position - row * sum->out.hop;
         const float *value = rows + (row * map->count + along) * parts_of(sum);

@@ -262,7 +262,7 @@ static void add_pass(const itinerary *all, int number, fft_draft *draft) {
 
 void fft_submit_factorization(fft_search *search, const fft_task *task,
                               const fft_factorization *factorization) {
-    itinerary all = {.task = *task};
+    itinerary all = {.task = *task, .tiles = {factorization->tiles}};
     order_tiles(&all, factorization);
     list_moves(&all);
     // A chirp of several passes leaves partial sums of no fixed size.

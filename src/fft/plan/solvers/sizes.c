@@ -10,10 +10,10 @@ static int list_sizes(int64_t least, const tc_device_limits *limits, int64_t siz
     const bool is_long = least * FFT_POINT_BYTES > (int64_t)limits->shared_per_block;
     const int64_t granule = is_long ? 256 : least > SHORT ? 4 : 1;
     int count = 0;
-    for (int64_t size = least - 1;
-         count < (is_long ? 1 : MOST_SIZES - 3) && size < least + least / 8;)
-        sizes[count++] = size = granule * fft_next_smooth(size / granule + 1, 7);
-    const int64_t last = sizes[count - 1];
+    int64_t last = least - 1;
+    do
+        sizes[count++] = last = granule * fft_next_smooth(last / granule + 1, 7);
+    while (!is_long && count < MOST_SIZES - 3 && last < least + least / 8);
     for (int64_t odd = 1; odd <= (is_long ? 1 : 5); odd += 2) {
         int64_t size = odd;
         while (size < least)
