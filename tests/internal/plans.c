@@ -202,6 +202,26 @@ LOOP_TEST(filters_take_one_pass_while_a_block_holds_a_frame, 0, GPUS) {
     }
 }
 
+// Padding spreads a small batch over more blocks, but adds roundings that no bound allows for.
+LOOP_TEST(a_filter_of_one_point_is_not_padded, 0, GPUS) {
+    for (int rank = 1; rank <= FFT_MAX_RANK; rank++) {
+        for (long long batch = 1; batch <= 1 << 20; batch *= 2) {
+            const tcfftProblem problem = {.size = sizeof problem,
+                                          .rank = rank,
+                                          .n = {1, rank > 1, rank > 2},
+                                          .batchRank = 1,
+                                          .batch = {batch},
+                                          .inputFormat = TCFFT_FP32,
+                                          .operation = TCFFT_CONVOLVE,
+                                          .mode = TCFFT_FULL,
+                                          .filter = window};
+            summary plan;
+            ck_assert_msg(summarise(&problem, gpus[_i], &plan), "%s", tc_last_message());
+            EXPECT(plan, plan.passes == 1 && uses(&plan, "radices 1, times"));
+        }
+    }
+}
+
 LOOP_TEST(sums_of_frames_take_one_more_pass, 0, GPUS) {
     for (long long n = 256; n <= 8192; n *= 2) {
         const summary power = plan_of((tcfftProblem){.n = {n},

@@ -5,7 +5,8 @@
 enum { MOST_SIZES = 15, SHORT = 64 };
 
 // The next 2^k, 3 2^k and 5 2^k, for which families have kernels; and the nearest 7-smooth sizes
-// that are whole vectors, or beyond one tile, that leave each factor so.
+// that are whole vectors, or beyond one tile, that leave each factor so. None is twice what is
+// needed, as the bounds on the error count stages by the length.
 static int list_sizes(int64_t least, const tc_device_limits *limits, int64_t sizes[MOST_SIZES]) {
     const bool is_long = least * FFT_POINT_BYTES > (int64_t)limits->shared_per_block;
     const int64_t granule = is_long ? 256 : least > SHORT ? 4 : 1;
@@ -18,7 +19,7 @@ static int list_sizes(int64_t least, const tc_device_limits *limits, int64_t siz
         int64_t size = odd;
         while (size < least)
             size *= 2;
-        if (size > last)
+        if (size > last && size < 2 * least)
             sizes[count++] = size;
     }
     return count;
