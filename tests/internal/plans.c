@@ -202,6 +202,24 @@ LOOP_TEST(filters_take_one_pass_while_a_block_holds_a_frame, 0, GPUS) {
     }
 }
 
+LOOP_TEST(a_signal_too_long_for_one_fft_goes_in_frames, 0, GPUS) {
+    for (int bits = 28; bits <= 40; bits++) {
+        for (tcfftMode mode = TCFFT_CIRCULAR; mode <= TCFFT_VALID; mode++) {
+            tcfftProblem problem = {.n = {1LL << bits},
+                                    .operation = TCFFT_CONVOLVE,
+                                    .mode = mode,
+                                    .filterLength = {100},
+                                    .filter = window};
+            const summary plan = plan_of(problem, _i);
+            EXPECT(plan, plan.passes == 1 && plan.bytes > 7.99 && plan.bytes < 10);
+            problem.outputStart[0] = problem.n[0] / 2;
+            problem.outputLength[0] = 10;
+            const summary crop = plan_of(problem, _i);
+            EXPECT(crop, crop.passes == 1 && crop.bytes * (double)problem.n[0] < 4096);
+        }
+    }
+}
+
 // Padding spreads a small batch over more blocks, but adds roundings that no bound allows for.
 LOOP_TEST(a_filter_of_one_point_is_not_padded, 0, GPUS) {
     for (int rank = 1; rank <= FFT_MAX_RANK; rank++) {

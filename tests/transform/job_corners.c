@@ -79,6 +79,11 @@ static const tcfftProblem corners[] = {
     {.n = {500}, BATCH(300), CONVOLVE(TCFFT_VALID), .type = TCFFT_R2R},
     {.n = {20011}, CONVOLVE(TCFFT_CIRCULAR), .filterLength = {1}},
     {.n = {20011}, CONVOLVE(TCFFT_CIRCULAR), .filterLength = {99}, .outputStart = {19000}},
+    // A short crop takes one frame, which may reach past either end of the signal.
+    {.n = {50000}, CONVOLVE(TCFFT_CIRCULAR), .filterLength = {99}, .outputLength = {60}},
+    {.n = {50000}, CONVOLVE(TCFFT_FULL), .filterLength = {99}, .outputLength = {60}},
+    {.n = {50000}, CONVOLVE(TCFFT_FULL), .filterLength = {99}, .outputStart = {49990}},
+    {.n = {50000}, CONVOLVE(TCFFT_VALID), .filterLength = {700}, .outputStart = {49200}},
     {.rank = 2, .n = {1, 900}, CONVOLVE(TCFFT_FULL), .filterLength = {9, 1}},
     {.rank = 3, .n = {17, 1, 19}, BATCH(3), CONVOLVE(TCFFT_CIRCULAR), .type = TCFFT_R2R}};
 

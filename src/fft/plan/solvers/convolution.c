@@ -4,7 +4,7 @@
 #include "fft/plan/solvers/solvers.h"
 #include "fft/problem/lengths.h"
 
-enum { SECTOR_POINTS = 8 };
+enum { SECTOR_POINTS = 8, LONGEST_WHOLE = 1 << 29 }; // padded, it still fits a map's 32 bits
 
 fft_filter_axis fft_filter_axis_of(const fft_problem *problem, const fft_task *task, int axis) {
     bool in_vectors = task->rank == 1 && !problem->filter.circular;
@@ -82,6 +82,8 @@ void fft_solve_convolution(fft_search *search, fft_task *task) {
         else if (!problem->filter.circular)
             least[axis] = fft_most(fft_most(length, taps), fft_most(length + taps - 1 - own.start,
                                                                     own.start + own.outputs));
+        if (length > LONGEST_WHOLE)
+            return;
     }
     fft_try_sizes(search, task, least, map_and_solve);
 }
