@@ -4,7 +4,7 @@
 #include "fft/plan/solvers/solvers.h"
 #include "fft/problem/lengths.h"
 
-enum { SECTOR_POINTS = 8, LONGEST_WHOLE = 1 << 29 }; // padded, it still fits a map's 32 bits
+enum { SECTOR_POINTS = 8, LONGEST_WHOLE = 1 << 29 }; // the latter, padded, fits a map's 32 bits
 
 fft_filter_axis fft_filter_axis_of(const fft_problem *problem, const fft_task *task, int axis) {
     bool in_vectors = task->rank == 1 && !problem->filter.circular;
