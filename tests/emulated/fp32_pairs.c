@@ -1,42 +1,11 @@
 // The FP32 kernels that take two passes in one launch. The device shrinks until small calls get
 // them. The planner's costs decide which do, so most of each list must, and all must be right.
-#include <stdlib.h>
-#include <string.h>
-
-#include "runtime/emulator/control.h"
 #include "tests/emulated/groups.h"
-#include "tests/support/backend/emu_schedules.h"
+#include "tests/emulated/orders.h"
 #include "tests/support/job_kernels.h"
 #include "tests/support/shapes.h"
 
 enum { KINDS = C2R_FP16 + 1, COUNTER_SLOTS = 256, MOST_COUNTER_BYTES = 4096 };
-
-static double complex *run_in(const schedule *order, const test_job *job, job_data data) {
-    tcfftHandle plan = job_plan(job, NULL, NULL);
-    job_arrays arrays = arrays_create(job);
-    arrays_write(&arrays, data);
-    const tc_emu_controls usual = *tc_emu_control();
-    follow_schedule(order);
-    SUCCEEDS(arrays_exec(plan, &arrays));
-    *tc_emu_control() = usual;
-    double complex *result = arrays_result(&arrays);
-    arrays_destroy(&arrays);
-    SUCCEEDS(tcfftDestroy(plan));
-    return result;
-}
-
-// Returns how many launches the call takes.
-static int expect_right_in(const schedule *order, const test_job *job) {
-    job_data data = job_noise(job, 1, 1);
-    double complex *result = job_run(job, data);
-    const int launches = (int)tc_emu_counts()->launches;
-    double complex *other = run_in(order, job, data);
-    REQUIRE(!memcmp(result, other, job_values(job, OUTPUT_SIDE) * sizeof *result),
-            "%s: the bits differ with %d resident", job_name(job), order->resident);
-    free(other);
-    expect_modelled(job, data, result, job_noise_bound(job));
-    return launches;
-}
 
 #define EXPECT_MOST(count, list) ck_assert_int_gt(count, COUNT(list) / 2)
 
@@ -45,15 +14,8 @@ static int expect_right_in(const schedule *order, const test_job *job) {
 static const test_shape relayed[] = {{1, {4096}},   {1, {6000}},       {1, {8192}},  {2, {64, 64}},
                                      {2, {60, 90}}, {3, {16, 16, 16}}, {2, {90, 48}}};
 
-// A ring then has only a few slots.
 static test_job relay_job(int kind, test_shape shape, long long batch) {
-    tc_device_limits *limits = &tc_emu_control()->limits;
-    limits->multiprocessors = 2;
-    limits->cluster_blocks = 1;
-    limits->l2_bytes = 192 << 10;
-    test_job job = in_fp32(job_of_kind(kind, shape, batch));
-    job.small_chip = true;
-    return job;
+    return on_relaying_chip(in_fp32(job_of_kind(kind, shape, batch)));
 }
 
 static bool has_ring(const test_job *job) {

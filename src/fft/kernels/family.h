@@ -116,6 +116,8 @@ struct fft_family {
     // Binds the call's pointers, and launches. It must not allocate or wait.
     tc_status (*run)(const fft_launch *launch, const fft_binding *call);
     bool needs_tables; // which bars it from plain powers of two; see fft_may_use
+    bool is_fallback; // it does a pass that it offered only if no other family of its precision can
+    bool has_real_factor; // as in fft_task
     bool is_single;    // its arithmetic is FP32, and so is what lies between its passes
 };
 

@@ -72,6 +72,10 @@ typedef struct {
 
     fft_real_step real_step;
     int64_t real_lengths[FFT_MAX_RANK]; // of the axes that it mirrors; else 0
+    // Where a real factor has left only the frequencies up to halved_length / 2 of this loop, the
+    // side that has the half spectrum also moves their mirror images. The length is 0 elsewhere.
+    int halved_loop;
+    int64_t halved_length;
     fft_scaling scaling;
     double scale;       // a child plan's own, or 0 for the call's
     int sign;           // of the exponent, likewise

@@ -3,12 +3,7 @@
 #include "fft/kernels/smooth/lower.h"
 
 // A pass whose points are not neighbours in memory should take this many transforms at once.
-enum { STRIDED_TRANSFORMS = 16, SPARE_WORDS = 24 };
-
-// The points that one block can hold.
-static int64_t tile_capacity(const tc_device_limits *limits) {
-    return fft_least((int64_t)limits->shared_per_block / 4, SMOOTH_MAX_TILE_POINTS) - SPARE_WORDS;
-}
+enum { STRIDED_TRANSFORMS = 16 };
 
 // Of as few even factors as will do, none above `most`, the first. Whole vectors are preferred.
 static int64_t first_factor(int64_t size, int64_t most) {
@@ -35,7 +30,7 @@ static int64_t first_factor(int64_t size, int64_t most) {
 // points can be neighbours in memory. A chirp or a real step takes a tile to itself.
 static int64_t fill_tile(const fft_progress *at, int last, fft_tile *tile) {
     const fft_task *task = at->task;
-    const int64_t capacity = tile_capacity(at->limits);
+    const int64_t capacity = smooth_capacity(at->limits);
     const int64_t strided = fft_most(capacity / STRIDED_TRANSFORMS, SMOOTH_MAX_RADIX);
     const int64_t signals[] = {task->batch[0], task->batch[1], task->batch[2], 1};
     const bool along_batch = fft_nearest_batch_axis(&task->views[FFT_INPUT], signals, 4) >= 0 ||
@@ -65,7 +60,7 @@ static int64_t fill_tile(const fft_progress *at, int last, fft_tile *tile) {
 
 static void offer(fft_progress *at) {
     const fft_task *task = at->task;
-    const int64_t capacity = tile_capacity(at->limits);
+    const int64_t capacity = smooth_capacity(at->limits);
     fft_tile tile = {.family = &smooth_family, .summing_frames = SMOOTH_MOST_SUMMED};
     if (task->sorts_first || task->real_length)
         return;
@@ -133,13 +128,13 @@ static double cost(fft_pass *pass, const tc_device_limits *limits) {
     each += pass->share || pass->action == FFT_PREPARE ? 0 : access_cost(&nest, FFT_OUTPUT, role);
     each = fft_dearer(each, 1.1 * bytes / points);
     // A tile that takes most of a multiprocessor overlaps little, and a small one is all overhead.
-    const int64_t tile =
-        fft_tile_points(pass) * smooth_wanted_transforms(&nest, role != SMOOTH_PLAIN, limits);
+    const smooth_request request = smooth_request_of(&nest);
+    const int64_t tile = request.points * smooth_wanted_transforms(&request, limits);
     const double share =
         (double)(FFT_POINT_BYTES * tile) / (double)limits->shared_per_multiprocessor;
     each *= share <= 0.4 ? 1 : role == SMOOTH_FUSED ? 1.1 : share > 0.5 ? 1.4 : 1.3;
     const double overhead = BLOCK_COST * fft_dearer(1 / (double)tile - 1.0 / SMALL_TILE_POINTS, 0);
-    if (!smooth_find_kernel(role, SMOOTH_MAX_RADIX, 0) || nest.loop_count > SMOOTH_MAX_LOOPS)
+    if (!smooth_find_kernel(&smooth_family, role, SMOOTH_MAX_RADIX, 0) || nest.loop_count > SMOOTH_MAX_LOOPS)
         return INFINITY;
     const bool fused = role == SMOOTH_FUSED; // which is slow to start, and not so slow to go on
     return fft_launch_cost(limits, (each + overhead) * points,
@@ -153,4 +148,4 @@ static tc_status lower(fft_launch *launch, const tc_device_limits *limits, fft_t
 }
 
 const fft_family smooth_family = {
-    offer, cost, lower, sizeof(smooth_launch), smooth_run, .needs_tables = true};
+    offer, cost, lower, sizeof(smooth_launch), smooth_run, .needs_tables = true, .is_fallback = true};

@@ -6,7 +6,8 @@
 #include "fft/kernels/smooth/tile/radices.h"
 
 typedef enum {
-    SMOOTH_PLAIN,         // transforms FP16 at plain strides
+    SMOOTH_PLAIN,         // transforms FP16 at plain strides; see kernels/plain
+    SMOOTH_RELAY,         // likewise, in two passes
     SMOOTH_FILTER_KERNEL, // convolves it
     SMOOTH_FUSED          // does anything; with a length, anything but convolving
 } smooth_role;
@@ -19,5 +20,10 @@ typedef struct {
 } smooth_kernel;
 
 extern const fft_family smooth_family;
+
+// The one with the most resident threads that has the role, takes the radix and is specialised for
+// the length, or for none if that is 0. NULL if the build has none.
+const smooth_kernel *smooth_find_kernel(const fft_family *family, smooth_role role, int radix,
+                                        int64_t length);
 
 #endif

@@ -57,7 +57,7 @@ void smooth_begin_launch(smooth_role role, fft_launch *launch) {
     memcpy(&args->amax, &(float){least_amax(pass, args->amax_source)}, sizeof(float));
 }
 
-static tc_status plan_stages(const smooth_layout *layout, fft_action action, smooth_role role,
+static tc_status plan_stages(const smooth_layout *layout, fft_action action,
                              bool plain_store, fft_tables *tables, smooth_arguments *args) {
     const int digits = layout->digit_count;
     const int count = action == FFT_CONVOLVE ? 2 * digits : digits;
@@ -66,8 +66,7 @@ static tc_status plan_stages(const smooth_layout *layout, fft_action action, smo
     for (int i = 0; i < count; i++) {
         bool returning = i >= digits;
         smooth_stage_spec spec = {returning ? count - 1 - i : i, returning,
-                                  role == SMOOTH_PLAIN ? SMOOTH_SCALED_ALIKE
-                                                       : SMOOTH_SCALED_BY_TRANSFORM,
+                                  SMOOTH_SCALED_BY_TRANSFORM,
                                   SMOOTH_NO_FACTOR, args->threads / 32};
         if (i == digits - 1)
             spec.factor = SMOOTH_INPUT_FACTOR;
@@ -130,26 +129,13 @@ static bool clears(const smooth_nest *nest, const smooth_layout *layout,
            (reads_gaps && layout->has_gaps);
 }
 
-// A plain kernel applies twiddles only to runs of whole vectors, along the low part of an axis.
-static bool has_plain_twiddles(const smooth_nest *nest) {
-    const smooth_cursor *transform = &nest->loops[0].step[FFT_OUTPUT];
-    return nest->batch_is_run[FFT_INPUT] && nest->batch_is_run[FFT_OUTPUT] && transform->v == 1 &&
-           transform->address == 4 && nest->loops[0].length[FFT_OUTPUT] >= 4;
-}
-
 smooth_role smooth_role_for(const smooth_nest *nest) {
     const fft_pass *pass = nest->pass;
-    const fft_view *views = pass->views;
-    smooth_role role = SMOOTH_FUSED;
-    if (!smooth_access_is_plain(nest, FFT_INPUT) || !smooth_access_is_plain(nest, FFT_OUTPUT) ||
-        views[FFT_OUTPUT].flags_overflow)
-        return role;
-    if (pass->action == FFT_CONVOLVE)
-        role = SMOOTH_FILTER_KERNEL;
-    else if (!pass->scaling.dynamic && !nest->load_has_gaps &&
-             (!views[FFT_OUTPUT].period || has_plain_twiddles(nest)))
-        role = SMOOTH_PLAIN;
-    return smooth_find_kernel(role, SMOOTH_MAX_RADIX, 0) ? role : SMOOTH_FUSED;
+    const bool filters = pass->action == FFT_CONVOLVE && smooth_access_is_plain(nest, FFT_INPUT) &&
+                         smooth_access_is_plain(nest, FFT_OUTPUT) &&
+                         !pass->views[FFT_OUTPUT].flags_overflow &&
+                         smooth_find_kernel(&smooth_family, SMOOTH_FILTER_KERNEL, SMOOTH_MAX_RADIX, 0);
+    return filters ? SMOOTH_FILTER_KERNEL : SMOOTH_FUSED;
 }
 
 // In the fused kernel, a load or store without maps has no phase. Nor can it apply an exponent, but
@@ -225,9 +211,6 @@ tc_status smooth_lower(const smooth_nest *nest, smooth_role role, const tc_devic
     const bool swept = args->amax_source == SMOOTH_AMAX_OF_TILE || pass->spectrum || pass->share;
     smooth_choice choice;
     TC_TRY(smooth_choose(nest, role, swept, limits, &choice));
-    if (role == SMOOTH_PLAIN && pass->views[FFT_OUTPUT].period &&
-        choice.layout.shape.transforms % 4)
-        return smooth_lower(nest, SMOOTH_FUSED, limits, tables, launch, layout);
     take_choice(pass, &choice, launch);
 
     *layout = choice.layout;
@@ -235,7 +218,7 @@ tc_status smooth_lower(const smooth_nest *nest, smooth_role role, const tc_devic
     for (fft_io io = FFT_INPUT; io < FFT_IO; io++)
         plain[io] = role != SMOOTH_FUSED || goes_without_maps(nest, io, args);
     TC_TRY(smooth_end_launch(nest, launch));
-    TC_TRY(plan_stages(layout, pass->action, role, plain[FFT_OUTPUT], tables, args));
+    TC_TRY(plan_stages(layout, pass->action, plain[FFT_OUTPUT], tables, args));
     for (fft_io io = FFT_INPUT; io <= (args->prepares ? FFT_INPUT : FFT_OUTPUT); io++)
         TC_TRY(smooth_plan_access(nest, io, plain[io], layout, tables, args, &own->access[io]));
     args->lead = lead_for(args);

@@ -1,11 +1,10 @@
 // Lowers a pass to a mixed-radix kernel: its indices become a nest of steps through memory
-// (nest.c), it gets a kernel and a tile (choice.c), a load and a store (access.c), and stages
+// (nest.c), it gets a kernel and a tile (choice.c, fit.c), a load and a store (access.c), and stages
 // (lower.c).
 #ifndef FFT_KERNELS_SMOOTH_LOWER_H
 #define FFT_KERNELS_SMOOTH_LOWER_H
 
-#include "fft/kernels/smooth/kernel.h"
-#include "fft/kernels/smooth/tile/tile.h"
+#include "fft/kernels/smooth/fit.h"
 
 // The cursors here have a coordinate for each axis, in the axes' order.
 typedef struct {
@@ -62,27 +61,11 @@ tc_status smooth_plan_access(const smooth_nest *nest, fft_io io, bool plain,
                              const smooth_layout *layout, fft_tables *tables,
                              smooth_arguments *args, smooth_access_rules *rules);
 
-enum { SMOOTH_MOST_SUMMED = 8 }; // frames in a tile that sums their power
-
-typedef struct {
-    const smooth_kernel *kernel;
-    smooth_layout layout;
-    int threads;
-    size_t shared_bytes;
-} smooth_choice;
-
 // The kernel has at least that role. `swept` asks for transforms of whole vectors.
 tc_status smooth_choose(const smooth_nest *nest, smooth_role role, bool swept,
                         const tc_device_limits *limits, smooth_choice *choice);
 
-uint32_t smooth_wanted_transforms(const smooth_nest *nest, bool fused,
-                                  const tc_device_limits *limits);
-
-// The one with the most resident threads that has the role, takes the radix and is specialised for
-// the length, or for none if that is 0. NULL if the build has none.
-const smooth_kernel *smooth_find_kernel(smooth_role role, int radix, int64_t length);
-
-enum { SMOOTH_LEAD_BYTES = 4 << 20 }; // how far ahead of the blocks L2 fetches
+smooth_request smooth_request_of(const smooth_nest *nest);
 
 typedef struct {
     int64_t spectrum_steps[FFT_BATCH_AXES]; // bytes

@@ -53,17 +53,21 @@ bool fft_add_child(fft_search *search, fft_task task) {
     return true;
 }
 
-// A pass that came from no family's offer goes to the cheapest.
+// A pass that came from no family's offer goes to the cheapest. So does a fallback's, if any other
+// can take it.
 static double price(fft_pass *pass, const tc_device_limits *limits) {
-    if (pass->family)
-        return pass->family->cost(pass, limits);
+    const fft_family *const offerer = pass->family;
+    if (offerer && !offerer->is_fallback)
+        return offerer->cost(pass, limits);
     double least = INFINITY;
     for (const fft_family *const *family = fft_families; *family; family++) {
+        if (offerer && (offerer == *family || offerer->is_single != (*family)->is_single))
+            continue;
         const double cost = (*family)->cost(pass, limits);
         pass->family = cost < least ? *family : pass->family;
         least = cost < least ? cost : least;
     }
-    return least;
+    return offerer && isinf(least) ? offerer->cost(pass, limits) : least;
 }
 
 void fft_submit(fft_search *search) {

@@ -43,6 +43,7 @@ static void explore(branch *at) {
     for (const fft_family *const *family = fft_families; *family; family++)
         if ((*family)->offer && fft_may_use(search, *family) &&
             (*family)->is_single == progress->task->single &&
+            ((*family)->has_real_factor || !progress->task->real_factor) &&
             progress->pass_count < state->most_tiles &&
             (!progress->only || progress->only->family == *family))
             (*family)->offer(progress);

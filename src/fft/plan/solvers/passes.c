@@ -3,7 +3,8 @@
 // frequency. One pass reverses the digits, by loading at the first steps and storing at the
 // second: the first pass or the last. So all others work in place.
 //
-// A convolution goes forward without that, multiplies, and comes back through the same tiles.
+// A convolution goes forward without that, multiplies, and comes back through the same tiles. A C2R
+// with a real factor only comes back.
 #include "fft/plan/solvers/solvers.h"
 
 typedef struct {
@@ -68,6 +69,8 @@ static void list_moves(itinerary *all) {
             turn_back(all, first);
         first = all->count;
     }
+    for (int i = 0; i < all->count && task->real_factor == FFT_C2R; i++)
+        all->moves[i].tile = all->tiles[all->count - 1 - i];
     if (task->action == FFT_PREPARE)
         all->moves[all->count - 1].action = FFT_PREPARE;
     if (task->action == FFT_CONVOLVE)
@@ -102,7 +105,7 @@ static bool choose_between(itinerary *all) {
                                             fft_view_is_plain(out) && task->action == FFT_TRANSFORM
                                       : !task->dynamic;
     const bool has_room = task->sorts_first ? out->packing != FFT_REAL
-                                            : has_digits && task->kind != FFT_C2R &&
+                                            : has_digits && task->kind != FFT_C2R && !task->real_factor &&
                                                   !is_shifted(out) && !all->has_split;
     const bool in_cluster = all->tiles[0]->cluster_blocks; // whose view only numbers the points
     all->between = *out;
@@ -114,12 +117,18 @@ static bool choose_between(itinerary *all) {
         lengths[axis] = all->is_split[axis]
                             ? task->axes[axis].size
                             : length_at(all, axis, task->kind == FFT_R2C ? FFT_OUTPUT : FFT_INPUT);
+    if (task->real_factor) {
+        const int64_t factor = all->tiles[0]->factors[fastest_axis(all->tiles[0])];
+        lengths[fastest_axis(all->tiles[0])] /= factor;
+        lengths[fastest_axis(all->tiles[0])] *= factor / 2 + 1;
+    }
     const fft_format format = is_single ? FFT_FP32 : task->sorts_first ? out->format : FFT_FP16;
     all->between =
         fft_dense_view(in_cluster ? FFT_NO_BUFFER : FFT_WORK, format, false, task->rank, lengths);
     if (in_cluster)
         return false;
-    if (all->between.pitch >= LONG_ROW)
+    // A family that cuts anywhere has runs that go on from row to row.
+    if (all->between.pitch >= LONG_ROW && !all->tiles[0]->family->has_real_factor)
         all->between.pitch += -all->between.pitch & (ROW_GRANULE - 1);
     if ((!task->sorts_first || all->tiles[0]->is_columns) && !(is_single && all->tiles[0]->slots))
         all->between.innermost = fft_nearest_batch_axis(&task->views[FFT_INPUT], task->batch, 2);
@@ -147,14 +156,16 @@ static void add_axis(const itinerary *all, const move *own, const fft_place *pla
                      fft_pass *pass) {
     const fft_task *task = &all->task;
     const bool sortable = task->action == FFT_TRANSFORM && !task->axes[axis].chirped;
-    const bool sorted[FFT_IO] = {sortable && task->sorts_first && !place->is_first,
-                                 sortable && (task->sorts_first || place->is_last)};
+    const bool comes_back = task->real_factor == FFT_C2R;
+    const bool sorted[FFT_IO] = {
+        comes_back ? place->is_first : sortable && task->sorts_first && !place->is_first,
+        !comes_back && sortable && (task->sorts_first || place->is_last)};
     if (!place->is_active[axis] && !(all->is_split[axis] && sorted[0] != sorted[1])) {
         const int64_t length = length_at(all, axis, place->is_begun[axis] ? FFT_OUTPUT : FFT_INPUT);
         fft_add_index(pass, FFT_WHOLE_AXIS(axis, length), 0);
         return;
     }
-    const fft_io twiddled = own->action == FFT_BACKWARD ? FFT_INPUT : FFT_OUTPUT;
+    const fft_io twiddled = own->action == FFT_BACKWARD || comes_back ? FFT_INPUT : FFT_OUTPUT;
     bool is_past_own = false;
     for (int64_t i = 0, before = 1; i < all->tile_count; i++) {
         const int64_t factor = all->tiles[i]->factors[axis];
@@ -277,13 +288,17 @@ static void add_pass(const itinerary *all, int number, fft_draft *draft) {
     pass->scaling = scaling_of(all, number);
     pass->scale = task->scale;
     pass->sign = task->sign;
-    pass->relays = own->tile->slots || own->tile->cluster_blocks;
+    pass->relays = !number && (all->tiles[0]->slots || all->tiles[0]->cluster_blocks);
     pass->cluster_blocks = all->tiles[0]->cluster_blocks;
     for (int axis = 0; axis < task->rank; axis++)
         add_axis(all, own, &place, axis, pass);
     if (own->action == FFT_CONVOLVE || own->action == FFT_PREPARE)
         set_spectrum(task, own->tile, pass);
     fft_add_chirps(task, &place, pass);
+    if (task->real_factor) {
+        const int axis = fastest_axis(all->tiles[0]);
+        fft_add_real_factor(task, &place, axis, all->tiles[0]->factors[axis], pass);
+    }
     fft_add_real_steps(task, &place, own->tile->postprocesses, draft);
 }
 

@@ -1,5 +1,8 @@
-// R2C and C2R as complex transforms, in three ways. The identity is in kernels/common/real.h.
+// R2C and C2R as complex transforms, in four ways. The identity is in kernels/common/real.h.
 //
+// By a real factor: the first pass of an R2C has real input, so it keeps only the frequencies up to
+// L/2 of its last factor L. The last pass stores each result X[k], and conj X[k] at -k, wherever
+// the half spectrum has them. A C2R goes the same way back.
 // Whole: pairs of real values are the points of a transform of half the length, and one step before
 // or after it mirrors all axes at once.
 // By rows: the last axis alone is done so, in one pass. The others run over its n/2 + 1 values.
@@ -36,6 +39,12 @@ void fft_solve_real(fft_search *search, fft_task *task) {
     const int last = task->rank - 1;
     const int64_t length = task->axes[last].length;
     const bool is_real = task->kind == FFT_R2C || task->kind == FFT_C2R;
+    if (is_real && !task->dynamic && !task->single) {
+        fft_task factored = *task;
+        factored.kind = FFT_C2C;
+        factored.real_factor = task->kind;
+        fft_solve(search, &factored);
+    }
     if (is_real && (length % 2 == 0 || length == 1) && !task->axes[last].chirped) {
         fft_task whole = in_pairs(*task);
         whole.kind = FFT_C2C;
@@ -60,6 +69,31 @@ static fft_index *index_on(fft_pass *pass, int axis) {
     while (index->axis != axis)
         index++;
     return index;
+}
+
+// Of the axis' indices, the factor's has the longest step on the side of the real data.
+void fft_add_real_factor(const fft_task *task, const fft_place *place, int axis, int64_t length,
+                         fft_pass *pass) {
+    const fft_io real = real_side(task->real_factor);
+    const bool has_real_side = real == FFT_INPUT ? place->is_first : place->is_last;
+    const bool has_half_spectrum = real == FFT_INPUT ? place->is_last : place->is_first;
+    fft_index *halved = NULL;
+    for (fft_index *index = pass->indices; index < pass->indices + pass->index_count; index++)
+        if (index->axis == (has_real_side && has_half_spectrum ? task->rank - 1 : axis) &&
+            (!halved || index->step[real] > halved->step[real]))
+            halved = index;
+    if (!halved)
+        return;
+    const int64_t whole = halved->length[real];
+    halved->length[!real] = has_real_side ? whole / 2 + 1 : whole / length * (length / 2 + 1);
+    if (!has_real_side)
+        halved->length[real] = halved->length[!real];
+    if (has_half_spectrum && !has_real_side) {
+        pass->halved_loop = (int)(halved - pass->indices);
+        pass->halved_length = length;
+        for (int i = 0; i < task->rank; i++)
+            pass->real_lengths[i] = task->axes[i].length;
+    }
 }
 
 // An R2C ends with a pass of its own unless its one tile can do the step.

@@ -61,6 +61,9 @@ void fft_add_chirps(const fft_task *task, const fft_place *place, fft_pass *pass
 // The last pass so far is at that place. This may add another.
 void fft_add_real_steps(const fft_task *task, const fft_place *place, bool postprocesses,
                         fft_draft *draft);
+// For the real factor, which is of that axis and length.
+void fft_add_real_factor(const fft_task *task, const fft_place *place, int axis, int64_t length,
+                         fft_pass *pass);
 void fft_share_frames(const fft_task *task, const fft_tile *tile, const tc_device_limits *limits,
                       fft_pass *pass);
 

@@ -169,43 +169,4 @@ TC_DEVICE void smooth_copy(const smooth_arguments *pass, const smooth_tile *tile
         smooth_move_by(pass, &extent, io, SMOOTH_WORDS);
 }
 
-// Stores one factor of a long axis to the workspace, times the four-step twiddle W_N^(u v): u is
-// this factor's frequency, and v the time of the later factors. The batch runs along v, is fastest
-// in memory, and is whole vectors in the tile.
-TC_DEVICE void smooth_copy_twiddled(const smooth_arguments *pass, const smooth_tile *tile) {
-    const smooth_access *access = &pass->access[FFT_OUTPUT];
-    const smooth_extent extent = smooth_extent_of(access, tile);
-    const smooth_way way = {SMOOTH_GATHERED, false, 0};
-    const uint32_t count = extent.points / 4;
-    uint32_t next[2] = {0, 0};
-    if (tc_thread() < count)
-        smooth_find_places(pass, access, way, tc_thread(), 0, next);
-    TC_ROLLED
-    for (uint32_t index = tc_thread(); index < count; index += pass->threads) {
-        const uint32_t places[2] = {next[0], next[1]};
-        if (index + pass->threads < count)
-            smooth_find_places(pass, access, way, index + pass->threads, 0, next);
-        uint32_t along;
-        uint8_t *to = smooth_address(access, &extent, way, index, &along);
-        const int32_t u = tile->at.u + (int32_t)smooth_quotient(4 * index, &access->run);
-        fft_complex twiddle = fft_phase_at(&access->phase, u, tile->at.v + (int32_t)along);
-        const fft_complex step = fft_phase_at(&access->phase, u, 1);
-        uint32_t words[4];
-        tc_shared_load(words, (places[0] & 0xffffU) << 2, 4);
-        TC_UNROLL
-        for (int i = 0; i < 4; i++) {
-            words[i] = fft_pack(fft_product(fft_unpack(words[i]), twiddle));
-            twiddle = fft_product(twiddle, step);
-        }
-        if (access->path == SMOOTH_BY_VECTORS && along + 4 <= extent.run) {
-            tc_global_store(to, words, 4);
-            continue;
-        }
-        TC_UNROLL
-        for (uint32_t i = 0; i < 4; i++)
-            if (along + i < extent.run)
-                tc_global_store(to + 4 * i, &words[i], 1);
-    }
-}
-
 #endif

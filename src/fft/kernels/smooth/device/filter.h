@@ -61,7 +61,7 @@ TC_DEVICE void smooth_run_filter(const smooth_arguments *pass, int largest_radix
     for (uint32_t stage = 0; stage < pass->stage_count; stage++) {
         if (stage == pass->filter_stage)
             smooth_apply_spectrum(pass, &tile);
-        smooth_run_any_stage(pass, &pass->stages[stage], 0, largest_radix,
+        smooth_run_any_stage(smooth_block_of(pass), &pass->stages[stage], 0, largest_radix,
                              SMOOTH_SCALED_BY_TRANSFORM);
     }
     smooth_finish_filter(pass);

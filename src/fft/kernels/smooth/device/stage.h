@@ -14,6 +14,18 @@
 
 enum { SMOOTH_MAX_QUADS = SMOOTH_MAX_RADIX / 4, SMOOTH_MAX_OCTETS = SMOOTH_MAX_RADIX / 8 };
 
+// What the stages need of a launch's arguments.
+typedef struct {
+    const uint8_t *tables;
+    uint32_t threads;
+    uint32_t tile_bytes, scale_table; // only for the last two kinds of smooth_finish
+} smooth_block;
+
+TC_DEVICE smooth_block smooth_block_of(const smooth_arguments *pass) {
+    const smooth_block block = {pass->tables, pass->threads, pass->tile_bytes, pass->scale_table};
+    return block;
+}
+
 // What a stage's code is compiled for. Every field is a constant.
 typedef struct {
     int quads;       // the radix divided by four, rounded up
@@ -81,12 +93,12 @@ TC_DEVICE bool smooth_has_quad(const smooth_column *column, int quad, smooth_for
     return quad + 1 < form.quads ? column->exists : column->has_last;
 }
 
-TC_DEVICE void smooth_finish_point(const smooth_arguments *pass, fft_complex y,
+TC_DEVICE void smooth_finish_point(smooth_block block, fft_complex y,
                                    smooth_twiddles *twiddles, float scale, bool exists,
                                    uint32_t offset, smooth_form form) {
     uint32_t word = 0;
     if (form.finish == SMOOTH_SUMMED) {
-        offset += pass->tile_bytes;
+        offset += block.tile_bytes;
         tc_shared_load_if(exists, &word, offset);
         word = tc_bits_of(fft_power(y) * scale * scale + tc_float_of(word));
     } else {
@@ -99,7 +111,7 @@ TC_DEVICE void smooth_finish_point(const smooth_arguments *pass, fft_complex y,
 
 // Transforms one copy of a group of columns. In `x`, points past the radix stay zero. A missing
 // column keeps the last one's points, which harms no other.
-TC_DEVICE void smooth_transform_copy(const smooth_arguments *pass, const smooth_stage *stage,
+TC_DEVICE void smooth_transform_copy(smooth_block block, const smooth_stage *stage,
                                      const smooth_column given[2], uint32_t copy,
                                      uint32_t transforms, const uint32_t *matrix,
                                      uint32_t x[2][SMOOTH_MAX_QUADS], smooth_form form) {
@@ -112,7 +124,7 @@ TC_DEVICE void smooth_transform_copy(const smooth_arguments *pass, const smooth_
     for (int c = 0; c < 2; c++) {
         const uint32_t transform = columns[c].transform + copy * stage->copy_transforms;
         if (form.finish >= SMOOTH_SCALED_BY_TRANSFORM)
-            scales[c] *= smooth_scale_float(pass, transform, stage->factor);
+            scales[c] *= tc_float_of(smooth_shared_word(block.scale_table + transform * SMOOTH_SCALE_BYTES + stage->factor));
         if (form.finish == SMOOTH_SUMMED) {
             columns[c].exists &= transform < transforms;
             columns[c].has_last &= transform < transforms;
@@ -140,7 +152,7 @@ TC_DEVICE void smooth_transform_copy(const smooth_arguments *pass, const smooth_
             smooth_column *column = &columns[i % 2];
             const fft_complex y = {sums[2 * i], sums[2 * i + 1]};
             if (quad < form.quads)
-                smooth_finish_point(pass, y, &column->twiddles, scales[i % 2],
+                smooth_finish_point(block, y, &column->twiddles, scales[i % 2],
                                     smooth_has_quad(column, quad, form),
                                     column->offset + (shift + quad * quad_stride), form);
         }
@@ -149,32 +161,32 @@ TC_DEVICE void smooth_transform_copy(const smooth_arguments *pass, const smooth_
 
 // Starts with the barrier that ends whatever wrote the tile last. Only the first `transforms` add
 // to a sum of power.
-TC_DEVICE void smooth_run_stage(const smooth_arguments *pass, const smooth_stage *stage,
+TC_DEVICE void smooth_run_stage(smooth_block block, const smooth_stage *stage,
                                 uint32_t radix, uint32_t transforms, smooth_form form) {
     const int octets = (form.quads + 1) / 2;
     uint32_t matrix[4 * SMOOTH_MAX_OCTETS * SMOOTH_MAX_OCTETS];
-    const uint8_t *blocks = pass->tables + (stage->matrix + tc_thread() % 32 * 16);
+    const uint8_t *blocks = block.tables + (stage->matrix + tc_thread() % 32 * 16);
     TC_UNROLL
-    for (int block = 0; block < octets * octets; block++)
-        tc_global_read(&matrix[4 * block], blocks + 512 * block, 16);
+    for (int i = 0; i < octets * octets; i++)
+        tc_global_read(&matrix[4 * i], blocks + 512 * i, 16);
     // Entries are read a round ahead. Those past the last are read too, but not used.
     const uint32_t warp = tc_warp();
-    const uint8_t *entry = pass->tables + (stage->columns + tc_thread() / 4 * 16);
+    const uint8_t *entry = block.tables + (stage->columns + tc_thread() / 4 * 16);
     uint32_t next[4];
     tc_global_read(next, entry, 16);
     tc_block_sync();
 
     uint32_t x[2][SMOOTH_MAX_QUADS] = {{0}, {0}};
     TC_ROLLED
-    for (uint32_t group = warp; group < stage->groups; group += pass->threads / 32) {
+    for (uint32_t group = warp; group < stage->groups; group += block.threads / 32) {
         const smooth_column columns[2] = {smooth_open_column(stage, &next[0], radix, form),
                                           smooth_open_column(stage, &next[2], radix, form)};
-        entry += 4 * pass->threads;
+        entry += 4 * block.threads;
         tc_global_read(next, entry, 16);
         uint32_t copy = 0;
         TC_ROLLED
         do
-            smooth_transform_copy(pass, stage, columns, copy, transforms, matrix, x, form);
+            smooth_transform_copy(block, stage, columns, copy, transforms, matrix, x, form);
         while (++copy < stage->copies);
     }
 }
@@ -189,27 +201,27 @@ TC_DEVICE smooth_form smooth_form_of(int radix, uint32_t stride, smooth_finish f
 }
 
 // The last stage of a dimension, in a kernel that can finish it in ways up to the constant `most`.
-TC_DEVICE void smooth_run_last_stage(const smooth_arguments *pass, const smooth_stage *stage,
+TC_DEVICE void smooth_run_last_stage(smooth_block block, const smooth_stage *stage,
                                      uint32_t radix, uint32_t transforms, smooth_form most) {
     smooth_form form = most;
     form.finish = most.finish == SMOOTH_SUMMED ? SMOOTH_SCALED_BY_TRANSFORM : most.finish;
     if (most.finish == SMOOTH_SUMMED && stage->finish == SMOOTH_SUMMED)
-        smooth_run_stage(pass, stage, radix, transforms, most);
+        smooth_run_stage(block, stage, radix, transforms, most);
     else
-        smooth_run_stage(pass, stage, radix, transforms, form);
+        smooth_run_stage(block, stage, radix, transforms, form);
 }
 
 // Any stage with a radix up to the constant `largest`.
-TC_DEVICE void smooth_run_any_stage(const smooth_arguments *pass, const smooth_stage *stage,
+TC_DEVICE void smooth_run_any_stage(smooth_block block, const smooth_stage *stage,
                                     uint32_t transforms, int largest, smooth_finish most) {
     const int needed = ((int)stage->radix + 3) / 4 * 4;
     TC_UNROLL
     for (int radix = 4; radix <= largest; radix += 4) {
         if (radix == needed && stage->finish == SMOOTH_TWIDDLED)
-            smooth_run_stage(pass, stage, stage->radix, transforms,
+            smooth_run_stage(block, stage, stage->radix, transforms,
                              smooth_form_of(radix, 0, SMOOTH_TWIDDLED, largest));
         else if (radix == needed)
-            smooth_run_last_stage(pass, stage, stage->radix, transforms,
+            smooth_run_last_stage(block, stage, stage->radix, transforms,
                                   smooth_form_of(radix, 0, most, largest));
     }
 }

@@ -177,7 +177,9 @@ tc_status smooth_plan_stage(const smooth_layout *layout, const smooth_stage_spec
     int index_count = list_indices(layout, spec, indices);
     uint32_t count = choose_copies(indices, index_count, spec->warps, stage);
     stage->groups = groups_of(count);
-    TC_TRY(smooth_matrix_table(tables, own->radix, &stage->matrix));
+    const uint32_t real = smooth_real_radix(layout, own);
+    TC_TRY(real ? smooth_real_matrix_table(tables, real, spec->returning, &stage->matrix)
+                : smooth_matrix_table(tables, own->radix, &stage->matrix));
 
     // Each warp reads one group past its last.
     size_t words = (size_t)(stage->groups + spec->warps) * SMOOTH_GROUP_BYTES / 4;
@@ -187,7 +189,7 @@ tc_status smooth_plan_stage(const smooth_layout *layout, const smooth_stage_spec
     TC_TRY(fft_zeros(count * sizeof(column), &columns));
     dealer deal = {.columns = columns,
                    .entries = entries,
-                   .angle = 2 * M_PI / (own->radix * pending),
+                   .angle = 2 * M_PI / (smooth_digit_length(layout, own) * pending),
                    .has_transforms = stage->finish >= SMOOTH_SCALED_BY_TRANSFORM};
     for (size_t word = (size_t)(stage->groups - 1) * SMOOTH_GROUP_BYTES / 4; word < words; word++)
         deal.entries[word] = word % 2 ? 0 : SMOOTH_NO_COLUMN;

@@ -12,7 +12,7 @@ smooth_layout smooth_lay_out(const smooth_tile_shape *shape, bool padded) {
             layout.digits[layout.digit_count++] = (smooth_digit){dimension, radix, 0, before, 1};
             for (uint32_t back = 2; back <= i + 1; back++)
                 layout.digits[layout.digit_count - back].after *= radix;
-            before *= radix;
+            before *= smooth_digit_length(&layout, &layout.digits[layout.digit_count - 1]);
         }
     }
     uint32_t stride = shape->order == SMOOTH_BATCH_FASTEST ? shape->transforms : 1;
@@ -44,7 +44,7 @@ uint32_t smooth_place(const smooth_layout *layout, int dimension, bool is_freque
         layout->shape.has_nyquist && index == digit->radix * digit->after ? layout->nyquist : 0;
     for (; digit < layout->digits + layout->digit_count; digit++)
         if (digit->dimension == dimension)
-            place += index / (is_frequency ? digit->before : digit->after) % digit->radix *
-                     digit->stride;
+            place += index / (is_frequency ? digit->before : digit->after) %
+                     smooth_digit_length(layout, digit) * digit->stride;
     return place;
 }

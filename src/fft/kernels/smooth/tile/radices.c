@@ -107,3 +107,18 @@ smooth_radices smooth_choose_radices(int length, smooth_demands demands, double 
         *cost = state.best_cost;
     return state.best;
 }
+
+smooth_radices smooth_choose_real_radices(int length, int real, smooth_demands demands,
+                                          double *cost) {
+    search state = {
+        .length = length / 2, .demands = demands, .tried.real = real, .best_cost = INFINITY};
+    const int points = real / 2 + 1;
+    if (length == real) {
+        finish(&state, points, 0);
+    } else {
+        state.tried.at[state.tried.count++] = points;
+        explore(&state, length / real, stage_cost(points, true));
+    }
+    *cost = state.best_cost;
+    return state.best;
+}

@@ -13,7 +13,10 @@ typedef struct {
     int count;
     int at[SMOOTH_MAX_DIGITS];
     int largest;
+    int real; // unless 0, the first stage takes so many real values, to at[0] = real / 2 + 1 points
 } smooth_radices;
+
+enum { SMOOTH_MAX_REAL_RADIX = 2 * SMOOTH_MAX_RADIX - 1 };
 
 enum { SMOOTH_USUAL_TILE_POINTS = 8192 }; // four such blocks share a multiprocessor
 
@@ -35,6 +38,9 @@ typedef struct {
 // FFT_LARGEST_RADIX_PRIME.
 // `*cost`, unless NULL, gets the expected instructions a point.
 smooth_radices smooth_choose_radices(int length, smooth_demands demands, double *cost);
+// Likewise with a real first stage of that radix. The cost is that of each point that it leaves.
+smooth_radices smooth_choose_real_radices(int length, int real, smooth_demands demands,
+                                          double *cost);
 
 // The stride that a digit takes instead of `stride`, so that a column's first four points lie in
 // different banks. Whole vectors stay aligned.

@@ -3,6 +3,9 @@
 // digit-reversed. With radices R1, R2 and R3, one place holds
 //
 //     the time (d1 R2 + d2) R3 + d3, and then the frequency (d3 R2 + d2) R1 + d1
+//
+// If the first stage is real, d1 is below Q = R1 / 2 + 1. A place then starts with the real values
+// at d1 and at d1 + Q. The frequencies that it lacks are the mirror images of those that it has.
 #ifndef FFT_KERNELS_SMOOTH_TILE_TILE_H
 #define FFT_KERNELS_SMOOTH_TILE_TILE_H
 
@@ -44,6 +47,17 @@ typedef struct {
 // `padded` spends room to avoid bank conflicts.
 smooth_layout smooth_lay_out(const smooth_tile_shape *shape, bool padded);
 
+// The radix of a real stage, or 0.
+static inline uint32_t smooth_real_radix(const smooth_layout *layout, const smooth_digit *digit) {
+    return digit->before == 1 ? (uint32_t)layout->shape.radices[digit->dimension].real : 0;
+}
+
+// The length of its DFTs.
+static inline uint32_t smooth_digit_length(const smooth_layout *layout, const smooth_digit *digit) {
+    const uint32_t real = smooth_real_radix(layout, digit);
+    return real ? real : digit->radix;
+}
+
 // Of a time or a frequency of a dimension, or of its Nyquist value.
 uint32_t smooth_place(const smooth_layout *layout, int dimension, bool is_frequency,
                       uint32_t index);
@@ -58,6 +72,11 @@ uint32_t smooth_matrix_word(fft_host_root root, double gain, bool imaginary);
 // The table holds the forward matrix, and smooth_matrix_bytes later the inverse one.
 tc_status smooth_matrix_table(fft_tables *tables, uint32_t radix, uint32_t *table);
 uint32_t smooth_matrix_bytes(uint32_t radix);
+
+// The same for a real stage, whose table has one direction.
+double smooth_real_matrix_gain(uint32_t radix);
+tc_status smooth_real_matrix_table(fft_tables *tables, uint32_t radix, bool inverse,
+                                   uint32_t *table);
 
 typedef struct {
     int digit;

@@ -1,0 +1,61 @@
+// What the parts of the plain family share; family.c says how they fit together.
+#ifndef FFT_KERNELS_PLAIN_LAUNCH_H
+#define FFT_KERNELS_PLAIN_LAUNCH_H
+
+#include "fft/kernels/plain/choice.h"
+#include "fft/kernels/relay/relay.h"
+
+// What a call needs to finish a pass's arguments.
+typedef struct {
+    int64_t address[FFT_IO];
+    int64_t batch_steps[FFT_IO][FFT_BATCH_AXES];
+    uint64_t offsets[FFT_IO];        // the OR of all that its loops add to a pointer
+    int batch_loops[FFT_BATCH_AXES]; // the loop that runs along each, or -1
+    int real_stage;                  // or -1
+    uint32_t real_radix;
+} plain_rules;
+
+typedef struct {
+    plain_relay args; // of which a lone pass has only the first
+    plain_rules rules[2];
+    fft_relay_size relay;
+} plain_launch;
+
+// The bytes by which a relay's first pass should lead.
+static inline int64_t plain_relay_lead(const tc_device_limits *limits) {
+    return (int64_t)limits->l2_bytes / 4;
+}
+
+void plain_offer(fft_progress *at);
+tc_status plain_lower(fft_launch *launch, const tc_device_limits *limits, fft_tables *tables);
+tc_status plain_run(const fft_launch *launch, const fft_binding *call);
+
+// Gives a loop that length, in transforms for the first.
+void plain_set_loop_length(plain_arguments *args, int loop, int64_t length);
+int64_t plain_tile_count(const plain_arguments *args);
+
+// ---- Walks
+
+// A point of a transform.
+typedef struct {
+    int64_t offset; // bytes
+    uint32_t slot;  // as in device/arguments.h; or PLAIN_SKIPPED
+} plain_point;
+
+#define PLAIN_SKIPPED 2U
+
+typedef struct {
+    plain_point *points; // in the order of memory
+    uint32_t count;
+    int64_t step;        // in memory, from one transform to the next
+    uint32_t slot_step;  // likewise
+    bool along_batch;    // the lanes must be the transforms
+} plain_list;
+
+// Appends the side's walks to the arguments.
+tc_status plain_plan_side(const plain_nest *nest, const smooth_layout *layout, fft_io io,
+                          fft_tables *tables, plain_arguments *args);
+// Makes the tables of a walk that has its move and its transforms. It may change the list.
+tc_status plain_plan_walk(plain_list *list, fft_io io, fft_tables *tables, plain_walk *walk);
+
+#endif

@@ -1,0 +1,51 @@
+// A pass's indices as steps through memory, with the loop along which its tiles lie.
+#ifndef FFT_KERNELS_PLAIN_NEST_H
+#define FFT_KERNELS_PLAIN_NEST_H
+
+#include "fft/kernels/plain/kernel.h"
+
+typedef struct {
+    int axis; // of the transform, or FFT_MAX_RANK plus one of the batch
+    int64_t length;
+    int64_t kept;         // on the side of the frequencies
+    int64_t step[FFT_IO]; // bytes
+    int64_t v;            // that a step adds to the twiddle's
+    int64_t inner;        // or that so many steps do
+    plain_mirror mirror;
+} plain_span;
+
+typedef struct {
+    const fft_pass *pass;
+    fft_io times, frequencies; // the sides. A C2R goes back from the frequencies, stage by stage.
+    bool is_real;              // the times are
+    int twiddled;              // the dimension whose frequency is a twiddle's u, or -1
+    int64_t address[FFT_IO];
+    int dimension_count, loop_count;
+    plain_span dimensions[FFT_MAX_RANK];
+    plain_span loops[FFT_MAX_INDICES + FFT_BATCH_AXES]; // the tiles' batch first
+    int64_t transforms;                                 // along all loops
+    // The bytes that lie together in one transform, and whether the next goes on from there.
+    int64_t run[FFT_IO];
+    bool batch_goes_on[FFT_IO];
+    bool is_scattered[FFT_IO]; // no two values are neighbours
+} plain_nest;
+
+// False if the family cannot do the pass. In a relay, the nest is that of one transform.
+bool plain_nest_of(const fft_pass *pass, bool in_relay, plain_nest *nest);
+
+static inline bool plain_is_batch(const plain_span *span) {
+    return span->axis >= FFT_MAX_RANK;
+}
+
+static inline int64_t plain_batch_step(const fft_view *view, int axis) {
+    return axis == FFT_FRAMES && view->hop ? fft_saturated_product(view->hop, view->maps[0].stride)
+                                           : view->batch[axis];
+}
+
+// Whether the two numbers of a word lie apart in memory.
+static inline bool plain_is_in_parts(const plain_nest *nest, fft_io io) {
+    return (nest->is_real && io == nest->times) ||
+           nest->pass->views[io].imaginary != FFT_HALF_BYTES;
+}
+
+#endif

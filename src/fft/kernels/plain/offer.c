@@ -1,0 +1,79 @@
+// Offers whole factorizations, as relays and as separate passes.
+#include "fft/kernels/cuts.h"
+#include "fft/kernels/plain/launch.h"
+
+static bool takes_task(const fft_progress *at) {
+    const fft_task *task = at->task;
+    bool takes = !at->pass_count && task->action == FFT_TRANSFORM && task->kind == FFT_C2C &&
+                 !task->real_step && !task->real_length && !task->sorts_first && !task->dynamic;
+    for (int axis = 0; axis < task->rank; axis++)
+        takes &= !task->axes[axis].chirped;
+    return takes;
+}
+
+// A tile that lies across others needs runs of them, and a large one overlaps little. A real factor
+// halves the first tile's transforms, and the number of the others'.
+static double rough_cost(const fft_cuts *all, int64_t start, int64_t end) {
+    const fft_task *task = all->task;
+    const int64_t capacity = task->real_factor ? all->capacity / 2 : all->capacity;
+    const int64_t total = all->ends[task->rank];
+    const int64_t after = total / end;
+    const bool is_real = task->real_factor && start == 1;
+    const int first = fft_axis_after(all, start);
+    const bool is_split = start != all->ends[first];
+    const int64_t words = is_real ? (end * 17 + 31) / 32 : end / start;
+    const int64_t room = capacity / words;
+    if (!room || (task->real_factor && is_split && after > 1))
+        return INFINITY;
+    // The pass that sorts has runs only along the axes after the one that it ends.
+    const int64_t bytes = (is_real ? FFT_HALF_BYTES : FFT_POINT_BYTES) *
+                          (after > 1  ? 1
+                           : is_split ? end / all->ends[first + 1]
+                                      : end / start);
+    const int64_t lines = fft_least((SMOOTH_RUN_BYTES / 2 - 1) / bytes + 1,
+                                    after > 1 ? after : start / all->ends[first]);
+    const double tile = (double)(words * fft_least(lines, room)) / (double)capacity;
+    const double run = (double)(bytes * fft_least(lines, room));
+    const int stages = (64 - __builtin_clzll((uint64_t)words - 1 + (words == 1)) + 4) / 5;
+    const int64_t factor = end / all->ends[fft_axis_after(all, end - 1)];
+    return 1 + 0.08 * stages + 0.5 * tile + 0.15 * is_split + (after > 1 && after % 4 ? 0.1 : 0) +
+           (end / start < total && run < SMOOTH_RUN_BYTES ? 16 / run - 16.0 / SMOOTH_RUN_BYTES : 0) +
+           (is_real && after > 1 ? 3.0 / (double)factor : 0);
+}
+
+// Passes gain from meeting in L2 only if the whole batch would not stay there anyway, and if the
+// transform between the two does.
+static int64_t relay_slots(const fft_progress *at) {
+    const fft_task *task = at->task;
+    const int64_t bytes = fft_task_points(task) * (task->real_factor ? 2 : FFT_POINT_BYTES);
+    const int64_t l2_bytes = (int64_t)at->limits->l2_bytes;
+    const bool suits = fft_batch_size(task->batch) == task->batch[0] &&
+                       fft_nearest_batch_axis(&task->views[FFT_INPUT], task->batch, 2) < 0 &&
+                       fft_nearest_batch_axis(&task->views[FFT_OUTPUT], task->batch, 2) < 0 &&
+                       bytes * task->batch[0] > l2_bytes / 2 && bytes <= l2_bytes / 3;
+    // A real factor leaves up to twice the points.
+    return suits ? fft_least(fft_size_relay(plain_relay_lead(at->limits), bytes, 1).slots,
+                             fft_most(FFT_WORKSPACE_BUDGET / 2 / bytes, 2))
+                 : 0;
+}
+
+void plain_offer(fft_progress *at) {
+    const fft_task *task = at->task;
+    if (!takes_task(at))
+        return;
+    fft_cuts all = {.task = task,
+                    .capacity = smooth_capacity(at->limits) * (task->real_factor ? 2 : 1),
+                    .rough_cost = rough_cost};
+    fft_find_cuttings(&all);
+    const double copy = (task->real_factor ? 1 : 2) * FFT_POINT_BYTES * at->points;
+    for (const fft_cutting *cuts = all.best; cuts < all.best + all.kept; cuts++) {
+        fft_tile tiles[FFT_MOST_CUT_TILES];
+        for (int i = 0; i < cuts->count; i++)
+            tiles[i] = fft_tile_of_cutting(&all, cuts, i, &plain_family);
+        tiles->slots = cuts->count == 2 ? relay_slots(at) : 0;
+        if (tiles->slots)
+            at->take(at, tiles, 2, copy);
+        tiles->slots = 0;
+        at->take(at, tiles, cuts->count, 0.75 * cuts->count * copy);
+    }
+}

@@ -1,0 +1,249 @@
+// Turns the points that a walk takes of each transform into the tables of a run or of a grid.
+#include "fft/kernels/plain/launch.h"
+
+#define FLAGS (PLAIN_MARKED | PLAIN_CONJUGATED)
+
+// A list's points from the first on, `stride` apart, for each of some transforms.
+typedef struct {
+    const plain_list *list;
+    uint32_t count, stride;
+    uint32_t transforms;
+    bool is_relative; // to the list's first point
+} series;
+
+static uint32_t length_of(const series *of) {
+    return of->count * of->transforms;
+}
+
+static plain_point point_of(const series *of, uint32_t transform, uint32_t index) {
+    const plain_list *list = of->list;
+    const plain_point point = list->points[(size_t)index * of->stride];
+    const plain_point first = of->is_relative ? list->points[0] : (plain_point){0};
+    return (plain_point){point.offset - first.offset + transform * list->step,
+                         point.slot - first.slot + transform * list->slot_step};
+}
+
+static plain_point point_at(const series *of, uint32_t number) {
+    return point_of(of, number / of->count, number % of->count);
+}
+
+// ---- Runs
+
+static bool is_contiguous(const plain_list *list, uint32_t transforms) {
+    for (uint32_t i = 0; i < list->count; i++)
+        if (list->points[i].offset != (int64_t)i * FFT_POINT_BYTES)
+            return false;
+    return transforms == 1 || list->step == (int64_t)list->count * FFT_POINT_BYTES;
+}
+
+// Whether the places follow each other, but for one gap after each so many. It may note that gap.
+static bool is_even(const uint16_t *places, uint32_t count, plain_walk *walk) {
+    uint32_t period = 1;
+    while (period < count && places[period] == period)
+        period++;
+    const uint32_t gap = period < count ? places[period] - period : 0;
+    for (uint32_t i = 0, place = 0, left = period; i < count; i++, place++) {
+        if (places[i] != place)
+            return false;
+        if (!--left) {
+            left = period;
+            place += gap;
+        }
+    }
+    walk->gap = smooth_divider_of(period);
+    walk->gap_bytes = 4 * gap;
+    return true;
+}
+
+// The flags that all slots have, and those that only some do. False if a run cannot hold them.
+static bool find_flags(const series *all, plain_walk *walk) {
+    uint32_t every = FLAGS;
+    uint32_t some = 0;
+    uint32_t last = 0;
+    for (uint32_t i = 0; i < all->count; i++) {
+        const uint32_t slot = all->list->points[i].slot;
+        every &= slot;
+        some |= slot == PLAIN_SKIPPED ? PLAIN_CONJUGATED : slot & FLAGS;
+        last = (slot & PLAIN_PLACE) > last ? slot & PLAIN_PLACE : last;
+    }
+    last += (int32_t)all->list->slot_step > 0 ? (all->transforms - 1) * all->list->slot_step : 0;
+    walk->flags = every;
+    walk->flag = some ^ every;
+    return walk->flag != FLAGS && (!walk->flag || last / 4 < PLAIN_NOWHERE >> 1);
+}
+
+static tc_status plan_run(const series *all, fft_tables *tables, plain_walk *walk) {
+    void *memory = NULL;
+    TC_TRY(fft_tables_add(tables, 2 * (size_t)length_of(all), &walk->lanes, &memory));
+    uint16_t *places = memory;
+    for (uint32_t transform = 0; transform < all->transforms; transform++) {
+        for (uint32_t i = 0; i < all->count; i++) {
+            const uint32_t slot = point_of(all, transform, i).slot;
+            *places++ = slot & PLAIN_SKIPPED ? PLAIN_NOWHERE
+                                             : (uint16_t)((slot & PLAIN_PLACE) / 4 |
+                                                          !!(slot & walk->flag) << PLAIN_FLAG_SHIFT);
+        }
+    }
+    const bool has_flags = walk->flag || walk->flags;
+    walk->gathers = has_flags || !is_even(memory, length_of(all), walk) ||
+                    (walk->gap_bytes && (walk->gap.divisor % 4 || walk->gap_bytes % 16));
+    walk->width = has_flags ? 1 : 4;
+    walk->lane_count[1] = all->count;
+    return TC_OK;
+}
+
+// ---- Grids
+
+typedef struct {
+    series lanes, steps;
+    bool batch_in_lanes;
+    uint32_t width;
+    bool gathers;
+} grid;
+
+// Whether each `period` points lie as the first do, and no lower.
+static bool is_separable(const plain_list *list, uint32_t period) {
+    const plain_point *points = list->points;
+    for (uint32_t first = period; first < list->count; first += period)
+        for (uint32_t i = 0; i < period; i++)
+            if (points[first].offset < points->offset || points[first + i].offset - points[first].offset != points[i].offset - points->offset ||
+                points[first + i].slot - points[first].slot != points[i].slot - points->slot)
+                return false;
+    return true;
+}
+
+// Whether each `width` lanes are one aligned access in memory, and unless it gathers, in the tile.
+static bool has_width(const grid *of, uint32_t width, int64_t element, bool gathers) {
+    const uint32_t lanes = length_of(&of->lanes);
+    uint64_t offsets = 0;
+    uint32_t places = 0;
+    for (uint32_t i = 0; i < length_of(&of->steps); i++) {
+        offsets |= (uint64_t)point_at(&of->steps, i).offset;
+        places |= point_at(&of->steps, i).slot + of->lanes.list->points->slot;
+    }
+    for (uint32_t i = 0; i < lanes && lanes % width == 0; i += width) {
+        const plain_point first = point_at(&of->lanes, i);
+        offsets |= (uint64_t)first.offset;
+        places |= first.slot;
+        for (uint32_t j = 1; j < width; j++) {
+            const plain_point next = point_at(&of->lanes, i + j);
+            if (next.offset != first.offset + j * element ||
+                (gathers ? (next.slot ^ first.slot) & ~PLAIN_PLACE : next.slot != first.slot + 4 * j))
+                return false;
+        }
+    }
+    return lanes % width == 0 && offsets % (width * (uint64_t)element) == 0 &&
+           (gathers || (places & PLAIN_PLACE) % (4 * width) == 0);
+}
+
+static grid grid_of(const plain_list *list, const plain_walk *walk, fft_io io, uint32_t period,
+                    bool batch_in_lanes) {
+    grid own = {{list, period, 1, batch_in_lanes ? walk->transforms : 1, false},
+                {list, list->count / period, period, batch_in_lanes ? 1 : walk->transforms, true},
+                batch_in_lanes,
+                .width = 1};
+    const bool in_parts = walk->move == PLAIN_IN_PARTS;
+    const int64_t element = in_parts ? FFT_HALF_BYTES : FFT_POINT_BYTES;
+    if (has_width(&own, 4, element, false))
+        own.width = 4;
+    else if (in_parts && has_width(&own, 2, element, false))
+        own.width = 2;
+    else if (!in_parts && io == FFT_OUTPUT && has_width(&own, 4, element, true))
+        own.width = 4, own.gathers = true;
+    return own;
+}
+
+// Bursts of steps, of which short lanes waste parts of sectors and long ones crowd L1.
+static double cost_of(const grid *of) {
+    const uint32_t burst = of->width == 4 ? PLAIN_BURST / 2 : PLAIN_BURST;
+    const uint32_t bursts = (length_of(&of->steps) + burst - 1) / burst;
+    const double lanes = length_of(&of->lanes);
+    return lanes / of->width * bursts * (burst + 3) * (1 + 8 * of->width / lanes) + lanes / 8;
+}
+
+// Transforms that lie between each other's points go into the lanes.
+static grid choose_grid(const plain_list *list, const plain_walk *walk, fft_io io) {
+    uint32_t inner = 1;
+    while (!list->along_batch && inner < list->count &&
+           list->points[inner].offset - list->points->offset < list->step)
+        inner++;
+    if (list->along_batch || (walk->transforms > 1 && inner < list->count &&
+                              list->count % inner == 0 && is_separable(list, inner)))
+        return grid_of(list, walk, io, inner, true);
+    grid best = grid_of(list, walk, io, list->count, false);
+    for (uint32_t steps = 2; steps <= list->count && steps * walk->transforms <= 32 * PLAIN_BURST;
+         steps++) {
+        if (list->count % steps || !is_separable(list, list->count / steps))
+            continue;
+        const grid tried = grid_of(list, walk, io, list->count / steps, false);
+        best = cost_of(&tried) < cost_of(&best) ? tried : best;
+    }
+    return best;
+}
+
+static tc_status add_table(const series *of, fft_tables *tables, uint32_t *table) {
+    const size_t count = (length_of(of) / PLAIN_BURST + 1) * (size_t)PLAIN_BURST;
+    void *memory = NULL;
+    TC_TRY(fft_tables_add(tables, 8 * count, table, &memory));
+    uint32_t *words = memory;
+    for (uint32_t i = 0; i < count; i++) {
+        const plain_point point = i < length_of(of) ? point_at(of, i) : (plain_point){0};
+        *words++ = (uint32_t)point.offset;
+        *words++ = point.slot;
+    }
+    return TC_OK;
+}
+
+static tc_status plan_grid(const grid *chosen, fft_tables *tables, plain_walk *walk) {
+    const uint32_t lanes = length_of(&chosen->lanes);
+    walk->width = chosen->width;
+    walk->gathers = chosen->gathers;
+    walk->lane_count[chosen->batch_in_lanes] = chosen->lanes.count;
+    walk->step_count[!chosen->batch_in_lanes] = chosen->steps.count;
+    walk->units[0] = smooth_divider_of(lanes);
+    walk->units[1] = smooth_divider_of(lanes / chosen->width);
+    TC_TRY(add_table(&chosen->lanes, tables, &walk->lanes));
+    return add_table(&chosen->steps, tables, &walk->steps);
+}
+
+// ---- The choice
+
+static void drop_skipped(plain_list *list) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < list->count; i++)
+        if (list->points[i].slot != PLAIN_SKIPPED)
+            list->points[count++] = list->points[i];
+    list->count = count;
+}
+
+static uint32_t compact_bytes(const plain_list *list, const plain_walk *walk) {
+    const int64_t bytes = (int64_t)list->count * FFT_POINT_BYTES;
+    const int64_t last = list->points[list->count - 1].offset;
+    const bool has_gaps = list->step <= last || list->step > bytes + bytes / 4;
+    return last > bytes + bytes / 4 || (has_gaps && walk->transforms > 1) ? 0
+           : has_gaps                                                     ? (uint32_t)last
+                                                                          : (uint32_t)list->step;
+}
+
+tc_status plain_plan_walk(plain_list *list, fft_io io, fft_tables *tables, plain_walk *walk) {
+    const series all = {list, list->count, 1, walk->transforms, false};
+    plain_walk run = *walk;
+    const bool may_run = find_flags(&all, &run) && walk->move == PLAIN_POINTS && !walk->flags &&
+                         !list->along_batch && is_contiguous(list, walk->transforms);
+    if (io == FFT_INPUT && walk->move == PLAIN_POINTS &&
+        (run.flag || run.flags || list->along_batch))
+        run.move = walk->move = PLAIN_AMENDED;
+    run.compact_bytes = walk->compact_bytes = compact_bytes(list, walk);
+    if (may_run) {
+        TC_TRY(plan_run(&all, tables, &run));
+        // A grid can load vectors past several gaps.
+        if (io == FFT_OUTPUT || !run.gathers || run.width == 1 ||
+            choose_grid(list, walk, io).width < 4) {
+            *walk = run;
+            return TC_OK;
+        }
+    }
+    drop_skipped(list);
+    const grid chosen = choose_grid(list, walk, io);
+    return plan_grid(&chosen, tables, walk);
+}

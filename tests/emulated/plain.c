@@ -1,0 +1,111 @@
+// Plain FP16 transforms of smooth shapes, on a device so small that they take several passes. The
+// draws reach every cut through an axis, and every parity of a real factor and of the last axis.
+#include <math.h>
+#include <stdlib.h>
+
+#include "tests/emulated/groups.h"
+#include "tests/emulated/orders.h"
+#include "tests/support/job_kernels.h"
+
+enum { KINDS = C2R_FP16 + 1, SLICES = 4, DRAWS = 40 };
+
+static long long smooth_near(double length) {
+    long long n = llround(length);
+    while (shape_largest_prime((test_shape){1, {n}}) > 13)
+        n++;
+    return n;
+}
+
+// Not a power of two, which another family takes.
+static test_shape draw_shape(test_random *random, int least_bits, int most_bits) {
+    test_shape shape = {.rank = random_between(random, 1, 3)};
+    do {
+        double bits = least_bits + (most_bits - least_bits) * (random_uniform(random) + 1) / 2;
+        for (int axis = 0; axis < shape.rank; axis++) {
+            const double share = axis + 1 == shape.rank ? 1 : (random_uniform(random) + 1) / 2;
+            shape.n[axis] = smooth_near(exp2(share * fmax(bits, 0)));
+            bits -= log2((double)shape.n[axis]);
+        }
+    } while (shape_largest_prime(shape) <= 2);
+    return shape;
+}
+
+LOOP_TEST(a_tile_takes_a_whole_transform_of_any_rank, 0, SLICES *KINDS) {
+    test_random random = {100 + (uint64_t)_i};
+    for (int i = 0; i < DRAWS; i++) {
+        const test_shape shape = draw_shape(&random, 2, 12);
+        const test_job job = with_variant(
+            job_of_kind(_i % KINDS, shape, 9000 / (long long)shape_points(shape) + 1), i);
+        REQUIRE(job_uses(&job, "smooth_") && job_passes(&job) == 1, "%s", job_name(&job));
+        expect_job_right_on_noise(&job);
+    }
+}
+
+LOOP_TEST(two_passes_take_a_larger_one, 0, SLICES *KINDS) {
+    test_random random = {200 + (uint64_t)_i};
+    int own = 0;
+    for (int i = 0; i < DRAWS; i++) {
+        test_job job = with_variant(job_of_kind(_i % KINDS, draw_shape(&random, 13, 15), 2), i);
+        job.small_chip = true;
+        own += job_uses(&job, "smooth_") && !job_uses(&job, "fused") && job_passes(&job) == 2;
+        expect_job_right_on_noise(&job);
+    }
+    ck_assert_int_ge(own, DRAWS * 3 / 4);
+}
+
+LOOP_TEST(interleaved_channels_take_them_too, 0, KINDS) {
+    test_random random = {300 + (uint64_t)_i};
+    int own = 0;
+    for (int i = 0; i < DRAWS; i++) {
+        const test_job alone = job_of_kind(_i, draw_shape(&random, 4, 12), 1 + i % 2);
+        test_job job = along_columns(with_variant(alone, i), random_between(&random, 2, 24));
+        job.small_chip = true;
+        own += !job_uses(&job, "fused") && !job_uses(&job, "single");
+        expect_job_right_on_noise(&job);
+    }
+    ck_assert_int_ge(own, DRAWS * 3 / 4);
+}
+
+LOOP_TEST(their_relays_are_right_in_any_order, 0, KINDS) {
+    enum { SHAPES = 12 };
+    test_random random = {400 + (uint64_t)_i};
+    int relays = 0;
+    for (int i = 0; i < SHAPES; i++) {
+        const test_job job = on_relaying_chip(
+            with_variant(job_of_kind(_i, draw_shape(&random, 13, 14), 13), i));
+        const int launches = expect_right_in(&schedules[i % COUNT(schedules)], &job);
+        relays += job_uses(&job, "relay_to") && launches == 1;
+    }
+    ck_assert_int_ge(relays, SHAPES / 3);
+}
+
+// On every axis, k is 0 or n/2.
+static bool is_own_image(test_shape shape, size_t bin) {
+    bool is_own = true;
+    for (int axis = shape.rank - 1; axis >= 0; axis--) {
+        const size_t length = (size_t)shape.n[axis];
+        const size_t kept = axis == shape.rank - 1 ? length / 2 + 1 : length;
+        is_own &= 2 * (bin % kept) % length == 0;
+        bin /= kept;
+    }
+    return is_own;
+}
+
+TEST(bins_that_are_their_own_mirror_images_are_real) {
+    test_random random = {500};
+    for (int i = 0; i < DRAWS; i++) {
+        test_job job = job_of_kind(R2C_FP16, draw_shape(&random, 11, 15), 2);
+        job.small_chip = true;
+        job_data data = job_noise(&job, 1, 1);
+        double complex *result = job_run(&job, data);
+        for (size_t bin = 0; bin < job_values(&job, OUTPUT_SIDE); bin++)
+            if (is_own_image(job_shape(&job), bin) && cimag(result[bin]) != 0)
+                ck_abort_msg("%s: bin %zu is not real", job_name(&job), bin);
+        expect_modelled(&job, data, result, job_noise_bound(&job));
+    }
+}
+
+void add_plain_tests(TCase *tests) {
+    tcase_add_checked_fixture(tests, tc_emu_reset, tc_emu_reset);
+    add_file_tests(tests);
+}
