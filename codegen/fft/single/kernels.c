@@ -198,14 +198,15 @@ static text emit_fixed_pass(writer *out, const spec *kernel, int pass) {
 // ---- Kernels
 
 static void emit_relay(writer *out, bool is_fixed) {
-    write_line(out, "const single_turn turn = single_begin_turn(args);");
+    write_line(out, "const fft_turn turn = fft_begin_turn(&args->turns, args->mailbox);");
     write_line(out, "if (!turn.exists) return;");
+    write_line(out, "const single_tile tile = single_tile_of_turn(args, &turn);");
     if (is_fixed)
-        write_line(out, "if (turn.second) pass_1(&args->passes[1], &turn.tile); else "
-                        "pass_0(args->passes, &turn.tile);");
+        write_line(out, "if (turn.second) pass_1(&args->passes[1], &tile); else "
+                        "pass_0(args->passes, &tile);");
     else
-        write_line(out, "single_run_steps(&args->passes[turn.second], NULL, &turn.tile, 0, 0);");
-    write_line(out, "single_end_turn(args, &turn);");
+        write_line(out, "single_run_steps(&args->passes[turn.second], NULL, &tile, 0, 0);");
+    write_line(out, "fft_end_turn(&args->turns, args->mailbox, &turn);");
 }
 
 static void emit_cluster(writer *out, bool is_fixed) {
