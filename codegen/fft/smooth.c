@@ -1,5 +1,5 @@
-// The mixed-radix kernels. Their code is in src/fft/kernels/{plain,smooth}/device/, and the generator fixes
-// its constants.
+// The mixed-radix kernels. Their code is in src/fft/kernels/{plain,smooth}/device/, and the
+// generator fixes its constants.
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,21 +17,25 @@ enum { SHORTEST_POWER = 256, LONGEST_POWER = 16384 };
 
 // A name is its prefix and a length, or its prefix, "to" and the largest radix.
 static const char *const prefixes[] = {
-    [SMOOTH_PLAIN] = "smooth_", [SMOOTH_RELAY] = "relay_", [SMOOTH_FILTER_KERNEL] = "filter_", [SMOOTH_FUSED] = "fused_"};
-static const char *const role_names[] = {"SMOOTH_PLAIN", "SMOOTH_RELAY", "SMOOTH_FILTER_KERNEL", "SMOOTH_FUSED"};
-static const char *const parts[] = {"pass", "relay", "filter", "fused"};
-static const char *const argument_types[] = {"plain_arguments", "plain_relay", "smooth_arguments", "smooth_arguments"};
+    [SMOOTH_PLAIN] = "smooth_",         [SMOOTH_RELAY] = "relay_",
+    [SMOOTH_MAPPED] = "mapped_",        [SMOOTH_MAPPED_RELAY] = "mapped_relay_",
+    [SMOOTH_FILTER_KERNEL] = "filter_", [SMOOTH_FUSED] = "fused_"};
+static const char *const role_names[] = {"SMOOTH_PLAIN",         "SMOOTH_RELAY",
+                                         "SMOOTH_MAPPED",        "SMOOTH_MAPPED_RELAY",
+                                         "SMOOTH_FILTER_KERNEL", "SMOOTH_FUSED"};
+static const char *const parts[] = {"pass", "relay", "pass", "relay", "filter", "fused"};
+static const char *const argument_types[] = {"plain_arguments",  "plain_relay",
+                                             "plain_arguments",  "plain_relay",
+                                             "smooth_arguments", "smooth_arguments"};
 
 static const char *family_of(smooth_role role) {
-    return role <= SMOOTH_RELAY ? "plain" : "smooth";
+    return role < SMOOTH_FILTER_KERNEL ? "plain" : "smooth";
 }
 
 static void for_each(void (*visit)(const char *name, void *context), void *context) {
-    static const char *const general[] = {"smooth_to16", "smooth_to24", "smooth_to32", "relay_to16", "relay_to24", "relay_to32",
-                                          "filter_to16", "filter_to24", "filter_to32",
-                                          "fused_to32"};
-    for (size_t i = 0; i < sizeof general / sizeof *general; i++)
-        visit(general[i], context);
+    for (smooth_role role = SMOOTH_PLAIN; role <= SMOOTH_FUSED; role++)
+        for (int radix = role == SMOOTH_FUSED ? 32 : 16; radix <= SMOOTH_MAX_RADIX; radix += 8)
+            visit(text_of("%sto%d", prefixes[role], radix).chars, context);
     for (size_t i = 0; i < sizeof popular_lengths / sizeof *popular_lengths; i++)
         visit(text_of("%s%d", prefixes[SMOOTH_PLAIN], popular_lengths[i]).chars, context);
     for (int length = SHORTEST_POWER; length <= LONGEST_POWER; length *= 2)
@@ -43,11 +47,11 @@ static bool has_role(const char *name, smooth_role role) {
     return strncmp(name, prefixes[role], strlen(prefixes[role])) == 0;
 }
 
-// The last, if it has none.
+// The last that it has, or else the first.
 static smooth_role role_of(const char *name) {
-    smooth_role role = SMOOTH_PLAIN;
-    while (role < SMOOTH_FUSED && !has_role(name, role))
-        role++;
+    smooth_role role = SMOOTH_FUSED;
+    while (role > SMOOTH_PLAIN && !has_role(name, role))
+        role--;
     return role;
 }
 
@@ -98,19 +102,21 @@ static void emit_stages(writer *out, const smooth_kernel *kernel, bool returning
             : returning
                 ? ", then twiddles"
                 : text_of(", then the twiddles W_%u^(k t)", digit->radix * digit->after).chars);
-        write_line(
-            out, "smooth_run_%s(%s_block_of(pass), &pass->stages[%d], %u, %s, smooth_form_of(%u, %u, %s, %d));",
-            last ? "last_stage" : "stage", family_of(kernel->role), returning ? count + i : i, digit->radix,
-            kernel->role == SMOOTH_FUSED ? "tile.transforms" : "0", digit->radix, 4 * digit->stride,
-            last ? finish : "SMOOTH_TWIDDLED",
-            kernel->role == SMOOTH_FUSED ? SMOOTH_MAX_RADIX : kernel->radices.largest);
+        write_line(out,
+                   "smooth_run_%s(%s_block_of(pass), &pass->stages[%d], %u, %s, smooth_form_of(%u, "
+                   "%u, %s, %d));",
+                   last ? "last_stage" : "stage", family_of(kernel->role),
+                   returning ? count + i : i, digit->radix,
+                   kernel->role == SMOOTH_FUSED ? "tile.transforms" : "0", digit->radix,
+                   4 * digit->stride, last ? finish : "SMOOTH_TWIDDLED",
+                   kernel->role == SMOOTH_FUSED ? SMOOTH_MAX_RADIX : kernel->radices.largest);
     }
 }
 
 static void emit_specialised(writer *out, const smooth_kernel *kernel) {
     write_line(out, "// Load the tile.");
     if (kernel->role == SMOOTH_PLAIN) {
-        write_line(out, "plain_begin(pass, true);");
+        write_line(out, "plain_begin(pass, PLAIN_LEAN);");
         emit_stages(out, kernel, false);
     } else if (kernel->role == SMOOTH_FILTER_KERNEL) {
         write_line(out, "const smooth_tile tile = smooth_begin_filter(pass);");
@@ -130,7 +136,7 @@ static void emit_specialised(writer *out, const smooth_kernel *kernel) {
     }
     write_line(out, "// Store it in natural order.");
     if (kernel->role == SMOOTH_PLAIN)
-        write_line(out, "plain_finish(pass, true);");
+        write_line(out, "plain_finish(pass, PLAIN_LEAN);");
     else
         write_line(out, "smooth_finish_%s(pass);", parts[kernel->role]);
 }
@@ -148,7 +154,11 @@ static void emit(const char *name, const char *source_path, const char *entry_pa
     if (kernel.length)
         emit_specialised(&out, &kernel);
     else
-        write_line(&out, "%s_run_%s(pass, %d);", family, parts[kernel.role], kernel.radices.largest);
+        write_line(&out, "%s_run_%s(pass, %d%s);", family, parts[kernel.role],
+                   kernel.radices.largest,
+                   kernel.role < SMOOTH_MAPPED          ? ", PLAIN_GENERAL"
+                   : kernel.role < SMOOTH_FILTER_KERNEL ? ", PLAIN_MAPPED"
+                                                        : "");
     write_close(&out);
     write_blank(&out);
     write_line(&out, "TC_KERNEL(%s, body, %s, %d, 1)", name, arguments, threads);

@@ -5,6 +5,7 @@
 
 #include "tests/emulated/groups.h"
 #include "tests/emulated/orders.h"
+#include "tests/support/job_draw.h"
 #include "tests/support/job_kernels.h"
 
 enum { KINDS = C2R_FP16 + 1, SLICES = 4, DRAWS = 40 };
@@ -28,6 +29,12 @@ static test_shape draw_shape(test_random *random, int least_bits, int most_bits)
         }
     } while (shape_largest_prime(shape) <= 2);
     return shape;
+}
+
+// Separate passes then take many chunks.
+static test_job relayed(test_job job) {
+    tc_emu_control()->limits.chunk_bytes = 64 << 10;
+    return on_relaying_chip(job);
 }
 
 LOOP_TEST(a_tile_takes_a_whole_transform_of_any_rank, 0, SLICES *KINDS) {
@@ -71,12 +78,96 @@ LOOP_TEST(their_relays_are_right_in_any_order, 0, KINDS) {
     test_random random = {400 + (uint64_t)_i};
     int relays = 0;
     for (int i = 0; i < SHAPES; i++) {
-        const test_job job = on_relaying_chip(
-            with_variant(job_of_kind(_i, draw_shape(&random, 13, 14), 13), i));
+        const test_job job =
+            relayed(with_variant(job_of_kind(_i, draw_shape(&random, 13, 14), 13), i));
         const int launches = expect_right_in(&schedules[i % COUNT(schedules)], &job);
         relays += job_uses(&job, "relay_to") && launches == 1;
     }
     ck_assert_int_ge(relays, SHAPES / 3);
+}
+
+// ---- Options
+
+enum {
+    BYTES,
+    SHORTS,
+    BFLOATS,
+    WIDE,
+    WINDOW,
+    OUT_WINDOW,
+    PAD,
+    CROP,
+    SHIFTS,
+    PLANES,
+    POWER,
+    FLAG,
+    OPTIONS
+};
+
+static const float *window_for(int axis) {
+    static float window[1 << 16];
+    for (int i = window[0] == 0 ? 0 : COUNT(window); i < COUNT(window); i++)
+        window[i] = 0.5F + 0.25F * (float)(i % 7);
+    return window + axis;
+}
+
+static void add_axis_option(test_random *random, test_job *job, int axis, int option) {
+    tcfftProblem *p = &job->problem;
+    const int inputs = (int)job_whole_shape(job, INPUT_SIDE).n[axis];
+    const int outputs = (int)job_whole_shape(job, OUTPUT_SIDE).n[axis];
+    if (option == WINDOW && p->type != TCFFT_C2R)
+        p->inputWindow[axis] = window_for(axis);
+    if (option == OUT_WINDOW && p->type != TCFFT_R2C)
+        p->outputWindow[axis] = window_for(axis);
+    if (option == PAD && (p->type != TCFFT_C2R || axis == p->rank - 1))
+        p->inputLength[axis] = random_between(random, (inputs + 1) / 2, inputs);
+    if (option == CROP) {
+        p->outputLength[axis] = random_between(random, (outputs + 1) / 2, outputs);
+        p->outputStart[axis] = random_between(random, 0, outputs - (int)p->outputLength[axis]);
+    }
+}
+
+static void add_option(test_random *random, test_job *job, int option) {
+    tcfftProblem *p = &job->problem;
+    const bool is_real[] = {job_is_real(job, INPUT_SIDE), job_is_real(job, OUTPUT_SIDE)};
+    const bool has_power = job_has(job, TCFFT_POWER);
+    if (option <= BFLOATS)
+        p->inputFormat = (const tcfftFormat[]){TCFFT_UINT8, TCFFT_INT16, TCFFT_BF16}[option];
+    p->inputOffset = p->inputFormat == TCFFT_UINT8 ? 127.5 : 0;
+    if (option == POWER && !is_real[OUTPUT_SIDE] && !job_has(job, TCFFT_PLANAR_OUTPUT))
+        p->flags |= TCFFT_POWER;
+    if (option == WIDE || option == BFLOATS || job_has(job, TCFFT_POWER))
+        p->outputFormat = option == WIDE || job_has(job, TCFFT_POWER) ? TCFFT_FP32 : TCFFT_BF16;
+    if (option == SHIFTS)
+        p->flags |= (p->rank > 1 || p->type != TCFFT_C2R ? TCFFT_IFFTSHIFT_INPUT : 0) |
+                    (p->rank > 1 || p->type != TCFFT_R2C ? TCFFT_FFTSHIFT_OUTPUT : 0);
+    if (option == PLANES)
+        p->flags |= (is_real[INPUT_SIDE] ? 0 : TCFFT_PLANAR_INPUT) |
+                    (is_real[OUTPUT_SIDE] || has_power ? 0 : TCFFT_PLANAR_OUTPUT);
+    job->watches_overflow |= option == FLAG;
+    for (int axis = 0; axis < p->rank; axis++)
+        add_axis_option(random, job, axis, option);
+}
+
+// Alone, and then with one or two more; in one tile, in two launches, and in a relay.
+LOOP_TEST(they_take_formats_and_options, 0, OPTIONS *KINDS) {
+    enum { JOBS = 9 };
+    test_random random = {600 + (uint64_t)_i};
+    int own = 0;
+    for (int i = 0; i < JOBS; i++) {
+        tc_emu_reset();
+        const test_shape shape = i % 3 ? draw_shape(&random, 13, 14) : draw_shape(&random, 6, 11);
+        const long long batch = i % 3 == 2 ? 13 : 20000 / (long long)shape_points(shape) + 1;
+        test_job job = job_of_kind(_i % KINDS, shape, batch);
+        job = relayed(with_placement(with_variant(job, i), OUT_OF_PLACE_ONLY));
+        add_option(&random, &job, _i / KINDS);
+        for (int more = i / 3; more > 0; more--)
+            add_option(&random, &job, random_below(&random, OPTIONS));
+        own += i < 3 && !job_uses(&job, "fused") && !job_uses(&job, "single") &&
+               !job_uses(&job, "fft_copy");
+        expect_drawn_job_right(&random, job);
+    }
+    ck_assert_int_ge(own, 2);
 }
 
 // On every axis, k is 0 or n/2.
@@ -95,6 +186,9 @@ TEST(bins_that_are_their_own_mirror_images_are_real) {
     test_random random = {500};
     for (int i = 0; i < DRAWS; i++) {
         test_job job = job_of_kind(R2C_FP16, draw_shape(&random, 11, 15), 2);
+        // Other plans may take the last axis first, and leave roundings there.
+        if (job_rank(&job) > 1)
+            job = job_of_kind(R2C_FP16, draw_shape(&random, 4, 11), 2);
         job.small_chip = true;
         job_data data = job_noise(&job, 1, 1);
         double complex *result = job_run(&job, data);

@@ -36,7 +36,8 @@ static void keep(fft_cuts *all, const fft_cutting *found) {
 
 // One pass more than the best may still win, but not two.
 static double cost_to_beat(const fft_cuts *all) {
-    const double worst = all->kept == FFT_MOST_CUTTINGS ? all->best[FFT_MOST_CUTTINGS - 1].cost : INFINITY;
+    const double worst =
+        all->kept == FFT_MOST_CUTTINGS ? all->best[FFT_MOST_CUTTINGS - 1].cost : INFINITY;
     return all->kept && all->best->cost + 0.9 < worst ? all->best->cost + 0.9 : worst;
 }
 
@@ -66,7 +67,8 @@ static void extend(fft_cuts *all, const fft_cutting *so_far, int first_cut) {
         int left = 0;
         for (int64_t reach = end; reach < total; reach *= all->capacity)
             left++;
-        if (longer.cost + 1.1 * left >= cost_to_beat(all) || longer.count + left > FFT_MOST_CUT_TILES)
+        if (longer.cost + 1.1 * left >= cost_to_beat(all) ||
+            longer.count + left > FFT_MOST_CUT_TILES)
             continue;
         if (end == total)
             keep(all, &longer);

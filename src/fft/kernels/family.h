@@ -45,6 +45,8 @@ typedef struct {
     int summing_blocks;       // on a multiprocessor, if a block can sum the power of frames
     int summing_frames;       // such a block's frames are a multiple of this
     bool postprocesses;       // it can end an R2C by itself
+    bool keeps_exponent;      // a transform's, from the first pass to the last
+    bool needs_amax;          // for that, which a pass of its own then finds
     bool is_columns;          // its neighbours in memory are different transforms
 } fft_tile;
 
@@ -118,7 +120,7 @@ struct fft_family {
     bool needs_tables; // which bars it from plain powers of two; see fft_may_use
     bool is_fallback; // it does a pass that it offered only if no other family of its precision can
     bool has_real_factor; // as in fft_task
-    bool is_single;    // its arithmetic is FP32, and so is what lies between its passes
+    bool is_single;       // its arithmetic is FP32, and so is what lies between its passes
 };
 
 // Where the chunk starts in a buffer with these batch strides.

@@ -41,7 +41,10 @@ typedef struct {
     bool keeps_means;   // FP32 then holds 1 / points, as results that are dropped may be any size
     fft_real_step real; // of the transform, if two real values make each of these points
     double constant;    // a further factor on the result
-    int64_t taps;       // of the filter in a tile, at most
+    // Of the transform's input: the exponent of an integer format's bound, and whether it is BF16.
+    int loaded_exponent;
+    bool is_wide;
+    int64_t taps; // of the filter in a tile, at most
 } fft_scaling;
 
 // A sum of m points is at most m times the largest input, and no larger than the largest unscaled
@@ -85,7 +88,7 @@ typedef struct {
     fft_buffer spectrum; // that it multiplies by, or prepares
     int channel_axis;    // the batch axis along which that changes, or -1
     int64_t filter_rows; // that one channel has there
-    fft_buffer amax;     // that it finds; a copy scales by it
+    fft_buffer amax;     // that it finds; a copy or a transform scales by it
     unsigned undoes;     // 1 << each buffer of amax whose scaling a copy takes back
     uint32_t share;      // the frames whose power one block sums; or 0
     bool divides;        // an overlap-add divides by its window's summed squares

@@ -139,6 +139,16 @@ int fft_nearest_batch_axis(const fft_view *view, const int64_t batch[FFT_BATCH_A
     return nearest;
 }
 
+int fft_integer_exponent(const fft_view *view) {
+    if (!FFT_FORMAT_IS_INTEGER(view->format))
+        return 0;
+    const float above = (float)FFT_FORMAT_MOST(view->format) - view->offset;
+    const float below = view->offset - (float)FFT_FORMAT_LEAST(view->format);
+    int exponent = 0;
+    (void)frexpf(above > below ? above : below, &exponent);
+    return 15 - exponent;
+}
+
 // By long division.
 fft_phase fft_phase_of(const fft_view *view) {
     fft_phase phase = {.sign = view->period ? (float)view->sign : 0};

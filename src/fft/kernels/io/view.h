@@ -92,6 +92,8 @@ bool fft_view_drops(const fft_view *view);
 // The batch axis of at least `least` transforms that lies closer together than any axis, or -1.
 int fft_nearest_batch_axis(const fft_view *view, const int64_t batch[FFT_BATCH_AXES],
                            int64_t least);
+// The e that brings the bound of integers, less their offset, into [2^14, 2^15); else 0.
+int fft_integer_exponent(const fft_view *view);
 fft_phase fft_phase_of(const fft_view *view);
 
 static inline int64_t fft_batch_size(const int64_t batch[FFT_BATCH_AXES]) {

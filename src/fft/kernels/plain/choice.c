@@ -2,32 +2,23 @@
 
 #include <math.h>
 
-enum { MAILBOX_BYTES = 16 };
+#include "fft/kernels/plain/points.h"
+#include "fft/kernels/plain/range.h"
 
-int plain_likely_width(const plain_nest *nest, fft_io io, int64_t more) {
-    const int64_t element = plain_is_in_parts(nest, io) ? FFT_HALF_BYTES : FFT_POINT_BYTES;
-    const bool goes_on = nest->batch_goes_on[io];
-    int64_t offsets = more | 4 * element | (goes_on ? 0 : nest->run[io]);
-    for (int i = goes_on; i < nest->loop_count; i++)
-        offsets |= nest->loops[i].step[io];
-    for (int i = 0; i < nest->dimension_count; i++)
-        offsets |= nest->dimensions[i].step[io] < nest->run[io] ? 0 : nest->dimensions[i].step[io];
-    return nest->is_scattered[io] ? 1 : (int)fft_most((offsets & -offsets) / element, 1);
-}
+enum { MAILBOX_BYTES = 16, SCALE_BYTES = 4 * PLAIN_SCALE_WORDS, MOST_TILES = 4 };
 
-double plain_parts_instructions(int width) {
-    return width == 4 ? 5 : width == 2 ? 9 : 15;
-}
+// ---- Radices
 
 // A real stage of radix R leaves R/2 + 1 points for R/2 pairs, so a long one wastes least. It may
 // be on any dimension. Returns the instructions of the stages, for each point that is left.
-static double choose_real_stage(const plain_nest *nest, const double *costs,
+static double choose_real_stage(const plain_nest *nest, const double *costs, int most,
                                 smooth_tile_shape *shape) {
-    enum { OTHER_INSTRUCTIONS = 10 };
+    enum { OTHER_INSTRUCTIONS = 30 };
     const smooth_tile_shape complex = *shape;
+    const smooth_demands demands = {.general = true, .plain = true, .most = most};
     double best = INFINITY;
-    double stages = 0;
-    for (int radix = SMOOTH_MAX_REAL_RADIX; radix > 0; radix--) {
+    double stages = INFINITY;
+    for (int radix = 2 * most - 1; radix > 0; radix--) {
         const int points = radix / 2 + 1;
         const double waste = 2.0 * points / radix;
         for (int i = 0; i < nest->dimension_count; i++) {
@@ -36,13 +27,12 @@ static double choose_real_stage(const plain_nest *nest, const double *costs,
                 continue;
             const int width = plain_likely_width(
                 nest, nest->times, length / radix * nest->dimensions[i].step[nest->times]);
-            const double others = costs[0] + costs[1] + costs[2] - costs[i];
-            const double moves = plain_parts_instructions(width) + OTHER_INSTRUCTIONS;
-            if (waste * (others + moves + 0.6 * costs[i]) >= best)
+            const double others = costs[(i + 1) % 3] + costs[(i + 2) % 3];
+            const double moves = 8.0 / width + OTHER_INSTRUCTIONS;
+            if (waste * (others + moves + (isinf(costs[i]) ? 0 : 0.6 * costs[i])) >= best)
                 continue;
             double own = 0;
-            const smooth_radices radices = smooth_choose_real_radices(
-                length, radix, (smooth_demands){.general = true, .plain = true}, &own);
+            const smooth_radices radices = smooth_choose_real_radices(length, radix, demands, &own);
             if (waste * (others + moves + own) < best) {
                 best = waste * (others + moves + own);
                 stages = others + own;
@@ -54,48 +44,24 @@ static double choose_real_stage(const plain_nest *nest, const double *costs,
     return stages;
 }
 
-static double choose_radices(const plain_nest *nest, smooth_tile_shape *shape) {
+// None is over `most`. Returns their instructions for each word, or INFINITY.
+static double choose_radices(const plain_nest *nest, int most, smooth_tile_shape *shape) {
     double costs[FFT_MAX_RANK] = {0};
     for (int i = 0; i < nest->dimension_count; i++) {
-        const smooth_demands demands = {.gathered = i == nest->dimension_count - 1 &&
-                                                    nest->run[nest->frequencies] > FFT_POINT_BYTES,
-                                        .general = true,
-                                        .plain = true};
+        const smooth_demands demands = {
+            .gathered = i == nest->dimension_count - 1 && !nest->is_real &&
+                        nest->run[nest->frequencies] > plain_lane_bytes(nest, nest->frequencies),
+            .general = true,
+            .plain = true,
+            .most = most};
         shape->radices[i] =
             smooth_choose_radices((int)nest->dimensions[i].length, demands, &costs[i]);
     }
-    return nest->is_real ? choose_real_stage(nest, costs, shape) : costs[0] + costs[1] + costs[2];
+    return nest->is_real ? choose_real_stage(nest, costs, most, shape)
+                         : costs[0] + costs[1] + costs[2];
 }
 
-static smooth_request request_of(const plain_nest *nest, const smooth_tile_shape *shape,
-                                 int64_t turns) {
-    smooth_request request = {.points = plain_words(shape),
-                              .transforms = nest->transforms * turns,
-                              .length = nest->loops->length};
-    for (fft_io io = FFT_INPUT; io < FFT_IO; io++)
-        if (nest->batch_goes_on[io] && nest->run[io] < SMOOTH_RUN_BYTES)
-            request.run = fft_most(request.run, (SMOOTH_RUN_BYTES - 1) / nest->run[io] + 1);
-    return request;
-}
-
-// A specialised kernel is lean, and has the strides of padded rows built in.
-static const smooth_kernel *specialised_kernel(const plain_nest *nest,
-                                               const tc_device_limits *limits,
-                                               smooth_tile_shape *shape) {
-    const smooth_kernel *kernel =
-        smooth_find_kernel(&plain_family, SMOOTH_PLAIN, 0, nest->dimensions->length);
-    if (!kernel || nest->dimension_count > 1 || shape->order == SMOOTH_BATCH_FASTEST ||
-        nest->twiddled >= 0 || nest->pass->halved_length || plain_is_in_parts(nest, FFT_INPUT) ||
-        plain_is_in_parts(nest, FFT_OUTPUT))
-        return NULL;
-    smooth_tile_shape own = *shape;
-    own.radices[0] = kernel->radices;
-    if (!smooth_try_layout(&(smooth_request){0}, &own, true, limits->shared_per_block,
-                           &(smooth_choice){0}))
-        return NULL;
-    *shape = own;
-    return kernel;
-}
+// ---- Tiles
 
 // A table's offsets have 32 bits.
 static bool has_short_offsets(const plain_nest *nest, int64_t transforms) {
@@ -103,52 +69,131 @@ static bool has_short_offsets(const plain_nest *nest, int64_t transforms) {
     for (fft_io io = FFT_INPUT; io < FFT_IO; io++) {
         double bytes = (double)nest->loops->step[io] * (double)(transforms - 1);
         for (int i = 0; i < nest->dimension_count; i++)
-            bytes += (double)nest->dimensions[i].step[io] * (double)(nest->dimensions[i].length - 1);
+            bytes +=
+                2.0 * (double)nest->dimensions[i].step[io] * (double)nest->dimensions[i].length;
         most = bytes > most ? bytes : most;
     }
     return most < UINT32_MAX;
 }
 
-static bool choose_tile(plain_choice *choice, int number, const tc_device_limits *limits) {
+// A sweep takes vectors that are of one transform, or of four. It finds an amax only in the former.
+static smooth_batch_order order_of(const plain_nest *nest, plain_level level) {
+    const bool is_columns = nest->batch_goes_on[nest->times] &&
+                            nest->run[nest->times] == plain_lane_bytes(nest, nest->times);
+    if (level < PLAIN_MAPPED || !nest->pass->scaling.dynamic)
+        return is_columns ? SMOOTH_BATCH_FASTEST : SMOOTH_BATCH_SLOWEST;
+    return is_columns && plain_amax_source_of(nest) != PLAIN_AMAX_OF_TILE ? SMOOTH_BATCH_FASTEST
+                                                                          : SMOOTH_BATCH_ALIGNED;
+}
+
+// Variant 0 is the usual one. The others have half the runs, or more or fewer points.
+static bool fit_tile(const plain_choice *choice, int number, smooth_tile_shape shape, int variant,
+                     const tc_device_limits *limits, smooth_choice *tile) {
+    static const int points[MOST_TILES] = {8192, 12288, 8192, 4096};
     const plain_nest *nest = &choice->nests[number];
-    smooth_choice *tile = &choice->tiles[number];
-    const int64_t element = plain_is_in_parts(nest, nest->times) ? FFT_HALF_BYTES : FFT_POINT_BYTES;
-    const bool is_columns = nest->batch_goes_on[nest->times] && nest->run[nest->times] == element;
-    smooth_tile_shape shape = {.dimension_count = nest->dimension_count,
-                               .order = is_columns ? SMOOTH_BATCH_FASTEST : SMOOTH_BATCH_SLOWEST,
-                               .transforms = 1};
-    choice->stages[number] = choose_radices(nest, &shape);
-    tile->kernel = choice->count == 1 ? specialised_kernel(nest, limits, &shape) : NULL;
-    smooth_request request =
-        request_of(nest, &shape, choice->count == 2 ? nest->pass->batch[0] : 1);
-    request.keeps_padding = tile->kernel;
-    tc_device_limits room = *limits;
-    room.shared_per_block -= choice->count == 2 ? MAILBOX_BYTES : 0;
-    room.shared_per_multiprocessor -= choice->count == 2 ? 2 * MAILBOX_BYTES : 0;
-    return smooth_fit_tile(&request, shape, &room, tile) &&
-           tile->layout.digit_count <= PLAIN_MAX_STAGES &&
+    const bool is_mapped = choice->level == PLAIN_MAPPED;
+    smooth_request request = {
+        .points = plain_words(&shape),
+        .transforms = nest->transforms * (choice->count == 2 ? nest->pass->batch[0] : 1),
+        .length = nest->loops->length,
+        .tile_points = points[variant],
+        .scale_bytes = is_mapped ? SCALE_BYTES : 0,
+        .more_bytes = (is_mapped ? 7 * SCALE_BYTES : 0) + (choice->count == 2 ? MAILBOX_BYTES : 0),
+        .keeps_padding = choice->level == PLAIN_LEAN};
+    for (fft_io io = FFT_INPUT; io < FFT_IO; io++)
+        if (nest->batch_goes_on[io] && nest->run[io] < SMOOTH_RUN_BYTES)
+            request.run =
+                fft_most(request.run, ((SMOOTH_RUN_BYTES >> variant / 2) - 1) / nest->run[io] + 1);
+    if (!smooth_fit_tile(&request, shape, limits, tile))
+        return false;
+    if (is_mapped && nest->pass->scaling.dynamic && shape.order == SMOOTH_BATCH_FASTEST &&
+        tile->layout.shape.transforms % 4) {
+        shape.order = SMOOTH_BATCH_ALIGNED;
+        return fit_tile(choice, number, shape, variant, limits, tile);
+    }
+    return tile->layout.digit_count <= PLAIN_MAX_STAGES &&
            has_short_offsets(nest, tile->layout.shape.transforms);
 }
 
-bool plain_choose(const fft_pass *pass, const tc_device_limits *limits, plain_choice *choice) {
-    choice->count = 1 + pass->relays;
-    int largest = 0;
-    size_t bytes = 0;
-    for (int i = 0; i < choice->count; i++) {
-        if (!plain_nest_of(&pass[i], pass->relays, &choice->nests[i]) ||
-            !choose_tile(choice, i, limits))
+// Tries each variant of the tiles for a kernel, and keeps the cheapest in `best`.
+static void try_kernel(plain_choice *choice, const smooth_kernel *kernel,
+                       const smooth_tile_shape *shapes, const tc_device_limits *limits,
+                       plain_choice *best) {
+    smooth_choice tiles[2][MOST_TILES];
+    int counts[2] = {0, choice->count == 1};
+    for (int i = 0; i < choice->count; i++)
+        for (int variant = 0; variant < MOST_TILES; variant++)
+            counts[i] += fit_tile(choice, i, shapes[i], variant, limits, &tiles[i][counts[i]]);
+    for (int both = 0; both < counts[0] * counts[1]; both++) {
+        size_t bytes = 0;
+        for (int i = 0; i < choice->count; i++) {
+            choice->tiles[i] = tiles[i][i ? both / counts[0] : both % counts[0]];
+            bytes = choice->tiles[i].shared_bytes > bytes ? choice->tiles[i].shared_bytes : bytes;
+        }
+        for (int i = 0; i < choice->count; i++) {
+            choice->tiles[i].kernel = kernel;
+            choice->tiles[i].shared_bytes = bytes;
+        }
+        choice->cost = plain_launch_cost(choice, limits);
+        if (choice->cost < best->cost)
+            *best = *choice;
+    }
+}
+
+static smooth_tile_shape first_shape(const plain_choice *choice, int number) {
+    const plain_nest *nest = &choice->nests[number];
+    return (smooth_tile_shape){.dimension_count = nest->dimension_count,
+                               .order = order_of(nest, choice->level),
+                               .transforms = 1};
+}
+
+// A specialised kernel is lean, and has the strides of padded rows built in.
+static bool try_specialised(plain_choice *choice, const tc_device_limits *limits,
+                            plain_choice *best) {
+    const plain_nest *nest = choice->nests;
+    const smooth_kernel *kernel =
+        smooth_find_kernel(&plain_family, SMOOTH_PLAIN, 0, nest->dimensions->length);
+    smooth_tile_shape shape = first_shape(choice, 0);
+    if (!kernel || choice->level != PLAIN_LEAN || nest->dimension_count > 1 ||
+        shape.order == SMOOTH_BATCH_FASTEST)
+        return false;
+    choice->stages[0] = choose_radices(nest, SMOOTH_MAX_RADIX, &shape);
+    shape.radices[0] = kernel->radices;
+    if (smooth_try_layout(&(smooth_request){0}, &shape, true, limits->shared_per_block,
+                          &(smooth_choice){0}))
+        try_kernel(choice, kernel, &shape, limits, best);
+    return !isinf(best->cost);
+}
+
+// Larger radices make fewer stages, but leave registers for fewer warps.
+bool plain_choose(const fft_pass *pass, const tc_device_limits *limits, plain_choice *best) {
+    plain_choice choice = {.count = 1 + pass->relays,
+                           .level = pass->relays ? PLAIN_GENERAL : PLAIN_LEAN};
+    best->cost = INFINITY;
+    for (int i = 0; i < choice.count; i++) {
+        if (!plain_nest_of(&pass[i], pass->relays, &choice.nests[i]))
             return false;
-        for (int j = 0; j < choice->nests[i].dimension_count; j++)
-            largest = (int)fft_most(largest, choice->tiles[i].layout.shape.radices[j].largest);
-        bytes = choice->tiles[i].shared_bytes > bytes ? choice->tiles[i].shared_bytes : bytes;
+        choice.level = (plain_level)fft_most(choice.level, plain_level_of(&choice.nests[i]));
     }
-    const smooth_kernel *kernel = choice->tiles->kernel;
-    if (!kernel)
-        kernel = smooth_find_kernel(&plain_family, pass->relays ? SMOOTH_RELAY : SMOOTH_PLAIN,
-                                    largest, 0);
-    for (int i = 0; i < choice->count; i++) {
-        choice->tiles[i].kernel = kernel;
-        choice->tiles[i].shared_bytes = bytes + (pass->relays ? MAILBOX_BYTES : 0);
+    if (try_specialised(&choice, limits, best))
+        return true;
+    choice.level = (plain_level)fft_most(choice.level, PLAIN_GENERAL);
+    const smooth_role role =
+        (smooth_role)((choice.level == PLAIN_MAPPED ? SMOOTH_MAPPED : SMOOTH_PLAIN) + pass->relays);
+    for (int most = SMOOTH_MAX_RADIX, largest = 0; most >= 16; most = (largest - 1) / 8 * 8) {
+        smooth_tile_shape shapes[2];
+        largest = 1;
+        for (int i = 0; i < choice.count; i++) {
+            shapes[i] = first_shape(&choice, i);
+            choice.stages[i] = choose_radices(&choice.nests[i], most, &shapes[i]);
+            if (isinf(choice.stages[i]))
+                return !isinf(best->cost);
+            for (int j = 0; j < shapes[i].dimension_count; j++)
+                largest = (int)fft_most(largest, shapes[i].radices[j].largest);
+        }
+        const smooth_kernel *kernel = smooth_find_kernel(&plain_family, role, largest, 0);
+        if (kernel)
+            try_kernel(&choice, kernel, shapes, limits, best);
     }
-    return kernel;
+    return !isinf(best->cost);
 }

@@ -7,29 +7,21 @@
 
 typedef struct {
     int count; // 2 in a relay
+    plain_level level;
+    double cost;
     plain_nest nests[2];
     smooth_choice tiles[2]; // but for their threads
     double stages[2];       // instructions for each word of a tile
 } plain_choice;
 
 // False if the family cannot do the pass, or the two of a relay.
-bool plain_choose(const fft_pass *pass, const tc_device_limits *limits, plain_choice *choice);
+bool plain_choose(const fft_pass *pass, const tc_device_limits *limits, plain_choice *best);
 // As fft_family.cost.
 double plain_launch_cost(const plain_choice *choice, const tc_device_limits *limits);
 
 // The values that a load or a store is likely to move at once: 1, 2 or 4. `more` is a further
 // distance in bytes that it has to cross.
 int plain_likely_width(const plain_nest *nest, fft_io io, int64_t more);
-// For each word, on a real side.
-double plain_parts_instructions(int width);
-
-// The dimension that has the real stage, or -1.
-static inline int plain_real_dimension(const smooth_layout *layout) {
-    for (int i = 0; i < layout->shape.dimension_count; i++)
-        if (layout->shape.radices[i].real)
-            return i;
-    return -1;
-}
 
 // Of one transform in the tile.
 static inline int64_t plain_words(const smooth_tile_shape *shape) {

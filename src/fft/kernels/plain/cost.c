@@ -1,78 +1,117 @@
-// What a launch costs: the larger of its instructions and its traffic, and some of the other.
+// What a launch costs, in the bytes of kernels/cost.h. The constants were fitted to some thousands
+// of timed plans, which they predict to about a sixth. Most are bound by their instructions and
+// delays.
 #include "fft/kernels/cost.h"
 
 #include "fft/kernels/plain/choice.h"
+#include "fft/kernels/plain/points.h"
+#include "fft/kernels/plain/range.h"
 
-// For each word of the tile.
-static double side_instructions(const plain_nest *nest, const smooth_layout *layout, fft_io io) {
-    enum { TWIDDLE = 15, MIRROR = 4 };
-    const int real = plain_real_dimension(layout);
-    const bool has_times = io == nest->times;
-    const int64_t more = has_times && real >= 0
-                             ? nest->dimensions[real].length / layout->shape.radices[real].real *
-                                   nest->dimensions[real].step[io]
-                             : 0;
-    const int width = plain_likely_width(nest, io, more);
-    if (plain_is_in_parts(nest, io))
-        return plain_parts_instructions(width);
-    const bool is_columns = layout->shape.order == SMOOTH_BATCH_FASTEST;
-    const bool mirrors = !has_times && (nest->is_real || nest->pass->halved_length);
-    const bool in_vectors = width == 4 && (!mirrors || is_columns);
-    return (!in_vectors               ? 7
-            : has_times || is_columns ? 2.5
-                                      : 5) +
-           (mirrors && !in_vectors ? MIRROR : 0) + (!has_times && nest->twiddled >= 0 ? TWIDDLE : 0);
+int plain_likely_width(const plain_nest *nest, fft_io io, int64_t more) {
+    const int64_t element = plain_lane_bytes(nest, io);
+    const bool goes_on = nest->batch_goes_on[io];
+    int64_t offsets = more | 4 * element | (goes_on ? 0 : nest->run[io]);
+    for (int i = goes_on; i < nest->loop_count; i++)
+        offsets |= nest->loops[i].step[io];
+    for (int i = 0; i < nest->dimension_count; i++)
+        offsets |= nest->dimensions[i].step[io] < nest->run[io] ? 0 : nest->dimensions[i].step[io];
+    return nest->is_scattered[io] ? 1 : (int)fft_most((offsets & -offsets) / element, 1);
 }
 
-// Of a side's bytes. Short runs cost more, and so do those that lie across sectors.
-static double side_traffic(const plain_nest *nest, const smooth_layout *layout, fft_io io) {
-    if (nest->is_scattered[io])
-        return FFT_SCATTERING_COST;
+// Of the walks, for each word of the tile.
+static double moving_cost(const plain_nest *nest, const smooth_layout *layout, fft_io io) {
+    const int real = io == nest->times ? plain_real_dimension(&layout->shape) : -1;
+    const int64_t more = real < 0
+                             ? 0
+                             : nest->dimensions[real].length / layout->shape.radices[real].real *
+                                   nest->dimensions[real].step[io];
+    const int width = plain_likely_width(nest, io, more);
+    const bool is_columns = layout->shape.order == SMOOTH_BATCH_FASTEST;
+    if (plain_is_in_parts(nest, io))
+        return width == 1 ? 3 : 2.3;
+    if (width == 4 && (is_columns || !plain_mirrors(nest, io)))
+        return io == nest->times || is_columns ? 0.65 : 1.3;
+    return nest->run[io] < SMOOTH_RUN_BYTES && !nest->batch_goes_on[io] ? 2.5
+           : nest->run[io] * (int64_t)4 < plain_words(&layout->shape) * plain_lane_bytes(nest, io)
+               ? 2.5
+               : 1;
+}
+
+// `resident` is of the threads. With few, loads through registers wait in turn.
+static double side_cost(const plain_nest *nest, const smooth_layout *layout, fft_io io,
+                        int resident) {
+    const fft_view *view = &nest->pass->views[io];
+    const bool converts = view->format >= FFT_FP32 && !view->power;
+    const bool is_twiddled = io == nest->frequencies && nest->twiddled >= 0;
+    double cost = moving_cost(nest, layout, io) + 0.3 * is_twiddled + 1.2 * converts;
+    if (io == FFT_INPUT && (converts || plain_mirrors(nest, io) || plain_is_in_parts(nest, io)))
+        cost += 1100.0 / resident + 1.9 * plain_mirrors(nest, io);
+    if (plain_sweeps(nest, io))
+        cost += io == FFT_INPUT && plain_amax_source_of(nest) == PLAIN_AMAX_OF_TILE ? 1.5 : 1;
+    // Short runs cost more, and most where they are stored, or lie across sectors.
     const double run =
         (double)nest->run[io] * (nest->batch_goes_on[io] ? layout->shape.transforms : 1);
-    const bool is_aligned = plain_likely_width(nest, io, 0) == 4;
-    return 1 + (io == FFT_INPUT ? 16 : 22) * (is_aligned ? 1 : 2) / run +
-           (run < 32 ? 32 / run - 1 : 0);
+    const double each = io == FFT_OUTPUT ? 150 : plain_likely_width(nest, io, 0) == 4 ? 30 : 75;
+    return cost + (nest->is_scattered[io] ? FFT_SCATTERING_COST * FFT_POINT_BYTES : each / run);
+}
+
+// Of one tile, while `blocks` share the multiprocessor. Rows have tables that may outgrow L1.
+static double tile_cost(const plain_choice *choice, int number, int blocks,
+                        const tc_device_limits *limits) {
+    enum { TILE_DELAY = 38000, HANDOVER_DELAY = 47000, STAGE_COST = 26, L1_BYTES = 28 << 10 };
+    const smooth_choice *tile = &choice->tiles[number];
+    const smooth_layout *layout = &tile->layout;
+    const int resident = tile->kernel->base.resident_threads;
+    const double words = (double)plain_words(&layout->shape) * layout->shape.transforms;
+    const double l1_bytes = L1_BYTES + (double)limits->shared_per_multiprocessor -
+                            (double)((size_t)blocks * tile->shared_bytes);
+    const double instruction = (tile->kernel->length ? 0.03 : 45.0 / resident) + 0.065 / blocks;
+    const double tables =
+        layout->shape.order == SMOOTH_BATCH_FASTEST ? 0 : fft_dearer(2 * words / l1_bytes - 0.3, 0);
+    const double delay = TILE_DELAY + (choice->count - 1) * HANDOVER_DELAY +
+                         STAGE_COST * layout->digit_count * resident;
+    return words * (instruction * choice->stages[number] + 1.8 * tables) + delay / blocks;
 }
 
 // What lies between a relay's passes costs less than memory, while L2 holds it.
 static double share_in_l2(const fft_pass *pass, const tc_device_limits *limits) {
     const double bytes = fft_pass_bytes(pass, FFT_OUTPUT) / (double)pass->batch[0];
-    return 0.55 + fft_dearer(3 * bytes / (double)limits->l2_bytes - 0.25, 0);
+    return 0.6 + fft_dearer(3 * bytes / (double)limits->l2_bytes - 0.25, 0);
 }
 
 double plain_launch_cost(const plain_choice *choice, const tc_device_limits *limits) {
-    enum { BLOCK_COST = 6000, HANDOVER_COST = 6000 };
+    enum { LEAST_THREADS = 128 };
     const fft_pass *pass = choice->nests->pass;
     const double turns = pass->relays ? (double)pass->batch[0] : 1;
+    const int resident = choice->tiles->kernel->base.resident_threads;
+    const tc_kernel code = {.threads = LEAST_THREADS, .shared_bytes = choice->tiles->shared_bytes};
+    const int blocks = fft_resident_blocks(limits, &code, resident);
     double computing = 0;
     double moving = 0;
     double longest = 0;
+    double waves = 0;
     for (int i = 0; i < choice->count; i++) {
         const plain_nest *nest = &choice->nests[i];
         const smooth_layout *layout = &choice->tiles[i].layout;
         const int64_t length = nest->loops->length;
         const int64_t tiles =
             nest->transforms / length * ((length - 1) / layout->shape.transforms + 1);
-        const double words = (double)plain_words(&layout->shape);
-        double instructions = choice->stages[i] * (choice->tiles[i].kernel->length ? 0.9 : 1);
+        const double words = (double)plain_words(&layout->shape) * (double)nest->transforms * turns;
+        double cost = tile_cost(choice, i, blocks, limits) * (double)tiles * turns;
         for (fft_io io = FFT_INPUT; io < FFT_IO; io++) {
-            const bool is_between = pass->relays && i != (int)io;
-            instructions += side_instructions(nest, layout, io);
-            moving += (is_between ? share_in_l2(pass, limits) : 1) * FFT_POINT_BYTES * words *
-                      (double)nest->transforms * turns * side_traffic(nest, layout, io);
+            cost += words * side_cost(nest, layout, io, resident);
+            moving += fft_pass_bytes(&pass[i], io) *
+                      (pass->relays && i != (int)io ? share_in_l2(pass, limits) : 1);
         }
-        // A tile that takes most of a multiprocessor overlaps little.
-        const double share =
-            (double)choice->tiles[i].shared_bytes / (double)limits->shared_per_multiprocessor;
-        const double tile = FFT_INSTRUCTION_COST * instructions * words * layout->shape.transforms *
-                                (share > 0.5 ? 1.45 : share > 0.33 ? 1.15 : 1) +
-                            BLOCK_COST + pass->relays * HANDOVER_COST;
-        computing += tile * (double)tiles * turns;
-        longest += tile;
+        computing += cost;
+        waves += (double)tiles * turns / (blocks * limits->multiprocessors);
+        longest += cost / (double)tiles / turns;
     }
     const double most = fft_dearer(computing, moving);
-    const double other = computing + moving - most;
-    return fft_launch_cost(limits, most + 0.1 * other * other / most, longest, FFT_TABLE_DELAY) +
+    const double other = (computing + moving - most) / most;
+    // The last tiles leave the device half idle, and a relay clears its counters first.
+    const double tail = 0.4 * longest * blocks * (waves < 1 ? waves : 1) * limits->multiprocessors;
+    const double work = most * (1 + 0.15 * other * other * other) + tail;
+    return fft_launch_cost(limits, work, 0.6 * longest, FFT_TABLE_DELAY) +
            (double)pass->relays * FFT_LAUNCH_DELAY * limits->multiprocessors;
 }

@@ -9,7 +9,6 @@
 typedef struct {
     int64_t address[FFT_IO];
     int64_t batch_steps[FFT_IO][FFT_BATCH_AXES];
-    uint64_t offsets[FFT_IO];        // the OR of all that its loops add to a pointer
     int batch_loops[FFT_BATCH_AXES]; // the loop that runs along each, or -1
     int real_stage;                  // or -1
     uint32_t real_radix;
@@ -45,11 +44,13 @@ typedef struct {
 #define PLAIN_SKIPPED 2U
 
 typedef struct {
-    plain_point *points; // in the order of memory
+    plain_point *points; // in the order of memory, from the offset 0
     uint32_t count;
-    int64_t step;        // in memory, from one transform to the next
-    uint32_t slot_step;  // likewise
-    bool along_batch;    // the lanes must be the transforms
+    int64_t lane_bytes;
+    int64_t step;       // in memory, from one transform to the next
+    uint32_t slot_step; // likewise
+    bool along_batch;   // the lanes must be the transforms
+    bool mirrors;       // it is of a half spectrum
 } plain_list;
 
 // Appends the side's walks to the arguments.

@@ -1,5 +1,8 @@
 // Writes a choice out as a kernel's arguments.
 #include "fft/kernels/plain/launch.h"
+#include "fft/kernels/plain/range.h"
+
+_Static_assert(sizeof(plain_relay) <= 4088, "a launch takes 4 KiB of arguments");
 
 void plain_set_loop_length(plain_arguments *args, int loop, int64_t length) {
     if (loop == 0) {
@@ -16,24 +19,24 @@ int64_t plain_tile_count(const plain_arguments *args) {
     return tiles;
 }
 
-// A halved loop's steps on the side of the frequencies are its walks' business.
+// A ranged loop's steps are its walks' business.
 static void plan_loops(const plain_nest *nest, plain_arguments *args, plain_rules *rules) {
     args->loop_count = (uint32_t)nest->loop_count;
     args->inner = fft_divider_of(nest->loops->v ? (uint32_t)nest->loops->inner : INT32_MAX);
+    args->twiddled_side = nest->twiddled < 0 ? FFT_IO : nest->frequencies;
+    args->phase = fft_phase_of(&nest->pass->views[nest->frequencies]);
     memset(rules->batch_loops, -1, sizeof rules->batch_loops);
     for (int i = 0; i < nest->loop_count; i++) {
         const plain_span *span = &nest->loops[i];
         plain_loop *loop = &args->loops[i];
         loop->v = i ? (uint32_t)span->v : 0;
-        loop->mirror = span->mirror;
+        loop->is_negated = span->mirror == PLAIN_NEGATED;
         plain_set_loop_length(args, i, span->length);
-        if (plain_is_batch(span))
+        if (plain_is_batch(span) && span->length > 1)
             rules->batch_loops[span->axis - FFT_MAX_RANK] = i;
-        for (fft_io io = FFT_INPUT; io < FFT_IO && loop->count.divisor > 1; io++) {
-            const int64_t step = span->step[io] * (i ? 1 : args->transforms);
-            loop->step[io] = span->mirror == PLAIN_HALVED && io == nest->frequencies ? 0 : step;
-            rules->offsets[io] |= (uint64_t)step;
-        }
+        for (fft_io io = FFT_INPUT; io < FFT_IO && loop->count.divisor > 1; io++)
+            loop->step[io] =
+                i == nest->ranged[io] ? 0 : span->step[io] * (i ? 1 : args->transforms);
     }
 }
 
@@ -51,7 +54,8 @@ static tc_status plan_stages(const plain_nest *nest, const smooth_layout *layout
     for (int i = 0; i < count; i++) {
         const smooth_stage_spec spec = {i == 0 ? real : i - (i <= real), returning,
                                         SMOOTH_SCALED_ALIKE, SMOOTH_NO_FACTOR, args->threads / 32};
-        TC_TRY(smooth_plan_stage(layout, &spec, tables, &args->stages[returning ? count - 1 - i : i]));
+        TC_TRY(
+            smooth_plan_stage(layout, &spec, tables, &args->stages[returning ? count - 1 - i : i]));
     }
     return TC_OK;
 }
@@ -87,6 +91,8 @@ static tc_status lower_pass(const plain_choice *choice, int number, fft_tables *
         for (int axis = 0; axis < FFT_BATCH_AXES; axis++)
             rules->batch_steps[io][axis] = plain_batch_step(&nest->pass->views[io], axis);
     }
+    if (choice->level == PLAIN_MAPPED)
+        TC_TRY(plain_plan_options(nest, layout, tables, args));
     int64_t bytes = 0;
     for (uint32_t i = 0; i < args->sides[FFT_INPUT].end_walk; i++)
         bytes += (int64_t)args->walks[i].compact_bytes * args->walks[i].transforms;
@@ -102,12 +108,11 @@ static void plan_relay(const tc_device_limits *limits, fft_launch *launch) {
     const int64_t tiles = plain_tile_count(own->args.passes);
     const int64_t tile = (int64_t)fft_pass_bytes(first, FFT_OUTPUT) / first->batch[0] / tiles;
     own->relay.slots = between->slots ? (int)between->slots : FFT_MAX_SLOTS;
-    own->relay.lead = (int)fft_clamp(plain_relay_lead(limits) / tile, 1, (own->relay.slots - 1) * tiles);
+    own->relay.lead =
+        (int)fft_clamp(plain_relay_lead(limits) / tile, 1, (own->relay.slots - 1) * tiles);
     own->args.distances[0] = first->views[FFT_INPUT].batch[0];
     own->args.distances[1] = between->batch[0];
     own->args.distances[2] = first[1].views[FFT_OUTPUT].batch[0];
-    for (int i = 0; i < 4; i++)
-        own->rules[i / 2].offsets[i % 2] |= (uint64_t)own->args.distances[(i + 1) / 2];
     own->args.mailbox = (uint32_t)launch->kernel.code.shared_bytes - sizeof(uint32_t);
     launch->counter_bytes = FFT_RELAY_COUNTER_BYTES;
 }
@@ -130,5 +135,5 @@ tc_status plain_lower(fft_launch *launch, const tc_device_limits *limits, fft_ta
     if (choice.count == 2)
         plan_relay(limits, launch);
     return fft_saturated_product(tiles, turns) < INT32_MAX - own->relay.lead ? TC_OK
-                                                                            : FFT_TOO_MANY_TILES();
+                                                                             : FFT_TOO_MANY_TILES();
 }

@@ -1,11 +1,12 @@
 // Offers whole factorizations, as relays and as separate passes.
 #include "fft/kernels/cuts.h"
 #include "fft/kernels/plain/launch.h"
+#include "fft/kernels/plain/range.h"
 
 static bool takes_task(const fft_progress *at) {
     const fft_task *task = at->task;
     bool takes = !at->pass_count && task->action == FFT_TRANSFORM && task->kind == FFT_C2C &&
-                 !task->real_step && !task->real_length && !task->sorts_first && !task->dynamic;
+                 !task->real_step && !task->real_length && !task->sorts_first;
     for (int axis = 0; axis < task->rank; axis++)
         takes &= !task->axes[axis].chirped;
     return takes;
@@ -26,10 +27,10 @@ static double rough_cost(const fft_cuts *all, int64_t start, int64_t end) {
     if (!room || (task->real_factor && is_split && after > 1))
         return INFINITY;
     // The pass that sorts has runs only along the axes after the one that it ends.
-    const int64_t bytes = (is_real ? FFT_HALF_BYTES : FFT_POINT_BYTES) *
-                          (after > 1  ? 1
-                           : is_split ? end / all->ends[first + 1]
-                                      : end / start);
+    const int64_t bytes =
+        (is_real ? FFT_HALF_BYTES : FFT_POINT_BYTES) * (after > 1  ? 1
+                                                        : is_split ? end / all->ends[first + 1]
+                                                                   : end / start);
     const int64_t lines = fft_least((SMOOTH_RUN_BYTES / 2 - 1) / bytes + 1,
                                     after > 1 ? after : start / all->ends[first]);
     const double tile = (double)(words * fft_least(lines, room)) / (double)capacity;
@@ -37,7 +38,8 @@ static double rough_cost(const fft_cuts *all, int64_t start, int64_t end) {
     const int stages = (64 - __builtin_clzll((uint64_t)words - 1 + (words == 1)) + 4) / 5;
     const int64_t factor = end / all->ends[fft_axis_after(all, end - 1)];
     return 1 + 0.08 * stages + 0.5 * tile + 0.15 * is_split + (after > 1 && after % 4 ? 0.1 : 0) +
-           (end / start < total && run < SMOOTH_RUN_BYTES ? 16 / run - 16.0 / SMOOTH_RUN_BYTES : 0) +
+           (end / start < total && run < SMOOTH_RUN_BYTES ? 16 / run - 16.0 / SMOOTH_RUN_BYTES
+                                                          : 0) +
            (is_real && after > 1 ? 3.0 / (double)factor : 0);
 }
 
@@ -53,7 +55,7 @@ static int64_t relay_slots(const fft_progress *at) {
                        bytes * task->batch[0] > l2_bytes / 2 && bytes <= l2_bytes / 3;
     // A real factor leaves up to twice the points.
     return suits ? fft_least(fft_size_relay(plain_relay_lead(at->limits), bytes, 1).slots,
-                             fft_most(FFT_WORKSPACE_BUDGET / 2 / bytes, 2))
+                             fft_most(FFT_WORKSPACE_BUDGET / 3 / bytes, 2))
                  : 0;
 }
 
@@ -70,6 +72,8 @@ void plain_offer(fft_progress *at) {
         fft_tile tiles[FFT_MOST_CUT_TILES];
         for (int i = 0; i < cuts->count; i++)
             tiles[i] = fft_tile_of_cutting(&all, cuts, i, &plain_family);
+        tiles->keeps_exponent = true;
+        tiles->needs_amax = plain_needs_amax(task->views, fft_task_points(task));
         tiles->slots = cuts->count == 2 ? relay_slots(at) : 0;
         if (tiles->slots)
             at->take(at, tiles, 2, copy);

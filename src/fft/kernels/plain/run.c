@@ -1,39 +1,35 @@
-// Binds a call to a plain mixed-radix kernel.
+// Binds a call to a mixed-radix kernel.
+#include <math.h>
+
 #include "fft/kernels/plain/launch.h"
 
-// Units are narrower where the pointer, or the distance between a word's parts, is not aligned.
-static void bind_side(const fft_view *view, const plain_rules *rules, const fft_binding *call,
-                      fft_io io, plain_arguments *args) {
-    plain_side *side = &args->sides[io];
-    side->data = fft_chunk_start(call, view->buffer, rules->batch_steps[io]) + rules->address[io];
-    fft_bind_direction(view, call, &side->phase, &(float){0});
-    const uint64_t offsets = rules->offsets[io] | (uintptr_t)side->data;
-    for (plain_walk *walk = &args->walks[side->first_walk]; walk < &args->walks[side->end_walk];
-         walk++) {
-        const bool in_parts = walk->move == PLAIN_IN_PARTS;
-        const uint64_t all = offsets | (in_parts ? (uint64_t)side->imaginary : 0);
-        if (in_parts && walk->width == 4 && all % 8) {
-            walk->width = 2;
-            walk->units[1] = smooth_divider_of(2 * walk->units[1].divisor);
-        }
-        if (all % ((uint64_t)walk->width * (in_parts ? FFT_HALF_BYTES : FFT_POINT_BYTES)))
-            walk->width = 1;
-    }
+// Each stage takes means. The last also has the mantissa of the result's factor.
+static double dynamic_gain(const fft_scaling *scaling, double scale, double points,
+                           plain_options *options) {
+    if (scaling->points[FFT_OUTPUT] != FFT_SCALED)
+        return 1;
+    int exponent = 0;
+    const double gain = frexp(scaling->constant * scale * points, &exponent);
+    options->exponent = exponent;
+    return gain;
 }
 
 static void bind_stages(const fft_scaling *scaling, const plain_rules *rules,
                         const fft_binding *call, plain_arguments *args) {
-    double applied = fft_held_scale(scaling->points[FFT_INPUT], call->scale);
     double points = (double)fft_most(scaling->points[FFT_INPUT], 1);
+    double applied =
+        scaling->dynamic ? 1 / points : fft_held_scale(scaling->points[FFT_INPUT], call->scale);
     for (int i = 0; i < (int)args->stage_count; i++) {
         smooth_stage *stage = &args->stages[i];
         const bool is_real = i == rules->real_stage;
         stage->sign = call->inverse ? 1.0F : -1.0F;
         stage->matrix += call->inverse && !is_real ? smooth_matrix_bytes(stage->radix) : 0;
         points *= is_real ? rules->real_radix : stage->radix;
-        const double target = i + 1 == (int)args->stage_count
-                                  ? fft_held_scale(scaling->points[FFT_OUTPUT], call->scale)
-                                  : fft_safe_scale(call->scale, points);
+        double target = scaling->dynamic ? 1 / points : fft_safe_scale(call->scale, points);
+        if (i + 1 == (int)args->stage_count)
+            target = scaling->dynamic
+                         ? target * dynamic_gain(scaling, call->scale, points, &args->options)
+                         : fft_held_scale(scaling->points[FFT_OUTPUT], call->scale);
         const double gain =
             is_real ? smooth_real_matrix_gain(rules->real_radix) : smooth_matrix_gain(stage->radix);
         stage->scale = (float)(target / applied / gain);
@@ -44,11 +40,21 @@ static void bind_stages(const fft_scaling *scaling, const plain_rules *rules,
 static void bind_pass(const fft_pass *pass, const plain_rules *rules, const fft_binding *call,
                       plain_arguments *args) {
     args->tables = call->buffers[FFT_TABLES];
-    for (int axis = 0; axis < FFT_BATCH_AXES; axis++)
-        if (rules->batch_loops[axis] >= 0)
-            plain_set_loop_length(args, rules->batch_loops[axis], call->length[axis]);
+    args->options.amax = (const uint32_t *)call->buffers[pass->amax];
+    args->options.overflow_flag =
+        pass->views[FFT_OUTPUT].flags_overflow ? call->overflow_flag : NULL;
+    args->phase.sign *= call->inverse ? -1.0F : 1.0F;
+    int64_t items = 1;
+    for (int axis = FFT_BATCH_AXES - 1; axis >= 0; items *= call->length[axis--]) {
+        if (rules->batch_loops[axis] < 0)
+            continue;
+        plain_set_loop_length(args, rules->batch_loops[axis], call->length[axis]);
+        args->loops[rules->batch_loops[axis]].items = (uint32_t)items;
+    }
     for (fft_io io = FFT_INPUT; io < FFT_IO; io++)
-        bind_side(&pass->views[io], rules, call, io, args);
+        args->sides[io].data =
+            fft_chunk_start(call, pass->views[io].buffer, rules->batch_steps[io]) +
+            rules->address[io];
     bind_stages(&pass->scaling, rules, call, args);
 }
 

@@ -31,9 +31,9 @@ static plain_point point_at(const series *of, uint32_t number) {
 
 static bool is_contiguous(const plain_list *list, uint32_t transforms) {
     for (uint32_t i = 0; i < list->count; i++)
-        if (list->points[i].offset != (int64_t)i * FFT_POINT_BYTES)
+        if (list->points[i].offset != i * list->lane_bytes)
             return false;
-    return transforms == 1 || list->step == (int64_t)list->count * FFT_POINT_BYTES;
+    return transforms == 1 || list->step == list->count * list->lane_bytes;
 }
 
 // Whether the places follow each other, but for one gap after each so many. It may note that gap.
@@ -79,16 +79,17 @@ static tc_status plan_run(const series *all, fft_tables *tables, plain_walk *wal
     for (uint32_t transform = 0; transform < all->transforms; transform++) {
         for (uint32_t i = 0; i < all->count; i++) {
             const uint32_t slot = point_of(all, transform, i).slot;
-            *places++ = slot & PLAIN_SKIPPED ? PLAIN_NOWHERE
-                                             : (uint16_t)((slot & PLAIN_PLACE) / 4 |
-                                                          !!(slot & walk->flag) << PLAIN_FLAG_SHIFT);
+            *places++ = slot & PLAIN_SKIPPED
+                            ? PLAIN_NOWHERE
+                            : (uint16_t)((slot & PLAIN_PLACE) / 4 | !!(slot & walk->flag)
+                                                                        << PLAIN_FLAG_SHIFT);
         }
     }
     const bool has_flags = walk->flag || walk->flags;
     walk->gathers = has_flags || !is_even(memory, length_of(all), walk) ||
                     (walk->gap_bytes && (walk->gap.divisor % 4 || walk->gap_bytes % 16));
-    walk->width = has_flags ? 1 : 4;
-    walk->lane_count[1] = all->count;
+    walk->width = has_flags || walk->move != PLAIN_POINTS ? 1 : 4;
+    walk->lane_count[1] = (uint16_t)all->count;
     return TC_OK;
 }
 
@@ -101,21 +102,22 @@ typedef struct {
     bool gathers;
 } grid;
 
-// Whether each `period` points lie as the first do, and no lower.
+// Whether each `period` points lie as the first do.
 static bool is_separable(const plain_list *list, uint32_t period) {
     const plain_point *points = list->points;
     for (uint32_t first = period; first < list->count; first += period)
         for (uint32_t i = 0; i < period; i++)
-            if (points[first].offset < points->offset || points[first + i].offset - points[first].offset != points[i].offset - points->offset ||
+            if (points[first + i].offset - points[first].offset != points[i].offset ||
                 points[first + i].slot - points[first].slot != points[i].slot - points->slot)
                 return false;
     return true;
 }
 
 // Whether each `width` lanes are one aligned access in memory, and unless it gathers, in the tile.
-static bool has_width(const grid *of, uint32_t width, int64_t element, bool gathers) {
+static bool has_width(const grid *of, const plain_walk *walk, uint32_t width, bool gathers) {
     const uint32_t lanes = length_of(&of->lanes);
-    uint64_t offsets = 0;
+    const int64_t element = of->lanes.list->lane_bytes;
+    uint64_t offsets = (uint64_t)walk->imaginary;
     uint32_t places = 0;
     for (uint32_t i = 0; i < length_of(&of->steps); i++) {
         offsets |= (uint64_t)point_at(&of->steps, i).offset;
@@ -128,7 +130,8 @@ static bool has_width(const grid *of, uint32_t width, int64_t element, bool gath
         for (uint32_t j = 1; j < width; j++) {
             const plain_point next = point_at(&of->lanes, i + j);
             if (next.offset != first.offset + j * element ||
-                (gathers ? (next.slot ^ first.slot) & ~PLAIN_PLACE : next.slot != first.slot + 4 * j))
+                (gathers ? (next.slot ^ first.slot) & ~PLAIN_PLACE
+                         : next.slot != first.slot + 4 * j))
                 return false;
         }
     }
@@ -142,14 +145,14 @@ static grid grid_of(const plain_list *list, const plain_walk *walk, fft_io io, u
                 {list, list->count / period, period, batch_in_lanes ? 1 : walk->transforms, true},
                 batch_in_lanes,
                 .width = 1};
-    const bool in_parts = walk->move == PLAIN_IN_PARTS;
-    const int64_t element = in_parts ? FFT_HALF_BYTES : FFT_POINT_BYTES;
-    if (has_width(&own, 4, element, false))
+    // Only real values and plain points are converted in vectors, and only on load.
+    const bool is_wide = walk->move < PLAIN_CONVERTED || (io == FFT_INPUT && !list->mirrors);
+    own.gathers =
+        io == FFT_OUTPUT && walk->move == PLAIN_POINTS && !has_width(&own, walk, 4, false);
+    if (is_wide && has_width(&own, walk, 4, own.gathers))
         own.width = 4;
-    else if (in_parts && has_width(&own, 2, element, false))
+    else if (walk->move == PLAIN_IN_PARTS && has_width(&own, walk, 2, false))
         own.width = 2;
-    else if (!in_parts && io == FFT_OUTPUT && has_width(&own, 4, element, true))
-        own.width = 4, own.gathers = true;
     return own;
 }
 
@@ -164,8 +167,7 @@ static double cost_of(const grid *of) {
 // Transforms that lie between each other's points go into the lanes.
 static grid choose_grid(const plain_list *list, const plain_walk *walk, fft_io io) {
     uint32_t inner = 1;
-    while (!list->along_batch && inner < list->count &&
-           list->points[inner].offset - list->points->offset < list->step)
+    while (!list->along_batch && inner < list->count && list->points[inner].offset < list->step)
         inner++;
     if (list->along_batch || (walk->transforms > 1 && inner < list->count &&
                               list->count % inner == 0 && is_separable(list, inner)))
@@ -196,10 +198,10 @@ static tc_status add_table(const series *of, fft_tables *tables, uint32_t *table
 
 static tc_status plan_grid(const grid *chosen, fft_tables *tables, plain_walk *walk) {
     const uint32_t lanes = length_of(&chosen->lanes);
-    walk->width = chosen->width;
+    walk->width = (uint8_t)chosen->width;
     walk->gathers = chosen->gathers;
-    walk->lane_count[chosen->batch_in_lanes] = chosen->lanes.count;
-    walk->step_count[!chosen->batch_in_lanes] = chosen->steps.count;
+    walk->lane_count[chosen->batch_in_lanes] = (uint16_t)chosen->lanes.count;
+    walk->step_count[!chosen->batch_in_lanes] = (uint16_t)chosen->steps.count;
     walk->units[0] = smooth_divider_of(lanes);
     walk->units[1] = smooth_divider_of(lanes / chosen->width);
     TC_TRY(add_table(&chosen->lanes, tables, &walk->lanes));
@@ -217,19 +219,21 @@ static void drop_skipped(plain_list *list) {
 }
 
 static uint32_t compact_bytes(const plain_list *list, const plain_walk *walk) {
-    const int64_t bytes = (int64_t)list->count * FFT_POINT_BYTES;
-    const int64_t last = list->points[list->count - 1].offset;
-    const bool has_gaps = list->step <= last || list->step > bytes + bytes / 4;
-    return last > bytes + bytes / 4 || (has_gaps && walk->transforms > 1) ? 0
-           : has_gaps                                                     ? (uint32_t)last
-                                                                          : (uint32_t)list->step;
+    const int64_t bytes = list->count * list->lane_bytes * (walk->imaginary ? 2 : 1);
+    const int64_t last = list->points[list->count - 1].offset + fft_most(walk->imaginary, 0);
+    const bool has_gaps = list->step > 2 * bytes;
+    return last > 2 * bytes || (has_gaps && walk->transforms > 1) ? 0
+           : has_gaps                                             ? (uint32_t)last
+                      : (uint32_t)fft_least(list->step, 2 * bytes);
 }
 
 tc_status plain_plan_walk(plain_list *list, fft_io io, fft_tables *tables, plain_walk *walk) {
     const series all = {list, list->count, 1, walk->transforms, false};
     plain_walk run = *walk;
-    const bool may_run = find_flags(&all, &run) && walk->move == PLAIN_POINTS && !walk->flags &&
-                         !list->along_batch && is_contiguous(list, walk->transforms);
+    const bool has_runs =
+        walk->move == PLAIN_POINTS || (walk->move == PLAIN_CONVERTED && io == FFT_OUTPUT);
+    const bool may_run = find_flags(&all, &run) && has_runs && !list->along_batch &&
+                         is_contiguous(list, walk->transforms);
     if (io == FFT_INPUT && walk->move == PLAIN_POINTS &&
         (run.flag || run.flags || list->along_batch))
         run.move = walk->move = PLAIN_AMENDED;
@@ -244,6 +248,9 @@ tc_status plain_plan_walk(plain_list *list, fft_io io, fft_tables *tables, plain
         }
     }
     drop_skipped(list);
+    walk->address += list->points->offset;
+    for (uint32_t i = list->count; i-- > 0;)
+        list->points[i].offset -= list->points->offset;
     const grid chosen = choose_grid(list, walk, io);
     return plan_grid(&chosen, tables, walk);
 }

@@ -7,7 +7,9 @@ smooth_request smooth_request_of(const smooth_nest *nest) {
                             .transforms = nest->transforms,
                             .length = nest->loops[0].length[FFT_INPUT],
                             .run = has_runs ? SMOOTH_RUN_BYTES / FFT_POINT_BYTES : 0,
-                            .has_scales = true,
+                            .tile_points = SMOOTH_USUAL_TILE_POINTS,
+                            .scale_bytes = SMOOTH_SCALE_BYTES,
+                            .is_fused = true,
                             .sums_power = nest->pass->share};
 }
 

@@ -134,7 +134,8 @@ static double cost(fft_pass *pass, const tc_device_limits *limits) {
         (double)(FFT_POINT_BYTES * tile) / (double)limits->shared_per_multiprocessor;
     each *= share <= 0.4 ? 1 : role == SMOOTH_FUSED ? 1.1 : share > 0.5 ? 1.4 : 1.3;
     const double overhead = BLOCK_COST * fft_dearer(1 / (double)tile - 1.0 / SMALL_TILE_POINTS, 0);
-    if (!smooth_find_kernel(&smooth_family, role, SMOOTH_MAX_RADIX, 0) || nest.loop_count > SMOOTH_MAX_LOOPS)
+    if (!smooth_find_kernel(&smooth_family, role, SMOOTH_MAX_RADIX, 0) ||
+        nest.loop_count > SMOOTH_MAX_LOOPS)
         return INFINITY;
     const bool fused = role == SMOOTH_FUSED; // which is slow to start, and not so slow to go on
     return fft_launch_cost(limits, (each + overhead) * points,
@@ -147,5 +148,10 @@ static tc_status lower(fft_launch *launch, const tc_device_limits *limits, fft_t
     return smooth_lower(&nest, smooth_role_for(&nest), limits, tables, launch, &(smooth_layout){0});
 }
 
-const fft_family smooth_family = {
-    offer, cost, lower, sizeof(smooth_launch), smooth_run, .needs_tables = true, .is_fallback = true};
+const fft_family smooth_family = {offer,
+                                  cost,
+                                  lower,
+                                  sizeof(smooth_launch),
+                                  smooth_run,
+                                  .needs_tables = true,
+                                  .is_fallback = true};

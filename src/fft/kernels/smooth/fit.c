@@ -4,12 +4,13 @@
 
 enum {
     LEAST_TILE_POINTS = 1024, // where the batch is too small to fill the device
-    SCALED_TRANSFORMS = 256,
+    FUSED_TRANSFORMS = 256,
     LEAST_WARPS = 4,
     SPARE_WORDS = 24
 };
 
-const smooth_kernel *smooth_find_kernel(const fft_family *family, smooth_role role, int radix, int64_t length) {
+const smooth_kernel *smooth_find_kernel(const fft_family *family, smooth_role role, int radix,
+                                        int64_t length) {
     const smooth_kernel *best = NULL;
     for (int i = 0; i < fft_kernel_count; i++) {
         const smooth_kernel *kernel = (const smooth_kernel *)fft_kernels[i];
@@ -29,8 +30,8 @@ static int64_t rounded_down(int64_t transforms, int64_t granule) {
     return transforms >= granule ? transforms - transforms % granule : fft_most(transforms, 1);
 }
 
-// Whole runs, unless runs of half the length let two blocks share a multiprocessor and leave it some
-// L1.
+// Whole runs, unless runs of half the length let two blocks share a multiprocessor and leave it
+// some L1.
 static int64_t run_transforms(const smooth_request *request, const tc_device_limits *limits) {
     const int64_t words = (int64_t)limits->shared_per_multiprocessor / 4 * 7 / 8;
     const int64_t transforms = words / 2 / request->points;
@@ -45,14 +46,14 @@ uint32_t smooth_wanted_transforms(const smooth_request *request, const tc_device
         return 1U << (63 - __builtin_clzll(summed));
 
     int64_t spread = request->transforms / limits->multiprocessors;
-    int64_t transforms = fft_least(SMOOTH_USUAL_TILE_POINTS / points,
-                                   request->has_scales ? SCALED_TRANSFORMS : SMOOTH_MAX_TRANSFORMS);
+    int64_t transforms = fft_least(request->tile_points / points,
+                                   request->is_fused ? FUSED_TRANSFORMS : SMOOTH_MAX_TRANSFORMS);
     transforms = fft_least(
         transforms, spread * points > LEAST_TILE_POINTS ? spread : LEAST_TILE_POINTS / points);
     // A tile that is whole vectors is worth some more room.
     int64_t granule = points % 2 ? 4 : points % 4 ? 2 : 1;
-    if (!request->has_scales && spread >= granule && transforms < granule &&
-        points * granule <= 3LL * SMOOTH_USUAL_TILE_POINTS)
+    if (!request->is_fused && !request->scale_bytes && spread >= granule && transforms < granule &&
+        points * granule <= 3 * request->tile_points)
         transforms = granule;
     if (request->run) {
         transforms =
@@ -72,7 +73,8 @@ bool smooth_try_layout(const smooth_request *request, const smooth_tile_shape *s
                        size_t room, smooth_choice *choice) {
     choice->layout = smooth_lay_out(shape, padded);
     choice->shared_bytes = 4 * (size_t)choice->layout.words * (request->sums_power ? 2 : 1) +
-                           (request->has_scales ? SMOOTH_SCALE_BYTES * shape->transforms : 0);
+                           (size_t)request->scale_bytes * shape->transforms +
+                           (size_t)request->more_bytes;
     return choice->shared_bytes <= room && choice->layout.words <= SMOOTH_MAX_TILE_POINTS;
 }
 
@@ -110,7 +112,7 @@ static double tile_time(const smooth_choice *choice, uint32_t warps, int64_t til
     double each =
         smooth_expected_time(&choice->layout, warps) + fixed + choice->layout.words / (4.0 * warps);
     const double oversize =
-        choice->kernel->role <= SMOOTH_RELAY ? smooth_oversize(choice->layout.words) : 1;
+        choice->kernel->role < SMOOTH_FILTER_KERNEL ? smooth_oversize(choice->layout.words) : 1;
     const double delay = 10 * oversize * oversize; // in warps that would hide it
     // With few blocks, their loads and stores overlap less.
     return each * (warps + delay / (double)blocks) * (1 + 0.3 / (double)blocks);
@@ -126,7 +128,7 @@ int smooth_threads_for(const smooth_choice *choices, int count, int64_t transfor
     double best_time = INFINITY;
     for (uint32_t warps = best; warps * 32 <= (uint32_t)kernel->base.resident_threads;
          warps += warps < 12 ? 2 : 4) {
-        if (kernel->role > SMOOTH_RELAY && warps % 4)
+        if (kernel->role >= SMOOTH_FILTER_KERNEL && warps % 4)
             continue;
         double time = 0;
         for (const smooth_choice *choice = choices; choice < choices + count; choice++)

@@ -12,11 +12,13 @@ enum {
 };
 
 typedef struct {
-    int64_t points;     // of one transform in the tile
-    int64_t transforms; // in the whole launch
-    int64_t length;     // of the loop along which the tile lies
-    int64_t run;        // so many of its transforms have SMOOTH_RUN_BYTES together; or 0
-    bool has_scales;    // for each transform
+    int64_t points;              // of one transform in the tile
+    int64_t transforms;          // in the whole launch
+    int64_t length;              // of the loop along which the tile lies
+    int64_t run;                 // so many of its transforms have SMOOTH_RUN_BYTES together; or 0
+    int64_t tile_points;         // that a tile should have
+    int scale_bytes, more_bytes; // after the tile: for each transform, and in all
+    bool is_fused; // or a filter's, which take few transforms and load no vectors across them
     bool sums_power;
     bool keeps_padding; // as long as the tile fits at all
 } smooth_request;

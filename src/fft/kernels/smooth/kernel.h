@@ -6,9 +6,11 @@
 #include "fft/kernels/smooth/tile/radices.h"
 
 typedef enum {
-    SMOOTH_PLAIN,         // transforms FP16 at plain strides; see kernels/plain
-    SMOOTH_RELAY,         // likewise, in two passes
-    SMOOTH_FILTER_KERNEL, // convolves it
+    SMOOTH_PLAIN,  // transforms FP16 at plain strides; see kernels/plain
+    SMOOTH_RELAY,  // likewise, in two passes
+    SMOOTH_MAPPED, // as those two, with formats and options
+    SMOOTH_MAPPED_RELAY,
+    SMOOTH_FILTER_KERNEL, // convolves plain FP16
     SMOOTH_FUSED          // does anything; with a length, anything but convolving
 } smooth_role;
 

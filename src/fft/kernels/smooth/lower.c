@@ -57,8 +57,8 @@ void smooth_begin_launch(smooth_role role, fft_launch *launch) {
     memcpy(&args->amax, &(float){least_amax(pass, args->amax_source)}, sizeof(float));
 }
 
-static tc_status plan_stages(const smooth_layout *layout, fft_action action,
-                             bool plain_store, fft_tables *tables, smooth_arguments *args) {
+static tc_status plan_stages(const smooth_layout *layout, fft_action action, bool plain_store,
+                             fft_tables *tables, smooth_arguments *args) {
     const int digits = layout->digit_count;
     const int count = action == FFT_CONVOLVE ? 2 * digits : digits;
     if (count > SMOOTH_MAX_STAGES)
@@ -66,8 +66,7 @@ static tc_status plan_stages(const smooth_layout *layout, fft_action action,
     for (int i = 0; i < count; i++) {
         bool returning = i >= digits;
         smooth_stage_spec spec = {returning ? count - 1 - i : i, returning,
-                                  SMOOTH_SCALED_BY_TRANSFORM,
-                                  SMOOTH_NO_FACTOR, args->threads / 32};
+                                  SMOOTH_SCALED_BY_TRANSFORM, SMOOTH_NO_FACTOR, args->threads / 32};
         if (i == digits - 1)
             spec.factor = SMOOTH_INPUT_FACTOR;
         if (i == count - 1 && args->repeats && !args->real_step)
@@ -131,10 +130,10 @@ static bool clears(const smooth_nest *nest, const smooth_layout *layout,
 
 smooth_role smooth_role_for(const smooth_nest *nest) {
     const fft_pass *pass = nest->pass;
-    const bool filters = pass->action == FFT_CONVOLVE && smooth_access_is_plain(nest, FFT_INPUT) &&
-                         smooth_access_is_plain(nest, FFT_OUTPUT) &&
-                         !pass->views[FFT_OUTPUT].flags_overflow &&
-                         smooth_find_kernel(&smooth_family, SMOOTH_FILTER_KERNEL, SMOOTH_MAX_RADIX, 0);
+    const bool filters =
+        pass->action == FFT_CONVOLVE && smooth_access_is_plain(nest, FFT_INPUT) &&
+        smooth_access_is_plain(nest, FFT_OUTPUT) && !pass->views[FFT_OUTPUT].flags_overflow &&
+        smooth_find_kernel(&smooth_family, SMOOTH_FILTER_KERNEL, SMOOTH_MAX_RADIX, 0);
     return filters ? SMOOTH_FILTER_KERNEL : SMOOTH_FUSED;
 }
 

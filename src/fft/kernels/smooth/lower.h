@@ -1,6 +1,6 @@
 // Lowers a pass to a mixed-radix kernel: its indices become a nest of steps through memory
-// (nest.c), it gets a kernel and a tile (choice.c, fit.c), a load and a store (access.c), and stages
-// (lower.c).
+// (nest.c), it gets a kernel and a tile (choice.c, fit.c), a load and a store (access.c), and
+// stages (lower.c).
 #ifndef FFT_KERNELS_SMOOTH_LOWER_H
 #define FFT_KERNELS_SMOOTH_LOWER_H
 

@@ -38,12 +38,15 @@ bool fft_lay_out_workspace(fft_draft *draft, const tc_device_limits *limits, int
     if (between > (most_bytes >= 0 ? most_bytes
                                    : fft_most(FFT_WORKSPACE_BUDGET, MOST_BYTES_A_POINT * points)))
         return false;
-    // A relay's slots take turns, so they need no chunks. A signal's frames stay together where
-    // they are summed.
+    enum { RELAYED_CHUNKS = 16 };
+    // A relay's slots take turns, so they need no chunks, or with an amax only large ones. A
+    // signal's frames stay together where they are summed.
     const bool has_only_work = each == draft->bytes[FFT_WORK];
     const bool sums = draft->bytes[FFT_SUMS] > 0;
-    for (int i = 0; i < draft->count && has_only_work; i++)
-        each = draft->passes[i].views[FFT_OUTPUT].slots ? 0 : each;
+    for (int i = 0; i < draft->count && each == draft->bytes[FFT_WORK] + draft->bytes[FFT_AMAX];
+         i++)
+        if (draft->passes[i].views[FFT_OUTPUT].slots)
+            each = has_only_work ? 0 : (each + RELAYED_CHUNKS - 1) / RELAYED_CHUNKS;
     if (sums) {
         draft->chunk[FFT_FRAMES] = draft->batch[FFT_FRAMES];
         each = lay_out(draft);

@@ -104,9 +104,10 @@ static bool choose_between(itinerary *all) {
     const bool has_digits = is_single ? out->format == FFT_FP32 && out->packing != FFT_REAL &&
                                             fft_view_is_plain(out) && task->action == FFT_TRANSFORM
                                       : !task->dynamic;
-    const bool has_room = task->sorts_first ? out->packing != FFT_REAL
-                                            : has_digits && task->kind != FFT_C2R && !task->real_factor &&
-                                                  !is_shifted(out) && !all->has_split;
+    const bool has_room = task->sorts_first
+                              ? out->packing != FFT_REAL
+                              : has_digits && task->kind != FFT_C2R && !task->real_factor &&
+                                    !is_shifted(out) && !all->has_split;
     const bool in_cluster = all->tiles[0]->cluster_blocks; // whose view only numbers the points
     all->between = *out;
     if (all->count == 1 || (has_room && !in_cluster && !(permutes && task->in_place)))
@@ -157,9 +158,9 @@ static void add_axis(const itinerary *all, const move *own, const fft_place *pla
     const fft_task *task = &all->task;
     const bool sortable = task->action == FFT_TRANSFORM && !task->axes[axis].chirped;
     const bool comes_back = task->real_factor == FFT_C2R;
-    const bool sorted[FFT_IO] = {
-        comes_back ? place->is_first : sortable && task->sorts_first && !place->is_first,
-        !comes_back && sortable && (task->sorts_first || place->is_last)};
+    const bool sorted[FFT_IO] = {comes_back ? place->is_first
+                                            : sortable && task->sorts_first && !place->is_first,
+                                 !comes_back && sortable && (task->sorts_first || place->is_last)};
     if (!place->is_active[axis] && !(all->is_split[axis] && sorted[0] != sorted[1])) {
         const int64_t length = length_at(all, axis, place->is_begun[axis] ? FFT_OUTPUT : FFT_INPUT);
         fft_add_index(pass, FFT_WHOLE_AXIS(axis, length), 0);
@@ -255,11 +256,14 @@ static fft_scaling scaling_of(const itinerary *all, int number) {
     const move *own = &all->moves[number];
     const int64_t points = points_of(all, own->tile, false);
     // What lies between the passes then stays as small as the input or the output.
-    const bool takes_gain = number == (task->gain > 1 ? all->count - 1 : 0);
+    const bool takes_gain =
+        number == (task->gain > 1 || all->tiles[0]->keeps_exponent ? all->count - 1 : 0);
     fft_scaling scaling = {.dynamic = task->dynamic || own->action != FFT_TRANSFORM,
                            .points = {scale_after(all, number), scale_after(all, number + 1)},
                            .constant = takes_gain ? task->gain : 1,
                            .taps = task->taps ? fft_least(task->taps, points) : points};
+    scaling.loaded_exponent = fft_integer_exponent(task->views);
+    scaling.is_wide = task->views->format == FFT_BF16;
     scaling.keeps_means = fft_view_drops(&task->views[FFT_OUTPUT]);
     // An FP32 spectrum has no exponent, so its means are over the taps, and not their padding.
     if (own->tile->family->is_single && task->taps) {
@@ -310,7 +314,9 @@ bool fft_submit_factorization(fft_search *search, const fft_task *task,
     // A chirp of several passes leaves partial sums of no fixed size.
     for (int axis = 0; axis < task->rank; axis++)
         all.task.dynamic |= task->axes[axis].chirped && all.is_split[axis];
-    if (all.task.dynamic && all.count > 1 && !all.tiles[0]->family->is_single && !task->sorts_first)
+    const bool needs_range = all.task.dynamic && all.count > 1;
+    if (needs_range && !all.tiles[0]->family->is_single && !task->sorts_first &&
+        !all.tiles[0]->keeps_exponent)
         return false;
     // A launch of two passes is its first tile's, whichever that now is.
     if (all.tiles[0] != factorization->tiles &&
@@ -319,8 +325,13 @@ bool fft_submit_factorization(fft_search *search, const fft_task *task,
     fft_draft *draft = fft_begin_draft(search, task);
     draft->factorization = *factorization;
     draft->overwrites |= choose_between(&all);
-    for (int number = 0; number < all.count; number++)
+    const bool finds_amax = needs_range && all.tiles[0]->needs_amax;
+    if (finds_amax)
+        fft_add_amax(draft, task);
+    for (int number = 0; number < all.count; number++) {
         add_pass(&all, number, draft);
+        draft->passes[draft->count - 1].amax = finds_amax ? FFT_AMAX : FFT_NO_BUFFER;
+    }
     if (draft->count == 1)
         fft_share_frames(task, all.tiles[0], search->limits, draft->passes);
     fft_submit(search);

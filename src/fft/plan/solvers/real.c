@@ -39,7 +39,7 @@ void fft_solve_real(fft_search *search, fft_task *task) {
     const int last = task->rank - 1;
     const int64_t length = task->axes[last].length;
     const bool is_real = task->kind == FFT_R2C || task->kind == FFT_C2R;
-    if (is_real && !task->dynamic && !task->single) {
+    if (is_real && !task->single) {
         fft_task factored = *task;
         factored.kind = FFT_C2C;
         factored.real_factor = task->kind;

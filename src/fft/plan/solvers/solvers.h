@@ -37,6 +37,8 @@ void fft_solve_spectrum(fft_search *search, const fft_draft *data, fft_buffer sp
 
 void fft_stage_convolution(fft_search *search, const fft_task *task);
 void fft_stage_spectrum(fft_search *search, const fft_task *task);
+// A pass that finds each transform's amax, after its windows.
+void fft_add_amax(fft_draft *draft, const fft_task *task);
 // For a window that the call brings, which could not be scaled to 1 when planning.
 void fft_solve_window_amax(fft_search *search);
 

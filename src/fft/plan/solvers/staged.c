@@ -185,6 +185,15 @@ void fft_stage_spectrum(fft_search *search, const fft_task *task) {
         fft_submit(search);
 }
 
+void fft_add_amax(fft_draft *draft, const fft_task *task) {
+    fft_task whole = *task;
+    whole.kind = task->real_factor;
+    const fft_view stage = stage_view(&whole, whole.kind, FFT_INPUT);
+    add_load(draft, &whole, &stage, 1);
+    scale_by_amax(draft, FFT_AMAX);
+    draft->count--; // the transform applies it
+}
+
 void fft_solve_window_amax(fft_search *search) {
     const int64_t length = fft_problem_length(search->problem, 0, FFT_INPUT);
     const fft_view window = fft_dense_view(FFT_WINDOW, FFT_FP32, true, 1, &length);

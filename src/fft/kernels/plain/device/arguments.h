@@ -1,84 +1,138 @@
-// Launch arguments of the plain mixed-radix kernels. A block loads its tile, takes it through the
+// Launch arguments of the mixed-radix transforms. A block loads its tile, takes it through the
 // stages of smooth/device/stage.h, and stores it. A load or a store is a few "walks", each of which
-// moves some points between memory and their places, as its tables say.
+// moves some points between memory and their places, as its tables say. Around the stages, "sweeps"
+// over the tile apply exponents, windows and 16-bit formats.
 #ifndef FFT_KERNELS_PLAIN_DEVICE_ARGUMENTS_H
 #define FFT_KERNELS_PLAIN_DEVICE_ARGUMENTS_H
 
 #include "fft/kernels/relay/arguments.h"
 #include "fft/kernels/smooth/device/arguments.h"
 
-enum { PLAIN_MAX_STAGES = 10, PLAIN_MAX_LOOPS = 8, PLAIN_MAX_WALKS = 6, PLAIN_BURST = 8 };
+enum { PLAIN_MAX_STAGES = 8, PLAIN_MAX_LOOPS = 6, PLAIN_MAX_WALKS = 10, PLAIN_BURST = 8 };
+
+// What a kernel is compiled for.
+typedef enum {
+    PLAIN_LEAN,    // whole FP16 points, with nothing done to them, in one walk a side
+    PLAIN_GENERAL, // also real data and twiddles
+    PLAIN_MAPPED   // also formats and options
+} plain_level;
 
 // A point's "slot" is its byte offset in the tile, with these in the other bits. A marked point
 // becomes the mean of itself and what its place holds, or on store is its own mirror image.
 #define PLAIN_PLACE 0x3fffcU
 #define PLAIN_MARKED 1U
 #define PLAIN_CONJUGATED 0x80000000U
-#define PLAIN_ALONE PLAIN_CONJUGATED // on a real side: the word has no second value
+// On a real side, the same bits say that memory lacks one of a word's two values.
+#define PLAIN_NO_FIRST PLAIN_MARKED
+#define PLAIN_NO_SECOND PLAIN_CONJUGATED
 // The u of its twiddle W^(u v).
 enum { PLAIN_U_SHIFT = 18, PLAIN_U_COUNT = 1 << 13 };
 // In a run's table, 16 bits hold a place's word. The highest may stand for the walk's `flag`.
 enum { PLAIN_FLAG_SHIFT = 15, PLAIN_NOWHERE = 0xffff };
 
 typedef enum {
-    PLAIN_POINTS,   // of a word each
-    PLAIN_AMENDED,  // the same on load, through registers, for what a slot or a twiddle asks
-    PLAIN_IN_PARTS, // a word's two halves lie apart in memory
+    PLAIN_POINTS,          // of a word each
+    PLAIN_AMENDED,         // the same on load, through registers, for what a slot or a twiddle asks
+    PLAIN_IN_PARTS,        // a word's two halves lie apart in memory
+    PLAIN_CONVERTED,       // from integers, or to FP32
+    PLAIN_CONVERTED_PARTS, // any format, in parts, with whatever a slot asks
+    PLAIN_ZEROS            // stored as imaginary parts
 } plain_move;
 
 // A "run" is contiguous in memory, and has a table of places unless they are evenly spaced. In a
-// "grid", a point is the sum of a lane and a step. Their tables have a byte offset and a slot
-// for each, and the tile's transforms are the slowest index of one of the two.
+// "grid", a point is the sum of a lane and a step. Their tables have a byte offset and a slot for
+// each, and the tile's transforms are the slowest index of one of the two.
 typedef struct {
-    plain_move move;
-    uint32_t width;           // of the units, in lanes, where the pointer and a tile's end allow it
-    uint32_t gathers;         // a unit's places do not follow each other
-    uint32_t lanes, steps;    // tables; a run has no steps
-    uint32_t lane_count[2];   // is [0] + [1] * the transforms that it takes
-    uint32_t step_count[2];   // likewise
-    smooth_divider units[2];  // in a whole tile's lanes: of 1, and of `width`
-    smooth_divider gap;       // a run without a table has `gap_bytes` after each so many places
+    int64_t address;         // of its first point, at `first`; for an image, at `end` - 1
+    int64_t imaginary;       // bytes between the parts of a word
+    int32_t first, end;      // the part of the side's ranged loop that it is for
+    uint32_t lanes, steps;   // tables; a run has no steps
+    smooth_divider units[2]; // in a whole tile's lanes: of 1, and of `width`
+    smooth_divider gap;      // a run without a table has `gap_bytes` after each so many places
     uint32_t gap_bytes;
-    uint32_t flags, flag;     // of all a run's slots, and of some
-    uint32_t compact_bytes;   // of each transform, if those are about all that it spans
-    uint32_t waits;           // for the walks before it
-    uint32_t is_image;        // it goes to the mirror images of the tile's transforms
-    uint32_t transforms;      // in its tables; an image's are in falling order
-    int32_t first, end;       // the frequencies of the halved loop that it is for
+    uint32_t flags, flag;   // of all a run's slots, and of some
+    uint32_t compact_bytes; // of each transform, if those are about all that it spans
+    uint16_t lane_count[2]; // is [0] + [1] * the transforms that it takes
+    uint16_t step_count[2]; // likewise
+    uint16_t transforms;    // in its tables; an image's are in falling order
+    uint8_t move;
+    uint8_t width;    // of the units, in lanes, where the pointer and a tile's end allow it
+    uint8_t gathers;  // a unit's places do not follow each other
+    uint8_t waits;    // for the walks before it
+    uint8_t is_image; // it goes to the mirror images of the tile's transforms
 } plain_walk;
 
-// How a loop's mirror image steps.
-typedef enum { PLAIN_ALIKE, PLAIN_NEGATED, PLAIN_HALVED } plain_mirror;
+// As fft_map, for an axis that is a loop.
+typedef struct {
+    uint32_t shift, length, start, count;
+    uint32_t window; // table
+} plain_map;
 
 // One level of the nest of loops that leads from tile to tile. The first walks the tiles' batch.
 typedef struct {
-    int64_t step[FFT_IO]; // bytes
+    int64_t step[FFT_IO]; // bytes; 0 where the loop is ranged
     fft_divider count;
     uint32_t v;
-    plain_mirror mirror;
+    uint32_t items;      // the transforms of the call that a step passes
+    uint16_t is_negated; // in the mirror image
+    uint16_t map;        // 1 + its number among the maps, or 0
 } plain_loop;
 
+// One loop of a side may be "ranged": each walk is then for a range of it, in which memory is even.
 typedef struct {
     uint8_t *data;
-    int64_t imaginary;     // bytes between the parts of a word
-    int64_t halved_step;   // bytes
-    int32_t halved_length; // as in fft_pass, on the side of the half spectrum
+    int64_t ranged_step; // bytes
+    int32_t ranged_loop; // or -1
     uint32_t first_walk, end_walk;
-    fft_phase phase;
+    fft_format format;
+    uint32_t is_real;
+    uint32_t sweeps;
+    // Table of a float for each value of the tile, or 0. It repeats after so many vectors, and goes
+    // on by so many bytes with each tile along the ranged loop.
+    uint32_t weights;
+    smooth_divider weight_period;
+    uint32_t weight_step;
 } plain_side;
+
+// How a pass knows the power of two that brings each transform's amax into [2^14, 2^15).
+typedef enum { PLAIN_AMAX_KNOWN, PLAIN_AMAX_OF_TILE, PLAIN_AMAX_GIVEN } plain_amax_source;
+
+// After the tile, shared memory has each of these for all of its transforms in turn.
+enum { PLAIN_AMAX, PLAIN_FIRST_FACTOR, PLAIN_SECOND_FACTOR, PLAIN_SCALE_WORDS };
+
+typedef struct {
+    const uint32_t *amax; // of each transform of the chunk, if it is given
+    uint32_t *overflow_flag;
+    plain_amax_source source;
+    int32_t loaded_exponent; // that integers gain as they are loaded
+    int32_t most_exponent;   // that the input gains in all
+    int32_t exponent;        // of the result, besides
+    float unit, bias;        // an integer without its sign bit loads as number * unit + bias
+    uint32_t sign_bits;
+    uint32_t clears, tile_bytes, power;
+    uint32_t is_columns;     // the tile's transforms are its fastest index
+    smooth_divider line;     // vectors between the values of its slowest
+    smooth_divider segments; // that the search for a transform's amax has
+    fft_io mapped_side;      // of the loops
+    fft_divider batch_inner; // so many transforms along the batch share a value of its axis
+    plain_map maps[2];
+} plain_options;
 
 typedef struct {
     const uint8_t *tables;
     uint32_t threads;
     uint32_t transforms, transform_bytes; // in a tile, and between them there
-    int64_t batch_length;                 // its last tile may be partial
-    fft_divider inner;                    // so many transforms along it share a v
     uint32_t lead;                        // a block asks L2 for the input so many blocks on
+    int64_t batch_length;                 // its last tile may be partial
+    fft_phase phase;                      // of the twiddle, on the side that has one
+    fft_io twiddled_side;
+    fft_divider inner; // so many transforms along the batch share its v
     uint32_t loop_count, stage_count;
     plain_side sides[FFT_IO];
     plain_walk walks[PLAIN_MAX_WALKS];
     plain_loop loops[PLAIN_MAX_LOOPS];
     smooth_stage stages[PLAIN_MAX_STAGES];
+    plain_options options;
 } plain_arguments;
 
 // Each pass describes the first transform alone.

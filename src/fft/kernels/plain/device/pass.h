@@ -3,61 +3,41 @@
 #define FFT_KERNELS_PLAIN_DEVICE_PASS_H
 
 #include "fft/kernels/plain/device/grid.h"
+#include "fft/kernels/plain/device/run.h"
 
 TC_DEVICE smooth_block plain_block_of(const plain_arguments *pass) {
     const smooth_block block = {pass->tables, pass->threads, 0, 0};
     return block;
 }
 
-// Points that are their own mirror images are real, whatever the roundings have left there. Their
-// walk is a grid, and comes after the one that has stored them.
-TC_DEVICE void plain_clear_imaginary(const plain_arguments *pass, const plain_walk *walk,
-                                     const plain_part *part) {
-    const smooth_divider *units = &walk->units[0];
-    TC_ROLLED
-    for (uint32_t item = tc_thread(); item < part->steps * units->divisor; item += pass->threads) {
-        const uint32_t step = smooth_quotient(item, units);
-        const uint32_t lane = item - step * units->divisor;
-        const uint32_t offset = fft_read(pass->tables + (walk->lanes + 8 * lane), 4) +
-            fft_read(pass->tables + (walk->steps + 8 * step), 4);
-        if (lane < part->lanes)
-            tc_global_store_half(part->data + offset + 2, 0);
-    }
-}
-
-TC_DEVICE void plain_walk_side(const plain_arguments *pass, fft_io io, uint32_t number,
-                               int64_t shift, bool lean) {
-    const plain_tile tile = plain_locate(pass, io, number, shift, lean);
+TC_DEVICE void plain_walk_side(const plain_arguments *pass, const plain_tile *tile, fft_io io,
+                               plain_level level) {
     const plain_side *side = &pass->sides[io];
-    const uint32_t first = lean || io == FFT_INPUT ? (uint32_t)io : side->first_walk;
+    const uint32_t first = level == PLAIN_LEAN || io == FFT_INPUT ? (uint32_t)io : side->first_walk;
     TC_ROLLED
-    for (uint32_t i = first; i < (lean ? first + 1 : side->end_walk); i++) {
+    for (uint32_t i = first; i < (level == PLAIN_LEAN ? first + 1 : side->end_walk); i++) {
         const plain_walk *walk = &pass->walks[i];
-        if (!lean && walk->waits) {
+        if (level > PLAIN_LEAN && walk->waits) {
             tc_cp_async_wait();
             tc_block_sync();
         }
-        const plain_part part = plain_part_of(pass, walk, &tile, io, lean);
-        if (!lean && !part.transforms)
+        const plain_part part = plain_part_of(pass, walk, tile, io, level);
+        if (level > PLAIN_LEAN && !part.transforms)
             continue;
-        if (!lean && io == FFT_OUTPUT && walk->flags == PLAIN_MARKED) {
-            if (tile.own == tile.image)
-                plain_clear_imaginary(pass, walk, &part);
-        } else if (walk->steps) {
-            plain_walk_grid(pass, walk, &tile, &part, io, lean);
-        } else {
-            plain_walk_run(pass, walk, &part, io, lean);
-        }
+        if (walk->steps)
+            plain_walk_grid(pass, walk, tile, &part, io, level);
+        else
+            plain_walk_run(pass, walk, &part, io, level);
     }
 }
 
 // One thread has L2 fetch the input of a tile, whose first wait is then for L2 and not for memory.
-TC_DEVICE void plain_prefetch(const plain_arguments *pass, uint32_t number, int64_t shift,
-                              bool lean) {
-    const plain_tile tile = plain_locate(pass, FFT_INPUT, number, shift, lean);
+TC_DEVICE void plain_prefetch(const plain_arguments *pass, const plain_work *work,
+                              plain_level level) {
+    const plain_tile tile = plain_locate(pass, FFT_INPUT, work, level);
     TC_ROLLED
-    for (uint32_t i = 0; i < (lean ? 1 : pass->sides[FFT_INPUT].end_walk); i++) {
-        const plain_part part = plain_part_of(pass, &pass->walks[i], &tile, FFT_INPUT, lean);
+    for (uint32_t i = 0; i < (level == PLAIN_LEAN ? 1 : pass->sides->end_walk); i++) {
+        const plain_part part = plain_part_of(pass, &pass->walks[i], &tile, FFT_INPUT, level);
         const uint32_t bytes = part.transforms * pass->walks[i].compact_bytes / 16 * 16;
         if (bytes)
             tc_prefetch_l2_bulk(part.data, bytes);
@@ -65,16 +45,42 @@ TC_DEVICE void plain_prefetch(const plain_arguments *pass, uint32_t number, int6
 }
 
 // The first stage's barrier completes the tile.
-TC_DEVICE void plain_begin(const plain_arguments *pass, bool lean) {
-    if (tc_thread() == 0 && pass->lead && tc_block() + pass->lead < tc_block_count())
-        plain_prefetch(pass, tc_block() + pass->lead, 0, lean);
-    plain_walk_side(pass, FFT_INPUT, tc_block(), 0, lean);
+TC_DEVICE void plain_load(const plain_arguments *pass, const plain_work *work, plain_level level) {
+    const bool finds_amax = pass->options.source == PLAIN_AMAX_OF_TILE;
+    const plain_tile tile = plain_locate(pass, FFT_INPUT, work, level);
+    if (level == PLAIN_MAPPED) {
+        plain_clear(pass);
+        if (pass->options.clears)
+            tc_block_sync();
+    }
+    plain_walk_side(pass, &tile, FFT_INPUT, level);
+    const bool sweeps = level == PLAIN_MAPPED && pass->sides->sweeps;
+    if (sweeps && !finds_amax)
+        plain_set_factors(pass, &tile, FFT_INPUT);
     tc_cp_async_wait();
+    if (!sweeps)
+        return;
+    tc_block_sync();
+    if (finds_amax) {
+        plain_sweep_tile(pass, &tile, FFT_INPUT, true);
+        tc_block_sync();
+        plain_set_factors(pass, &tile, FFT_INPUT);
+        tc_block_sync();
+    }
+    plain_sweep_tile(pass, &tile, FFT_INPUT, false);
 }
 
-TC_DEVICE void plain_finish(const plain_arguments *pass, bool lean) {
+TC_DEVICE void plain_store(const plain_arguments *pass, const plain_work *work, plain_level level) {
+    const plain_tile tile = plain_locate(pass, FFT_OUTPUT, work, level);
+    const plain_side *side = &pass->sides[FFT_OUTPUT];
+    if (level == PLAIN_MAPPED && (side->sweeps || side->format == FFT_FP32))
+        plain_set_factors(pass, &tile, FFT_OUTPUT);
     tc_block_sync();
-    plain_walk_side(pass, FFT_OUTPUT, tc_block(), 0, lean);
+    if (level == PLAIN_MAPPED && side->sweeps) {
+        plain_sweep_tile(pass, &tile, FFT_OUTPUT, false);
+        tc_block_sync();
+    }
+    plain_walk_side(pass, &tile, FFT_OUTPUT, level);
 }
 
 TC_DEVICE void plain_run_stages(const plain_arguments *pass, int largest_radix) {
@@ -84,11 +90,26 @@ TC_DEVICE void plain_run_stages(const plain_arguments *pass, int largest_radix) 
                              SMOOTH_SCALED_ALIKE);
 }
 
+// ---- A launch of one pass
+
+TC_DEVICE void plain_begin(const plain_arguments *pass, plain_level level) {
+    const plain_work own = {tc_block(), 0, {0, 0}};
+    const plain_work later = {tc_block() + pass->lead, 0, {0, 0}};
+    if (tc_thread() == 0 && pass->lead && later.tile < tc_block_count())
+        plain_prefetch(pass, &later, level);
+    plain_load(pass, &own, level);
+}
+
+TC_DEVICE void plain_finish(const plain_arguments *pass, plain_level level) {
+    const plain_work own = {tc_block(), 0, {0, 0}};
+    plain_store(pass, &own, level);
+}
+
 // The table-driven kernel's body.
-TC_DEVICE void plain_run_pass(const plain_arguments *pass, int largest_radix) {
-    plain_begin(pass, false);
+TC_DEVICE void plain_run_pass(const plain_arguments *pass, int largest_radix, plain_level level) {
+    plain_begin(pass, level);
     plain_run_stages(pass, largest_radix);
-    plain_finish(pass, false);
+    plain_finish(pass, level);
 }
 
 #endif

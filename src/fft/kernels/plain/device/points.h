@@ -1,9 +1,21 @@
-// What happens to a point between memory and its place. `width`, of a unit, is a constant.
+// What happens to a point between memory and its place.
 #ifndef FFT_KERNELS_PLAIN_DEVICE_POINTS_H
 #define FFT_KERNELS_PLAIN_DEVICE_POINTS_H
 
-#include "fft/kernels/plain/device/tile.h"
-#include "fft/kernels/smooth/device/halves.h"
+#include "fft/kernels/plain/device/sweeps.h"
+
+// What a walk's loop is compiled for. Every field is a constant.
+typedef struct {
+    fft_io io;
+    plain_level level;
+    plain_move move;
+    int width; // of a unit
+    int bytes; // of a number in memory
+} plain_way;
+
+TC_DEVICE bool plain_has_parts(plain_way way) {
+    return way.move == PLAIN_IN_PARTS || way.move == PLAIN_CONVERTED_PARTS;
+}
 
 // `turns` is v / period, in units of 2^-32.
 TC_DEVICE uint32_t plain_twiddled(uint32_t word, uint32_t slot, uint32_t turns, float sign) {
@@ -13,45 +25,47 @@ TC_DEVICE uint32_t plain_twiddled(uint32_t word, uint32_t slot, uint32_t turns, 
 
 // The mean of a point and its image's conjugate. Imaginary parts that are opposite cancel, even if
 // they are not numbers.
-TC_DEVICE uint32_t plain_hermitian_part(uint32_t own, uint32_t conjugate) {
-    const fft_complex a = fft_unpack(own);
-    const fft_complex b = fft_unpack(conjugate);
+TC_DEVICE uint32_t plain_hermitian_part(uint32_t own, uint32_t conjugate, fft_format format) {
+    const fft_complex a = fft_scaled(plain_decoded(own, format), 0.5F);
+    const fft_complex b = plain_decoded(conjugate, format);
     const bool cancel = (own ^ conjugate) >> 16 == PLAIN_CONJUGATED >> 16;
-    return tc_pack((a.re + b.re) * 0.5F, cancel ? 0 : (a.im + b.im) * 0.5F);
+    const fft_complex mean = {b.re * 0.5F + a.re, cancel ? 0 : b.im * 0.5F + a.im};
+    return format == FFT_BF16 ? tc_pack_bf16(mean.re, mean.im) : fft_pack(mean);
 }
 
 // Conjugates `count` units, and takes the means that their slots ask for. `count` is a constant.
-TC_DEVICE void plain_amend(uint32_t words[PLAIN_BURST][4], const uint32_t slots[PLAIN_BURST],
-                           int count, int width) {
+TC_DEVICE void plain_amend(const plain_arguments *pass, uint32_t words[PLAIN_BURST][4],
+                           const uint32_t slots[PLAIN_BURST], int count, plain_way way) {
     uint32_t any = 0;
     TC_UNROLL
     for (int i = 0; i < count; i++) {
         any |= slots[i];
         TC_UNROLL
-        for (int j = 0; j < width; j++)
+        for (int j = 0; j < way.width; j++)
             words[i][j] ^= slots[i] & PLAIN_CONJUGATED;
     }
     if (!(any & PLAIN_MARKED))
         return;
+    const bool is_bf16 = way.level == PLAIN_MAPPED && pass->sides->format == FFT_BF16;
     TC_UNROLL
     for (int i = 0; i < count; i++) {
         if (!(slots[i] & PLAIN_MARKED))
             continue;
         uint32_t own[4];
-        tc_shared_load(own, slots[i] & PLAIN_PLACE, width);
+        tc_shared_load(own, slots[i] & PLAIN_PLACE, way.width);
         TC_UNROLL
-        for (int j = 0; j < width; j++)
-            words[i][j] = plain_hermitian_part(own[j], words[i][j]);
+        for (int j = 0; j < way.width; j++)
+            words[i][j] = is_bf16 ? plain_hermitian_part(own[j], words[i][j], FFT_BF16)
+                                  : plain_hermitian_part(own[j], words[i][j], FFT_FP16);
     }
 }
 
-// The first halves of the unit's words go to parts[0] and on, and the second ones to parts[2].
-TC_DEVICE void plain_read_parts(uint32_t parts[4], const uint8_t *from, const uint8_t *second,
-                                uint32_t slot, int width) {
-    tc_global_read(parts, from, 2 * width);
-    parts[2] = parts[3] = 0;
-    if (!(slot & PLAIN_ALONE))
-        tc_global_read(&parts[2], second, 2 * width);
+// Whether memory has that part of a word.
+TC_DEVICE bool plain_has_part(const plain_arguments *pass, uint32_t slot, int part, plain_way way) {
+    return (way.move == PLAIN_CONVERTED_PARTS && !pass->sides[way.io].is_real) ||
+           !(slot & (part                        ? PLAIN_NO_SECOND
+                     : way.level == PLAIN_MAPPED ? PLAIN_NO_FIRST
+                                                 : 0));
 }
 
 // The low or the high halves of two words.
@@ -59,12 +73,34 @@ TC_DEVICE uint32_t plain_halves(uint32_t a, uint32_t b, int high) {
     return high ? a >> 16 | (b & 0xffff0000U) : (a & 0xffffU) | b << 16;
 }
 
-TC_DEVICE void plain_put_parts(const uint32_t parts[4], uint32_t slot, int width) {
+// Number `index` of some integers that lie as in memory.
+TC_DEVICE float plain_integer(const plain_options *options, const uint32_t *raw, int index,
+                              int bytes) {
+    const uint32_t word = raw[index * bytes / 4] ^ options->sign_bits;
+    return tc_float_of_part(word, index * bytes % 4 * 8, 8 * bytes, false) * options->unit +
+           options->bias;
+}
+
+// Turns what a unit has read into its words. Of parts, the second starts at raw[2].
+TC_DEVICE void plain_join(const plain_arguments *pass, uint32_t raw[4], uint32_t slot,
+                          plain_way way) {
+    const bool has_parts = plain_has_parts(way);
+    const bool has_integers =
+        way.move == PLAIN_CONVERTED ||
+        (way.move == PLAIN_CONVERTED_PARTS && (way.bytes == 1 || pass->sides->format == FFT_INT16));
     uint32_t words[4];
     TC_UNROLL
-    for (int i = 0; i < width; i++)
-        words[i] = plain_halves(parts[i / 2], parts[2 + i / 2], i % 2);
-    tc_shared_store(slot & PLAIN_PLACE, words, width);
+    for (int i = 0; i < way.width; i++) {
+        fft_complex value = {plain_integer(&pass->options, raw, has_parts ? i : 2 * i, way.bytes),
+                             plain_integer(&pass->options, has_parts ? &raw[2] : raw,
+                                           has_parts ? i : 2 * i + 1, way.bytes)};
+        value.re = !has_parts || plain_has_part(pass, slot, 0, way) ? value.re : 0;
+        value.im = !has_parts || plain_has_part(pass, slot, 1, way) ? value.im : 0;
+        words[i] = has_integers ? fft_pack(value) : plain_halves(raw[i / 2], raw[2 + i / 2], i % 2);
+    }
+    TC_UNROLL
+    for (int i = 0; i < way.width; i++)
+        raw[i] = words[i];
 }
 
 TC_DEVICE void plain_write_part(uint8_t *to, const uint32_t words[4], int high, int width) {
@@ -76,6 +112,12 @@ TC_DEVICE void plain_write_part(uint8_t *to, const uint32_t words[4], int high, 
         tc_global_store_half(to, words[0] >> 16 * high);
     else
         tc_global_store(to, part, width / 2);
+}
+
+// FP32 results have no sweep.
+TC_DEVICE fft_complex plain_widened(const plain_arguments *pass, uint32_t word, uint32_t slot) {
+    const fft_factors factors = plain_factors_at(pass, slot & PLAIN_PLACE);
+    return fft_scaled(fft_scaled(fft_unpack(word), factors.first), factors.second);
 }
 
 #endif

@@ -5,20 +5,20 @@
 #include "fft/kernels/plain/device/pass.h"
 #include "fft/kernels/relay/turn.h"
 
-TC_DEVICE void plain_run_relay(const plain_relay *relay, int largest_radix) {
+TC_DEVICE void plain_run_relay(const plain_relay *relay, int largest_radix, plain_level level) {
     const fft_turn turn = fft_begin_turn(&relay->turns, relay->mailbox);
     if (!turn.exists)
         return;
     const plain_arguments *pass = &relay->passes[turn.second];
-    const int64_t shift = turn.transforms[FFT_INPUT] * relay->distances[turn.second];
+    const plain_work work = {turn.tile,
+                             turn.second ? turn.transforms[FFT_OUTPUT] : turn.transforms[FFT_INPUT],
+                             {turn.transforms[FFT_INPUT] * relay->distances[turn.second],
+                              turn.transforms[FFT_OUTPUT] * relay->distances[turn.second + 1]}};
     if (tc_thread() == 0 && !turn.second)
-        plain_prefetch(pass, turn.tile, shift, false);
-    plain_walk_side(pass, FFT_INPUT, turn.tile, shift, false);
-    tc_cp_async_wait();
+        plain_prefetch(pass, &work, level);
+    plain_load(pass, &work, level);
     plain_run_stages(pass, largest_radix);
-    tc_block_sync();
-    plain_walk_side(pass, FFT_OUTPUT, turn.tile,
-                    turn.transforms[FFT_OUTPUT] * relay->distances[turn.second + 1], false);
+    plain_store(pass, &work, level);
     fft_end_turn(&relay->turns, relay->mailbox, &turn);
 }
 

@@ -98,8 +98,8 @@ TC_DEVICE void smooth_run_fused(const smooth_arguments *pass, int largest_radix)
         for (uint32_t stage = 0; stage < pass->stage_count; stage++) {
             if (stage && stage == pass->filter_stage)
                 smooth_apply_spectrum(pass, &tile);
-            smooth_run_any_stage(smooth_block_of(pass), &pass->stages[stage], tile.transforms, largest_radix,
-                                 SMOOTH_SUMMED);
+            smooth_run_any_stage(smooth_block_of(pass), &pass->stages[stage], tile.transforms,
+                                 largest_radix, SMOOTH_SUMMED);
         }
         if (!smooth_end_fused_tile(pass, &tile))
             break;

@@ -93,9 +93,8 @@ TC_DEVICE bool smooth_has_quad(const smooth_column *column, int quad, smooth_for
     return quad + 1 < form.quads ? column->exists : column->has_last;
 }
 
-TC_DEVICE void smooth_finish_point(smooth_block block, fft_complex y,
-                                   smooth_twiddles *twiddles, float scale, bool exists,
-                                   uint32_t offset, smooth_form form) {
+TC_DEVICE void smooth_finish_point(smooth_block block, fft_complex y, smooth_twiddles *twiddles,
+                                   float scale, bool exists, uint32_t offset, smooth_form form) {
     uint32_t word = 0;
     if (form.finish == SMOOTH_SUMMED) {
         offset += block.tile_bytes;
@@ -124,7 +123,8 @@ TC_DEVICE void smooth_transform_copy(smooth_block block, const smooth_stage *sta
     for (int c = 0; c < 2; c++) {
         const uint32_t transform = columns[c].transform + copy * stage->copy_transforms;
         if (form.finish >= SMOOTH_SCALED_BY_TRANSFORM)
-            scales[c] *= tc_float_of(smooth_shared_word(block.scale_table + transform * SMOOTH_SCALE_BYTES + stage->factor));
+            scales[c] *= tc_float_of(smooth_shared_word(
+                block.scale_table + transform * SMOOTH_SCALE_BYTES + stage->factor));
         if (form.finish == SMOOTH_SUMMED) {
             columns[c].exists &= transform < transforms;
             columns[c].has_last &= transform < transforms;
@@ -161,8 +161,8 @@ TC_DEVICE void smooth_transform_copy(smooth_block block, const smooth_stage *sta
 
 // Starts with the barrier that ends whatever wrote the tile last. Only the first `transforms` add
 // to a sum of power.
-TC_DEVICE void smooth_run_stage(smooth_block block, const smooth_stage *stage,
-                                uint32_t radix, uint32_t transforms, smooth_form form) {
+TC_DEVICE void smooth_run_stage(smooth_block block, const smooth_stage *stage, uint32_t radix,
+                                uint32_t transforms, smooth_form form) {
     const int octets = (form.quads + 1) / 2;
     uint32_t matrix[4 * SMOOTH_MAX_OCTETS * SMOOTH_MAX_OCTETS];
     const uint8_t *blocks = block.tables + (stage->matrix + tc_thread() % 32 * 16);
@@ -201,8 +201,8 @@ TC_DEVICE smooth_form smooth_form_of(int radix, uint32_t stride, smooth_finish f
 }
 
 // The last stage of a dimension, in a kernel that can finish it in ways up to the constant `most`.
-TC_DEVICE void smooth_run_last_stage(smooth_block block, const smooth_stage *stage,
-                                     uint32_t radix, uint32_t transforms, smooth_form most) {
+TC_DEVICE void smooth_run_last_stage(smooth_block block, const smooth_stage *stage, uint32_t radix,
+                                     uint32_t transforms, smooth_form most) {
     smooth_form form = most;
     form.finish = most.finish == SMOOTH_SUMMED ? SMOOTH_SCALED_BY_TRANSFORM : most.finish;
     if (most.finish == SMOOTH_SUMMED && stage->finish == SMOOTH_SUMMED)

@@ -18,7 +18,12 @@ smooth_layout smooth_lay_out(const smooth_tile_shape *shape, bool padded) {
     uint32_t stride = shape->order == SMOOTH_BATCH_FASTEST ? shape->transforms : 1;
     uint32_t points = shape->transforms;
     for (int i = layout.digit_count - 1; i >= 0; i--) {
-        layout.digits[i].stride = padded ? smooth_padded_stride(stride) : stride;
+        // With the batch fastest, the tile stays whole rows of it.
+        const bool is_rows = shape->order == SMOOTH_BATCH_FASTEST && i + 1 < layout.digit_count;
+        const uint32_t row = stride % 16 ? 0 : layout.digits[layout.digit_count - 1].stride;
+        layout.digits[i].stride = !padded   ? stride
+                                  : is_rows ? stride + row
+                                            : smooth_padded_stride(stride);
         stride = layout.digits[i].stride * layout.digits[i].radix;
         points *= layout.digits[i].radix;
     }

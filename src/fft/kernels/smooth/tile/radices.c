@@ -85,13 +85,14 @@ static double least_cost(int length) {
 }
 
 static void explore(search *state, int left, double cost) {
-    if (left <= SMOOTH_MAX_RADIX) {
+    const int most = state->demands.most ? state->demands.most : SMOOTH_MAX_RADIX;
+    if (left <= most) {
         finish(state, left, cost);
         return;
     }
     if (state->tried.count + 2 > SMOOTH_MAX_DIGITS || cost + least_cost(left) >= state->best_cost)
         return;
-    for (int radix = SMOOTH_MAX_RADIX; radix > 1; radix--) {
+    for (int radix = most; radix > 1; radix--) {
         if (left % radix)
             continue;
         state->tried.at[state->tried.count++] = radix;

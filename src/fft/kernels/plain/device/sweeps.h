@@ -1,0 +1,225 @@
+// Keeps each transform of a tile in FP16's range with a power of two of its own (common/amax.h),
+// and applies the options that change values. The tile holds the caller's 16-bit format before the
+// input's sweep and after the output's, and FP16 between them.
+#ifndef FFT_KERNELS_PLAIN_DEVICE_SWEEPS_H
+#define FFT_KERNELS_PLAIN_DEVICE_SWEEPS_H
+
+#include "fft/kernels/plain/device/tile.h"
+
+// What a sweep is compiled for. Both are constants.
+typedef struct {
+    fft_format format; // FP32 is power
+    int weights;       // for each word: 0, 1, or on a real side 2
+} plain_sweep;
+
+// A row of columns may end with a vector of padding.
+TC_DEVICE uint32_t plain_scaled_transforms(const plain_arguments *pass) {
+    return (pass->transforms + 7) & ~3U;
+}
+
+TC_DEVICE uint32_t plain_scale_word(const plain_arguments *pass, uint32_t which,
+                                    uint32_t transform) {
+    return pass->options.tile_bytes + 4 * (which * plain_scaled_transforms(pass) + transform);
+}
+
+// The transform that a vector of the tile starts with.
+TC_DEVICE uint32_t plain_transform_of(const plain_arguments *pass, uint32_t vector) {
+    const uint32_t line = smooth_quotient(vector, &pass->options.line);
+    return pass->options.is_columns ? 4 * (vector - line * pass->options.line.divisor) : line;
+}
+
+TC_DEVICE fft_factors plain_factors_at(const plain_arguments *pass, uint32_t place) {
+    const uint32_t transform =
+        plain_transform_of(pass, place / 16) + (pass->options.is_columns ? place / 4 % 4 : 0);
+    const fft_factors factors = {
+        tc_float_of(smooth_shared_word(plain_scale_word(pass, PLAIN_FIRST_FACTOR, transform))),
+        tc_float_of(smooth_shared_word(plain_scale_word(pass, PLAIN_SECOND_FACTOR, transform)))};
+    return factors;
+}
+
+// The tile, or only the words of the amax. A barrier must follow.
+TC_DEVICE void plain_clear(const plain_arguments *pass) {
+    const uint32_t zeros[4] = {0, 0, 0, 0};
+    TC_ROLLED
+    for (uint32_t at = (pass->options.clears ? 0 : pass->options.tile_bytes) + 16 * tc_thread();
+         at < plain_scale_word(pass, PLAIN_FIRST_FACTOR, 0); at += 16 * pass->threads)
+        tc_shared_store(at, zeros, 4);
+}
+
+// Sets each transform's two factors for that side, with the weights of its loops. On input the
+// first is at least 1, so that no product with a window is subnormal on the way. A barrier must
+// follow.
+TC_DEVICE void plain_set_factors(const plain_arguments *pass, const plain_tile *tile, fft_io io) {
+    const plain_options *options = &pass->options;
+    TC_ROLLED
+    for (uint32_t transform = tc_thread(); transform < plain_scaled_transforms(pass);
+         transform += pass->threads) {
+        const bool exists = transform < (uint32_t)tile->transforms;
+        int32_t exponent = options->loaded_exponent;
+        if (options->source == PLAIN_AMAX_OF_TILE)
+            exponent +=
+                fft_exponent_for(smooth_shared_word(plain_scale_word(pass, PLAIN_AMAX, transform)));
+        if (options->source == PLAIN_AMAX_GIVEN && exists)
+            exponent = fft_exponent_for(
+                tc_global_load(options->amax + (tile->item + transform * pass->loops->items)));
+        exponent = exponent < options->most_exponent ? exponent : options->most_exponent;
+        float weight = exists ? tile->weight : 0;
+        if (pass->loops->map && io == options->mapped_side) {
+            const plain_map *map = &options->maps[pass->loops->map - 1];
+            const uint32_t x = fft_divide(tile->column + transform, &options->batch_inner);
+            weight *= exists ? plain_map_weight(pass, map, plain_map_index(map, x)) : 0;
+        }
+        fft_factors factors = fft_split_power(options->exponent - exponent);
+        if (io == FFT_INPUT) {
+            const int32_t more = exponent - options->loaded_exponent;
+            const int32_t early = fft_within(more, pass->sides->format == FFT_BF16 ? 0 : -126, 126);
+            factors.first = fft_power_of_two(early);
+            factors.second = fft_power_of_two(fft_clamped(more - early, 126));
+        }
+        smooth_set_shared_word(plain_scale_word(pass, PLAIN_FIRST_FACTOR, transform),
+                               tc_bits_of(factors.first * weight));
+        smooth_set_shared_word(plain_scale_word(pass, PLAIN_SECOND_FACTOR, transform),
+                               tc_bits_of(factors.second));
+    }
+}
+
+// Those of a vector, which is `within` the table's period.
+TC_DEVICE void plain_read_weights(float weights[8], const uint8_t *table, uint32_t within,
+                                  plain_sweep sweep) {
+    uint32_t words[8];
+    TC_UNROLL
+    for (int i = 0; i < sweep.weights; i++)
+        tc_global_read(&words[4 * i], table + 16 * sweep.weights * within + 16 * i, 16);
+    TC_UNROLL
+    for (int i = 0; i < 8; i++)
+        weights[i] = sweep.weights ? tc_float_of(words[sweep.weights == 2 ? i : i / 2]) : 1;
+}
+
+TC_DEVICE fft_complex plain_decoded(uint32_t word, fft_format format) {
+    const uint32_t words[2] = {word, 0};
+    return fft_decode(words, format);
+}
+
+enum { PLAIN_SEGMENT_LANES = 8, PLAIN_SEGMENT_VECTORS = 4 * PLAIN_SEGMENT_LANES };
+
+// The amax comes after the window. The tile's transforms are rows, of which a thread searches a
+// segment with its neighbours. A NaN loses to any number.
+TC_DEVICE void plain_find_amax(const plain_arguments *pass, plain_sweep sweep) {
+    const plain_options *options = &pass->options;
+    TC_ROLLED
+    for (uint32_t segment = tc_thread() / PLAIN_SEGMENT_LANES;
+         segment < pass->transforms * options->segments.divisor;
+         segment += pass->threads / PLAIN_SEGMENT_LANES) {
+        const uint32_t transform = smooth_quotient(segment, &options->segments);
+        const uint32_t first =
+            (segment - transform * options->segments.divisor) * PLAIN_SEGMENT_VECTORS +
+            tc_thread() % PLAIN_SEGMENT_LANES;
+        uint32_t packed = 0;
+        float amax = 0;
+        TC_UNROLL
+        for (uint32_t i = 0; i < PLAIN_SEGMENT_VECTORS; i += PLAIN_SEGMENT_LANES) {
+            const uint32_t last = options->line.divisor - 1;
+            const uint32_t vector = first + i < last ? first + i : last;
+            uint32_t words[4];
+            float weights[8];
+            plain_read_weights(weights, pass->tables + pass->sides->weights, vector, sweep);
+            tc_shared_load(words, transform * pass->transform_bytes + 16 * vector, 4);
+            TC_UNROLL
+            for (int j = 0; j < 4; j++) {
+                const fft_complex value = plain_decoded(words[j], sweep.format);
+                if (sweep.weights)
+                    amax = fmaxf(amax, fmaxf(fabsf(value.re * weights[2 * j]),
+                                             fabsf(value.im * weights[2 * j + 1])));
+                else
+                    packed = sweep.format == FFT_BF16 ? tc_absmax_bf16x2(packed, words[j])
+                                                      : tc_absmax_f16x2(packed, words[j]);
+            }
+        }
+        if (!sweep.weights)
+            amax = fft_absmax(plain_decoded(packed, sweep.format), 0);
+        tc_shared_atomic_max(plain_scale_word(pass, PLAIN_AMAX, transform), tc_bits_of(amax));
+    }
+}
+
+// FP16 input needs only its first factor.
+TC_DEVICE uint32_t plain_converted(uint32_t word, const float weights[2], float first, float second,
+                                   fft_io io, plain_sweep sweep) {
+    fft_complex value = plain_decoded(word, io == FFT_INPUT ? sweep.format : FFT_FP16);
+    value.re *= sweep.weights ? weights[0] * first : first;
+    value.im *= sweep.weights ? weights[1] * first : first;
+    if (io == FFT_OUTPUT || sweep.format == FFT_BF16)
+        value = fft_scaled(value, second);
+    return io == FFT_INPUT || sweep.format == FFT_FP16 ? fft_pack(value)
+           : sweep.format == FFT_BF16                  ? tc_pack_bf16(value.re, value.im)
+                                                       : tc_bits_of(fft_power(value));
+}
+
+// Adding 1 to an exponent that is all ones carries into the sign.
+TC_DEVICE uint32_t plain_not_finite(const uint32_t words[4], fft_format format) {
+    const uint32_t ones = format == FFT_FP16   ? 0x7c007c00U
+                          : format == FFT_BF16 ? 0x7f807f80U
+                                               : 0x7f800000U;
+    const uint32_t lowest = ones & ~(ones << 1);
+    uint32_t carries = 0;
+    TC_UNROLL
+    for (int i = 0; i < 4; i++)
+        carries |= (words[i] & ones) + lowest;
+    return carries & 0x80008000U;
+}
+
+TC_DEVICE void plain_convert(const plain_arguments *pass, const plain_tile *tile, fft_io io,
+                             plain_sweep sweep) {
+    const plain_side *side = &pass->sides[io];
+    const uint32_t block =
+        side->ranged_loop ? (uint32_t)tile->ranged : (uint32_t)tile->ranged / pass->transforms;
+    const uint8_t *table = pass->tables + (side->weights + block * side->weight_step);
+    TC_ROLLED
+    for (uint32_t vector = tc_thread(); 16 * vector < pass->options.tile_bytes;
+         vector += pass->threads) {
+        const uint32_t period = smooth_quotient(vector, &side->weight_period);
+        float weights[8];
+        plain_read_weights(weights, table, vector - period * side->weight_period.divisor, sweep);
+        const uint32_t transform = plain_transform_of(pass, vector);
+        uint32_t factors[2][4] = {{0}};
+        TC_UNROLL
+        for (uint32_t i = 0; i <= (io == FFT_OUTPUT || sweep.format == FFT_BF16); i++) {
+            const uint32_t at = plain_scale_word(pass, PLAIN_FIRST_FACTOR + i, transform);
+            if (pass->options.is_columns)
+                tc_shared_load(factors[i], at, 4);
+            else
+                factors[i][0] = factors[i][1] = factors[i][2] = factors[i][3] =
+                    smooth_shared_word(at);
+        }
+        uint32_t words[4];
+        tc_shared_load(words, 16 * vector, 4);
+        TC_UNROLL
+        for (int j = 0; j < 4; j++)
+            words[j] = plain_converted(words[j], &weights[2 * j], tc_float_of(factors[0][j]),
+                                       tc_float_of(factors[1][j]), io, sweep);
+        tc_shared_store(16 * vector, words, 4);
+        const uint32_t set = 1;
+        if (io == FFT_OUTPUT && pass->options.overflow_flag &&
+            plain_not_finite(words, sweep.format))
+            tc_global_store(pass->options.overflow_flag, &set, 1);
+    }
+}
+
+// `finds_amax` is a constant. Integers are FP16 by now.
+TC_DEVICE void plain_sweep_tile(const plain_arguments *pass, const plain_tile *tile, fft_io io,
+                                bool finds_amax) {
+    const plain_side *side = &pass->sides[io];
+    const int format = side->format > FFT_FP32 ? (int)FFT_FP16 : (int)side->format;
+    const int weights = side->weights ? 1 + (int)side->is_real : 0;
+    TC_UNROLL
+    for (int i = 0; i < (io == FFT_INPUT ? 6 : 8); i++) {
+        const plain_sweep sweep = {(fft_format)(i / 3), i % 3};
+        if (i != 3 * format + weights)
+            continue;
+        if (finds_amax)
+            plain_find_amax(pass, sweep);
+        else
+            plain_convert(pass, tile, io, sweep);
+    }
+}
+
+#endif

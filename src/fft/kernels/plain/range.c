@@ -1,0 +1,199 @@
+#include "fft/kernels/plain/range.h"
+
+#include <math.h>
+
+#include "fft/kernels/plain/points.h"
+
+// An integer's format bounds it, but at that scale the mean of one quiet sample could be subnormal.
+bool plain_needs_amax(const fft_view *in, int64_t points) {
+    const int64_t longest = FFT_FORMAT_BYTES(in->format) == 1 ? 1 << 18 : 1 << 11;
+    return !FFT_FORMAT_IS_INTEGER(in->format) || points > longest || in->maps[0].window ||
+           in->maps[1].window || in->maps[2].window;
+}
+
+// Between the passes of a transform, the data keeps the exponent that the first gave it.
+static bool is_outside(const plain_nest *nest, fft_io io) {
+    return nest->pass->scaling.dynamic && nest->pass->views[io].buffer != FFT_WORK;
+}
+
+plain_amax_source plain_amax_source_of(const plain_nest *nest) {
+    const fft_pass *pass = nest->pass;
+    return pass->amax ? PLAIN_AMAX_GIVEN
+           : is_outside(nest, FFT_INPUT) && is_outside(nest, FFT_OUTPUT) &&
+                   plain_needs_amax(pass->views, fft_tile_points(pass))
+               ? PLAIN_AMAX_OF_TILE
+               : PLAIN_AMAX_KNOWN;
+}
+
+bool plain_sweeps(const plain_nest *nest, fft_io io) {
+    const fft_view *view = &nest->pass->views[io];
+    return is_outside(nest, io) && (io == FFT_INPUT ? plain_amax_source_of(nest) != PLAIN_AMAX_KNOWN
+                                                    : view->format != FFT_FP32 || view->power);
+}
+
+// What is cropped must not raise the flag, so it has the weight 0.
+bool plain_has_weights(const plain_nest *nest, fft_io io, int axis) {
+    const fft_view *view = &nest->pass->views[io];
+    return view->maps[axis].window ||
+           (view->flags_overflow && view->maps[axis].count < view->maps[axis].length);
+}
+
+// Only a sweep applies weights or sets the flag. A place of a half spectrum stands for two points,
+// whose weights differ. The table of an axis' two factors must not be far longer than the axis.
+bool plain_takes_weights(const plain_nest *nest) {
+    bool takes = plain_sweeps(nest, FFT_OUTPUT) || !nest->pass->views[FFT_OUTPUT].flags_overflow;
+    for (fft_io io = FFT_INPUT; io < FFT_IO; io++) {
+        for (int axis = 0; axis < FFT_MAX_RANK; axis++)
+            takes &= !plain_has_weights(nest, io, axis) ||
+                     (plain_sweeps(nest, io) && !plain_mirrors(nest, io));
+        const plain_span *ranged = &nest->loops[nest->ranged[io] > 0 ? nest->ranged[io] : 0];
+        const plain_span *rest = plain_dimension_on(nest, ranged->axis);
+        takes &= nest->ranged[io] < 0 || !rest || !plain_has_weights(nest, io, ranged->axis) ||
+                 fft_tile_points(nest->pass) * ranged->axis_inner <= 4 * rest->length;
+    }
+    return takes;
+}
+
+plain_level plain_level_of(const plain_nest *nest) {
+    bool is_lean = nest->twiddled < 0 && !nest->pass->halved_length;
+    for (fft_io io = FFT_INPUT; io < FFT_IO; io++) {
+        if (is_outside(nest, io) || nest->mapped[io][0] || nest->mapped[io][1] ||
+            nest->mapped[io][2] || (plain_mirrors(nest, io) && plain_is_in_parts(nest, io)))
+            return PLAIN_MAPPED;
+        is_lean &= !plain_is_in_parts(nest, io);
+    }
+    return is_lean ? PLAIN_LEAN : PLAIN_GENERAL;
+}
+
+// ---- Weights
+
+static float weight_at(const plain_points *all, const fft_tables *tables, plain_position point) {
+    const plain_nest *nest = all->nest;
+    float weight = 1;
+    for (int i = 0; i < nest->dimension_count; i++) {
+        const fft_map *map = &nest->pass->views[all->io].maps[nest->dimensions[i].axis];
+        const int64_t index = plain_index_at(all, i, point.at[i], point.ranged);
+        weight *= index < 0     ? 0
+                  : map->window ? ((const float *)(tables->bytes + map->window))[index]
+                                : 1;
+    }
+    return weight;
+}
+
+// Of one transform. On a real side, a word has two.
+static void fill_weights(const plain_points *all, const fft_tables *tables, int64_t ranged,
+                         float *weights) {
+    plain_position point = {ranged, {0}};
+    do {
+        plain_position word = point;
+        const bool is_second = all->real >= 0 && point.at[all->real] >= all->words;
+        if (is_second)
+            word.at[all->real] -= all->words;
+        const uint32_t place = plain_place_of(all, word);
+        weights[all->real >= 0 ? place / 2 + is_second : place / 4] = weight_at(all, tables, point);
+    } while (plain_next_position(all, &point));
+}
+
+// Rows share one transform's weights, unless those change along the batch.
+static tc_status plan_weights(const plain_points *all, fft_tables *tables, plain_side *side) {
+    const plain_nest *nest = all->nest;
+    const smooth_layout *layout = all->layout;
+    const plain_span *ranged = &nest->loops[side->ranged_loop > 0 ? side->ranged_loop : 0];
+    const bool changes = side->ranged_loop >= 0 && plain_dimension_on(nest, ranged->axis) &&
+                         plain_has_weights(nest, all->io, ranged->axis);
+    const bool along_batch = changes && side->ranged_loop == 0;
+    const int64_t transforms =
+        along_batch || layout->shape.order == SMOOTH_BATCH_FASTEST ? layout->shape.transforms : 1;
+    const size_t period = transforms > 1 ? layout->words : layout->transform_stride;
+    const size_t each = side->is_real ? 2 : 1;
+    const int64_t blocks = !changes ? 1 : (ranged->length - 1) / (along_batch ? transforms : 1) + 1;
+    side->weight_period = smooth_divider_of((uint32_t)period / 4);
+    side->weight_step = changes ? (uint32_t)(period * each * sizeof(float)) : 0;
+    void *memory = NULL;
+    const size_t bytes = (size_t)blocks * period * each * sizeof(float);
+    TC_TRY(fft_tables_add(tables, bytes, &side->weights, &memory));
+    memset(memory, 0, bytes);
+    for (int64_t block = 0; block < blocks; block++) {
+        for (int64_t transform = 0; transform < transforms; transform++) {
+            const int64_t at = along_batch ? block * transforms + transform : block;
+            const size_t first =
+                (size_t)block * period + (size_t)transform * layout->transform_stride;
+            if (at < ranged->length)
+                fill_weights(all, tables, at / ranged->axis_inner, (float *)memory + first * each);
+        }
+    }
+    return TC_OK;
+}
+
+// ---- Options
+
+// Each loads as (x - offset) 2^e, with the e that its format's bound would have as an amax.
+static void plan_integers(const fft_view *in, plain_options *options) {
+    const bool is_signed = in->format != FFT_UINT8;
+    options->sign_bits = !is_signed ? 0 : in->format == FFT_INT8 ? 0x80808080U : 0x80008000U;
+    options->unit = ldexpf(1, options->loaded_exponent);
+    options->bias = ((float)FFT_FORMAT_LEAST(in->format) - in->offset) * options->unit;
+}
+
+static void plan_loop_maps(const plain_nest *nest, fft_io io, plain_arguments *args) {
+    plain_options *options = &args->options;
+    for (int i = 0, count = 0; i < nest->loop_count; i++) {
+        const plain_span *loop = &nest->loops[i];
+        // A halved loop's images have other coordinates, and it has no weights.
+        if (!plain_is_mapped(nest, io, loop) || plain_dimension_on(nest, loop->axis) ||
+            loop->mirror == PLAIN_HALVED)
+            continue;
+        const fft_map *map = &nest->pass->views[io].maps[loop->axis];
+        options->maps[count++] =
+            (plain_map){(uint32_t)map->shift, (uint32_t)map->length, (uint32_t)map->start,
+                        (uint32_t)map->count, map->window};
+        options->mapped_side = io;
+        args->loops[i].map = (uint16_t)count;
+    }
+}
+
+static tc_status plan_side(const plain_nest *nest, const smooth_layout *layout, fft_io io,
+                           fft_tables *tables, plain_arguments *args) {
+    plain_side *side = &args->sides[io];
+    side->sweeps = plain_sweeps(nest, io);
+    plan_loop_maps(nest, io, args);
+    bool has_weights = false;
+    for (int i = 0; i < nest->dimension_count; i++)
+        has_weights |= plain_has_weights(nest, io, nest->dimensions[i].axis);
+    if (!has_weights)
+        return TC_OK;
+    plain_points all;
+    TC_TRY(plain_open_points(nest, layout, io, &all));
+    const tc_status status = plan_weights(&all, tables, side);
+    plain_close_points(&all);
+    return status;
+}
+
+tc_status plain_plan_options(const plain_nest *nest, const smooth_layout *layout,
+                             fft_tables *tables, plain_arguments *args) {
+    enum { SEGMENT_VECTORS = 32, FP16_LIFT = 120, ANY_LIFT = 252 };
+    const fft_view *in = &nest->pass->views[FFT_INPUT];
+    const fft_view *out = &nest->pass->views[FFT_OUTPUT];
+    const fft_scaling *scaling = &nest->pass->scaling;
+    plain_options *options = &args->options;
+    options->source = plain_amax_source_of(nest);
+    options->loaded_exponent = scaling->loaded_exponent;
+    options->most_exponent = scaling->is_wide ? ANY_LIFT : scaling->loaded_exponent + FP16_LIFT;
+    if (FFT_FORMAT_IS_INTEGER(in->format))
+        plan_integers(in, options);
+    options->power = out->power;
+    options->tile_bytes = 4 * layout->words;
+    options->clears =
+        out->flags_overflow || (options->source == PLAIN_AMAX_OF_TILE && layout->has_gaps);
+    for (int axis = 0; axis < FFT_MAX_RANK; axis++)
+        options->clears |=
+            nest->mapped[FFT_INPUT][axis] && in->maps[axis].count < in->maps[axis].length;
+    options->is_columns = layout->shape.order == SMOOTH_BATCH_FASTEST;
+    const uint32_t line = options->is_columns ? layout->digits[layout->digit_count - 1].stride
+                                              : layout->transform_stride;
+    options->line = smooth_divider_of((line + 3) / 4);
+    options->segments = smooth_divider_of((options->line.divisor - 1) / SEGMENT_VECTORS + 1);
+    options->batch_inner = fft_divider_of((uint32_t)nest->loops->axis_inner);
+    TC_TRY(plan_side(nest, layout, FFT_INPUT, tables, args));
+    return plan_side(nest, layout, FFT_OUTPUT, tables, args);
+}
