@@ -56,8 +56,8 @@ static const struct {
     {"convolver_16384", {ROWS(16384, 2), FILTERED}, 1, 1173504, 65540, 512, 0},
     {"spectrometer_1024", {SPECTRA(1024)}, 1, 135168, 32768, 768, 0},
     {"spectrometer_20480", {SPECTRA(20480)}, 1, 4456448, 655360, 125952, 0},
-    {"bluestein_1024", {ROWS(509, 8)}, 1, 222304, 0, 0, 0},
-    {"bluestein_10240", {ROWS(4099, 2)}, 1, 599016, 0, 0, 0},
+    {"bluestein_1024", {ROWS(509, 8)}, 1, 229472, 0, 0, 0},
+    {"bluestein_10240", {ROWS(4099, 2)}, 1, 622568, 0, 0, 0},
 };
 
 // Every byte is the same, which is an ordinary number in every format.

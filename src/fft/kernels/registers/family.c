@@ -15,21 +15,16 @@ static bool has_dense_points(const fft_view *view) {
            view->maps[0].stride == fft_element_bytes(view) && !view->maps[0].shift;
 }
 
-// A Bluestein kernel may pad and crop, but only at the far end.
 static bool suits(const fft_task *task, reg_role role) {
     const fft_view *in = &task->views[FFT_INPUT];
     if (role == REG_SPECTROMETER)
         return task->sums_power && !task->axes[0].chirped && FFT_FORMAT_IS_INTEGER(in->format) &&
                has_dense_points(in) && in->maps[0].window != FFT_WINDOW_OF_CALL &&
                in->maps[0].count == in->maps[0].length;
-    bool suits = !task->views[FFT_OUTPUT].flags_overflow &&
-                 (role == REG_CONVOLVER
-                      ? task->action == FFT_CONVOLVE
-                      : task->axes[0].chirped && task->batch[FFT_FRAMES] == 1 && !in->varies);
+    bool suits = !task->views[FFT_OUTPUT].flags_overflow && task->action == FFT_CONVOLVE;
     for (const fft_view *view = task->views; view < task->views + FFT_IO; view++)
         suits &= view->format == FFT_FP16 && has_dense_points(view) && !view->maps[0].window &&
-                 view->maps[0].edges == FFT_ZEROS &&
-                 (role == REG_CONVOLVER || (!view->maps[0].start && !view->hop));
+                 view->maps[0].edges == FFT_ZEROS;
     return suits;
 }
 
@@ -54,9 +49,8 @@ static double cost(fft_pass *pass, const tc_device_limits *limits) {
     if (!kernel || kernel->base.family != &reg_family)
         return INFINITY;
     const double points = kernel->length;
-    const double instructions = kernel->role == REG_BLUESTEIN   ? 17000 + 85 * points
-                                : kernel->role == REG_CONVOLVER ? points * (60 + points / 1000)
-                                                                : points * (40 + points / 500);
+    const double instructions = kernel->role == REG_CONVOLVER ? points * (60 + points / 1000)
+                                                              : points * (40 + points / 500);
     const double each = FFT_INSTRUCTION_COST * instructions;
     return fft_launch_cost(limits, each * fft_pass_points(pass) / points, each, FFT_TABLE_DELAY);
 }
@@ -71,16 +65,6 @@ static void plan_row(const smooth_nest *nest, fft_io io, smooth_launch *launch) 
         launch->args.loops[i].step[io] = nest->loops[i].step[io];
     for (int axis = 0; axis < FFT_BATCH_AXES; axis++)
         launch->access[io].batch_steps[axis] = nest->batch[axis].step[io];
-}
-
-// The load and the store read one table, in the order of time. It fills the whole quads that they
-// work on.
-static tc_status plan_chirp(const smooth_nest *nest, fft_tables *tables, smooth_arguments *args) {
-    const reg_shape own = kernel_of(nest->pass)->shape;
-    const uint32_t points = REG_SIGNAL_QUADS(own) * 4 * own.tail * REG_SQUARE_POINTS;
-    const smooth_layout row = {.digit_count = 1, .digits = {{0, points, 1, 1, 1}}};
-    return smooth_plan_chirp(&row, (smooth_range){0, 0, points}, 0,
-                             nest->pass->views[FFT_INPUT].period, tables, &args->chirps[FFT_INPUT]);
 }
 
 // The window may be ones, and the sums lie in the order of the lanes.
@@ -111,17 +95,10 @@ static tc_status plan_spectrometer(const smooth_nest *nest, fft_tables *tables,
     return TC_OK;
 }
 
-// A smooth kernel makes the spectrum, and leaves it in the order of the lanes. A Bluestein kernel's
-// results start at half its length, so its chirp comes that much later.
+// A smooth kernel makes the spectrum, and leaves it in the order of the lanes.
 static tc_status lower_preparation(fft_launch *launch, const tc_device_limits *limits,
                                    fft_tables *tables) {
     const reg_kernel *kernel = kernel_of(launch->passes);
-    fft_view *in = &launch->passes->views[FFT_INPUT];
-    if (kernel->role == REG_BLUESTEIN) {
-        in->maps[0].start = in->u + kernel->length / 2;
-        in->maps[0].length += in->maps[0].start;
-        in->u = in->v = -kernel->length / 2;
-    }
     const smooth_nest nest = smooth_nest_of(launch->passes);
     smooth_arguments *args = &((smooth_launch *)launch->state)->args;
     smooth_layout layout;
@@ -170,10 +147,8 @@ static tc_status lower(fft_launch *launch, const tc_device_limits *limits, fft_t
         pass->scaling.constant *= inner / smooth_matrix_gain((uint32_t)shape.rows);
         for (fft_io io = FFT_INPUT; io < FFT_IO; io++)
             plan_row(&nest, io, own);
-        args->lead = SMOOTH_LEAD_BYTES / (args->tile_bytes >> shape.padded);
+        args->lead = SMOOTH_LEAD_BYTES / args->tile_bytes;
     }
-    if (kernel->role == REG_BLUESTEIN)
-        TC_TRY(plan_chirp(&nest, tables, args));
     return smooth_end_launch(&nest, launch);
 }
 

@@ -58,7 +58,7 @@ uint32_t reg_lane_word(reg_shape shape, uint32_t frequency) {
         frequency % (uint32_t)shape.rows * (uint32_t)shape.tail + within / REG_SQUARE_POINTS;
     const uint32_t low = within % RADIX;
     const uint32_t high = within / RADIX % RADIX;
-    const uint32_t vector = square / REG_SQUARES_AT_ONCE * 8 + high % 4 * 2 + low % 2;
+    const uint32_t vector = square / REG_ROUND_SQUARES(shape) * 8 + high % 4 * 2 + low % 2;
     return (vector * LANES + low / 2 * 4 + high / 4) * REG_SQUARES_AT_ONCE +
-           square % REG_SQUARES_AT_ONCE;
+           square % REG_ROUND_SQUARES(shape);
 }

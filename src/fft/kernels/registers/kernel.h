@@ -8,7 +8,7 @@
 typedef enum {
     REG_CONVOLVER,    // convolves dense rows of complex FP16
     REG_SPECTROMETER, // sums the power of frames of complex integers
-    REG_BLUESTEIN     // transforms dense rows of complex FP16, as a convolution with a chirp
+    REG_BLUESTEIN     // belongs to the family in primes/
 } reg_role;
 
 typedef struct {

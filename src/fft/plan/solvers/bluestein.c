@@ -4,8 +4,9 @@
 //     X[k] = c[k] sum_t (x[t] c[t]) conj(c[k - t]).
 //
 // That is a convolution with 2n - 1 taps, by FFTs of any size from 2n - 1 up, and its results start
-// at n - 1. The inverse is conj(F(conj x)), so one spectrum serves both directions.
-// In FP32, a half spectrum on either side saves a quarter of the taps.
+// at n - 1. The chirp is even, so at the size 2n - 2 the last tap can stand for the first too.
+// A half spectrum on either side saves a quarter of the taps. The inverse is conj(F(conj x)), so
+// one spectrum serves both directions.
 #include "fft/plan/solvers/solvers.h"
 #include "fft/problem/lengths.h"
 
@@ -28,8 +29,14 @@ fft_view fft_chirp_view(const fft_task_axis *axis) {
     return view;
 }
 
+static bool is_halved(const fft_task *task, const fft_task_axis *axis) {
+    return task->kind != FFT_C2C && axis == &task->axes[task->rank - 1];
+}
+
 // One axis is a convolution and nothing else, so child plans can do its FFTs.
 static void solve_sized(fft_search *search, fft_task *task) {
+    for (fft_task_axis *axis = task->axes; axis < task->axes + task->rank; axis++)
+        axis->delay -= axis->chirped && axis->size == 2 * axis->delay && !is_halved(task, axis);
     fft_solve(search, task);
     if (task->rank > 1)
         return;
@@ -44,12 +51,11 @@ static void solve_sized(fft_search *search, fft_task *task) {
 void fft_solve_bluestein(fft_search *search, fft_task *task) {
     int64_t least[FFT_MAX_RANK] = {0};
     for (int axis = 0; axis < task->rank && task->action == FFT_TRANSFORM; axis++) {
-        task->axes[axis].chirped = !fft_is_smooth(task->axes[axis].length, FFT_LARGEST_RADIX_PRIME);
-        const int64_t length = task->axes[axis].length;
-        const bool is_halved = task->single && axis == task->rank - 1;
-        task->axes[axis].delay = is_halved && task->kind == FFT_C2R ? length / 2 : length - 1;
-        const int64_t results = is_halved && task->kind == FFT_R2C ? length / 2 + 1 : length;
-        least[axis] = task->axes[axis].chirped ? task->axes[axis].delay + results : 0;
+        fft_task_axis *own = &task->axes[axis];
+        own->chirped = !fft_is_smooth(own->length, FFT_LARGEST_RADIX_PRIME);
+        const int64_t others = is_halved(task, own) ? own->length / 2 : own->length - 2;
+        own->delay = is_halved(task, own) && task->kind == FFT_C2R ? others : own->length - 1;
+        least[axis] = own->chirped ? own->length + others : 0;
     }
     if (least[0] || least[1] || least[2])
         fft_try_sizes(search, task, least, solve_sized);

@@ -6,7 +6,8 @@
 //     transform     load 2^e x, FFT / N, store 2^-e N
 //     convolution   load 2^e x, FFT / M, times 2^g FFT(2^f h) / M, IFFT / M, store 2^-(e+f+g) M^2
 //
-// Every child takes means of values at the top of FP16's range, so none can overflow.
+// Every child takes means of values at the top of FP16's range, so none can overflow. A chirp's
+// product needs no amax: see chirp_factors.
 #include "fft/plan/solvers/solvers.h"
 
 enum {
@@ -139,6 +140,22 @@ void fft_solve_staged(fft_search *search, fft_task *task) {
     fft_submit(search);
 }
 
+// A chirp's spectrum has moduli below 2.5 sqrt n, and its convolution is at most n times the input.
+// With r >= 2 sqrt n, the product over r and the result over n both stay in range. But the inverse
+// FFT of an impulse would sink to subnormals in a long transform, which keeps to the amax.
+static bool chirp_factors(const fft_task *task, double *product, double *backward) {
+    enum { LONGEST = 1 << 20 };
+    const int64_t length = task->axes[0].length;
+    if (task->spectrum != FFT_CHIRP || length > LONGEST)
+        return false;
+    int64_t root = 2;
+    while (root * root < 4 * length)
+        root *= 2;
+    *product = (double)task->axes[0].size / CHIRP_AMPLITUDE / (double)root;
+    *backward = (double)root / (double)length;
+    return true;
+}
+
 // For Bluestein's method the task is still a transform. Its C2R is "as complex" (real.c).
 void fft_stage_convolution(fft_search *search, const fft_task *task) {
     const bool is_chirp = task->spectrum == FFT_CHIRP;
@@ -146,7 +163,7 @@ void fft_stage_convolution(fft_search *search, const fft_task *task) {
     const fft_task forward = child_of(task, is_real ? FFT_R2C : FFT_C2C, -1);
     if (!is_worth_trying(search, task, &forward, 4))
         return;
-    const fft_task backward = child_of(task, is_real ? FFT_C2R : FFT_C2C, 1);
+    fft_task backward = child_of(task, is_real ? FFT_C2R : FFT_C2C, 1);
     fft_draft *draft = fft_begin_draft(search, task);
     add_load(draft, task, &forward.views[FFT_INPUT], 0.5F);
     scale_by_amax(draft, FFT_AMAX);
@@ -155,16 +172,22 @@ void fft_stage_convolution(fft_search *search, const fft_task *task) {
     fft_pass *product = add_copy(draft, &forward.views[FFT_OUTPUT], &backward.views[FFT_INPUT]);
     product->spectrum = task->spectrum;
     product->channel_axis = task->channel_axis;
-    scale_by_amax(draft, FFT_PRODUCT_AMAX);
+    unsigned undoes = 1U << FFT_AMAX | (is_chirp ? 0 : 1U << FFT_FILTER_AMAX);
+    double factor = 1;
+    if (chirp_factors(task, &factor, &backward.scale)) {
+        product->scaling.constant = factor;
+    } else {
+        scale_by_amax(draft, FFT_PRODUCT_AMAX);
+        undoes |= 1U << FFT_PRODUCT_AMAX;
+    }
     if (!fft_add_child(search, backward))
         return;
 
     fft_view results = backward.views[FFT_OUTPUT];
-    results.maps[0].origin = is_chirp ? task->axes[0].length - 1 : 0;
-    const double size = (double)fft_task_points(task);
-    add_store(draft, task, &results,
-              1U << FFT_AMAX | 1U << FFT_PRODUCT_AMAX | (is_chirp ? 0 : 1U << FFT_FILTER_AMAX),
-              size * size * (task->kind == FFT_C2R ? 2 : 1) / (is_chirp ? CHIRP_AMPLITUDE : 1));
+    results.maps[0].origin = is_chirp ? task->axes[0].delay : 0;
+    factor *= backward.scale * (is_chirp ? CHIRP_AMPLITUDE : 1);
+    add_store(draft, task, &results, undoes,
+              (double)fft_task_points(task) * (task->kind == FFT_C2R ? 2 : 1) / factor);
     draft->task = *task;
     draft->factorization.count = 0;
     fft_submit(search);

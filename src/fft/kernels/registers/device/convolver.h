@@ -43,7 +43,7 @@ TC_DEVICE int32_t reg_fragments_exponent(reg_shape shape, const reg_fragment *x)
     TC_UNROLL
     for (int fragment = 0; fragment < reg_fragment_count(shape); fragment++)
         reg_fragment_amax(shape, &x[fragment], amaxes);
-    return reg_fft_exponent(shape, amaxes);
+    return reg_fft_exponent(shape, reg_largest(amaxes));
 }
 
 // A result that cannot go by vectors stays in shared memory.
@@ -85,7 +85,7 @@ TC_DEVICE void reg_run_convolver(const smooth_arguments *pass, reg_shape shape) 
     reg_load_row(shape, &from, fragments);
     reg_prefetch_row(pass);
     reg_outer_matrix matrix;
-    reg_load_outer_matrix(pass, shape, &matrix);
+    reg_load_outer_matrix(pass->tables, pass->stages[0].matrix, shape, &matrix);
     const int32_t filter_exponent = (int32_t)fft_read(tile.spectrum, 4);
     const int32_t exponent = reg_fragments_exponent(shape, fragments);
     // The test is always true. Without its branches the compiler starts every fragment at once, and
@@ -96,9 +96,10 @@ TC_DEVICE void reg_run_convolver(const smooth_arguments *pass, reg_shape shape) 
             reg_first_outer_stage(shape, &matrix, &fragments[fragment], reg_outer_column(shape),
                                   fragment, pass->stages[0].scale * fft_power_of_two(exponent));
     tc_block_sync();
-    reg_filter_inner_ffts(pass, shape, tile.spectrum + SMOOTH_SPECTRUM_HEADER_BYTES);
+    reg_filter_inner_ffts(reg_inner_table_of(pass->tables, pass->inner), shape,
+                          tile.spectrum + SMOOTH_SPECTRUM_HEADER_BYTES);
 
-    reg_load_outer_matrix(pass, shape, &matrix);
+    reg_load_outer_matrix(pass->tables, pass->stages[0].matrix, shape, &matrix);
     const smooth_tile last = smooth_locate(pass, FFT_OUTPUT, 0);
     const reg_row to = reg_row_of(&pass->access[FFT_OUTPUT], &last);
     const float factor = smooth_clamped_gain(pass, filter_exponent - exponent);

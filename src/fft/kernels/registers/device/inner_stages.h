@@ -9,19 +9,26 @@ typedef struct {
     uint32_t at[REG_SQUARES_AT_ONCE][2][4];
 } reg_squares;
 
-// The first points of the rounds that this warp takes.
-#define REG_FOR_EACH_ROUND(first, shape)                                         \
-    TC_ROLLED                                                                    \
-    for (uint32_t first = tc_warp() * (REG_SQUARES_AT_ONCE * REG_SQUARE_POINTS); \
-         first < reg_fft_points(shape);                                          \
-         first += (uint32_t)(shape).warps * (REG_SQUARES_AT_ONCE * REG_SQUARE_POINTS))
+TC_DEVICE uint32_t reg_round_points(reg_shape shape) {
+    return REG_ROUND_SQUARES(shape) * REG_SQUARE_POINTS;
+}
 
-TC_DEVICE void reg_read_inner_table(const smooth_arguments *pass, int first, int vectors,
-                                    uint32_t *words) {
-    const uint8_t *table = pass->tables + (pass->inner + tc_thread() % 32 * 16);
+// The first points of the rounds that this warp takes.
+#define REG_FOR_EACH_ROUND(first, shape)                             \
+    TC_ROLLED                                                        \
+    for (uint32_t first = reg_warp(shape) * reg_round_points(shape); \
+         first < reg_fft_points(shape);                              \
+         first += (uint32_t)(shape).warps * reg_round_points(shape))
+
+// This lane's part of the inner stages' table, which the functions below take as `inner`.
+TC_DEVICE const uint8_t *reg_inner_table_of(const uint8_t *tables, uint32_t table) {
+    return tables + (table + tc_thread() % 32 * 16);
+}
+
+TC_DEVICE void reg_read_inner_table(const uint8_t *inner, int first, int vectors, uint32_t *words) {
     TC_UNROLL
     for (int i = 0; i < vectors; i++)
-        tc_global_read(&words[4 * i], table + 512 * (first + i), 16);
+        tc_global_read(&words[4 * i], inner + 512 * (first + i), 16);
 }
 
 TC_DEVICE fft_complex reg_complex_of(const uint32_t words[2]) {
@@ -37,16 +44,17 @@ TC_DEVICE uint32_t reg_inner_point(reg_shape shape) {
 // Between shared memory and registers, where t2 runs along q and t3 along m. `stores` is a
 // constant.
 TC_DEVICE void reg_move_squares(reg_shape shape, uint32_t first, reg_squares *x, bool stores) {
-    const uint32_t place = reg_fft_place(shape, first + reg_inner_point(shape));
     const int width = shape.tail == 1 ? 2 : 4;
     TC_UNROLL
-    for (int access = 0; access < 8 * REG_SQUARES_AT_ONCE / width; access++) {
+    for (int access = 0; access < 8 * REG_ROUND_SQUARES(shape) / width; access++) {
         const int inner_fft = access * width / (8 * shape.tail);
         const int q = access * width / (2 * shape.tail) % 4;
         const int along = access * width % (2 * shape.tail);
+        const uint32_t row = (uint32_t)inner_fft * reg_inner_length(shape);
+        const uint32_t early = shape.rows % 4 ? row : 0; // which may share bits with `first`
         const uint32_t offset =
-            reg_fft_step(shape, place,
-                         (uint32_t)(shape.tail * (inner_fft * REG_SQUARE_POINTS + 16 * q) + along));
+            reg_fft_step(shape, reg_fft_place(shape, first + early + reg_inner_point(shape)),
+                         row - early + (uint32_t)(shape.tail * 16 * q + along));
         uint32_t words[4];
         if (!stores)
             tc_shared_load(words, offset, width);
@@ -64,13 +72,14 @@ TC_DEVICE void reg_move_squares(reg_shape shape, uint32_t first, reg_squares *x,
 
 // A DFT along q and its twiddles. The frequency comes out along m, and the other digit along q.
 // The constant `loaded` says that the registers lie as vectors left them.
-TC_DEVICE void reg_crossing_stage(const smooth_arguments *pass, reg_squares *x, bool loaded) {
+TC_DEVICE void reg_crossing_stage(const uint8_t *inner, reg_shape shape, reg_squares *x,
+                                  bool loaded) {
     uint32_t matrix[16];
     uint32_t twiddles[16];
-    reg_read_inner_table(pass, REG_CROSSING_MATRIX, 4, matrix);
-    reg_read_inner_table(pass, REG_SQUARE_TWIDDLES, 4, twiddles);
+    reg_read_inner_table(inner, REG_CROSSING_MATRIX, 4, matrix);
+    reg_read_inner_table(inner, REG_SQUARE_TWIDDLES, 4, twiddles);
     TC_UNROLL
-    for (int square = 0; square < REG_SQUARES_AT_ONCE; square++) {
+    for (int square = 0; square < REG_ROUND_SQUARES(shape); square++) {
         uint32_t(*at)[4] = x->at[square];
         float sums[2][8] = {{0}, {0}};
         TC_UNROLL
@@ -113,11 +122,11 @@ TC_DEVICE void reg_half_square(const uint32_t matrix[16], const reg_squares *x, 
 
 // twiddles[t4] = W_L^((k2 + 16 k3) t4), at one of the lane's eight points. That for t4 = 0 is not
 // set.
-TC_DEVICE void reg_tail_twiddles(const smooth_arguments *pass, reg_shape shape, int point,
+TC_DEVICE void reg_tail_twiddles(const uint8_t *inner, reg_shape shape, int point,
                                  fft_complex twiddles[4]) {
     uint32_t words[4] = {0, 0, 0, 0};
     if (shape.tail > 1)
-        reg_read_inner_table(pass, REG_TAIL_TWIDDLES + point, 1, words);
+        reg_read_inner_table(inner, REG_TAIL_TWIDDLES + point, 1, words);
     twiddles[1] = reg_complex_of(&words[0]);
     twiddles[2] = reg_complex_of(&words[2]);
     twiddles[3] = fft_product(twiddles[1], twiddles[2]);
@@ -126,7 +135,7 @@ TC_DEVICE void reg_tail_twiddles(const smooth_arguments *pass, reg_shape shape, 
 TC_DEVICE void reg_twiddle_tail(reg_shape shape, const fft_complex twiddles[4],
                                 fft_complex y[REG_SQUARES_AT_ONCE]) {
     TC_UNROLL
-    for (int square = 0; square < REG_SQUARES_AT_ONCE; square++)
+    for (int square = 0; square < REG_ROUND_SQUARES(shape); square++)
         if (square % shape.tail)
             y[square] = fft_product(y[square], twiddles[square % shape.tail]);
 }
@@ -144,10 +153,10 @@ TC_DEVICE void reg_transform_tail(reg_shape shape, fft_complex y[REG_SQUARES_AT_
 }
 
 // Four of a lane's eight points, in each square: y[point][square].
-TC_DEVICE void reg_half_squares(const uint32_t matrix[16], const reg_squares *x, int half,
-                                fft_complex y[4][REG_SQUARES_AT_ONCE]) {
+TC_DEVICE void reg_half_squares(reg_shape shape, const uint32_t matrix[16], const reg_squares *x,
+                                int half, fft_complex y[4][REG_SQUARES_AT_ONCE]) {
     TC_UNROLL
-    for (int square = 0; square < REG_SQUARES_AT_ONCE; square++) {
+    for (int square = 0; square < REG_ROUND_SQUARES(shape); square++) {
         fft_complex points[4];
         reg_half_square(matrix, x, square, half, points);
         TC_UNROLL
@@ -157,8 +166,9 @@ TC_DEVICE void reg_half_squares(const uint32_t matrix[16], const reg_squares *x,
 }
 
 // Spectra and sums lie in the order of the lanes: a vector is one point of each square.
-TC_DEVICE uint32_t reg_lane_order(uint32_t first, int point) {
-    return 4 * first + tc_thread() % 32 * 16 + 512 * (uint32_t)point;
+TC_DEVICE uint32_t reg_lane_order(reg_shape shape, uint32_t first, int point) {
+    const uint32_t round = shape.rows % 4 ? first / reg_round_points(shape) * 4096 : 4 * first;
+    return round + tc_thread() % 32 * 16 + 512 * (uint32_t)point;
 }
 
 #endif

@@ -1,5 +1,4 @@
-// The outer stage of a register-resident FFT, and where its points lie in shared memory. Every
-// reg_shape here is a constant.
+// The outer stage of a register-resident FFT, and where its points lie in shared memory.
 #ifndef FFT_KERNELS_REGISTERS_DEVICE_OUTER_STAGE_H
 #define FFT_KERNELS_REGISTERS_DEVICE_OUTER_STAGE_H
 
@@ -14,19 +13,33 @@ TC_DEVICE uint32_t reg_fft_points(reg_shape shape) {
     return (uint32_t)shape.rows * reg_inner_length(shape);
 }
 
+TC_DEVICE uint32_t reg_tile_start(reg_shape shape) {
+    return shape.slot * (uint32_t)(REG_TILE_BYTES(shape) + REG_MAILBOX_BYTES);
+}
+
+// Among the warps of its FFT.
+TC_DEVICE uint32_t reg_warp(reg_shape shape) {
+    return tc_warp() - shape.slot * (uint32_t)shape.warps;
+}
+
 // The swizzled byte offset of a point. Lanes would share a bank where they hold the quarters of a
 // row, in the inner stages, or neighbouring rows, in the outer stage. So both numbers are XORed
 // into bits 4 to 6.
-TC_DEVICE uint32_t reg_fft_place(reg_shape shape, uint32_t point) {
+TC_DEVICE uint32_t reg_swizzled(reg_shape shape, uint32_t point) {
     const uint32_t quarter = point / (reg_inner_length(shape) / 4) % 4;
     const uint32_t row = point / reg_inner_length(shape) % 4;
     const uint32_t spread = shape.tail == 4 ? quarter % 2 | quarter / 2 << 2 : quarter << 1;
     return 4 * point ^ (spread ^ row << 1) << 4;
 }
 
+// Lanes that load columns hold the same point of neighbouring slots, so the slot is XORed in too.
+TC_DEVICE uint32_t reg_fft_place(reg_shape shape, uint32_t point) {
+    return reg_tile_start(shape) + (reg_swizzled(shape, point) ^ shape.slot % 8 << 4);
+}
+
 // The place of the sum of two points that share no bits, from the first one's place.
 TC_DEVICE uint32_t reg_fft_step(reg_shape shape, uint32_t place, uint32_t constant) {
-    const uint32_t step = reg_fft_place(shape, constant);
+    const uint32_t step = reg_swizzled(shape, constant);
     return (place ^ step % 128) + (step - step % 128);
 }
 
@@ -89,17 +102,17 @@ TC_DEVICE void reg_read_quads(reg_shape shape, uint32_t column, int fragment, in
 }
 
 TC_DEVICE void reg_read_fragment(reg_shape shape, uint32_t column, int fragment, reg_fragment *x) {
-    reg_read_quads(shape, column, fragment, shape.rows / 4, x);
+    reg_read_quads(shape, column, fragment, REG_QUADS(shape), x);
 }
 
 typedef struct {
     uint32_t words[4 * SMOOTH_MAX_OCTETS * SMOOTH_MAX_OCTETS];
 } reg_outer_matrix;
 
-TC_DEVICE void reg_load_outer_matrix(const smooth_arguments *pass, reg_shape shape,
+TC_DEVICE void reg_load_outer_matrix(const uint8_t *tables, uint32_t table, reg_shape shape,
                                      reg_outer_matrix *matrix) {
     const int octets = (shape.rows + 7) / 8;
-    const uint8_t *blocks = pass->tables + (pass->stages[0].matrix + tc_thread() % 32 * 16);
+    const uint8_t *blocks = tables + (table + tc_thread() % 32 * 16);
     TC_UNROLL
     for (int block = 0; block < octets * octets; block++)
         tc_global_read(&matrix->words[4 * block], blocks + 512 * block, 16);
@@ -142,7 +155,7 @@ TC_DEVICE void reg_first_outer_stage(reg_shape shape, const reg_outer_matrix *ma
     const int quads = reg_signal_quads(shape);
     fft_complex y[2][4];
     TC_UNROLL
-    for (int quad = 0; quad < shape.rows / 4; quad++) {
+    for (int quad = 0; quad < REG_QUADS(shape); quad++) {
         if (quad % 2 == 0)
             reg_outer_octet(shape, matrix, x, quads, shape.padded ? quads / 2 * 2 : 0, quad / 2, y);
         const float angle = reg_fft_angle(shape, tc_thread() % 4 + 4 * (uint32_t)quad);

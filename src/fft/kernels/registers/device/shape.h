@@ -17,20 +17,28 @@
 #define FFT_KERNELS_REGISTERS_DEVICE_SHAPE_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
 enum {
     REG_SQUARE_POINTS = 256,
-    REG_SQUARES_AT_ONCE = 4,   // in a warp: one inner FFT or several
+    REG_SQUARES_AT_ONCE = 4,   // in a warp, at most: one inner FFT or several
     REG_FRAGMENT_COLUMNS = 32, // of the outer stage, in a warp
     REG_MAILBOX_BYTES = 128    // after the tile of a kernel that filters: a word for each warp
 };
 
 typedef struct {
-    int rows; // a multiple of 4
+    int rows; // a multiple of 4; or without a tail, of 3
     int tail; // 1, 2 or 4
     int warps;
-    bool padded; // only the first half of the rows is loaded, and stored
+    bool padded;   // only the first half of the rows is loaded, and stored
+    uint32_t slot; // which of its block's FFTs this is; the only field that may vary
 } reg_shape;
+
+// The outer stage takes rows in groups of four, and those past the last are zeros.
+#define REG_QUADS(shape) (((shape).rows + 3) / 4)
+#define REG_TILE_BYTES(shape) (16 * REG_QUADS(shape) * REG_SQUARE_POINTS * (shape).tail)
+// What a warp takes through the inner stages in one round.
+#define REG_ROUND_SQUARES(shape) ((shape).rows % 4 ? 3 : REG_SQUARES_AT_ONCE)
 
 // The groups of four rows that hold the input, and the output.
 #define REG_SIGNAL_QUADS(shape) ((shape).padded ? ((shape).rows + 7) / 8 : (shape).rows / 4)

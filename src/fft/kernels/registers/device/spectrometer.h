@@ -102,7 +102,7 @@ TC_DEVICE void reg_outer_stage_of_frame(const smooth_arguments *pass, reg_shape 
             reg_load_frame_as(pass, shape, frame, column, scaler, FFT_INT16, fragments);
         }
         reg_outer_matrix matrix;
-        reg_load_outer_matrix(pass, shape, &matrix);
+        reg_load_outer_matrix(pass->tables, pass->stages[0].matrix, shape, &matrix);
         TC_UNROLL
         for (int fragment = 0; fragment < reg_fragment_burst(shape); fragment++)
             reg_first_outer_stage(shape, &matrix, &fragments[fragment], column, fragment,
@@ -110,19 +110,20 @@ TC_DEVICE void reg_outer_stage_of_frame(const smooth_arguments *pass, reg_shape 
     }
 }
 
-TC_DEVICE void reg_sum_power(const smooth_arguments *pass, reg_shape shape, uint32_t first,
+TC_DEVICE void reg_sum_power(const uint8_t *inner, reg_shape shape, uint32_t first,
                              const reg_squares *x) {
     uint32_t matrix[16];
-    reg_read_inner_table(pass, REG_STAYING_MATRIX, 4, matrix);
+    reg_read_inner_table(inner, REG_STAYING_MATRIX, 4, matrix);
     TC_UNROLL
     for (int half = 0; half < 2; half++) {
         fft_complex y[4][REG_SQUARES_AT_ONCE];
-        reg_half_squares(matrix, x, half, y);
+        reg_half_squares(shape, matrix, x, half, y);
         TC_UNROLL
         for (int i = 0; i < 4; i++) {
-            const uint32_t offset = 4 * reg_fft_points(shape) + reg_lane_order(first, 4 * half + i);
+            const uint32_t offset =
+                4 * reg_fft_points(shape) + reg_lane_order(shape, first, 4 * half + i);
             fft_complex twiddles[4];
-            reg_tail_twiddles(pass, shape, 4 * half + i, twiddles);
+            reg_tail_twiddles(inner, shape, 4 * half + i, twiddles);
             reg_twiddle_tail(shape, twiddles, y[i]);
             reg_transform_tail(shape, y[i]);
             uint32_t sums[REG_SQUARES_AT_ONCE];
@@ -153,8 +154,9 @@ TC_DEVICE void reg_run_spectrometer(const smooth_arguments *pass, reg_shape shap
         REG_FOR_EACH_ROUND(first, shape) {
             reg_squares x;
             reg_move_squares(shape, first, &x, false);
-            reg_crossing_stage(pass, &x, true);
-            reg_sum_power(pass, shape, first, &x);
+            const uint8_t *inner = reg_inner_table_of(pass->tables, pass->inner);
+            reg_crossing_stage(inner, shape, &x, true);
+            reg_sum_power(inner, shape, first, &x);
         }
         tc_block_sync();
     }
