@@ -51,7 +51,9 @@ void fft_solve_real(fft_search *search, fft_task *task) {
             fft_nearest_batch_axis(&task->views[real_side(task->kind)], task->batch, 4) < 0)
             fft_solve(search, &by_rows);
     }
-    task->dynamic |= task->kind == FFT_C2R;
+    // A chirp's pass keeps that part to itself.
+    task->dynamic |=
+        task->kind == FFT_C2R && (!task->axes[last].chirped || is_padded(&task->views[FFT_INPUT]));
     fft_solve(search, task);
 }
 
@@ -99,7 +101,7 @@ static void redo_edges(const fft_task *task, const fft_place *place, fft_draft *
     enum { SHORTEST_ROW = 32 }; // below which they are too much of it
     const int64_t length = task->axes[task->rank - 1].length;
     fft_pass *pass = &draft->passes[draft->count - 1];
-    if (length >= SHORTEST_ROW) {
+    if (length >= SHORTEST_ROW && !pass->spectrum) { // a chirp's kernel finds them itself
         pass[1] = *pass;
         pass = &draft->passes[draft->count++];
         pass->family = NULL;
