@@ -79,6 +79,20 @@ LOOP_TEST(loud_imaginary_edges_cost_no_digits, 0, 2 * 11) {
     free(expected);
 }
 
+// The kernels for a large prime factor find those columns among their own.
+LOOP_TEST(a_prime_first_axis_ignores_them_too, 0, 4) {
+    static const test_shape shapes[] = {
+        {2, {541, 600}}, {2, {37, 9000}}, {3, {41, 30, 300}}, {3, {523, 6, 10}}};
+    const test_job job = job_of_kind(C2R_FP16, shapes[_i], 1);
+    job_data data = job_noise(&job, 1, 1);
+    set_ignored_parts(&job, data, 0);
+    double complex *expected = job_model(&job, data);
+    set_ignored_parts(&job, data, 1000);
+    data.input[0] = value_of(creal(data.input[0]), NAN);
+    expect_job_gives(&job, data, expected, job_bound(&job));
+    free(expected);
+}
+
 // From numpy.fft.irfftn(x, (2, 4), norm="forward"), so that the reference is checked as well.
 TEST(a_small_plane_gives_numpys_result) {
     test_job job = job_of_kind(C2R_FP16, (test_shape){2, {2, 4}}, 1);

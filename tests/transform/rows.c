@@ -45,6 +45,14 @@ static void check_rows(test_job job) {
     job_data_free(data);
 }
 
+// With a large prime factor, only many transforms share a block: rows by their matrix, and columns.
+LOOP_TEST(rows_of_prime_length_are_independent, 0, JOB_KINDS + 2) {
+    const test_shape shape = {1, {_i < JOB_KINDS ? 37 : 541}};
+    check_rows(_i < JOB_KINDS
+                   ? job_of_kind(_i, shape, 5003)
+                   : along_columns(job_of_kind(_i % 2 ? R2C_BF16 : C2C_FP16, shape, 1), 531));
+}
+
 static test_job rows_of(int kind, test_shape shape, int variant) {
     return with_variant(job_of_kind(kind, shape, odd_batch(shape, 8192) + PERIOD - 1), variant);
 }

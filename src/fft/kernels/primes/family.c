@@ -4,12 +4,26 @@
 #include "fft/kernels/cost.h"
 
 enum {
-    SECTOR_SLOT_BITS = 3, // so many columns fill a sector
-    LEAD_BYTES = 4 << 20  // how far ahead of the blocks L2 fetches
+    SECTOR_SLOT_BITS = 3,      // so many columns fill a sector
+    CACHED_ENTRIES = 48 << 10, // of a matrix that stays in L1
+    LEAD_BYTES = 4 << 20       // how far ahead of the blocks L2 fetches
 };
 
 FFT_WRITTEN_KERNEL(fft_direct_dft, PRIME_DIRECT_THREADS, 0, prime_arguments,
                    PRIME_DIRECT_BLOCKS *PRIME_DIRECT_THREADS);
+
+FFT_WRITTEN_KERNEL(fft_direct_dft_long, PRIME_DIRECT_THREADS, 0, prime_arguments,
+                   PRIME_LONG_DIRECT_BLOCKS *PRIME_DIRECT_THREADS);
+
+static bool is_direct(const fft_kernel *kernel) {
+    return kernel == &fft_direct_dft || kernel == &fft_direct_dft_long;
+}
+
+// With its padding.
+static uint32_t matrix_entries(const prime_arguments *args) {
+    return PRIME_PARTS(&args->access[FFT_INPUT], PRIME_STEP_NUMBERS) * PRIME_STEP_NUMBERS *
+           PRIME_PARTS(&args->access[FFT_OUTPUT], PRIME_STRIP_NUMBERS) * PRIME_STRIP_NUMBERS;
+}
 
 // The kernels take the whole axis, whatever size the solver has in mind for its convolution.
 static void offer(fft_progress *at) {
@@ -33,7 +47,7 @@ static bool fit_direct(const fft_pass *pass, const tc_device_limits *limits, pri
         ((size_t)PRIME_RECORD_BYTES + PRIME_PITCH(&args->access[FFT_INPUT], PRIME_STEP_NUMBERS) +
          PRIME_PITCH(&args->access[FFT_OUTPUT], PRIME_STRIP_NUMBERS));
     return prime_length_of(pass) <= PRIME_LONGEST_DIRECT &&
-           fft_resident_blocks(limits, code, fft_direct_dft.resident_threads) > 1;
+           fft_resident_blocks(limits, code, pass->kernel->resident_threads) > 1;
 }
 
 // Likewise. The chirp is even, so where both sides are as long, its two ends may share a tap.
@@ -58,24 +72,24 @@ static bool fit_bluestein(const reg_kernel *kernel, const tc_device_limits *limi
 static bool fit(const fft_pass *pass, const tc_device_limits *limits, prime_arguments *args,
                 tc_kernel *code) {
     *code = pass->kernel->code;
-    const bool fits = pass->kernel == &fft_direct_dft
+    const bool fits = is_direct(pass->kernel)
                           ? fit_direct(pass, limits, args, code)
                           : fit_bluestein((const reg_kernel *)pass->kernel, limits, args, code);
     return fits && code->shared_bytes <= limits->shared_per_block;
 }
 
-// Of one transform. A product of matrices has the time of an instruction for twelve of its terms.
+// Of one transform. A product of matrices has the time of an instruction for eight of its terms.
 static double instructions(const fft_kernel *base, const prime_arguments *args) {
     const prime_access *in = &args->access[FFT_INPUT];
     const prime_access *out = &args->access[FFT_OUTPUT];
-    if (base == &fft_direct_dft)
-        return 300 + 14.0 * (in->count + out->count) +
-               (double)PRIME_PARTS(in, PRIME_STEP_NUMBERS) * PRIME_PARTS(out, PRIME_STRIP_NUMBERS) *
-                   PRIME_STEP_NUMBERS * PRIME_STRIP_NUMBERS / 12;
+    if (is_direct(base))
+        return 1200 + 14.0 * (in->count + out->count) + matrix_entries(args) / 8.0;
     const reg_kernel *kernel = (const reg_kernel *)base;
-    const double inner = 50.0 * kernel->length;
-    const double outer = 30.0 * REG_TILE_BYTES(kernel->shape) / FFT_POINT_BYTES;
-    return 10000 + inner + outer;
+    const double inner =
+        (kernel->shape.tail > 1 ? 64 : 40 + kernel->shape.rows / 2.0) * kernel->length;
+    const int tile_bytes = REG_TILE_BYTES(kernel->shape);
+    const double outer = 30.0 * tile_bytes / FFT_POINT_BYTES;
+    return 14000 + inner + outer;
 }
 
 static double kernel_cost(const fft_pass *pass, const tc_device_limits *limits,
@@ -110,7 +124,8 @@ static double cost(fft_pass *pass, const tc_device_limits *limits) {
     prime_arguments args = prime_arguments_of(pass);
     if (pass->kernel)
         return kernel_cost(pass, limits, &args);
-    const fft_kernel *best = pass->kernel = &fft_direct_dft;
+    const fft_kernel *best = pass->kernel =
+        matrix_entries(&args) <= CACHED_ENTRIES ? &fft_direct_dft : &fft_direct_dft_long;
     double least = kernel_cost(pass, limits, &args);
     for (int i = 0; i < fft_kernel_count; i++) {
         pass->kernel = fft_kernels[i];
@@ -136,7 +151,7 @@ static tc_status lower(fft_launch *launch, const tc_device_limits *limits, fft_t
     if (in->stride == fft_element_bytes(&pass->views[FFT_INPUT]) && row_bytes >= 16)
         args->lead = LEAD_BYTES / row_bytes;
     pass->spectrum = FFT_NO_BUFFER; // the tables have it
-    if (pass->kernel == &fft_direct_dft) {
+    if (is_direct(pass->kernel)) {
         FFT_APPEND(launch->texts[0], "%lld points, %d at a time, by their DFT matrix",
                    (long long)prime_length_of(pass), PRIME_DIRECT_SLOTS);
         return prime_direct_tables(pass, tables, args);

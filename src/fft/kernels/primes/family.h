@@ -30,7 +30,7 @@ static inline int64_t prime_length_of(const fft_pass *pass) {
 
 // ---- tables.c
 
-// Both note their tables in `args`. The second's have gains, which the pass's constant then undoes.
+// Both note their tables in `args`. The second's have gains, which it has the pass's constant undo.
 tc_status prime_direct_tables(const fft_pass *pass, fft_tables *tables, prime_arguments *args);
 tc_status prime_bluestein_tables(const reg_kernel *kernel, fft_pass *pass, fft_tables *tables,
                                  prime_arguments *args);

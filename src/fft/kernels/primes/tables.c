@@ -111,7 +111,7 @@ static void transform(const fft_host_root *in, size_t length, size_t stride,
 // It fills the whole quads that the outer stage works on, and the round that is read ahead.
 static tc_status add_chirp(const fft_pass *pass, fft_io io, reg_shape shape,
                            const fft_host_root *chirp, fft_tables *tables, prime_access *access) {
-    const uint32_t count = (uint32_t)(PRIME_CAPACITY(shape) + LANES * shape.warps);
+    const uint32_t count = (uint32_t)PRIME_CAPACITY(shape) + LANES * (uint32_t)shape.warps;
     uint32_t *words = NULL;
     TC_TRY(fft_tables_add(tables, 4 * (size_t)count, &access->chirp, (void **)&words));
     for (uint32_t t = 0; t < count; t++)
@@ -138,7 +138,8 @@ static tc_status add_spectrum(const reg_kernel *kernel, const fft_host_root *chi
     for (uint32_t k = 0; k < size; k++)
         while (*gain * fabs(spectrum[k].re) >= 0.5 || *gain * fabs(spectrum[k].im) >= 0.5)
             *gain /= 2;
-    const size_t bytes = REG_TILE_BYTES(kernel->shape);
+    const int tile_bytes = REG_TILE_BYTES(kernel->shape);
+    const size_t bytes = (size_t)tile_bytes;
     uint32_t *words = NULL;
     TC_TRY(fft_tables_add(tables, bytes, &args->spectrum, (void **)&words));
     memset(words, 0, bytes);

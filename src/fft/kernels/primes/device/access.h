@@ -36,7 +36,7 @@ TC_DEVICE uint8_t *prime_element(const prime_access *access, uint8_t *first, uin
 }
 
 // Returns its argument. The compiler then keeps the sum, and does not add its terms at each use.
-TC_DEVICE uint8_t *prime_pinned(uint8_t *address) {
+TC_DEVICE uint8_t *prime_pinned(const uint8_t *address) {
     const uint64_t bits = (uintptr_t)address;
     return (uint8_t *)(tc_pin_word((uint32_t)bits) | // NOLINT(performance-no-int-to-ptr)
                        (uint64_t)tc_pin_word((uint32_t)(bits >> 32)) << 32);

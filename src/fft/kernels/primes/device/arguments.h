@@ -48,7 +48,8 @@ typedef struct {
 // result. A warp's product takes a step of the former at a time, and makes a strip of the latter.
 enum {
     PRIME_DIRECT_THREADS = 256,
-    PRIME_DIRECT_BLOCKS = 2,
+    PRIME_DIRECT_BLOCKS = 4,
+    PRIME_LONG_DIRECT_BLOCKS = 2,
     PRIME_DIRECT_SLOT_BITS = 6,
     PRIME_DIRECT_SLOTS = 1 << PRIME_DIRECT_SLOT_BITS,
     PRIME_STEP_NUMBERS = 16,

@@ -15,11 +15,24 @@
 
 enum { PRIME_BURST = 8 }; // elements of a thread that are skipped together, past the last
 
-// The first columns of the fragments that this warp takes.
-#define PRIME_FOR_EACH_FRAGMENT(first, shape)                                                      \
-    TC_ROLLED                                                                                      \
-    for (uint32_t first = reg_warp(shape) * REG_FRAGMENT_COLUMNS; first < reg_inner_length(shape); \
-         first += (uint32_t)(shape).warps * REG_FRAGMENT_COLUMNS)
+// The fragments that a warp takes in one piece of code. With few rows, a loop would add a sixth to
+// their instructions. Such an FFT has one warp.
+TC_DEVICE int prime_unrolled_fragments(reg_shape shape) {
+    return REG_QUADS(shape) <= 2 ? REG_SQUARE_POINTS / REG_FRAGMENT_COLUMNS : 1;
+}
+
+// This warp's fragments: each is the constant `fragment`, below `unrolled`, from the column
+// `first`.
+#define PRIME_FOR_EACH_FRAGMENT(first, fragment, unrolled, shape)                     \
+    TC_ROLLED                                                                         \
+    for (uint32_t first = prime_first_column(shape); first < reg_inner_length(shape); \
+         first += (uint32_t)((shape).warps * (unrolled)) * REG_FRAGMENT_COLUMNS)      \
+        TC_UNROLL                                                                     \
+    for (int fragment = 0; fragment < (unrolled); fragment++)
+
+TC_DEVICE uint32_t prime_first_column(reg_shape shape) {
+    return shape.warps > 1 ? reg_warp(shape) * REG_FRAGMENT_COLUMNS : 0;
+}
 
 TC_DEVICE uint32_t prime_lanes(reg_shape shape) {
     return 32 * (uint32_t)shape.warps;
@@ -94,9 +107,9 @@ TC_DEVICE uint32_t prime_lane_column(uint32_t first) {
 // `is_bf16` is a constant.
 TC_DEVICE float prime_loaded_amax(reg_shape shape, bool is_bf16) {
     uint32_t amaxes[4] = {1, 0, 0, 0};
-    PRIME_FOR_EACH_FRAGMENT(first, shape) {
+    PRIME_FOR_EACH_FRAGMENT(first, fragment, prime_unrolled_fragments(shape), shape) {
         reg_fragment x;
-        reg_read_quads(shape, prime_lane_column(first), 0, reg_signal_quads(shape), &x);
+        reg_read_quads(shape, prime_lane_column(first), fragment, reg_signal_quads(shape), &x);
         if (!is_bf16)
             reg_fragment_amax(shape, &x, amaxes);
         TC_UNROLL
@@ -109,17 +122,17 @@ TC_DEVICE float prime_loaded_amax(reg_shape shape, bool is_bf16) {
 // In place, each point by the thread that will take it through the outer stage.
 TC_DEVICE void prime_convert_loaded(reg_shape shape, int32_t exponent) {
     const fft_factors factors = fft_split_power(exponent);
-    PRIME_FOR_EACH_FRAGMENT(first, shape) {
+    PRIME_FOR_EACH_FRAGMENT(first, fragment, 1, shape) {
         const uint32_t place =
             reg_fft_place(shape, reg_outer_point(shape, prime_lane_column(first)));
         reg_fragment x;
-        reg_read_quads(shape, prime_lane_column(first), 0, reg_signal_quads(shape), &x);
+        reg_read_quads(shape, prime_lane_column(first), fragment, reg_signal_quads(shape), &x);
         TC_UNROLL
         for (int quad = 0; quad < reg_signal_quads(shape); quad++) {
             TC_UNROLL
             for (int i = 0; i < 4; i++)
                 x.quads[quad][i] = prime_bf16_to_fp16(x.quads[quad][i], factors);
-            tc_shared_store(reg_fft_step(shape, place, reg_outer_step(shape, 0, quad)),
+            tc_shared_store(reg_fft_step(shape, place, reg_outer_step(shape, fragment, quad)),
                             x.quads[quad], 4);
         }
     }
@@ -143,9 +156,9 @@ TC_DEVICE void prime_chirp_then_outer_stage(const prime_arguments *pass, reg_sha
     const uint32_t powers = smooth_powers_of_two(early) ^
                             (tc_bits_of(pass->access[FFT_INPUT].conjugation) & 0x80000000U);
     const float scale = pass->outer_scale * fft_power_of_two(exponent - early);
-    PRIME_FOR_EACH_FRAGMENT(first, shape) {
+    PRIME_FOR_EACH_FRAGMENT(first, fragment, prime_unrolled_fragments(shape), shape) {
         reg_fragment x;
-        reg_read_quads(shape, prime_lane_column(first), 0, reg_signal_quads(shape), &x);
+        reg_read_quads(shape, prime_lane_column(first), fragment, reg_signal_quads(shape), &x);
         TC_UNROLL
         for (int i = 0; i < 4 * reg_signal_quads(shape); i++) {
             uint32_t *word = &x.quads[i / 4][i % 4];
@@ -153,8 +166,9 @@ TC_DEVICE void prime_chirp_then_outer_stage(const prime_arguments *pass, reg_sha
                 smooth_complex_product(tc_multiply_add_halves(*word, powers, SMOOTH_NEGATIVE_ZEROS),
                                        chirp->quads[i / 4][i % 4]);
         }
-        prime_read_chirp(pass, FFT_INPUT, shape, first + prime_lanes(shape), chirp);
-        reg_first_outer_stage(shape, matrix, &x, prime_lane_column(first), 0, scale);
+        prime_read_chirp(pass, FFT_INPUT, shape,
+                         first + (uint32_t)(fragment + 1) * prime_lanes(shape), chirp);
+        reg_first_outer_stage(shape, matrix, &x, prime_lane_column(first), fragment, scale);
     }
 }
 
@@ -167,11 +181,11 @@ TC_DEVICE void prime_outer_stage_then_chirp(const prime_arguments *pass, reg_sha
         is_bf16 ? factors.second
                 : pass->gain * fft_power_of_two(fft_clamped(pass->exponent - exponent, 110));
     const float last_imaginary = last * pass->access[FFT_OUTPUT].conjugation;
-    PRIME_FOR_EACH_FRAGMENT(first, shape) {
+    PRIME_FOR_EACH_FRAGMENT(first, fragment, is_bf16 ? 1 : prime_unrolled_fragments(shape), shape) {
         const uint32_t place =
             reg_fft_place(shape, reg_outer_point(shape, prime_lane_column(first)));
         reg_fragment x;
-        reg_read_fragment(shape, prime_lane_column(first), 0, &x);
+        reg_read_fragment(shape, prime_lane_column(first), fragment, &x);
         fft_complex y[2][4];
         TC_UNROLL
         for (int quad = 0; quad < reg_signal_quads(shape); quad++) {
@@ -186,9 +200,11 @@ TC_DEVICE void prime_outer_stage_then_chirp(const prime_arguments *pass, reg_sha
                                                   z.im * factors.first * last_imaginary)
                                    : tc_pack(z.re * last, z.im * last_imaginary);
             }
-            tc_shared_store(reg_fft_step(shape, place, reg_outer_step(shape, 0, quad)), words, 4);
+            tc_shared_store(reg_fft_step(shape, place, reg_outer_step(shape, fragment, quad)),
+                            words, 4);
         }
-        prime_read_chirp(pass, FFT_OUTPUT, shape, first + prime_lanes(shape), chirp);
+        prime_read_chirp(pass, FFT_OUTPUT, shape,
+                         first + (uint32_t)(fragment + 1) * prime_lanes(shape), chirp);
     }
 }
 
@@ -226,7 +242,7 @@ TC_DEVICE void prime_run_bluestein(const prime_arguments *pass, reg_shape shape)
     reg_outer_matrix matrix;
     reg_fragment chirp;
     reg_load_outer_matrix(pass->tables, pass->matrix, shape, &matrix);
-    prime_read_chirp(pass, FFT_INPUT, shape, reg_warp(shape) * REG_FRAGMENT_COLUMNS, &chirp);
+    prime_read_chirp(pass, FFT_INPUT, shape, prime_first_column(shape), &chirp);
     tc_cp_async_wait();
     tc_block_sync();
     if (pass->edge_step)
@@ -241,7 +257,7 @@ TC_DEVICE void prime_run_bluestein(const prime_arguments *pass, reg_shape shape)
                           pass->tables + pass->spectrum);
 
     reg_load_outer_matrix(pass->tables, pass->matrix, shape, &matrix);
-    prime_read_chirp(pass, FFT_OUTPUT, shape, reg_warp(shape) * REG_FRAGMENT_COLUMNS, &chirp);
+    prime_read_chirp(pass, FFT_OUTPUT, shape, prime_first_column(shape), &chirp);
     tc_block_sync();
     if (out->is_bf16)
         prime_outer_stage_then_chirp(pass, shape, &matrix, &chirp, exponent, true);
