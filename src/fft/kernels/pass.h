@@ -3,6 +3,8 @@
 #ifndef FFT_KERNELS_PASS_H
 #define FFT_KERNELS_PASS_H
 
+#include <math.h>
+
 #include "fft/kernels/common/real.h"
 #include "fft/kernels/io/view.h"
 
@@ -32,7 +34,8 @@ typedef struct {
 
 #define FFT_WHOLE_AXIS(axis, length) ((fft_index){axis, {length, length}, .step = {1, 1}})
 
-// Of the call's scale s, the data holds max(s, 1 / points); or with these `points`, none or all.
+// Of the call's scale s, the data holds about max(s, 1 / points); or with these `points`, none or
+// all.
 enum { FFT_UNSCALED = 0, FFT_SCALED = -1 };
 
 typedef struct {
@@ -45,10 +48,13 @@ typedef struct {
 } fft_scaling;
 
 // A sum of m points is at most m times the largest input, and no larger than the largest unscaled
-// output. So with this much of the scale it cannot overflow, if neither of those does.
+// output. So with this much of the scale it cannot overflow, if neither of those does. It is
+// rounded down to 2^k / m. The sum of a constant is then exact, whose roundings would all go one
+// way and add up from stage to stage.
 static inline double fft_safe_scale(double scale, double points) {
-    const double magnitude = scale < 0 ? -scale : scale;
-    return magnitude > 1 / points ? magnitude : 1 / points;
+    int exponent = 0;
+    (void)frexp(scale * points * (1 + 1e-9), &exponent); // 1 / m may have been rounded down
+    return ldexp(0.5, exponent > 1 ? exponent : 1) / points;
 }
 
 static inline double fft_held_scale(int64_t points, double scale) {
