@@ -87,3 +87,4 @@ $(CHART_VENV)/installed: bench/docs/requirements.txt
 -include bench/streaming/streaming.mk
 -include bench/kernels/kernels.mk
 -include bench/sparse/sparse.mk
+-include bench/tones/tones.mk

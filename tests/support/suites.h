@@ -50,6 +50,7 @@ extern const test_group backend_groups[];
     GROUP("kinds", "shapes", add_kind_tests)                     \
     GROUP("kinds", "workspace", add_workspace_tests)             \
     GROUP("range", "range", add_range_tests)                     \
+    GROUP("range", "constants", add_constant_tests)              \
     GROUP("bf16", "range", add_bf16_range_tests)                 \
     GROUP("properties", "identities", add_identity_tests)        \
     GROUP("properties", "rows", add_row_tests)                   \
