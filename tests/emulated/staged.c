@@ -1,8 +1,13 @@
 // The planner stages only calls that are too large for the emulator. So the linker passes its
 // drafts through here, and the tests of jobs run again with every plan staged that can be.
+#include <stdlib.h>
+#include <string.h>
+
 #include "fft/plan/search/search.h"
 #include "tests/emulated/groups.h"
+#include "tests/support/backend.h"
 #include "tests/support/job_kernels.h"
+#include "tests/support/suites.h"
 
 __typeof__(fft_submit) submit_fairly __asm__("__real_fft_submit");
 __typeof__(fft_submit) submit_biased __asm__("__wrap_fft_submit");
@@ -45,6 +50,39 @@ TEST(even_small_calls_are_staged_here) {
                                      {.n = {64}, .operation = TCFFT_CONVOLVE}};
     for (int i = 0; i < COUNT(problems); i++)
         expect_job_right_by((test_job){.problem = problems[i]}, "fft_copy", 0);
+}
+
+// Integers fit FP16 as they are, and a byte has a known bound.
+LOOP_TEST(only_an_unknown_range_takes_an_amax, 0, 5) {
+    test_job job = job_of((test_shape){2, {64, 32}}, 3);
+    job.problem.inputFormat =
+        (tcfftFormat[]){TCFFT_INT8, TCFFT_UINT8, TCFFT_INT16, TCFFT_FP16, TCFFT_INT16}[_i];
+    job.problem.outputFormat = _i == 1 || _i == 4 ? TCFFT_FP32 : TCFFT_FP16;
+    job.problem.flags = _i == 3 ? TCFFT_FFTSHIFT_OUTPUT : 0;
+    job.scale = 1.0 / 256;
+    ck_assert(job_uses(&job, "fft_amax") == (_i == 4));
+    expect_job_right_by(job, "fft_copy", 0);
+}
+
+// A plain output needs no copy for it. job_run checks the flag against the output.
+LOOP_TEST(a_pass_that_only_reads_sets_the_flag, 0, 4) {
+    test_job job = job_of((test_shape){2, {64, 32}}, 3);
+    job.problem.inputFormat = TCFFT_INT8;
+    job.problem.outputFormat = TCFFT_FP16;
+    job.problem.type = _i < 2 ? TCFFT_C2C : TCFFT_R2C;
+    job.watches_overflow = true;
+    int *flag = backend_allocate(sizeof *flag);
+    const tcfftHandle plan = job_plan(&job, NULL, flag);
+    char text[2048];
+    SUCCEEDS(tcfftDescribe(plan, text, sizeof text, NULL));
+    SUCCEEDS(tcfftDestroy(plan));
+    backend_free(flag);
+    REQUIRE(strstr(text, "looks for overflow"), "the plan is\n%s", text);
+    const job_data data = job_constant(&job, _i % 2 ? 32 : 31);
+    double complex *result = job_run(&job, data);
+    ck_assert(creal(result[0]) == (_i % 2 ? INFINITY : 63488));
+    free(result);
+    job_data_free(data);
 }
 
 void add_staged_tests(TCase *tests) {

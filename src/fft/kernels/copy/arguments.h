@@ -21,8 +21,9 @@ typedef struct {
     int32_t innermost; // or -1
     fft_divider inner, segments, lengths[3], batch[4];
     uint32_t lane_bits;
-    int32_t bursts;   // of a thread
-    int32_t first[3]; // coordinates
+    uint32_t is_usual; // each side is FP16 in whole words, without a chirp, power or the flag
+    int32_t bursts;    // of a thread
+    int32_t first[3];  // coordinates
 
     uint8_t *spectrum; // of complex FP16 to multiply by, or NULL
     int64_t spectrum_steps[4], spectrum_rows[3];

@@ -4,7 +4,7 @@
 #include "fft/kernels/copy/arguments.h"
 #include "fft/kernels/cost.h"
 
-enum { WARP = 32, SECTOR_LANES = 8, MOST_BURSTS = 5, RESIDENT = COPY_BLOCKS * COPY_THREADS };
+enum { WARP = 32, SECTOR_LANES = 8, MOST_BURSTS = 12, RESIDENT = COPY_BLOCKS * COPY_THREADS };
 
 FFT_WRITTEN_KERNEL(fft_copy, COPY_THREADS, 0, copy_arguments, RESIDENT);
 FFT_WRITTEN_KERNEL(fft_amax, COPY_THREADS, 0, copy_arguments, RESIDENT);
@@ -33,13 +33,14 @@ static fft_pass in_pairs(const fft_pass *given) {
 }
 
 // Neighbouring threads take neighbouring elements of the input. Opening a row is dear, so few lanes
-// share one if they fill sectors, and each takes several bursts where the device stays full.
+// share one if they fill sectors, and each takes several bursts, in whole waves of blocks.
 static copy_arguments share_rows(const fft_pass *pass, const tc_device_limits *limits) {
     copy_arguments args = {.innermost = fft_nearest_batch_axis(pass->views, pass->batch, 2)};
     const int64_t length = pass->sizes[pass->dimension_count - 1];
     const int64_t inner = args.innermost >= 0 ? pass->batch[args.innermost] : 1;
     const double waves = fft_pass_points(pass) / (limits->multiprocessors * RESIDENT * FFT_BURST);
-    const int64_t most = waves > 2 * MOST_BURSTS ? MOST_BURSTS : 1;
+    const int64_t rounds = (int64_t)(waves / MOST_BURSTS) + 1;
+    const int64_t most = (int64_t)(waves / (double)rounds) + 1;
     int64_t lanes = 1;
     for (; inner * lanes < WARP && FFT_BURST * lanes * (lanes < SECTOR_LANES ? 1 : most) < length;
          lanes *= 2)
@@ -51,7 +52,7 @@ static copy_arguments share_rows(const fft_pass *pass, const tc_device_limits *l
 }
 
 static double cost(fft_pass *given, const tc_device_limits *limits) {
-    enum { THREAD_COST = 60, BURST_COST = 50, EDGE_COST = 150 }; // of instructions, in each thread
+    enum { THREAD_COST = 100, BURST_COST = 35, EDGE_COST = 150 }; // of instructions, in each thread
     if (given->action != FFT_COPY && given->action != FFT_FIND_AMAX)
         return INFINITY;
     const fft_pass pass = in_pairs(given);
@@ -72,7 +73,7 @@ static double cost(fft_pass *given, const tc_device_limits *limits) {
     each += last && pass.views->maps[last].halved ? EDGE_COST : 0;
     const double work = fft_dearer(bytes, threads * each * (pass.action == FFT_COPY ? 1 : 0.7));
     return fft_launch_cost(limits, work, 0, FFT_TABLE_DELAY) *
-           (pass.action == FFT_COPY ? 1.2 : 1.35);
+           (pass.action == FFT_COPY ? 1.1 : 1.2);
 }
 
 static tc_status lower(fft_launch *launch, const tc_device_limits *limits, fft_tables *tables) {
@@ -80,10 +81,13 @@ static tc_status lower(fft_launch *launch, const tc_device_limits *limits, fft_t
     const fft_view *in = &pass->views[FFT_INPUT];
     const bool copies = pass->action == FFT_COPY;
     launch->kernel = copies ? fft_copy : fft_amax;
-    FFT_APPEND(launch->texts[0], "%s %s", copies ? "copies" : "finds the amax of",
-               pass->spectrum            ? "the product of the spectra"
-               : in->buffer == FFT_STAGE ? "the result"
-                                         : "the input");
+    FFT_APPEND(launch->texts[0], "%s %s",
+               copies       ? "copies"
+               : pass->amax ? "finds the amax of"
+                            : "looks for overflow in",
+               pass->spectrum                                  ? "the product of the spectra"
+               : in->buffer == FFT_STAGE || in->flags_overflow ? "the result"
+                                                               : "the input");
     *pass = in_pairs(pass);
     copy_arguments *args = launch->state;
     *args = share_rows(pass, limits);
@@ -140,8 +144,16 @@ static tc_status run(const fft_launch *launch, const fft_binding *call) {
     const double scale = fft_held_scale(pass->scaling.points[FFT_OUTPUT], call->scale);
     args.gain = (float)frexp(pass->scaling.constant * scale, &args.exponent);
     args.power = pass->views[FFT_OUTPUT].power;
-    args.overflow_flag = pass->views[FFT_OUTPUT].flags_overflow ? call->overflow_flag : NULL;
-    if (pass->action == FFT_FIND_AMAX && args.thread_count > COPY_THREADS)
+    args.overflow_flag =
+        pass->views[FFT_INPUT].flags_overflow || pass->views[FFT_OUTPUT].flags_overflow
+            ? call->overflow_flag
+            : NULL;
+    args.is_usual = !args.power && !pass->views[FFT_OUTPUT].flags_overflow;
+    for (const fft_operand *side = args.operands; side < args.operands + FFT_IO && side->data;
+         side++)
+        args.is_usual &= side->format == FFT_FP16 && side->joined && side->conjugation > 0 &&
+                         side->chirp.sign == 0;
+    if (pass->action == FFT_FIND_AMAX && pass->amax && args.thread_count > COPY_THREADS)
         TC_TRY(tc_device_zero(call->device, args.amax.words, 4 * (size_t)args.transforms,
                               call->stream));
     return fft_start(call, (args.thread_count - 1) / COPY_THREADS + 1, &args);

@@ -6,25 +6,39 @@
 #include "fft/kernels/common/exponent.h"
 #include "fft/kernels/io/row.h"
 
-// `count` and `format` are constants.
-TC_DEVICE void fft_write_run(const fft_operand *operand, fft_run run, int count,
-                             const fft_complex values[FFT_BURST], fft_format format) {
-    uint8_t *to = run.data;
+// `format` is a constant.
+TC_DEVICE void fft_write_burst(const fft_operand *operand, const fft_span *span, int32_t count,
+                               int most, const fft_complex values[FFT_BURST], fft_format format) {
+    uint8_t *to = span->data;
     TC_UNROLL
-    for (int i = 0; i < count && operand->joined; i++, to += run.step)
-        if (run.mask >> i & 1)
+    for (int i = 0; i < most && operand->joined; i++, to += span->step)
+        if (i < count)
             fft_write_point(to, values[i], format);
     if (operand->joined)
         return;
     TC_UNROLL
-    for (int i = 0; i < count; i++, to += run.step)
-        if (run.mask >> i & 1)
+    for (int i = 0; i < most; i++, to += span->step)
+        if (i < count)
             fft_write_number(to, values[i].re, format);
-    to = run.data + operand->imaginary;
+    to = span->data + operand->imaginary;
     TC_UNROLL
-    for (int i = 0; i < count && operand->packing == FFT_COMPLEX; i++, to += run.step)
-        if (run.mask >> i & 1)
+    for (int i = 0; i < most && operand->packing == FFT_COMPLEX; i++, to += span->step)
+        if (i < count)
             fft_write_number(to, values[i].im, format);
+}
+
+// By their bits, in which a NaN is the largest of magnitudes.
+TC_DEVICE void fft_flag_burst(const fft_operand *operand, int32_t count, int most,
+                              const fft_complex values[FFT_BURST], uint32_t *flag) {
+    const uint32_t masks[2] = {0x7fffffffU, operand->packing == FFT_COMPLEX ? 0x7fffffffU : 0};
+    uint32_t largest = 0;
+    TC_UNROLL
+    for (int i = 0; i < 2 * most; i++) {
+        const uint32_t bits =
+            tc_bits_of(i % 2 ? values[i / 2].im : values[i / 2].re) & masks[i % 2];
+        largest = i / 2 < count && bits > largest ? bits : largest;
+    }
+    fft_flag_overflow(flag, tc_float_of(largest), operand->format);
 }
 
 // What a store does besides.
@@ -34,40 +48,28 @@ typedef struct {
     uint32_t *overflow_flag; // or NULL
 } fft_epilogue;
 
-// `count` is a constant. Elements whose bit is set in `skipped` are left alone. The factors come
-// after the chirp, since a part that is not stored may overflow.
-TC_DEVICE void fft_store_burst(const fft_operand *operand, const fft_row *row, fft_burst burst,
-                               int count, uint32_t skipped, const fft_epilogue *epilogue,
+// The span must exist. The factors come after the chirp, since a part that is not stored may
+// overflow.
+TC_DEVICE void fft_store_burst(const fft_operand *operand, const fft_span *span, fft_burst burst,
+                               int most, const fft_epilogue *epilogue,
                                fft_complex values[FFT_BURST]) {
     float weights[FFT_BURST];
+    fft_read_weights(operand, span, burst, most, epilogue->factors.second, weights);
+    fft_apply_chirp(operand, burst, most, values);
     TC_UNROLL
-    for (int i = 0; i < count; i++)
-        weights[i] = epilogue->factors.second * row->weight;
-    fft_apply_window(operand, row, burst, count, weights);
-    fft_apply_chirp(operand, burst, count, values);
-    TC_UNROLL
-    for (int i = 0; i < count; i++)
+    for (int i = 0; i < most; i++)
         values[i] = fft_scaled(fft_scaled(values[i], epilogue->factors.first), weights[i]);
     TC_UNROLL
-    for (int i = 0; i < count && epilogue->power; i++)
+    for (int i = 0; i < most && epilogue->power; i++)
         values[i].re = fft_power(values[i]);
-    FFT_FOR_EACH_RUN(operand) {
-        fft_run run = fft_find_run(operand, row, burst, wrapped);
-        run.mask &= ~skipped;
-        TC_UNROLL
-        for (int i = 0; i < count && epilogue->overflow_flag; i++) {
-            if (run.mask >> i & 1)
-                fft_flag_overflow(epilogue->overflow_flag, values[i].re, operand->format);
-            if (run.mask >> i & 1 && operand->packing == FFT_COMPLEX)
-                fft_flag_overflow(epilogue->overflow_flag, values[i].im, operand->format);
-        }
-        if (operand->format == FFT_FP32)
-            fft_write_run(operand, run, count, values, FFT_FP32);
-        else if (operand->format == FFT_FP16)
-            fft_write_run(operand, run, count, values, FFT_FP16);
-        else
-            fft_write_run(operand, run, count, values, FFT_BF16);
-    }
+    if (epilogue->overflow_flag)
+        fft_flag_burst(operand, burst.count, most, values, epilogue->overflow_flag);
+    if (operand->format == FFT_FP16)
+        fft_write_burst(operand, span, burst.count, most, values, FFT_FP16);
+    else if (operand->format == FFT_FP32)
+        fft_write_burst(operand, span, burst.count, most, values, FFT_FP32);
+    else
+        fft_write_burst(operand, span, burst.count, most, values, FFT_BF16);
 }
 
 #endif

@@ -7,7 +7,9 @@
 //     convolution   load 2^e x, FFT / M, times 2^g FFT(2^f h) / M, IFFT / M, store 2^-(e+f+g) M^2
 //
 // Every child takes means of values at the top of FP16's range, so none can overflow. A chirp's
-// product needs no amax: see chirp_factors.
+// product needs no amax, nor do bytes. Where the data's range is FP16's own, the child takes the
+// call's scale instead, and a plain side needs no copy.
+#include "fft/kernels/cost.h"
 #include "fft/plan/solvers/solvers.h"
 
 enum {
@@ -76,14 +78,16 @@ static void scale_by_amax(fft_draft *draft, fft_buffer amax) {
 
 // Of a half spectrum's DC and Nyquist planes only the Hermitian part is loaded, times
 // `edge_weight`.
-static void add_load(fft_draft *draft, const fft_task *task, const fft_view *stage,
-                     float edge_weight) {
-    fft_view *in = &add_copy(draft, &task->views[FFT_INPUT], stage)->views[FFT_INPUT];
+static fft_pass *add_load(fft_draft *draft, const fft_task *task, const fft_view *stage,
+                          float edge_weight) {
+    fft_pass *pass = add_copy(draft, &task->views[FFT_INPUT], stage);
+    fft_view *in = &pass->views[FFT_INPUT];
     for (int axis = 0; axis < task->rank && task->kind == FFT_C2R; axis++) {
         in->maps[axis].real_length = (int32_t)task->axes[axis].length;
         in->maps[axis].halved = axis == task->rank - 1;
     }
     in->edge_weight = edge_weight;
+    return pass;
 }
 
 static void add_store(fft_draft *draft, const fft_task *task, const fft_view *stage,
@@ -92,7 +96,7 @@ static void add_store(fft_draft *draft, const fft_task *task, const fft_view *st
     pass->undoes = undoes;
     pass->channel_axis = task->channel_axis;
     pass->scaling.constant = factor * task->gain;
-    pass->scaling.points[FFT_OUTPUT] = undoes ? FFT_SCALED : FFT_UNSCALED;
+    pass->scaling.points[FFT_OUTPUT] = undoes || task->dynamic ? FFT_SCALED : FFT_UNSCALED;
 }
 
 // There is one stage, it is FP16, and a copy cannot follow a call's own lengths or window. Nor is a
@@ -109,35 +113,89 @@ static bool is_worth_trying(const fft_search *search, const fft_task *task, cons
            2.0 * trips * (double)fft_lay_out_view(&stage, task->batch) < search->best.cost;
 }
 
-// If the range is FP16's own, the child takes the call's scale, and a plain side needs no copy.
+// The largest magnitude of an integer input without a window; else infinity.
+static double integer_bound(const fft_view *in) {
+    bool is_bounded = FFT_FORMAT_IS_INTEGER(in->format);
+    for (const fft_map *map = in->maps; map < in->maps + FFT_MAX_RANK; map++)
+        is_bounded &= !map->window;
+    return is_bounded ? fft_dearer(FFT_FORMAT_MOST(in->format) - (double)in->offset,
+                                   (double)in->offset - FFT_FORMAT_LEAST(in->format))
+                      : INFINITY;
+}
+
+// Most integers fit FP16, and the flag can be set from what is stored.
+static bool needs_exponent(const fft_task *task) {
+    enum { LARGEST_PART = 45000 }; // whose modulus fits too
+    const fft_view *in = &task->views[FFT_INPUT];
+    const fft_view *out = &task->views[FFT_OUTPUT];
+    bool is_fp16 = in->format == FFT_FP16;
+    for (const fft_map *map = in->maps; map < in->maps + FFT_MAX_RANK; map++)
+        is_fp16 &= !map->window;
+    return task->dynamic && (out->format != FFT_FP16 || fft_view_drops(out) ||
+                             !(is_fp16 || integer_bound(in) < LARGEST_PART));
+}
+
+// The power of two that brings a byte's bound into [2^14, 2^15), if the mean of one quiet sample
+// then stays normal; else 0.
+static double known_lift(const fft_view *in, double points) {
+    enum { LONGEST = 1 << 18 };
+    const double bound = integer_bound(in);
+    int exponent = 0;
+    (void)frexp(bound, &exponent);
+    return FFT_FORMAT_BYTES(in->format) == 1 && !isinf(bound) && points <= LONGEST
+               ? ldexp(1, 15 - exponent)
+               : 0;
+}
+
+// Reads the output back.
+static void add_overflow_check(fft_draft *draft, const fft_view *out) {
+    fft_pass *pass = add_copy(draft, out, out);
+    pass->action = FFT_FIND_AMAX;
+    pass->views[FFT_OUTPUT] = (fft_view){0};
+}
+
+static void stage_transform(fft_search *search, const fft_task *task) {
+    fft_task child = child_of(task, task->kind, 0);
+    const double points = 1 / child.scale;
+    const fft_task in_stage = child;
+    bool staged[FFT_IO];
+    for (fft_io io = FFT_INPUT; io < FFT_IO; io++) {
+        fft_view direct = task->views[io];
+        direct.flags_overflow = false;
+        staged[io] = task->dynamic || direct.format != FFT_FP16 || !fft_view_is_plain(&direct);
+        child.views[io] = staged[io] ? child.views[io] : direct;
+    }
+    const int copies = staged[FFT_INPUT] + staged[FFT_OUTPUT];
+    const bool checks = !staged[FFT_OUTPUT] && task->views[FFT_OUTPUT].flags_overflow;
+    if ((!copies && !checks) || !is_worth_trying(search, task, &in_stage, 1 + copies))
+        return;
+    child.in_place = copies ? copies == FFT_IO : task->in_place;
+    child.scale = task->dynamic ? child.scale : 0;
+
+    fft_draft *draft = fft_begin_draft(search, task);
+    const double lift = task->dynamic ? known_lift(&task->views[FFT_INPUT], points) : 1;
+    if (staged[FFT_INPUT])
+        add_load(draft, task, &child.views[FFT_INPUT], 1)->scaling.constant = lift != 0 ? lift : 1;
+    if (lift == 0)
+        scale_by_amax(draft, FFT_AMAX);
+    if (!fft_add_child(search, child))
+        return;
+    draft->overwrites |= !copies && search[1].best.overwrites;
+    if (lift == 0)
+        add_store(draft, task, &child.views[FFT_OUTPUT], 1U << FFT_AMAX, points);
+    else if (staged[FFT_OUTPUT])
+        add_store(draft, task, &child.views[FFT_OUTPUT], 0, task->dynamic ? points / lift : 1);
+    if (checks)
+        add_overflow_check(draft, &task->views[FFT_OUTPUT]);
+    fft_submit(search);
+}
+
 void fft_solve_staged(fft_search *search, fft_task *task) {
     fft_solve(search, task);
     if (task->action != FFT_TRANSFORM)
         return;
-    fft_task child = child_of(task, task->kind, 0);
-    const double points = 1 / child.scale;
-    bool staged[FFT_IO];
-    for (fft_io io = FFT_INPUT; io < FFT_IO; io++)
-        staged[io] = task->dynamic || !fft_view_is_plain(&task->views[io]);
-    if ((!staged[FFT_INPUT] && !staged[FFT_OUTPUT]) ||
-        !is_worth_trying(search, task, &child, 1 + staged[FFT_INPUT] + staged[FFT_OUTPUT]))
-        return;
-    for (fft_io io = FFT_INPUT; io < FFT_IO; io++)
-        child.views[io] = staged[io] ? child.views[io] : task->views[io];
-    child.in_place = staged[FFT_INPUT] && staged[FFT_OUTPUT];
-    child.scale = task->dynamic ? child.scale : 0;
-
-    fft_draft *draft = fft_begin_draft(search, task);
-    if (staged[FFT_INPUT])
-        add_load(draft, task, &child.views[FFT_INPUT], 1);
-    if (task->dynamic)
-        scale_by_amax(draft, FFT_AMAX);
-    if (!fft_add_child(search, child))
-        return;
-    if (staged[FFT_OUTPUT])
-        add_store(draft, task, &child.views[FFT_OUTPUT], task->dynamic ? 1U << FFT_AMAX : 0,
-                  task->dynamic ? points : 1);
-    fft_submit(search);
+    task->dynamic = needs_exponent(task);
+    stage_transform(search, task);
 }
 
 // A chirp's spectrum has moduli below 2.5 sqrt n, and its convolution is at most n times the input.
