@@ -72,9 +72,9 @@ __global__ void measure(tone_batch batch, const tone *tones, const __half2 *spec
     atomicAdd(&power, squares);
     __syncthreads();
     if (threadIdx.x < TONE_FIGURES)
-        figures[blockIdx.x * TONE_FIGURES + threadIdx.x] =
-            threadIdx.x == TONE_ERROR ? sqrtf(found[TONE_ERROR] / power)
-                                      : found[threadIdx.x] / carrier;
+        figures[blockIdx.x * TONE_FIGURES + threadIdx.x] = threadIdx.x == TONE_ERROR
+                                                               ? sqrtf(found[TONE_ERROR] / power)
+                                                               : found[threadIdx.x] / carrier;
 }
 
 } // namespace
