@@ -80,7 +80,7 @@ static double share_in_l2(const fft_pass *pass, const tc_device_limits *limits) 
 }
 
 double plain_launch_cost(const plain_choice *choice, const tc_device_limits *limits) {
-    enum { LEAST_THREADS = 128 };
+    enum { LEAST_THREADS = 128, TIMED_SHARED_BYTES = 228 << 10 };
     const fft_pass *pass = choice->nests->pass;
     const double turns = pass->relays ? (double)pass->batch[0] : 1;
     const int resident = choice->tiles->kernel->base.resident_threads;
@@ -107,6 +107,12 @@ double plain_launch_cost(const plain_choice *choice, const tc_device_limits *lim
         waves += (double)tiles * turns / (blocks * limits->multiprocessors);
         longest += cost / (double)tiles / turns;
     }
+    // A block that is alone moves nothing while it computes. GPUs with less shared memory than the
+    // one that was timed also have less bandwidth to each multiprocessor, and so more time a byte.
+    moving *= blocks == 1 ? 1.4 : 1;
+    computing *= limits->shared_per_multiprocessor < TIMED_SHARED_BYTES
+                     ? (double)limits->shared_per_multiprocessor / TIMED_SHARED_BYTES
+                     : 1;
     const double most = fft_dearer(computing, moving);
     const double other = (computing + moving - most) / most;
     // The last tiles leave the device half idle, and a relay clears its counters first.

@@ -41,7 +41,7 @@ static void plan_loops(const plain_nest *nest, plain_arguments *args, plain_rule
 }
 
 // The real stage comes before all others, or on the way back after them.
-static tc_status plan_stages(const plain_nest *nest, const smooth_layout *layout,
+static tc_status plan_stages(const plain_nest *nest, const smooth_layout *layout, plain_level level,
                              fft_tables *tables, plain_arguments *args, plain_rules *rules) {
     const int count = layout->digit_count;
     const bool returning = nest->times == FFT_OUTPUT;
@@ -52,10 +52,14 @@ static tc_status plan_stages(const plain_nest *nest, const smooth_layout *layout
     rules->real_stage = !rules->real_radix ? -1 : returning ? count - 1 : 0;
     args->stage_count = (uint32_t)count;
     for (int i = 0; i < count; i++) {
-        const smooth_stage_spec spec = {i == 0 ? real : i - (i <= real), returning,
-                                        SMOOTH_SCALED_ALIKE, SMOOTH_NO_FACTOR, args->threads / 32};
-        TC_TRY(
-            smooth_plan_stage(layout, &spec, tables, &args->stages[returning ? count - 1 - i : i]));
+        const int number = returning ? count - 1 - i : i;
+        const uint32_t factor =
+            number == count - 1 && plain_scales_last_stage(nest) ? PLAIN_RESULT_FACTOR : PLAIN_ONE;
+        const smooth_stage_spec spec = {
+            i == 0 ? real : i - (i <= real), returning,
+            level == PLAIN_MAPPED ? SMOOTH_SCALED_BY_TRANSFORM : SMOOTH_SCALED_ALIKE,
+            4 * factor * PLAIN_SCALED_TRANSFORMS(args->transforms), args->threads / 32};
+        TC_TRY(smooth_plan_stage(layout, &spec, tables, &args->stages[number]));
     }
     return TC_OK;
 }
@@ -84,7 +88,7 @@ static tc_status lower_pass(const plain_choice *choice, int number, fft_tables *
     args->transform_bytes = 4 * layout->transform_stride;
     describe(nest, layout, number, launch);
     plan_loops(nest, args, rules);
-    TC_TRY(plan_stages(nest, layout, tables, args, rules));
+    TC_TRY(plan_stages(nest, layout, choice->level, tables, args, rules));
     for (fft_io io = FFT_INPUT; io < FFT_IO; io++) {
         TC_TRY(plain_plan_side(nest, layout, io, tables, args));
         rules->address[io] = nest->address[io];

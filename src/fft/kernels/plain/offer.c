@@ -6,7 +6,7 @@
 static bool takes_task(const fft_progress *at) {
     const fft_task *task = at->task;
     bool takes = !at->pass_count && task->action == FFT_TRANSFORM && task->kind == FFT_C2C &&
-                 !task->real_step && !task->real_length && !task->sorts_first;
+                 !task->real_step && !task->real_length && !task->sorts_first && !task->sums_power;
     for (int axis = 0; axis < task->rank; axis++)
         takes &= !task->axes[axis].chirped;
     return takes;

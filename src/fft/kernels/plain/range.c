@@ -4,11 +4,14 @@
 
 #include "fft/kernels/plain/points.h"
 
+static bool has_window(const fft_view *view) {
+    return view->maps[0].window || view->maps[1].window || view->maps[2].window;
+}
+
 // An integer's format bounds it, but at that scale the mean of one quiet sample could be subnormal.
 bool plain_needs_amax(const fft_view *in, int64_t points) {
     const int64_t longest = FFT_FORMAT_BYTES(in->format) == 1 ? 1 << 18 : 1 << 11;
-    return !FFT_FORMAT_IS_INTEGER(in->format) || points > longest || in->maps[0].window ||
-           in->maps[1].window || in->maps[2].window;
+    return !FFT_FORMAT_IS_INTEGER(in->format) || points > longest || has_window(in);
 }
 
 // Between the passes of a transform, the data keeps the exponent that the first gave it.
@@ -25,10 +28,17 @@ plain_amax_source plain_amax_source_of(const plain_nest *nest) {
                : PLAIN_AMAX_KNOWN;
 }
 
+bool plain_scales_last_stage(const plain_nest *nest) {
+    const fft_view *out = &nest->pass->views[FFT_OUTPUT];
+    return is_outside(nest, FFT_OUTPUT) && out->format == FFT_FP16 && !out->flags_overflow &&
+           !has_window(out);
+}
+
 bool plain_sweeps(const plain_nest *nest, fft_io io) {
     const fft_view *view = &nest->pass->views[io];
     return is_outside(nest, io) && (io == FFT_INPUT ? plain_amax_source_of(nest) != PLAIN_AMAX_KNOWN
-                                                    : view->format != FFT_FP32 || view->power);
+                                                    : (view->format != FFT_FP32 || view->power) &&
+                                                          !plain_scales_last_stage(nest));
 }
 
 // What is cropped must not raise the flag, so it has the weight 0.
@@ -107,7 +117,7 @@ static tc_status plan_weights(const plain_points *all, fft_tables *tables, plain
     const size_t period = transforms > 1 ? layout->words : layout->transform_stride;
     const size_t each = side->is_real ? 2 : 1;
     const int64_t blocks = !changes ? 1 : (ranged->length - 1) / (along_batch ? transforms : 1) + 1;
-    side->weight_period = smooth_divider_of((uint32_t)period / 4);
+    side->shares_weights = transforms == 1 && layout->shape.order != SMOOTH_BATCH_FASTEST;
     side->weight_step = changes ? (uint32_t)(period * each * sizeof(float)) : 0;
     void *memory = NULL;
     const size_t bytes = (size_t)blocks * period * each * sizeof(float);
@@ -133,6 +143,21 @@ static void plan_integers(const fft_view *in, plain_options *options) {
     options->sign_bits = !is_signed ? 0 : in->format == FFT_INT8 ? 0x80808080U : 0x80008000U;
     options->unit = ldexpf(1, options->loaded_exponent);
     options->bias = ((float)FFT_FORMAT_LEAST(in->format) - in->offset) * options->unit;
+}
+
+static void plan_items(const smooth_layout *layout, plain_options *options) {
+    options->is_columns = layout->shape.order == SMOOTH_BATCH_FASTEST;
+    const uint32_t words = options->is_columns ? layout->digits[layout->digit_count - 1].stride
+                                               : layout->transform_stride;
+    const uint32_t line = (words + 3) / 4;
+    const uint32_t segments = (line - 1) / (PLAIN_SWEEP_VECTORS * PLAIN_SWEEP_LANES) + 1;
+    const uint32_t lanes = line < PLAIN_SWEEP_LANES ? line : PLAIN_SWEEP_LANES;
+    options->line = smooth_divider_of(line);
+    options->items = smooth_divider_of(options->is_columns ? line : segments * lanes);
+    options->item_count =
+        options->items.divisor * (options->is_columns
+                                      ? (layout->words / words - 1) / PLAIN_SWEEP_VECTORS + 1
+                                      : layout->shape.transforms);
 }
 
 static void plan_loop_maps(const plain_nest *nest, fft_io io, plain_arguments *args) {
@@ -171,7 +196,7 @@ static tc_status plan_side(const plain_nest *nest, const smooth_layout *layout, 
 
 tc_status plain_plan_options(const plain_nest *nest, const smooth_layout *layout,
                              fft_tables *tables, plain_arguments *args) {
-    enum { SEGMENT_VECTORS = 32, FP16_LIFT = 120, ANY_LIFT = 252 };
+    enum { FP16_LIFT = 120, ANY_LIFT = 252 };
     const fft_view *in = &nest->pass->views[FFT_INPUT];
     const fft_view *out = &nest->pass->views[FFT_OUTPUT];
     const fft_scaling *scaling = &nest->pass->scaling;
@@ -188,11 +213,7 @@ tc_status plain_plan_options(const plain_nest *nest, const smooth_layout *layout
     for (int axis = 0; axis < FFT_MAX_RANK; axis++)
         options->clears |=
             nest->mapped[FFT_INPUT][axis] && in->maps[axis].count < in->maps[axis].length;
-    options->is_columns = layout->shape.order == SMOOTH_BATCH_FASTEST;
-    const uint32_t line = options->is_columns ? layout->digits[layout->digit_count - 1].stride
-                                              : layout->transform_stride;
-    options->line = smooth_divider_of((line + 3) / 4);
-    options->segments = smooth_divider_of((options->line.divisor - 1) / SEGMENT_VECTORS + 1);
+    plan_items(layout, options);
     options->batch_inner = fft_divider_of((uint32_t)nest->loops->axis_inner);
     TC_TRY(plan_side(nest, layout, FFT_INPUT, tables, args));
     return plan_side(nest, layout, FFT_OUTPUT, tables, args);

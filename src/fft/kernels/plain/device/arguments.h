@@ -87,18 +87,29 @@ typedef struct {
     fft_format format;
     uint32_t is_real;
     uint32_t sweeps;
-    // Table of a float for each value of the tile, or 0. It repeats after so many vectors, and goes
-    // on by so many bytes with each tile along the ranged loop.
-    uint32_t weights;
-    smooth_divider weight_period;
-    uint32_t weight_step;
+    uint32_t weights;        // table of a float for each value of the tile, or 0
+    uint32_t shares_weights; // it has those of one row, for all
+    uint32_t weight_step;    // bytes that it goes on by, with each tile along the ranged loop
 } plain_side;
 
 // How a pass knows the power of two that brings each transform's amax into [2^14, 2^15).
 typedef enum { PLAIN_AMAX_KNOWN, PLAIN_AMAX_OF_TILE, PLAIN_AMAX_GIVEN } plain_amax_source;
 
+enum { PLAIN_SWEEP_VECTORS = 4, PLAIN_SWEEP_LANES = 8 }; // see plain_item
+
 // After the tile, shared memory has each of these for all of its transforms in turn.
-enum { PLAIN_AMAX, PLAIN_FIRST_FACTOR, PLAIN_SECOND_FACTOR, PLAIN_SCALE_WORDS };
+// A stage without twiddles multiplies by one of the last two: FP16 results need no more.
+enum {
+    PLAIN_AMAX,
+    PLAIN_FIRST_FACTOR,
+    PLAIN_SECOND_FACTOR,
+    PLAIN_ONE,
+    PLAIN_RESULT_FACTOR,
+    PLAIN_SCALE_WORDS
+};
+
+// A row of columns may end with a vector of padding.
+#define PLAIN_SCALED_TRANSFORMS(transforms) (((transforms) + 7) & ~3U)
 
 typedef struct {
     const uint32_t *amax; // of each transform of the chunk, if it is given
@@ -110,9 +121,10 @@ typedef struct {
     float unit, bias;        // an integer without its sign bit loads as number * unit + bias
     uint32_t sign_bits;
     uint32_t clears, tile_bytes, power;
-    uint32_t is_columns;     // the tile's transforms are its fastest index
-    smooth_divider line;     // vectors between the values of its slowest
-    smooth_divider segments; // that the search for a transform's amax has
+    uint32_t is_columns;  // the tile's transforms are its fastest index
+    smooth_divider line;  // vectors between the values of its slowest
+    smooth_divider items; // of a sweep, that a line has
+    uint32_t item_count;
     fft_io mapped_side;      // of the loops
     fft_divider batch_inner; // so many transforms along the batch share a value of its axis
     plain_map maps[2];

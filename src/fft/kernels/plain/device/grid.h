@@ -186,17 +186,16 @@ TC_DEVICE void plain_move_grid(const plain_arguments *pass, const plain_walk *wa
 // With the widest units that there are loops for.
 TC_DEVICE void plain_move_widest(const plain_arguments *pass, const plain_walk *walk,
                                  const plain_tile *tile, const plain_part *part, plain_way way) {
-    TC_UNROLL
-    for (way.width = 4; way.width > 1; way.width /= 2) {
-        const bool has_loop = way.move == PLAIN_IN_PARTS ||
-                              (way.width == 4 && (way.io == FFT_INPUT || way.move == PLAIN_POINTS));
-        const uint32_t bytes = (uint32_t)way.bytes * (plain_has_parts(way) ? 1 : 2);
-        if (has_loop && plain_has_width(walk, part, (uint32_t)way.width, bytes)) {
-            plain_move_grid(pass, walk, tile, part, way);
-            return;
-        }
-    }
-    plain_move_grid(pass, walk, tile, part, way);
+    const plain_way fours = {way.io, way.level, way.move, 4, way.bytes};
+    const plain_way twos = {way.io, way.level, way.move, 2, way.bytes};
+    const uint32_t bytes = (uint32_t)way.bytes * (plain_has_parts(way) ? 1 : 2);
+    if ((way.io == FFT_INPUT || way.move < PLAIN_CONVERTED) &&
+        plain_has_width(walk, part, 4, bytes))
+        plain_move_grid(pass, walk, tile, part, fours);
+    else if (way.move == PLAIN_IN_PARTS && plain_has_width(walk, part, 2, bytes))
+        plain_move_grid(pass, walk, tile, part, twos);
+    else
+        plain_move_grid(pass, walk, tile, part, way);
 }
 
 // Registers hold too few loads to cover the delay of memory, so L2 is asked for each step at once.

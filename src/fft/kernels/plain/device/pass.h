@@ -6,7 +6,7 @@
 #include "fft/kernels/plain/device/run.h"
 
 TC_DEVICE smooth_block plain_block_of(const plain_arguments *pass) {
-    const smooth_block block = {pass->tables, pass->threads, 0, 0};
+    const smooth_block block = {pass->tables, pass->threads, 0, pass->options.tile_bytes, 4};
     return block;
 }
 
@@ -55,7 +55,7 @@ TC_DEVICE void plain_load(const plain_arguments *pass, const plain_work *work, p
     }
     plain_walk_side(pass, &tile, FFT_INPUT, level);
     const bool sweeps = level == PLAIN_MAPPED && pass->sides->sweeps;
-    if (sweeps && !finds_amax)
+    if (level == PLAIN_MAPPED && !finds_amax)
         plain_set_factors(pass, &tile, FFT_INPUT);
     tc_cp_async_wait();
     if (!sweeps)
@@ -83,11 +83,12 @@ TC_DEVICE void plain_store(const plain_arguments *pass, const plain_work *work, 
     plain_walk_side(pass, &tile, FFT_OUTPUT, level);
 }
 
-TC_DEVICE void plain_run_stages(const plain_arguments *pass, int largest_radix) {
+TC_DEVICE void plain_run_stages(const plain_arguments *pass, int largest_radix, plain_level level) {
     TC_ROLLED
     for (uint32_t stage = 0; stage < pass->stage_count; stage++)
         smooth_run_any_stage(plain_block_of(pass), &pass->stages[stage], 0, largest_radix,
-                             SMOOTH_SCALED_ALIKE);
+                             level == PLAIN_MAPPED ? SMOOTH_SCALED_BY_TRANSFORM
+                                                   : SMOOTH_SCALED_ALIKE);
 }
 
 // ---- A launch of one pass
@@ -108,7 +109,7 @@ TC_DEVICE void plain_finish(const plain_arguments *pass, plain_level level) {
 // The table-driven kernel's body.
 TC_DEVICE void plain_run_pass(const plain_arguments *pass, int largest_radix, plain_level level) {
     plain_begin(pass, level);
-    plain_run_stages(pass, largest_radix);
+    plain_run_stages(pass, largest_radix, level);
     plain_finish(pass, level);
 }
 

@@ -17,7 +17,7 @@ TC_DEVICE void plain_run_relay(const plain_relay *relay, int largest_radix, plai
     if (tc_thread() == 0 && !turn.second)
         plain_prefetch(pass, &work, level);
     plain_load(pass, &work, level);
-    plain_run_stages(pass, largest_radix);
+    plain_run_stages(pass, largest_radix, level);
     plain_store(pass, &work, level);
     fft_end_turn(&relay->turns, relay->mailbox, &turn);
 }

@@ -12,25 +12,16 @@ typedef struct {
     int weights;       // for each word: 0, 1, or on a real side 2
 } plain_sweep;
 
-// A row of columns may end with a vector of padding.
-TC_DEVICE uint32_t plain_scaled_transforms(const plain_arguments *pass) {
-    return (pass->transforms + 7) & ~3U;
-}
-
 TC_DEVICE uint32_t plain_scale_word(const plain_arguments *pass, uint32_t which,
                                     uint32_t transform) {
-    return pass->options.tile_bytes + 4 * (which * plain_scaled_transforms(pass) + transform);
-}
-
-// The transform that a vector of the tile starts with.
-TC_DEVICE uint32_t plain_transform_of(const plain_arguments *pass, uint32_t vector) {
-    const uint32_t line = smooth_quotient(vector, &pass->options.line);
-    return pass->options.is_columns ? 4 * (vector - line * pass->options.line.divisor) : line;
+    return pass->options.tile_bytes +
+           4 * (which * PLAIN_SCALED_TRANSFORMS(pass->transforms) + transform);
 }
 
 TC_DEVICE fft_factors plain_factors_at(const plain_arguments *pass, uint32_t place) {
+    const uint32_t line = smooth_quotient(place / 16, &pass->options.line);
     const uint32_t transform =
-        plain_transform_of(pass, place / 16) + (pass->options.is_columns ? place / 4 % 4 : 0);
+        pass->options.is_columns ? place / 4 - 4 * line * pass->options.line.divisor : line;
     const fft_factors factors = {
         tc_float_of(smooth_shared_word(plain_scale_word(pass, PLAIN_FIRST_FACTOR, transform))),
         tc_float_of(smooth_shared_word(plain_scale_word(pass, PLAIN_SECOND_FACTOR, transform)))};
@@ -46,13 +37,13 @@ TC_DEVICE void plain_clear(const plain_arguments *pass) {
         tc_shared_store(at, zeros, 4);
 }
 
-// Sets each transform's two factors for that side, with the weights of its loops. On input the
+// Sets each transform's factors for that side, with the weights of its loops. On input the
 // first is at least 1, so that no product with a window is subnormal on the way. A barrier must
 // follow.
 TC_DEVICE void plain_set_factors(const plain_arguments *pass, const plain_tile *tile, fft_io io) {
     const plain_options *options = &pass->options;
     TC_ROLLED
-    for (uint32_t transform = tc_thread(); transform < plain_scaled_transforms(pass);
+    for (uint32_t transform = tc_thread(); transform < PLAIN_SCALED_TRANSFORMS(pass->transforms);
          transform += pass->threads) {
         const bool exists = transform < (uint32_t)tile->transforms;
         int32_t exponent = options->loaded_exponent;
@@ -75,6 +66,10 @@ TC_DEVICE void plain_set_factors(const plain_arguments *pass, const plain_tile *
             const int32_t early = fft_within(more, pass->sides->format == FFT_BF16 ? 0 : -126, 126);
             factors.first = fft_power_of_two(early);
             factors.second = fft_power_of_two(fft_clamped(more - early, 126));
+            smooth_set_shared_word(plain_scale_word(pass, PLAIN_ONE, transform), tc_bits_of(1));
+            smooth_set_shared_word(
+                plain_scale_word(pass, PLAIN_RESULT_FACTOR, transform),
+                tc_bits_of(fft_power_of_two(fft_clamped(options->exponent - exponent, 100))));
         }
         smooth_set_shared_word(plain_scale_word(pass, PLAIN_FIRST_FACTOR, transform),
                                tc_bits_of(factors.first * weight));
@@ -83,13 +78,13 @@ TC_DEVICE void plain_set_factors(const plain_arguments *pass, const plain_tile *
     }
 }
 
-// Those of a vector, which is `within` the table's period.
-TC_DEVICE void plain_read_weights(float weights[8], const uint8_t *table, uint32_t within,
+// Those of a vector of the table.
+TC_DEVICE void plain_read_weights(float weights[8], const uint8_t *table, uint32_t vector,
                                   plain_sweep sweep) {
     uint32_t words[8];
     TC_UNROLL
     for (int i = 0; i < sweep.weights; i++)
-        tc_global_read(&words[4 * i], table + 16 * sweep.weights * within + 16 * i, 16);
+        tc_global_read(&words[4 * i], table + 16 * sweep.weights * vector + 16 * i, 16);
     TC_UNROLL
     for (int i = 0; i < 8; i++)
         weights[i] = sweep.weights ? tc_float_of(words[sweep.weights == 2 ? i : i / 2]) : 1;
@@ -100,34 +95,62 @@ TC_DEVICE fft_complex plain_decoded(uint32_t word, fft_format format) {
     return fft_decode(words, format);
 }
 
-enum { PLAIN_SEGMENT_LANES = 8, PLAIN_SEGMENT_VECTORS = 4 * PLAIN_SEGMENT_LANES };
+// A thread takes a few vectors of the same transforms at a time: along a row with its neighbours
+// between them, or down four columns. The first stands in for those past the end.
+typedef struct {
+    bool exists;
+    uint32_t transform;
+    uint32_t vectors[PLAIN_SWEEP_VECTORS];
+    uint32_t weights; // what the table's vectors lie before the tile's
+} plain_item;
 
-// The amax comes after the window. The tile's transforms are rows, of which a thread searches a
-// segment with its neighbours. A NaN loses to any number.
-TC_DEVICE void plain_find_amax(const plain_arguments *pass, plain_sweep sweep) {
+TC_DEVICE plain_item plain_item_at(const plain_arguments *pass, uint32_t number, fft_io io) {
     const plain_options *options = &pass->options;
-    TC_ROLLED
-    for (uint32_t segment = tc_thread() / PLAIN_SEGMENT_LANES;
-         segment < pass->transforms * options->segments.divisor;
-         segment += pass->threads / PLAIN_SEGMENT_LANES) {
-        const uint32_t transform = smooth_quotient(segment, &options->segments);
-        const uint32_t first =
-            (segment - transform * options->segments.divisor) * PLAIN_SEGMENT_VECTORS +
-            tc_thread() % PLAIN_SEGMENT_LANES;
+    const uint32_t line = options->line.divisor;
+    const uint32_t slow = smooth_quotient(number, &options->items);
+    const uint32_t fast = number - slow * options->items.divisor;
+    const uint32_t lane = fast % PLAIN_SWEEP_LANES;
+    const uint32_t first = options->is_columns
+                               ? slow * PLAIN_SWEEP_VECTORS * line + fast
+                               : slow * line + (fast - lane) * PLAIN_SWEEP_VECTORS + lane;
+    const uint32_t step = options->is_columns ? line : PLAIN_SWEEP_LANES;
+    const uint32_t end = options->is_columns ? options->tile_bytes / 16 : (slow + 1) * line;
+    plain_item item = {first < end,
+                       options->is_columns ? 4 * fast : slow,
+                       {0},
+                       pass->sides[io].shares_weights ? slow * line : 0};
+    TC_UNROLL
+    for (uint32_t i = 0; i < PLAIN_SWEEP_VECTORS; i++)
+        item.vectors[i] = i && first + i * step < end ? first + i * step : first;
+    return item;
+}
+
+#define PLAIN_FOR_EACH_ITEM(number, pass)                                      \
+    TC_ROLLED                                                                  \
+    for (uint32_t number = tc_thread(); (number) < (pass)->options.item_count; \
+         (number) += (pass)->threads)
+
+// The amax comes after the window, and only in rows. A NaN loses to any number.
+TC_DEVICE void plain_find_amax(const plain_arguments *pass, plain_sweep sweep) {
+    PLAIN_FOR_EACH_ITEM(number, pass) {
+        const plain_item item = plain_item_at(pass, number, FFT_INPUT);
+        if (!item.exists)
+            continue;
         uint32_t packed = 0;
         float amax = 0;
         TC_UNROLL
-        for (uint32_t i = 0; i < PLAIN_SEGMENT_VECTORS; i += PLAIN_SEGMENT_LANES) {
-            const uint32_t last = options->line.divisor - 1;
-            const uint32_t vector = first + i < last ? first + i : last;
+        for (int i = 0; i < PLAIN_SWEEP_VECTORS; i++) {
             uint32_t words[4];
             float weights[8];
-            plain_read_weights(weights, pass->tables + pass->sides->weights, vector, sweep);
-            tc_shared_load(words, transform * pass->transform_bytes + 16 * vector, 4);
+            plain_read_weights(weights, pass->tables + pass->sides->weights,
+                               item.vectors[i] - item.weights, sweep);
+            tc_shared_load(words, 16 * item.vectors[i], 4);
             TC_UNROLL
             for (int j = 0; j < 4; j++) {
                 const fft_complex value = plain_decoded(words[j], sweep.format);
-                if (sweep.weights)
+                if (sweep.weights == 1)
+                    amax = fmaxf(amax, fft_absmax(value, 0) * fabsf(weights[2 * j]));
+                else if (sweep.weights)
                     amax = fmaxf(amax, fmaxf(fabsf(value.re * weights[2 * j]),
                                              fabsf(value.im * weights[2 * j + 1])));
                 else
@@ -136,8 +159,8 @@ TC_DEVICE void plain_find_amax(const plain_arguments *pass, plain_sweep sweep) {
             }
         }
         if (!sweep.weights)
-            amax = fft_absmax(plain_decoded(packed, sweep.format), 0);
-        tc_shared_atomic_max(plain_scale_word(pass, PLAIN_AMAX, transform), tc_bits_of(amax));
+            amax = fmaxf(amax, fft_absmax(plain_decoded(packed, sweep.format), 0));
+        tc_shared_atomic_max(plain_scale_word(pass, PLAIN_AMAX, item.transform), tc_bits_of(amax));
     }
 }
 
@@ -155,15 +178,15 @@ TC_DEVICE uint32_t plain_converted(uint32_t word, const float weights[2], float 
 }
 
 // Adding 1 to an exponent that is all ones carries into the sign.
-TC_DEVICE uint32_t plain_not_finite(const uint32_t words[4], fft_format format) {
+TC_DEVICE uint32_t plain_not_finite(uint32_t words[PLAIN_SWEEP_VECTORS][4], fft_format format) {
     const uint32_t ones = format == FFT_FP16   ? 0x7c007c00U
                           : format == FFT_BF16 ? 0x7f807f80U
                                                : 0x7f800000U;
     const uint32_t lowest = ones & ~(ones << 1);
     uint32_t carries = 0;
     TC_UNROLL
-    for (int i = 0; i < 4; i++)
-        carries |= (words[i] & ones) + lowest;
+    for (int i = 0; i < 4 * PLAIN_SWEEP_VECTORS; i++)
+        carries |= (words[i / 4][i % 4] & ones) + lowest;
     return carries & 0x80008000U;
 }
 
@@ -173,30 +196,35 @@ TC_DEVICE void plain_convert(const plain_arguments *pass, const plain_tile *tile
     const uint32_t block =
         side->ranged_loop ? (uint32_t)tile->ranged : (uint32_t)tile->ranged / pass->transforms;
     const uint8_t *table = pass->tables + (side->weights + block * side->weight_step);
-    TC_ROLLED
-    for (uint32_t vector = tc_thread(); 16 * vector < pass->options.tile_bytes;
-         vector += pass->threads) {
-        const uint32_t period = smooth_quotient(vector, &side->weight_period);
-        float weights[8];
-        plain_read_weights(weights, table, vector - period * side->weight_period.divisor, sweep);
-        const uint32_t transform = plain_transform_of(pass, vector);
+    PLAIN_FOR_EACH_ITEM(number, pass) {
+        const plain_item item = plain_item_at(pass, number, io);
+        if (!item.exists)
+            continue;
         uint32_t factors[2][4] = {{0}};
         TC_UNROLL
         for (uint32_t i = 0; i <= (io == FFT_OUTPUT || sweep.format == FFT_BF16); i++) {
-            const uint32_t at = plain_scale_word(pass, PLAIN_FIRST_FACTOR + i, transform);
+            const uint32_t at = plain_scale_word(pass, PLAIN_FIRST_FACTOR + i, item.transform);
             if (pass->options.is_columns)
                 tc_shared_load(factors[i], at, 4);
             else
                 factors[i][0] = factors[i][1] = factors[i][2] = factors[i][3] =
                     smooth_shared_word(at);
         }
-        uint32_t words[4];
-        tc_shared_load(words, 16 * vector, 4);
+        uint32_t words[PLAIN_SWEEP_VECTORS][4];
         TC_UNROLL
-        for (int j = 0; j < 4; j++)
-            words[j] = plain_converted(words[j], &weights[2 * j], tc_float_of(factors[0][j]),
-                                       tc_float_of(factors[1][j]), io, sweep);
-        tc_shared_store(16 * vector, words, 4);
+        for (int i = 0; i < PLAIN_SWEEP_VECTORS; i++) {
+            float weights[8];
+            plain_read_weights(weights, table, item.vectors[i] - item.weights, sweep);
+            tc_shared_load(words[i], 16 * item.vectors[i], 4);
+            TC_UNROLL
+            for (int j = 0; j < 4; j++)
+                words[i][j] =
+                    plain_converted(words[i][j], &weights[2 * j], tc_float_of(factors[0][j]),
+                                    tc_float_of(factors[1][j]), io, sweep);
+        }
+        TC_UNROLL
+        for (int i = 0; i < PLAIN_SWEEP_VECTORS; i++)
+            tc_shared_store(16 * item.vectors[i], words[i], 4);
         const uint32_t set = 1;
         if (io == FFT_OUTPUT && pass->options.overflow_flag &&
             plain_not_finite(words, sweep.format))

@@ -57,7 +57,7 @@ typedef struct {
     uint32_t copy_stride, copy_transforms; // what each adds to its offset and to its transform
     uint32_t columns, matrix;              // tables
     smooth_finish finish;
-    smooth_scale_entry factor;
+    uint32_t factor; // the offset of that word from a transform's first
     float scale;
     float sign; // of the exponent
 } smooth_stage;

@@ -18,11 +18,12 @@ enum { SMOOTH_MAX_QUADS = SMOOTH_MAX_RADIX / 4, SMOOTH_MAX_OCTETS = SMOOTH_MAX_R
 typedef struct {
     const uint8_t *tables;
     uint32_t threads;
-    uint32_t tile_bytes, scale_table; // only for the last two kinds of smooth_finish
+    uint32_t tile_bytes, scale_table, scale_bytes; // only for the last two kinds of smooth_finish
 } smooth_block;
 
 TC_DEVICE smooth_block smooth_block_of(const smooth_arguments *pass) {
-    const smooth_block block = {pass->tables, pass->threads, pass->tile_bytes, pass->scale_table};
+    const smooth_block block = {pass->tables, pass->threads, pass->tile_bytes, pass->scale_table,
+                                SMOOTH_SCALE_BYTES};
     return block;
 }
 
@@ -124,7 +125,7 @@ TC_DEVICE void smooth_transform_copy(smooth_block block, const smooth_stage *sta
         const uint32_t transform = columns[c].transform + copy * stage->copy_transforms;
         if (form.finish >= SMOOTH_SCALED_BY_TRANSFORM)
             scales[c] *= tc_float_of(smooth_shared_word(
-                block.scale_table + transform * SMOOTH_SCALE_BYTES + stage->factor));
+                block.scale_table + transform * block.scale_bytes + stage->factor));
         if (form.finish == SMOOTH_SUMMED) {
             columns[c].exists &= transform < transforms;
             columns[c].has_last &= transform < transforms;

@@ -82,7 +82,7 @@ typedef struct {
     int digit;
     bool returning;       // from frequencies to times, after a filter, the last digit first
     smooth_finish finish; // if it needs no twiddles
-    smooth_scale_entry factor;
+    uint32_t factor;      // as in smooth_stage
     uint32_t warps;
 } smooth_stage_spec;
 
