@@ -5,7 +5,7 @@
 #include "fft/kernels/plain/points.h"
 #include "fft/kernels/plain/range.h"
 
-enum { MAILBOX_BYTES = 16, SCALE_BYTES = 4 * PLAIN_SCALE_WORDS, MOST_TILES = 4 };
+enum { MAILBOX_BYTES = 16, SCALE_BYTES = 4 * PLAIN_SCALE_WORDS, MOST_TILES = 4, SECTOR_BYTES = 32 };
 
 // ---- Radices
 
@@ -100,10 +100,13 @@ static bool fit_tile(const plain_choice *choice, int number, smooth_tile_shape s
         .scale_bytes = is_mapped ? SCALE_BYTES : 0,
         .more_bytes = (is_mapped ? 7 * SCALE_BYTES : 0) + (choice->count == 2 ? MAILBOX_BYTES : 0),
         .keeps_padding = choice->level == PLAIN_LEAN};
-    for (fft_io io = FFT_INPUT; io < FFT_IO; io++)
-        if (nest->batch_goes_on[io] && nest->run[io] < SMOOTH_RUN_BYTES)
-            request.run =
-                fft_most(request.run, ((SMOOTH_RUN_BYTES >> variant / 2) - 1) / nest->run[io] + 1);
+    for (fft_io io = FFT_INPUT; io < FFT_IO; io++) {
+        if (!nest->batch_goes_on[io] || nest->run[io] >= SMOOTH_RUN_BYTES)
+            continue;
+        request.run =
+            fft_most(request.run, ((SMOOTH_RUN_BYTES >> variant / 2) - 1) / nest->run[io] + 1);
+        request.sector = fft_most(request.sector, SECTOR_BYTES / nest->run[io]);
+    }
     if (!smooth_fit_tile(&request, shape, limits, tile))
         return false;
     if (is_mapped && nest->pass->scaling.dynamic && shape.order == SMOOTH_BATCH_FASTEST &&

@@ -53,8 +53,7 @@ static tc_status plan_stages(const plain_nest *nest, const smooth_layout *layout
     args->stage_count = (uint32_t)count;
     for (int i = 0; i < count; i++) {
         const int number = returning ? count - 1 - i : i;
-        const uint32_t factor =
-            number == count - 1 && plain_scales_last_stage(nest) ? PLAIN_RESULT_FACTOR : PLAIN_ONE;
+        const uint32_t factor = number == count - 1 ? PLAIN_LAST_FACTOR : PLAIN_ONE;
         const smooth_stage_spec spec = {
             i == 0 ? real : i - (i <= real), returning,
             level == PLAIN_MAPPED ? SMOOTH_SCALED_BY_TRANSFORM : SMOOTH_SCALED_ALIKE,

@@ -44,19 +44,23 @@ static double rough_cost(const fft_cuts *all, int64_t start, int64_t end) {
 }
 
 // Passes gain from meeting in L2 only if the whole batch would not stay there anyway, and if the
-// transform between the two does.
-static int64_t relay_slots(const fft_progress *at) {
+// transform between the two does. A slot is taken from when a first block starts on it until the
+// last has ended, so the ring needs room for the lead and for all tiles that are under way.
+static int64_t relay_slots(const fft_progress *at, const fft_cuts *all, const fft_cutting *cuts) {
     const fft_task *task = at->task;
-    const int64_t bytes = fft_task_points(task) * (task->real_factor ? 2 : FFT_POINT_BYTES);
-    const int64_t l2_bytes = (int64_t)at->limits->l2_bytes;
+    const tc_device_limits *limits = at->limits;
+    const int64_t factor = cuts->ends[0] / all->ends[fft_axis_after(all, cuts->ends[0] - 1)];
+    const int64_t bytes = FFT_POINT_BYTES * fft_task_points(task) / factor *
+                          (task->real_factor ? factor / 2 + 1 : factor);
+    const int64_t l2_bytes = (int64_t)limits->l2_bytes;
+    const int64_t wanted = plain_relay_lead(limits) +
+                           limits->multiprocessors * (int64_t)limits->shared_per_multiprocessor;
     const bool suits = fft_batch_size(task->batch) == task->batch[0] &&
                        fft_nearest_batch_axis(&task->views[FFT_INPUT], task->batch, 2) < 0 &&
                        fft_nearest_batch_axis(&task->views[FFT_OUTPUT], task->batch, 2) < 0 &&
                        bytes * task->batch[0] > l2_bytes / 2 && bytes <= l2_bytes / 3;
-    // A real factor leaves up to twice the points.
-    return suits ? fft_least(fft_size_relay(plain_relay_lead(at->limits), bytes, 1).slots,
-                             fft_most(FFT_WORKSPACE_BUDGET / 3 / bytes, 2))
-                 : 0;
+    const int64_t most = (FFT_WORKSPACE_BUDGET - FFT_WORKSPACE_BUDGET / 16) / bytes;
+    return suits ? fft_clamp(fft_least(wanted / bytes + 2, most), 2, FFT_MAX_SLOTS) : 0;
 }
 
 void plain_offer(fft_progress *at) {
@@ -74,7 +78,7 @@ void plain_offer(fft_progress *at) {
             tiles[i] = fft_tile_of_cutting(&all, cuts, i, &plain_family);
         tiles->keeps_exponent = true;
         tiles->needs_amax = plain_needs_amax(task->views, fft_task_points(task));
-        tiles->slots = cuts->count == 2 ? relay_slots(at) : 0;
+        tiles->slots = cuts->count == 2 ? relay_slots(at, &all, cuts) : 0;
         if (tiles->slots)
             at->take(at, tiles, 2, copy);
         tiles->slots = 0;

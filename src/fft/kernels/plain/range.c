@@ -28,17 +28,19 @@ plain_amax_source plain_amax_source_of(const plain_nest *nest) {
                : PLAIN_AMAX_KNOWN;
 }
 
-bool plain_scales_last_stage(const plain_nest *nest) {
-    const fft_view *out = &nest->pass->views[FFT_OUTPUT];
-    return is_outside(nest, FFT_OUTPUT) && out->format == FFT_FP16 && !out->flags_overflow &&
-           !has_window(out);
+// Otherwise a sweep takes the exponent back, or the store of FP32.
+static bool scales_last_stage(const plain_nest *nest) {
+    bool scales = is_outside(nest, FFT_OUTPUT) && nest->pass->views[FFT_OUTPUT].format == FFT_FP16;
+    for (int axis = 0; axis < FFT_MAX_RANK; axis++)
+        scales &= !plain_has_weights(nest, FFT_OUTPUT, axis);
+    return scales;
 }
 
 bool plain_sweeps(const plain_nest *nest, fft_io io) {
     const fft_view *view = &nest->pass->views[io];
     return is_outside(nest, io) && (io == FFT_INPUT ? plain_amax_source_of(nest) != PLAIN_AMAX_KNOWN
                                                     : (view->format != FFT_FP32 || view->power) &&
-                                                          !plain_scales_last_stage(nest));
+                                                          !scales_last_stage(nest));
 }
 
 // What is cropped must not raise the flag, so it has the weight 0.
@@ -48,10 +50,12 @@ bool plain_has_weights(const plain_nest *nest, fft_io io, int axis) {
            (view->flags_overflow && view->maps[axis].count < view->maps[axis].length);
 }
 
-// Only a sweep applies weights or sets the flag. A place of a half spectrum stands for two points,
-// whose weights differ. The table of an axis' two factors must not be far longer than the axis.
+// Only a sweep applies weights, and FP32 is not checked for overflow. A place of a half spectrum
+// stands for two points, whose weights differ. The table of an axis' two factors must not be far
+// longer than the axis.
 bool plain_takes_weights(const plain_nest *nest) {
-    bool takes = plain_sweeps(nest, FFT_OUTPUT) || !nest->pass->views[FFT_OUTPUT].flags_overflow;
+    bool takes = plain_sweeps(nest, FFT_OUTPUT) || scales_last_stage(nest) ||
+                 !nest->pass->views[FFT_OUTPUT].flags_overflow;
     for (fft_io io = FFT_INPUT; io < FFT_IO; io++) {
         for (int axis = 0; axis < FFT_MAX_RANK; axis++)
             takes &= !plain_has_weights(nest, io, axis) ||
@@ -196,7 +200,7 @@ static tc_status plan_side(const plain_nest *nest, const smooth_layout *layout, 
 
 tc_status plain_plan_options(const plain_nest *nest, const smooth_layout *layout,
                              fft_tables *tables, plain_arguments *args) {
-    enum { FP16_LIFT = 120, ANY_LIFT = 252 };
+    enum { MOST_DEFERRED = 16, FP16_LIFT = 120, ANY_LIFT = 252 };
     const fft_view *in = &nest->pass->views[FFT_INPUT];
     const fft_view *out = &nest->pass->views[FFT_OUTPUT];
     const fft_scaling *scaling = &nest->pass->scaling;
@@ -206,7 +210,10 @@ tc_status plain_plan_options(const plain_nest *nest, const smooth_layout *layout
     options->most_exponent = scaling->is_wide ? ANY_LIFT : scaling->loaded_exponent + FP16_LIFT;
     if (FFT_FORMAT_IS_INTEGER(in->format))
         plan_integers(in, options);
-    options->power = out->power;
+    // FP16 with an amax of a quarter or more keeps its digits through the stages as it is.
+    if (options->source == PLAIN_AMAX_OF_TILE && !scaling->is_wide && !has_window(in))
+        options->most_deferred = MOST_DEFERRED;
+    options->scales_last_stage = scales_last_stage(nest);
     options->tile_bytes = 4 * layout->words;
     options->clears =
         out->flags_overflow || (options->source == PLAIN_AMAX_OF_TILE && layout->has_gaps);

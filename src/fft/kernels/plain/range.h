@@ -9,8 +9,6 @@
 // Whether a transform of so many points needs the amax of that input.
 bool plain_needs_amax(const fft_view *in, int64_t points);
 plain_amax_source plain_amax_source_of(const plain_nest *nest);
-// Whether the last stage takes the exponent back, or else a sweep or the store.
-bool plain_scales_last_stage(const plain_nest *nest);
 bool plain_sweeps(const plain_nest *nest, fft_io io);
 // Whether the side's values are multiplied by anything, on that axis.
 bool plain_has_weights(const plain_nest *nest, fft_io io, int axis);

@@ -58,7 +58,7 @@ uint32_t smooth_wanted_transforms(const smooth_request *request, const tc_device
     if (request->run) {
         transforms =
             fft_most(transforms, fft_least(run_transforms(request, limits), fft_most(spread, 8)));
-        granule = transforms >= 8 ? 8 : 4;
+        granule = transforms >= 16 && request->sector >= 16 ? 16 : transforms >= 8 ? 8 : 4;
     }
     transforms = rounded_down(transforms, granule);
 

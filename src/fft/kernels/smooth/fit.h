@@ -16,6 +16,7 @@ typedef struct {
     int64_t transforms;          // in the whole launch
     int64_t length;              // of the loop along which the tile lies
     int64_t run;                 // so many of its transforms have SMOOTH_RUN_BYTES together; or 0
+    int64_t sector;              // and so many a sector; or 0
     int64_t tile_points;         // that a tile should have
     int scale_bytes, more_bytes; // after the tile: for each transform, and in all
     bool is_fused; // or a filter's, which take few transforms and load no vectors across them

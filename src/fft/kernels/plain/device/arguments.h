@@ -98,13 +98,13 @@ typedef enum { PLAIN_AMAX_KNOWN, PLAIN_AMAX_OF_TILE, PLAIN_AMAX_GIVEN } plain_am
 enum { PLAIN_SWEEP_VECTORS = 4, PLAIN_SWEEP_LANES = 8 }; // see plain_item
 
 // After the tile, shared memory has each of these for all of its transforms in turn.
-// A stage without twiddles multiplies by one of the last two: FP16 results need no more.
+// A stage without twiddles multiplies by one of the last two.
 enum {
     PLAIN_AMAX,
     PLAIN_FIRST_FACTOR,
     PLAIN_SECOND_FACTOR,
     PLAIN_ONE,
-    PLAIN_RESULT_FACTOR,
+    PLAIN_LAST_FACTOR,
     PLAIN_SCALE_WORDS
 };
 
@@ -115,12 +115,14 @@ typedef struct {
     const uint32_t *amax; // of each transform of the chunk, if it is given
     uint32_t *overflow_flag;
     plain_amax_source source;
-    int32_t loaded_exponent; // that integers gain as they are loaded
-    int32_t most_exponent;   // that the input gains in all
-    int32_t exponent;        // of the result, besides
-    float unit, bias;        // an integer without its sign bit loads as number * unit + bias
+    int32_t loaded_exponent;    // that integers gain as they are loaded
+    int32_t most_exponent;      // that the input gains in all
+    uint32_t most_deferred;     // an exponent up to this may wait for the last stage
+    uint32_t scales_last_stage; // with the result's factor too
+    int32_t exponent;           // of the result, besides
+    float unit, bias;           // an integer without its sign bit loads as number * unit + bias
     uint32_t sign_bits;
-    uint32_t clears, tile_bytes, power;
+    uint32_t clears, tile_bytes;
     uint32_t is_columns;  // the tile's transforms are its fastest index
     smooth_divider line;  // vectors between the values of its slowest
     smooth_divider items; // of a sweep, that a line has

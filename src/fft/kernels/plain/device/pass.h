@@ -81,6 +81,8 @@ TC_DEVICE void plain_store(const plain_arguments *pass, const plain_work *work, 
         tc_block_sync();
     }
     plain_walk_side(pass, &tile, FFT_OUTPUT, level);
+    if (level == PLAIN_MAPPED && !side->sweeps && pass->options.overflow_flag)
+        plain_find_overflow(pass);
 }
 
 TC_DEVICE void plain_run_stages(const plain_arguments *pass, int largest_radix, plain_level level) {

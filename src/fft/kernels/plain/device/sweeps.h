@@ -62,14 +62,17 @@ TC_DEVICE void plain_set_factors(const plain_arguments *pass, const plain_tile *
         }
         fft_factors factors = fft_split_power(options->exponent - exponent);
         if (io == FFT_INPUT) {
-            const int32_t more = exponent - options->loaded_exponent;
+            const int32_t all = exponent - options->loaded_exponent;
+            const int32_t deferred = (uint32_t)all <= options->most_deferred ? all : 0;
+            const int32_t more = all - deferred;
             const int32_t early = fft_within(more, pass->sides->format == FFT_BF16 ? 0 : -126, 126);
+            const int32_t late =
+                deferred + (options->scales_last_stage ? options->exponent - exponent : 0);
             factors.first = fft_power_of_two(early);
             factors.second = fft_power_of_two(fft_clamped(more - early, 126));
             smooth_set_shared_word(plain_scale_word(pass, PLAIN_ONE, transform), tc_bits_of(1));
-            smooth_set_shared_word(
-                plain_scale_word(pass, PLAIN_RESULT_FACTOR, transform),
-                tc_bits_of(fft_power_of_two(fft_clamped(options->exponent - exponent, 100))));
+            smooth_set_shared_word(plain_scale_word(pass, PLAIN_LAST_FACTOR, transform),
+                                   tc_bits_of(fft_power_of_two(fft_clamped(late, 100))));
         }
         smooth_set_shared_word(plain_scale_word(pass, PLAIN_FIRST_FACTOR, transform),
                                tc_bits_of(factors.first * weight));
@@ -210,6 +213,8 @@ TC_DEVICE void plain_convert(const plain_arguments *pass, const plain_tile *tile
                 factors[i][0] = factors[i][1] = factors[i][2] = factors[i][3] =
                     smooth_shared_word(at);
         }
+        if (io == FFT_INPUT && pass->options.most_deferred && factors[0][0] == tc_bits_of(1))
+            continue;
         uint32_t words[PLAIN_SWEEP_VECTORS][4];
         TC_UNROLL
         for (int i = 0; i < PLAIN_SWEEP_VECTORS; i++) {
@@ -230,6 +235,24 @@ TC_DEVICE void plain_convert(const plain_arguments *pass, const plain_tile *tile
             plain_not_finite(words, sweep.format))
             tc_global_store(pass->options.overflow_flag, &set, 1);
     }
+}
+
+// For FP16 results that the last stage has scaled.
+TC_DEVICE void plain_find_overflow(const plain_arguments *pass) {
+    const uint32_t set = 1;
+    uint32_t carries = 0;
+    PLAIN_FOR_EACH_ITEM(number, pass) {
+        const plain_item item = plain_item_at(pass, number, FFT_OUTPUT);
+        if (!item.exists)
+            continue;
+        uint32_t words[PLAIN_SWEEP_VECTORS][4];
+        TC_UNROLL
+        for (int i = 0; i < PLAIN_SWEEP_VECTORS; i++)
+            tc_shared_load(words[i], 16 * item.vectors[i], 4);
+        carries |= plain_not_finite(words, FFT_FP16);
+    }
+    if (carries)
+        tc_global_store(pass->options.overflow_flag, &set, 1);
 }
 
 // `finds_amax` is a constant. Integers are FP16 by now.
