@@ -36,9 +36,9 @@ static bool resolve_side(plain_nest *nest, fft_io io) {
         takes &= io == FFT_OUTPUT || !plain_mirrors(nest, io) || axis == fft_view_rank(view) - 1 ||
                  map->count == map->length;
     }
-    // Nor may all of it be edges in BF16, to which their means are rounded.
-    return takes && !(io == FFT_INPUT && plain_mirrors(nest, io) && view->format == FFT_BF16 &&
-                      fft_view_rank(view) > 1 && view->maps[fft_view_rank(view) - 1].length <= 2);
+    // The mean of the two would be rounded to BF16, unless they are the same point.
+    return takes && (io == FFT_OUTPUT || !plain_mirrors(nest, io) || view->format != FFT_BF16 ||
+                     fft_view_rank(view) == 1);
 }
 
 // The mirror image of a loop must be one too: that of a whole axis, or the halved factor's, whose
