@@ -1,4 +1,4 @@
-// The mixed-radix kernels. Their code is in src/fft/kernels/{plain,smooth}/device/, and the
+// The mixed-radix kernels. Their code is in src/fft/kernels/{mixed,smooth}/device/, and the
 // generator fixes its constants.
 #include <stdlib.h>
 #include <string.h>
@@ -24,12 +24,12 @@ static const char *const role_names[] = {"SMOOTH_PLAIN",         "SMOOTH_RELAY",
                                          "SMOOTH_MAPPED",        "SMOOTH_MAPPED_RELAY",
                                          "SMOOTH_FILTER_KERNEL", "SMOOTH_FUSED"};
 static const char *const parts[] = {"pass", "relay", "pass", "relay", "filter", "fused"};
-static const char *const argument_types[] = {"plain_arguments",  "plain_relay",
-                                             "plain_arguments",  "plain_relay",
+static const char *const argument_types[] = {"mixed_arguments",  "mixed_relay",
+                                             "mixed_arguments",  "mixed_relay",
                                              "smooth_arguments", "smooth_arguments"};
 
 static const char *family_of(smooth_role role) {
-    return role < SMOOTH_FILTER_KERNEL ? "plain" : "smooth";
+    return role < SMOOTH_FILTER_KERNEL ? "mixed" : "smooth";
 }
 
 static void for_each(void (*visit)(const char *name, void *context), void *context) {
@@ -116,7 +116,7 @@ static void emit_stages(writer *out, const smooth_kernel *kernel, bool returning
 static void emit_specialised(writer *out, const smooth_kernel *kernel) {
     write_line(out, "// Load the tile.");
     if (kernel->role == SMOOTH_PLAIN) {
-        write_line(out, "plain_begin(pass, PLAIN_LEAN);");
+        write_line(out, "mixed_begin(pass, MIXED_LEAN);");
         emit_stages(out, kernel, false);
     } else if (kernel->role == SMOOTH_FILTER_KERNEL) {
         write_line(out, "const smooth_tile tile = smooth_begin_filter(pass);");
@@ -136,7 +136,7 @@ static void emit_specialised(writer *out, const smooth_kernel *kernel) {
     }
     write_line(out, "// Store it in natural order.");
     if (kernel->role == SMOOTH_PLAIN)
-        write_line(out, "plain_finish(pass, PLAIN_LEAN);");
+        write_line(out, "mixed_finish(pass, MIXED_LEAN);");
     else
         write_line(out, "smooth_finish_%s(pass);", parts[kernel->role]);
 }
@@ -156,8 +156,8 @@ static void emit(const char *name, const char *source_path, const char *entry_pa
     else
         write_line(&out, "%s_run_%s(pass, %d%s);", family, parts[kernel.role],
                    kernel.radices.largest,
-                   kernel.role < SMOOTH_MAPPED          ? ", PLAIN_GENERAL"
-                   : kernel.role < SMOOTH_FILTER_KERNEL ? ", PLAIN_MAPPED"
+                   kernel.role < SMOOTH_MAPPED          ? ", MIXED_GENERAL"
+                   : kernel.role < SMOOTH_FILTER_KERNEL ? ", MIXED_MAPPED"
                                                         : "");
     write_close(&out);
     write_blank(&out);
@@ -179,4 +179,4 @@ static void emit(const char *name, const char *source_path, const char *entry_pa
     writer_close(&out);
 }
 
-const gen_family smooth_generator = {"fft/kernels/plain/kernel.h", for_each, has_name, emit};
+const gen_family smooth_generator = {"fft/kernels/mixed/kernel.h", for_each, has_name, emit};

@@ -7,7 +7,7 @@
 void add_traffic_tests(TCase *tests);
 void add_staged_tests(TCase *tests);
 void add_chunk_tests(TCase *tests);
-void add_plain_tests(TCase *tests);
+void add_mixed_tests(TCase *tests);
 void add_fp32_pair_tests(TCase *tests);
 
 // Between these two, every plan is staged that can be.

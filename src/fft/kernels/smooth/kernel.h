@@ -6,7 +6,7 @@
 #include "fft/kernels/smooth/tile/radices.h"
 
 typedef enum {
-    SMOOTH_PLAIN,  // transforms FP16 at plain strides; see kernels/plain
+    SMOOTH_PLAIN,  // transforms FP16 at plain strides; see kernels/mixed
     SMOOTH_RELAY,  // likewise, in two passes
     SMOOTH_MAPPED, // as those two, with formats and options
     SMOOTH_MAPPED_RELAY,

@@ -1,17 +1,17 @@
-#include "fft/kernels/plain/choice.h"
+#include "fft/kernels/mixed/choice.h"
 
 #include <math.h>
 
-#include "fft/kernels/plain/points.h"
-#include "fft/kernels/plain/range.h"
+#include "fft/kernels/mixed/points.h"
+#include "fft/kernels/mixed/range.h"
 
-enum { MAILBOX_BYTES = 16, SCALE_BYTES = 4 * PLAIN_SCALE_WORDS, MOST_TILES = 4, SECTOR_BYTES = 32 };
+enum { MAILBOX_BYTES = 16, SCALE_BYTES = 4 * MIXED_SCALE_WORDS, MOST_TILES = 4, SECTOR_BYTES = 32 };
 
 // ---- Radices
 
 // A real stage of radix R leaves R/2 + 1 points for R/2 pairs, so a long one wastes least. It may
 // be on any dimension. Returns the instructions of the stages, for each point that is left.
-static double choose_real_stage(const plain_nest *nest, const double *costs, int most,
+static double choose_real_stage(const mixed_nest *nest, const double *costs, int most,
                                 smooth_tile_shape *shape) {
     enum { OTHER_INSTRUCTIONS = 30 };
     const smooth_tile_shape complex = *shape;
@@ -25,7 +25,7 @@ static double choose_real_stage(const plain_nest *nest, const double *costs, int
             const int length = (int)nest->dimensions[i].length;
             if (length % radix || (radix == 1 && length > 1))
                 continue;
-            const int width = plain_likely_width(
+            const int width = mixed_likely_width(
                 nest, nest->times, length / radix * nest->dimensions[i].step[nest->times]);
             const double others = costs[(i + 1) % 3] + costs[(i + 2) % 3];
             const double moves = 8.0 / width + OTHER_INSTRUCTIONS;
@@ -45,12 +45,12 @@ static double choose_real_stage(const plain_nest *nest, const double *costs, int
 }
 
 // None is over `most`. Returns their instructions for each word, or INFINITY.
-static double choose_radices(const plain_nest *nest, int most, smooth_tile_shape *shape) {
+static double choose_radices(const mixed_nest *nest, int most, smooth_tile_shape *shape) {
     double costs[FFT_MAX_RANK] = {0};
     for (int i = 0; i < nest->dimension_count; i++) {
         const smooth_demands demands = {
             .gathered = i == nest->dimension_count - 1 && !nest->is_real &&
-                        nest->run[nest->frequencies] > plain_lane_bytes(nest, nest->frequencies),
+                        nest->run[nest->frequencies] > mixed_lane_bytes(nest, nest->frequencies),
             .general = true,
             .plain = true,
             .most = most};
@@ -64,7 +64,7 @@ static double choose_radices(const plain_nest *nest, int most, smooth_tile_shape
 // ---- Tiles
 
 // A table's offsets have 32 bits.
-static bool has_short_offsets(const plain_nest *nest, int64_t transforms) {
+static bool has_short_offsets(const mixed_nest *nest, int64_t transforms) {
     double most = 0;
     for (fft_io io = FFT_INPUT; io < FFT_IO; io++) {
         double bytes = (double)nest->loops->step[io] * (double)(transforms - 1);
@@ -77,29 +77,29 @@ static bool has_short_offsets(const plain_nest *nest, int64_t transforms) {
 }
 
 // A sweep takes vectors that are of one transform, or of four. It finds an amax only in the former.
-static smooth_batch_order order_of(const plain_nest *nest, plain_level level) {
+static smooth_batch_order order_of(const mixed_nest *nest, mixed_level level) {
     const bool is_columns = nest->batch_goes_on[nest->times] &&
-                            nest->run[nest->times] == plain_lane_bytes(nest, nest->times);
-    if (level < PLAIN_MAPPED || !nest->pass->scaling.dynamic)
+                            nest->run[nest->times] == mixed_lane_bytes(nest, nest->times);
+    if (level < MIXED_MAPPED || !nest->pass->scaling.dynamic)
         return is_columns ? SMOOTH_BATCH_FASTEST : SMOOTH_BATCH_SLOWEST;
-    return is_columns && plain_amax_source_of(nest) != PLAIN_AMAX_OF_TILE ? SMOOTH_BATCH_FASTEST
+    return is_columns && mixed_amax_source_of(nest) != MIXED_AMAX_OF_TILE ? SMOOTH_BATCH_FASTEST
                                                                           : SMOOTH_BATCH_ALIGNED;
 }
 
 // Variant 0 is the usual one. The others have half the runs, or more or fewer points.
-static bool fit_tile(const plain_choice *choice, int number, smooth_tile_shape shape, int variant,
+static bool fit_tile(const mixed_choice *choice, int number, smooth_tile_shape shape, int variant,
                      const tc_device_limits *limits, smooth_choice *tile) {
     static const int points[MOST_TILES] = {8192, 12288, 8192, 4096};
-    const plain_nest *nest = &choice->nests[number];
-    const bool is_mapped = choice->level == PLAIN_MAPPED;
+    const mixed_nest *nest = &choice->nests[number];
+    const bool is_mapped = choice->level == MIXED_MAPPED;
     smooth_request request = {
-        .points = plain_words(&shape),
+        .points = mixed_words(&shape),
         .transforms = nest->transforms * (choice->count == 2 ? nest->pass->batch[0] : 1),
         .length = nest->loops->length,
         .tile_points = points[variant],
         .scale_bytes = is_mapped ? SCALE_BYTES : 0,
         .more_bytes = (is_mapped ? 7 * SCALE_BYTES : 0) + (choice->count == 2 ? MAILBOX_BYTES : 0),
-        .keeps_padding = choice->level == PLAIN_LEAN};
+        .keeps_padding = choice->level == MIXED_LEAN};
     for (fft_io io = FFT_INPUT; io < FFT_IO; io++) {
         if (!nest->batch_goes_on[io] || nest->run[io] >= SMOOTH_RUN_BYTES)
             continue;
@@ -114,14 +114,14 @@ static bool fit_tile(const plain_choice *choice, int number, smooth_tile_shape s
         shape.order = SMOOTH_BATCH_ALIGNED;
         return fit_tile(choice, number, shape, variant, limits, tile);
     }
-    return tile->layout.digit_count <= PLAIN_MAX_STAGES &&
+    return tile->layout.digit_count <= MIXED_MAX_STAGES &&
            has_short_offsets(nest, tile->layout.shape.transforms);
 }
 
 // Tries each variant of the tiles for a kernel, and keeps the cheapest in `best`.
-static void try_kernel(plain_choice *choice, const smooth_kernel *kernel,
+static void try_kernel(mixed_choice *choice, const smooth_kernel *kernel,
                        const smooth_tile_shape *shapes, const tc_device_limits *limits,
-                       plain_choice *best) {
+                       mixed_choice *best) {
     smooth_choice tiles[2][MOST_TILES];
     int counts[2] = {0, choice->count == 1};
     for (int i = 0; i < choice->count; i++)
@@ -137,27 +137,27 @@ static void try_kernel(plain_choice *choice, const smooth_kernel *kernel,
             choice->tiles[i].kernel = kernel;
             choice->tiles[i].shared_bytes = bytes;
         }
-        choice->cost = plain_launch_cost(choice, limits);
+        choice->cost = mixed_launch_cost(choice, limits);
         if (choice->cost < best->cost)
             *best = *choice;
     }
 }
 
-static smooth_tile_shape first_shape(const plain_choice *choice, int number) {
-    const plain_nest *nest = &choice->nests[number];
+static smooth_tile_shape first_shape(const mixed_choice *choice, int number) {
+    const mixed_nest *nest = &choice->nests[number];
     return (smooth_tile_shape){.dimension_count = nest->dimension_count,
                                .order = order_of(nest, choice->level),
                                .transforms = 1};
 }
 
 // A specialised kernel is lean, and has the strides of padded rows built in.
-static bool try_specialised(plain_choice *choice, const tc_device_limits *limits,
-                            plain_choice *best) {
-    const plain_nest *nest = choice->nests;
+static bool try_specialised(mixed_choice *choice, const tc_device_limits *limits,
+                            mixed_choice *best) {
+    const mixed_nest *nest = choice->nests;
     const smooth_kernel *kernel =
-        smooth_find_kernel(&plain_family, SMOOTH_PLAIN, 0, nest->dimensions->length);
+        smooth_find_kernel(&mixed_family, SMOOTH_PLAIN, 0, nest->dimensions->length);
     smooth_tile_shape shape = first_shape(choice, 0);
-    if (!kernel || choice->level != PLAIN_LEAN || nest->dimension_count > 1 ||
+    if (!kernel || choice->level != MIXED_LEAN || nest->dimension_count > 1 ||
         shape.order == SMOOTH_BATCH_FASTEST)
         return false;
     choice->stages[0] = choose_radices(nest, SMOOTH_MAX_RADIX, &shape);
@@ -169,20 +169,20 @@ static bool try_specialised(plain_choice *choice, const tc_device_limits *limits
 }
 
 // Larger radices make fewer stages, but leave registers for fewer warps.
-bool plain_choose(const fft_pass *pass, const tc_device_limits *limits, plain_choice *best) {
-    plain_choice choice = {.count = 1 + pass->relays,
-                           .level = pass->relays ? PLAIN_GENERAL : PLAIN_LEAN};
+bool mixed_choose(const fft_pass *pass, const tc_device_limits *limits, mixed_choice *best) {
+    mixed_choice choice = {.count = 1 + pass->relays,
+                           .level = pass->relays ? MIXED_GENERAL : MIXED_LEAN};
     best->cost = INFINITY;
     for (int i = 0; i < choice.count; i++) {
-        if (!plain_nest_of(&pass[i], pass->relays, &choice.nests[i]))
+        if (!mixed_nest_of(&pass[i], pass->relays, &choice.nests[i]))
             return false;
-        choice.level = (plain_level)fft_most(choice.level, plain_level_of(&choice.nests[i]));
+        choice.level = (mixed_level)fft_most(choice.level, mixed_level_of(&choice.nests[i]));
     }
     if (try_specialised(&choice, limits, best))
         return true;
-    choice.level = (plain_level)fft_most(choice.level, PLAIN_GENERAL);
+    choice.level = (mixed_level)fft_most(choice.level, MIXED_GENERAL);
     const smooth_role role =
-        (smooth_role)((choice.level == PLAIN_MAPPED ? SMOOTH_MAPPED : SMOOTH_PLAIN) + pass->relays);
+        (smooth_role)((choice.level == MIXED_MAPPED ? SMOOTH_MAPPED : SMOOTH_PLAIN) + pass->relays);
     for (int most = SMOOTH_MAX_RADIX, largest = 0; most >= 16; most = (largest - 1) / 8 * 8) {
         smooth_tile_shape shapes[2];
         largest = 1;
@@ -194,7 +194,7 @@ bool plain_choose(const fft_pass *pass, const tc_device_limits *limits, plain_ch
             for (int j = 0; j < shapes[i].dimension_count; j++)
                 largest = (int)fft_most(largest, shapes[i].radices[j].largest);
         }
-        const smooth_kernel *kernel = smooth_find_kernel(&plain_family, role, largest, 0);
+        const smooth_kernel *kernel = smooth_find_kernel(&mixed_family, role, largest, 0);
         if (kernel)
             try_kernel(&choice, kernel, shapes, limits, best);
     }

@@ -1,7 +1,7 @@
 // Offers whole factorizations, as relays and as separate passes.
 #include "fft/kernels/cuts.h"
-#include "fft/kernels/plain/launch.h"
-#include "fft/kernels/plain/range.h"
+#include "fft/kernels/mixed/launch.h"
+#include "fft/kernels/mixed/range.h"
 
 static bool takes_task(const fft_progress *at) {
     const fft_task *task = at->task;
@@ -53,7 +53,7 @@ static int64_t relay_slots(const fft_progress *at, const fft_cuts *all, const ff
     const int64_t bytes = FFT_POINT_BYTES * fft_task_points(task) / factor *
                           (task->real_factor ? factor / 2 + 1 : factor);
     const int64_t l2_bytes = (int64_t)limits->l2_bytes;
-    const int64_t wanted = plain_relay_lead(limits) +
+    const int64_t wanted = mixed_relay_lead(limits) +
                            limits->multiprocessors * (int64_t)limits->shared_per_multiprocessor;
     const bool suits = fft_batch_size(task->batch) == task->batch[0] &&
                        fft_nearest_batch_axis(&task->views[FFT_INPUT], task->batch, 2) < 0 &&
@@ -63,7 +63,7 @@ static int64_t relay_slots(const fft_progress *at, const fft_cuts *all, const ff
     return suits ? fft_clamp(fft_least(wanted / bytes + 2, most), 2, FFT_MAX_SLOTS) : 0;
 }
 
-void plain_offer(fft_progress *at) {
+void mixed_offer(fft_progress *at) {
     const fft_task *task = at->task;
     if (!takes_task(at))
         return;
@@ -75,9 +75,9 @@ void plain_offer(fft_progress *at) {
     for (const fft_cutting *cuts = all.best; cuts < all.best + all.kept; cuts++) {
         fft_tile tiles[FFT_MOST_CUT_TILES];
         for (int i = 0; i < cuts->count; i++)
-            tiles[i] = fft_tile_of_cutting(&all, cuts, i, &plain_family);
+            tiles[i] = fft_tile_of_cutting(&all, cuts, i, &mixed_family);
         tiles->keeps_exponent = true;
-        tiles->needs_amax = plain_needs_amax(task->views, fft_task_points(task));
+        tiles->needs_amax = mixed_needs_amax(task->views, fft_task_points(task));
         tiles->slots = cuts->count == 2 ? relay_slots(at, &all, cuts) : 0;
         if (tiles->slots)
             at->take(at, tiles, 2, copy);

@@ -1,11 +1,11 @@
 // Turns the points that a walk takes of each transform into the tables of a run or of a grid.
-#include "fft/kernels/plain/launch.h"
+#include "fft/kernels/mixed/launch.h"
 
-#define FLAGS (PLAIN_MARKED | PLAIN_CONJUGATED)
+#define FLAGS (MIXED_MARKED | MIXED_CONJUGATED)
 
 // A list's points from the first on, `stride` apart, for each of some transforms.
 typedef struct {
-    const plain_list *list;
+    const mixed_list *list;
     uint32_t count, stride;
     uint32_t transforms;
     bool is_relative; // to the list's first point
@@ -15,21 +15,21 @@ static uint32_t length_of(const series *of) {
     return of->count * of->transforms;
 }
 
-static plain_point point_of(const series *of, uint32_t transform, uint32_t index) {
-    const plain_list *list = of->list;
-    const plain_point point = list->points[(size_t)index * of->stride];
-    const plain_point first = of->is_relative ? list->points[0] : (plain_point){0};
-    return (plain_point){point.offset - first.offset + transform * list->step,
+static mixed_point point_of(const series *of, uint32_t transform, uint32_t index) {
+    const mixed_list *list = of->list;
+    const mixed_point point = list->points[(size_t)index * of->stride];
+    const mixed_point first = of->is_relative ? list->points[0] : (mixed_point){0};
+    return (mixed_point){point.offset - first.offset + transform * list->step,
                          point.slot - first.slot + transform * list->slot_step};
 }
 
-static plain_point point_at(const series *of, uint32_t number) {
+static mixed_point point_at(const series *of, uint32_t number) {
     return point_of(of, number / of->count, number % of->count);
 }
 
 // ---- Runs
 
-static bool is_contiguous(const plain_list *list, uint32_t transforms) {
+static bool is_contiguous(const mixed_list *list, uint32_t transforms) {
     for (uint32_t i = 0; i < list->count; i++)
         if (list->points[i].offset != i * list->lane_bytes)
             return false;
@@ -37,7 +37,7 @@ static bool is_contiguous(const plain_list *list, uint32_t transforms) {
 }
 
 // Whether the places follow each other, but for one gap after each so many. It may note that gap.
-static bool is_even(const uint16_t *places, uint32_t count, plain_walk *walk) {
+static bool is_even(const uint16_t *places, uint32_t count, mixed_walk *walk) {
     uint32_t period = 1;
     while (period < count && places[period] == period)
         period++;
@@ -56,39 +56,39 @@ static bool is_even(const uint16_t *places, uint32_t count, plain_walk *walk) {
 }
 
 // The flags that all slots have, and those that only some do. False if a run cannot hold them.
-static bool find_flags(const series *all, plain_walk *walk) {
+static bool find_flags(const series *all, mixed_walk *walk) {
     uint32_t every = FLAGS;
     uint32_t some = 0;
     uint32_t last = 0;
     for (uint32_t i = 0; i < all->count; i++) {
         const uint32_t slot = all->list->points[i].slot;
         every &= slot;
-        some |= slot == PLAIN_SKIPPED ? PLAIN_CONJUGATED : slot & FLAGS;
-        last = (slot & PLAIN_PLACE) > last ? slot & PLAIN_PLACE : last;
+        some |= slot == MIXED_SKIPPED ? MIXED_CONJUGATED : slot & FLAGS;
+        last = (slot & MIXED_PLACE) > last ? slot & MIXED_PLACE : last;
     }
     last += (int32_t)all->list->slot_step > 0 ? (all->transforms - 1) * all->list->slot_step : 0;
     walk->flags = every;
     walk->flag = some ^ every;
-    return walk->flag != FLAGS && (!walk->flag || last / 4 < PLAIN_NOWHERE >> 1);
+    return walk->flag != FLAGS && (!walk->flag || last / 4 < MIXED_NOWHERE >> 1);
 }
 
-static tc_status plan_run(const series *all, fft_tables *tables, plain_walk *walk) {
+static tc_status plan_run(const series *all, fft_tables *tables, mixed_walk *walk) {
     void *memory = NULL;
     TC_TRY(fft_tables_add(tables, 2 * (size_t)length_of(all), &walk->lanes, &memory));
     uint16_t *places = memory;
     for (uint32_t transform = 0; transform < all->transforms; transform++) {
         for (uint32_t i = 0; i < all->count; i++) {
             const uint32_t slot = point_of(all, transform, i).slot;
-            *places++ = slot & PLAIN_SKIPPED
-                            ? PLAIN_NOWHERE
-                            : (uint16_t)((slot & PLAIN_PLACE) / 4 | !!(slot & walk->flag)
-                                                                        << PLAIN_FLAG_SHIFT);
+            *places++ = slot & MIXED_SKIPPED
+                            ? MIXED_NOWHERE
+                            : (uint16_t)((slot & MIXED_PLACE) / 4 | !!(slot & walk->flag)
+                                                                        << MIXED_FLAG_SHIFT);
         }
     }
     const bool has_flags = walk->flag || walk->flags;
     walk->gathers = has_flags || !is_even(memory, length_of(all), walk) ||
                     (walk->gap_bytes && (walk->gap.divisor % 4 || walk->gap_bytes % 16));
-    walk->width = has_flags || walk->move != PLAIN_POINTS ? 1 : 4;
+    walk->width = has_flags || walk->move != MIXED_POINTS ? 1 : 4;
     walk->lane_count[1] = (uint16_t)all->count;
     return TC_OK;
 }
@@ -103,8 +103,8 @@ typedef struct {
 } grid;
 
 // Whether each `period` points lie as the first do.
-static bool is_separable(const plain_list *list, uint32_t period) {
-    const plain_point *points = list->points;
+static bool is_separable(const mixed_list *list, uint32_t period) {
+    const mixed_point *points = list->points;
     for (uint32_t first = period; first < list->count; first += period)
         for (uint32_t i = 0; i < period; i++)
             if (points[first + i].offset - points[first].offset != points[i].offset ||
@@ -114,7 +114,7 @@ static bool is_separable(const plain_list *list, uint32_t period) {
 }
 
 // Whether each `width` lanes are one aligned access in memory, and unless it gathers, in the tile.
-static bool has_width(const grid *of, const plain_walk *walk, uint32_t width, bool gathers) {
+static bool has_width(const grid *of, const mixed_walk *walk, uint32_t width, bool gathers) {
     const uint32_t lanes = length_of(&of->lanes);
     const int64_t element = of->lanes.list->lane_bytes;
     uint64_t offsets = (uint64_t)walk->imaginary;
@@ -124,48 +124,48 @@ static bool has_width(const grid *of, const plain_walk *walk, uint32_t width, bo
         places |= point_at(&of->steps, i).slot + of->lanes.list->points->slot;
     }
     for (uint32_t i = 0; i < lanes && lanes % width == 0; i += width) {
-        const plain_point first = point_at(&of->lanes, i);
+        const mixed_point first = point_at(&of->lanes, i);
         offsets |= (uint64_t)first.offset;
         places |= first.slot;
         for (uint32_t j = 1; j < width; j++) {
-            const plain_point next = point_at(&of->lanes, i + j);
+            const mixed_point next = point_at(&of->lanes, i + j);
             if (next.offset != first.offset + j * element ||
-                (gathers ? (next.slot ^ first.slot) & ~PLAIN_PLACE
+                (gathers ? (next.slot ^ first.slot) & ~MIXED_PLACE
                          : next.slot != first.slot + 4 * j))
                 return false;
         }
     }
     return lanes % width == 0 && offsets % (width * (uint64_t)element) == 0 &&
-           (gathers || (places & PLAIN_PLACE) % (4 * width) == 0);
+           (gathers || (places & MIXED_PLACE) % (4 * width) == 0);
 }
 
-static grid grid_of(const plain_list *list, const plain_walk *walk, fft_io io, uint32_t period,
+static grid grid_of(const mixed_list *list, const mixed_walk *walk, fft_io io, uint32_t period,
                     bool batch_in_lanes) {
     grid own = {{list, period, 1, batch_in_lanes ? walk->transforms : 1, false},
                 {list, list->count / period, period, batch_in_lanes ? 1 : walk->transforms, true},
                 batch_in_lanes,
                 .width = 1};
     // Only real values and plain points are converted in vectors, and only on load.
-    const bool is_wide = walk->move < PLAIN_CONVERTED || (io == FFT_INPUT && !list->mirrors);
+    const bool is_wide = walk->move < MIXED_CONVERTED || (io == FFT_INPUT && !list->mirrors);
     own.gathers =
-        io == FFT_OUTPUT && walk->move == PLAIN_POINTS && !has_width(&own, walk, 4, false);
+        io == FFT_OUTPUT && walk->move == MIXED_POINTS && !has_width(&own, walk, 4, false);
     if (is_wide && has_width(&own, walk, 4, own.gathers))
         own.width = 4;
-    else if (walk->move == PLAIN_IN_PARTS && has_width(&own, walk, 2, false))
+    else if (walk->move == MIXED_IN_PARTS && has_width(&own, walk, 2, false))
         own.width = 2;
     return own;
 }
 
 // Bursts of steps, of which short lanes waste parts of sectors and long ones crowd L1.
 static double cost_of(const grid *of) {
-    const uint32_t burst = of->width == 4 ? PLAIN_BURST / 2 : PLAIN_BURST;
+    const uint32_t burst = of->width == 4 ? MIXED_BURST / 2 : MIXED_BURST;
     const uint32_t bursts = (length_of(&of->steps) + burst - 1) / burst;
     const double lanes = length_of(&of->lanes);
     return lanes / of->width * bursts * (burst + 3) * (1 + 8 * of->width / lanes) + lanes / 8;
 }
 
 // Transforms that lie between each other's points go into the lanes.
-static grid choose_grid(const plain_list *list, const plain_walk *walk, fft_io io) {
+static grid choose_grid(const mixed_list *list, const mixed_walk *walk, fft_io io) {
     uint32_t inner = 1;
     while (!list->along_batch && inner < list->count && list->points[inner].offset < list->step)
         inner++;
@@ -173,7 +173,7 @@ static grid choose_grid(const plain_list *list, const plain_walk *walk, fft_io i
                               list->count % inner == 0 && is_separable(list, inner)))
         return grid_of(list, walk, io, inner, true);
     grid best = grid_of(list, walk, io, list->count, false);
-    for (uint32_t steps = 2; steps <= list->count && steps * walk->transforms <= 32 * PLAIN_BURST;
+    for (uint32_t steps = 2; steps <= list->count && steps * walk->transforms <= 32 * MIXED_BURST;
          steps++) {
         if (list->count % steps || !is_separable(list, list->count / steps))
             continue;
@@ -184,19 +184,19 @@ static grid choose_grid(const plain_list *list, const plain_walk *walk, fft_io i
 }
 
 static tc_status add_table(const series *of, fft_tables *tables, uint32_t *table) {
-    const size_t count = (length_of(of) / PLAIN_BURST + 1) * (size_t)PLAIN_BURST;
+    const size_t count = (length_of(of) / MIXED_BURST + 1) * (size_t)MIXED_BURST;
     void *memory = NULL;
     TC_TRY(fft_tables_add(tables, 8 * count, table, &memory));
     uint32_t *words = memory;
     for (uint32_t i = 0; i < count; i++) {
-        const plain_point point = i < length_of(of) ? point_at(of, i) : (plain_point){0};
+        const mixed_point point = i < length_of(of) ? point_at(of, i) : (mixed_point){0};
         *words++ = (uint32_t)point.offset;
         *words++ = point.slot;
     }
     return TC_OK;
 }
 
-static tc_status plan_grid(const grid *chosen, fft_tables *tables, plain_walk *walk) {
+static tc_status plan_grid(const grid *chosen, fft_tables *tables, mixed_walk *walk) {
     const uint32_t lanes = length_of(&chosen->lanes);
     walk->width = (uint8_t)chosen->width;
     walk->gathers = chosen->gathers;
@@ -210,15 +210,15 @@ static tc_status plan_grid(const grid *chosen, fft_tables *tables, plain_walk *w
 
 // ---- The choice
 
-static void drop_skipped(plain_list *list) {
+static void drop_skipped(mixed_list *list) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < list->count; i++)
-        if (list->points[i].slot != PLAIN_SKIPPED)
+        if (list->points[i].slot != MIXED_SKIPPED)
             list->points[count++] = list->points[i];
     list->count = count;
 }
 
-static uint32_t compact_bytes(const plain_list *list, const plain_walk *walk) {
+static uint32_t compact_bytes(const mixed_list *list, const mixed_walk *walk) {
     const int64_t bytes = list->count * list->lane_bytes * (walk->imaginary ? 2 : 1);
     const int64_t last = list->points[list->count - 1].offset + fft_most(walk->imaginary, 0);
     const bool has_gaps = list->step > 2 * bytes;
@@ -227,16 +227,16 @@ static uint32_t compact_bytes(const plain_list *list, const plain_walk *walk) {
                       : (uint32_t)fft_least(list->step, 2 * bytes);
 }
 
-tc_status plain_plan_walk(plain_list *list, fft_io io, fft_tables *tables, plain_walk *walk) {
+tc_status mixed_plan_walk(mixed_list *list, fft_io io, fft_tables *tables, mixed_walk *walk) {
     const series all = {list, list->count, 1, walk->transforms, false};
-    plain_walk run = *walk;
+    mixed_walk run = *walk;
     const bool has_runs =
-        walk->move == PLAIN_POINTS || (walk->move == PLAIN_CONVERTED && io == FFT_OUTPUT);
+        walk->move == MIXED_POINTS || (walk->move == MIXED_CONVERTED && io == FFT_OUTPUT);
     const bool may_run = find_flags(&all, &run) && has_runs && !list->along_batch &&
                          is_contiguous(list, walk->transforms);
-    if (io == FFT_INPUT && walk->move == PLAIN_POINTS &&
+    if (io == FFT_INPUT && walk->move == MIXED_POINTS &&
         (run.flag || run.flags || list->along_batch))
-        run.move = walk->move = PLAIN_AMENDED;
+        run.move = walk->move = MIXED_AMENDED;
     run.compact_bytes = walk->compact_bytes = compact_bytes(list, walk);
     if (may_run) {
         TC_TRY(plan_run(&all, tables, &run));

@@ -1,14 +1,14 @@
 // Chooses the loop along which a pass's tiles lie, and joins to it those that go on from it.
-#include "fft/kernels/plain/nest.h"
+#include "fft/kernels/mixed/nest.h"
 #include "fft/kernels/smooth/fit.h"
 
 // A loop joins if it goes on from this one on both sides, and in the twiddle.
-static bool join(const plain_nest *nest, plain_span *fast, const plain_span *slow) {
-    bool joins = !plain_is_batch(fast) && !plain_is_batch(slow) && !fast->mirror &&
+static bool join(const mixed_nest *nest, mixed_span *fast, const mixed_span *slow) {
+    bool joins = !mixed_is_batch(fast) && !mixed_is_batch(slow) && !fast->mirror &&
                  (fast->v ? slow->v == fast->length / fast->inner : slow->v <= 1);
     for (fft_io io = FFT_INPUT; io < FFT_IO; io++)
         joins &= slow->step[io] == fft_saturated_product(fast->step[io], fast->length) &&
-                 !plain_is_mapped(nest, io, fast);
+                 !mixed_is_mapped(nest, io, fast);
     if (!joins)
         return false;
     if (!fast->v && slow->v) {
@@ -22,13 +22,13 @@ static bool join(const plain_nest *nest, plain_span *fast, const plain_span *slo
 }
 
 // The bytes that lie together in a transform, or along the batch too.
-static int64_t run_of(const plain_nest *nest, fft_io io, int64_t unit, bool with_batch) {
+static int64_t run_of(const mixed_nest *nest, fft_io io, int64_t unit, bool with_batch) {
     int64_t run = unit;
     for (int round = 0; round <= nest->dimension_count; round++) {
         for (int i = 0; i < nest->dimension_count + with_batch; i++) {
-            const plain_span *span = i < nest->dimension_count ? &nest->dimensions[i] : nest->loops;
+            const mixed_span *span = i < nest->dimension_count ? &nest->dimensions[i] : nest->loops;
             int64_t length = io == nest->times ? span->length : span->kept;
-            if (plain_is_mapped(nest, io, span) && span->unit[io] == 1)
+            if (mixed_is_mapped(nest, io, span) && span->unit[io] == 1)
                 length = fft_least(length,
                                    nest->pass->views[io].maps[span->axis].count * span->axis_inner);
             run = span->step[io] == run ? fft_saturated_product(run, length) : run;
@@ -38,11 +38,11 @@ static int64_t run_of(const plain_nest *nest, fft_io io, int64_t unit, bool with
 }
 
 // Returns the bytes of a run that are put to use.
-static int64_t measure_runs(plain_nest *nest, fft_io io) {
-    const plain_span *batch = nest->loops;
-    const int64_t element = plain_lane_bytes(nest, io);
+static int64_t measure_runs(mixed_nest *nest, fft_io io) {
+    const mixed_span *batch = nest->loops;
+    const int64_t element = mixed_lane_bytes(nest, io);
     int64_t unit = batch->length > 1 && batch->step[io] ? batch->step[io] : INT64_MAX;
-    for (const plain_span *span = nest->dimensions; span < nest->dimensions + nest->dimension_count;
+    for (const mixed_span *span = nest->dimensions; span < nest->dimensions + nest->dimension_count;
          span++)
         unit = span->length > 1 && span->step[io] ? fft_least(unit, span->step[io]) : unit;
     nest->is_scattered[io] = unit > element && unit < INT64_MAX;
@@ -55,12 +55,12 @@ static int64_t measure_runs(plain_nest *nest, fft_io io) {
 
 // A map on the batch, or on an axis that the tile has a part of, needs ranges. So does a halved
 // loop. False if a side would have two such loops.
-static bool find_ranged(plain_nest *nest, fft_io io) {
+static bool find_ranged(mixed_nest *nest, fft_io io) {
     nest->ranged[io] = -1;
     for (int i = 0; i < nest->loop_count; i++) {
-        const plain_span *loop = &nest->loops[i];
-        if ((loop->mirror != PLAIN_HALVED || io != nest->frequencies) &&
-            (!plain_is_mapped(nest, io, loop) || (i && !plain_dimension_on(nest, loop->axis))))
+        const mixed_span *loop = &nest->loops[i];
+        if ((loop->mirror != MIXED_HALVED || io != nest->frequencies) &&
+            (!mixed_is_mapped(nest, io, loop) || (i && !mixed_dimension_on(nest, loop->axis))))
             continue;
         if (nest->ranged[io] >= 0)
             return false;
@@ -71,10 +71,10 @@ static bool find_ranged(plain_nest *nest, fft_io io) {
 
 // Makes that loop the batch. Returns the worth of doing so, or -1: long runs first, and then full
 // tiles.
-static int64_t lie_along(plain_nest *nest, int loop) {
+static int64_t lie_along(mixed_nest *nest, int loop) {
     enum { AMPLE_TRANSFORMS = 64 };
-    plain_span *loops = nest->loops;
-    const plain_span batch = loops[loop];
+    mixed_span *loops = nest->loops;
+    const mixed_span batch = loops[loop];
     memmove(&loops[1], &loops[0], (size_t)loop * sizeof batch);
     loops[0] = batch;
     for (int i = 1; i < nest->loop_count; i++) {
@@ -83,7 +83,7 @@ static int64_t lie_along(plain_nest *nest, int loop) {
             i = 0;
         }
     }
-    if (batch.v > 1 || batch.mirror == PLAIN_NEGATED || !find_ranged(nest, FFT_INPUT) ||
+    if (batch.v > 1 || batch.mirror == MIXED_NEGATED || !find_ranged(nest, FFT_INPUT) ||
         !find_ranged(nest, FFT_OUTPUT))
         return -1;
     const int64_t bytes = measure_runs(nest, FFT_INPUT) + measure_runs(nest, FFT_OUTPUT);
@@ -91,31 +91,31 @@ static int64_t lie_along(plain_nest *nest, int loop) {
 }
 
 // Tiles that follow each other should lie near each other, so the loops go fastest first.
-static void sort_loops(plain_nest *nest) {
+static void sort_loops(mixed_nest *nest) {
     for (int i = 1; i < nest->loop_count; i++) {
-        for (plain_span *at = &nest->loops[i];
+        for (mixed_span *at = &nest->loops[i];
              at > nest->loops && at->step[FFT_INPUT] < at[-1].step[FFT_INPUT]; at--) {
-            const plain_span slower = at[-1];
+            const mixed_span slower = at[-1];
             at[-1] = *at;
             *at = slower;
         }
     }
 }
 
-bool plain_choose_batch(plain_nest *nest) {
+bool mixed_choose_batch(mixed_nest *nest) {
     if (!nest->loop_count)
         nest->loops[nest->loop_count++] =
-            (plain_span){FFT_MAX_RANK + FFT_FRAMES, 1, 1, .inner = 1, .axis_inner = 1};
+            (mixed_span){FFT_MAX_RANK + FFT_FRAMES, 1, 1, .inner = 1, .axis_inner = 1};
     sort_loops(nest);
-    const plain_nest given = *nest;
+    const mixed_nest given = *nest;
     int64_t best = -1;
     for (int i = 0; i < given.loop_count; i++) {
-        plain_nest tried = given;
+        mixed_nest tried = given;
         const int64_t worth = lie_along(&tried, i);
         if (worth > best) {
             best = worth;
             *nest = tried;
         }
     }
-    return best >= 0 && nest->loop_count <= PLAIN_MAX_LOOPS;
+    return best >= 0 && nest->loop_count <= MIXED_MAX_LOOPS;
 }

@@ -2,42 +2,42 @@
 // stages of smooth/device/stage.h, and stores it. A load or a store is a few "walks", each of which
 // moves some points between memory and their places, as its tables say. Around the stages, "sweeps"
 // over the tile apply exponents, windows and 16-bit formats.
-#ifndef FFT_KERNELS_PLAIN_DEVICE_ARGUMENTS_H
-#define FFT_KERNELS_PLAIN_DEVICE_ARGUMENTS_H
+#ifndef FFT_KERNELS_MIXED_DEVICE_ARGUMENTS_H
+#define FFT_KERNELS_MIXED_DEVICE_ARGUMENTS_H
 
 #include "fft/kernels/relay/arguments.h"
 #include "fft/kernels/smooth/device/arguments.h"
 
-enum { PLAIN_MAX_STAGES = 8, PLAIN_MAX_LOOPS = 6, PLAIN_MAX_WALKS = 10, PLAIN_BURST = 8 };
+enum { MIXED_MAX_STAGES = 8, MIXED_MAX_LOOPS = 6, MIXED_MAX_WALKS = 10, MIXED_BURST = 8 };
 
 // What a kernel is compiled for.
 typedef enum {
-    PLAIN_LEAN,    // whole FP16 points, with nothing done to them, in one walk a side
-    PLAIN_GENERAL, // also real data and twiddles
-    PLAIN_MAPPED   // also formats and options
-} plain_level;
+    MIXED_LEAN,    // whole FP16 points, with nothing done to them, in one walk a side
+    MIXED_GENERAL, // also real data and twiddles
+    MIXED_MAPPED   // also formats and options
+} mixed_level;
 
 // A point's "slot" is its byte offset in the tile, with these in the other bits. A marked point
 // becomes the mean of itself and what its place holds, or on store is its own mirror image.
-#define PLAIN_PLACE 0x3fffcU
-#define PLAIN_MARKED 1U
-#define PLAIN_CONJUGATED 0x80000000U
+#define MIXED_PLACE 0x3fffcU
+#define MIXED_MARKED 1U
+#define MIXED_CONJUGATED 0x80000000U
 // On a real side, the same bits say that memory lacks one of a word's two values.
-#define PLAIN_NO_FIRST PLAIN_MARKED
-#define PLAIN_NO_SECOND PLAIN_CONJUGATED
+#define MIXED_NO_FIRST MIXED_MARKED
+#define MIXED_NO_SECOND MIXED_CONJUGATED
 // The u of its twiddle W^(u v).
-enum { PLAIN_U_SHIFT = 18, PLAIN_U_COUNT = 1 << 13 };
+enum { MIXED_U_SHIFT = 18, MIXED_U_COUNT = 1 << 13 };
 // In a run's table, 16 bits hold a place's word. The highest may stand for the walk's `flag`.
-enum { PLAIN_FLAG_SHIFT = 15, PLAIN_NOWHERE = 0xffff };
+enum { MIXED_FLAG_SHIFT = 15, MIXED_NOWHERE = 0xffff };
 
 typedef enum {
-    PLAIN_POINTS,          // of a word each
-    PLAIN_AMENDED,         // the same on load, through registers, for what a slot or a twiddle asks
-    PLAIN_IN_PARTS,        // a word's two halves lie apart in memory
-    PLAIN_CONVERTED,       // from integers, or to FP32
-    PLAIN_CONVERTED_PARTS, // any format, in parts, with whatever a slot asks
-    PLAIN_ZEROS            // stored as imaginary parts
-} plain_move;
+    MIXED_POINTS,          // of a word each
+    MIXED_AMENDED,         // the same on load, through registers, for what a slot or a twiddle asks
+    MIXED_IN_PARTS,        // a word's two halves lie apart in memory
+    MIXED_CONVERTED,       // from integers, or to FP32
+    MIXED_CONVERTED_PARTS, // any format, in parts, with whatever a slot asks
+    MIXED_ZEROS            // stored as imaginary parts
+} mixed_move;
 
 // A "run" is contiguous in memory, and has a table of places unless they are evenly spaced. In a
 // "grid", a point is the sum of a lane and a step. Their tables have a byte offset and a slot for
@@ -60,13 +60,13 @@ typedef struct {
     uint8_t gathers;  // a unit's places do not follow each other
     uint8_t waits;    // for the walks before it
     uint8_t is_image; // it goes to the mirror images of the tile's transforms
-} plain_walk;
+} mixed_walk;
 
 // As fft_map, for an axis that is a loop.
 typedef struct {
     uint32_t shift, length, start, count;
     uint32_t window; // table
-} plain_map;
+} mixed_map;
 
 // One level of the nest of loops that leads from tile to tile. The first walks the tiles' batch.
 typedef struct {
@@ -76,7 +76,7 @@ typedef struct {
     uint32_t items;      // the transforms of the call that a step passes
     uint16_t is_negated; // in the mirror image
     uint16_t map;        // 1 + its number among the maps, or 0
-} plain_loop;
+} mixed_loop;
 
 // One loop of a side may be "ranged": each walk is then for a range of it, in which memory is even.
 typedef struct {
@@ -90,31 +90,31 @@ typedef struct {
     uint32_t weights;        // table of a float for each value of the tile, or 0
     uint32_t shares_weights; // it has those of one row, for all
     uint32_t weight_step;    // bytes that it goes on by, with each tile along the ranged loop
-} plain_side;
+} mixed_side;
 
 // How a pass knows the power of two that brings each transform's amax into [2^14, 2^15).
-typedef enum { PLAIN_AMAX_KNOWN, PLAIN_AMAX_OF_TILE, PLAIN_AMAX_GIVEN } plain_amax_source;
+typedef enum { MIXED_AMAX_KNOWN, MIXED_AMAX_OF_TILE, MIXED_AMAX_GIVEN } mixed_amax_source;
 
-enum { PLAIN_SWEEP_VECTORS = 4, PLAIN_SWEEP_LANES = 8 }; // see plain_item
+enum { MIXED_SWEEP_VECTORS = 4, MIXED_SWEEP_LANES = 8 }; // see mixed_item
 
 // After the tile, shared memory has each of these for all of its transforms in turn.
 // A stage without twiddles multiplies by one of the last two.
 enum {
-    PLAIN_AMAX,
-    PLAIN_FIRST_FACTOR,
-    PLAIN_SECOND_FACTOR,
-    PLAIN_ONE,
-    PLAIN_LAST_FACTOR,
-    PLAIN_SCALE_WORDS
+    MIXED_AMAX,
+    MIXED_FIRST_FACTOR,
+    MIXED_SECOND_FACTOR,
+    MIXED_ONE,
+    MIXED_LAST_FACTOR,
+    MIXED_SCALE_WORDS
 };
 
 // A row of columns may end with a vector of padding.
-#define PLAIN_SCALED_TRANSFORMS(transforms) (((transforms) + 7) & ~3U)
+#define MIXED_SCALED_TRANSFORMS(transforms) (((transforms) + 7) & ~3U)
 
 typedef struct {
     const uint32_t *amax; // of each transform of the chunk, if it is given
     uint32_t *overflow_flag;
-    plain_amax_source source;
+    mixed_amax_source source;
     int32_t loaded_exponent;    // that integers gain as they are loaded
     int32_t most_exponent;      // that the input gains in all
     uint32_t most_deferred;     // an exponent up to this may wait for the last stage
@@ -129,8 +129,8 @@ typedef struct {
     uint32_t item_count;
     fft_io mapped_side;      // of the loops
     fft_divider batch_inner; // so many transforms along the batch share a value of its axis
-    plain_map maps[2];
-} plain_options;
+    mixed_map maps[2];
+} mixed_options;
 
 typedef struct {
     const uint8_t *tables;
@@ -142,19 +142,19 @@ typedef struct {
     fft_io twiddled_side;
     fft_divider inner; // so many transforms along the batch share its v
     uint32_t loop_count, stage_count;
-    plain_side sides[FFT_IO];
-    plain_walk walks[PLAIN_MAX_WALKS];
-    plain_loop loops[PLAIN_MAX_LOOPS];
-    smooth_stage stages[PLAIN_MAX_STAGES];
-    plain_options options;
-} plain_arguments;
+    mixed_side sides[FFT_IO];
+    mixed_walk walks[MIXED_MAX_WALKS];
+    mixed_loop loops[MIXED_MAX_LOOPS];
+    smooth_stage stages[MIXED_MAX_STAGES];
+    mixed_options options;
+} mixed_arguments;
 
 // Each pass describes the first transform alone.
 typedef struct {
-    plain_arguments passes[2];
+    mixed_arguments passes[2];
     int64_t distances[3]; // to the next transform: in the input, between the passes, in the output
     fft_relay turns;
     uint32_t mailbox;
-} plain_relay;
+} mixed_relay;
 
 #endif

@@ -1,11 +1,11 @@
 // Binds a call to a mixed-radix kernel.
 #include <math.h>
 
-#include "fft/kernels/plain/launch.h"
+#include "fft/kernels/mixed/launch.h"
 
 // Each stage takes means. The last also has the mantissa of the result's factor.
 static double dynamic_gain(const fft_scaling *scaling, double scale, double points,
-                           plain_options *options) {
+                           mixed_options *options) {
     if (scaling->points[FFT_OUTPUT] != FFT_SCALED)
         return 1;
     int exponent = 0;
@@ -14,8 +14,8 @@ static double dynamic_gain(const fft_scaling *scaling, double scale, double poin
     return gain;
 }
 
-static void bind_stages(const fft_scaling *scaling, const plain_rules *rules,
-                        const fft_binding *call, plain_arguments *args) {
+static void bind_stages(const fft_scaling *scaling, const mixed_rules *rules,
+                        const fft_binding *call, mixed_arguments *args) {
     double points = (double)fft_most(scaling->points[FFT_INPUT], 1);
     double applied =
         scaling->dynamic ? 1 / points : fft_held_scale(scaling->points[FFT_INPUT], call->scale);
@@ -37,8 +37,8 @@ static void bind_stages(const fft_scaling *scaling, const plain_rules *rules,
     }
 }
 
-static void bind_pass(const fft_pass *pass, const plain_rules *rules, const fft_binding *call,
-                      plain_arguments *args) {
+static void bind_pass(const fft_pass *pass, const mixed_rules *rules, const fft_binding *call,
+                      mixed_arguments *args) {
     args->tables = call->buffers[FFT_TABLES];
     args->options.amax = (const uint32_t *)call->buffers[pass->amax];
     args->options.overflow_flag =
@@ -48,7 +48,7 @@ static void bind_pass(const fft_pass *pass, const plain_rules *rules, const fft_
     for (int axis = FFT_BATCH_AXES - 1; axis >= 0; items *= call->length[axis--]) {
         if (rules->batch_loops[axis] < 0)
             continue;
-        plain_set_loop_length(args, rules->batch_loops[axis], call->length[axis]);
+        mixed_set_loop_length(args, rules->batch_loops[axis], call->length[axis]);
         args->loops[rules->batch_loops[axis]].items = (uint32_t)items;
     }
     for (fft_io io = FFT_INPUT; io < FFT_IO; io++)
@@ -58,19 +58,19 @@ static void bind_pass(const fft_pass *pass, const plain_rules *rules, const fft_
     bind_stages(&pass->scaling, rules, call, args);
 }
 
-tc_status plain_run(const fft_launch *launch, const fft_binding *call) {
-    const plain_launch *own = launch->state;
-    plain_relay args;
+tc_status mixed_run(const fft_launch *launch, const fft_binding *call) {
+    const mixed_launch *own = launch->state;
+    mixed_relay args;
     if (launch->pass_count == 1) {
         args.passes[0] = own->args.passes[0];
         bind_pass(launch->passes, own->rules, call, args.passes);
-        return fft_start(call, plain_tile_count(args.passes), args.passes);
+        return fft_start(call, mixed_tile_count(args.passes), args.passes);
     }
     args = own->args;
     uint32_t tiles[2];
     for (int i = 0; i < 2; i++) {
         bind_pass(&launch->passes[i], &own->rules[i], call, &args.passes[i]);
-        tiles[i] = (uint32_t)plain_tile_count(&args.passes[i]);
+        tiles[i] = (uint32_t)mixed_tile_count(&args.passes[i]);
     }
     return fft_start_relay(launch, call, own->relay, tiles, &args.turns, &args);
 }

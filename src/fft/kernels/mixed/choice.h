@@ -1,30 +1,30 @@
 // Chooses the radices, the kernel and the tiles of a launch, and prices it.
-#ifndef FFT_KERNELS_PLAIN_CHOICE_H
-#define FFT_KERNELS_PLAIN_CHOICE_H
+#ifndef FFT_KERNELS_MIXED_CHOICE_H
+#define FFT_KERNELS_MIXED_CHOICE_H
 
-#include "fft/kernels/plain/nest.h"
+#include "fft/kernels/mixed/nest.h"
 #include "fft/kernels/smooth/fit.h"
 
 typedef struct {
     int count; // 2 in a relay
-    plain_level level;
+    mixed_level level;
     double cost;
-    plain_nest nests[2];
+    mixed_nest nests[2];
     smooth_choice tiles[2]; // but for their threads
     double stages[2];       // instructions for each word of a tile
-} plain_choice;
+} mixed_choice;
 
 // False if the family cannot do the pass, or the two of a relay.
-bool plain_choose(const fft_pass *pass, const tc_device_limits *limits, plain_choice *best);
+bool mixed_choose(const fft_pass *pass, const tc_device_limits *limits, mixed_choice *best);
 // As fft_family.cost.
-double plain_launch_cost(const plain_choice *choice, const tc_device_limits *limits);
+double mixed_launch_cost(const mixed_choice *choice, const tc_device_limits *limits);
 
 // The values that a load or a store is likely to move at once: 1, 2 or 4. `more` is a further
 // distance in bytes that it has to cross.
-int plain_likely_width(const plain_nest *nest, fft_io io, int64_t more);
+int mixed_likely_width(const mixed_nest *nest, fft_io io, int64_t more);
 
 // Of one transform in the tile.
-static inline int64_t plain_words(const smooth_tile_shape *shape) {
+static inline int64_t mixed_words(const smooth_tile_shape *shape) {
     int64_t words = 1;
     for (const smooth_radices *own = shape->radices; own < shape->radices + shape->dimension_count;
          own++)

@@ -5,17 +5,17 @@
 // memory, choice.c its radices, kernel and tile, and cost.c its price. lower.c writes the
 // arguments: sides.c lists the points that a load or a store moves, walks.c makes tables of those,
 // and range.c plans the sweeps.
-#include "fft/kernels/plain/launch.h"
+#include "fft/kernels/mixed/launch.h"
 
 static double cost(fft_pass *pass, const tc_device_limits *limits) {
-    plain_choice choice;
-    return plain_choose(pass, limits, &choice) ? choice.cost : INFINITY;
+    mixed_choice choice;
+    return mixed_choose(pass, limits, &choice) ? choice.cost : INFINITY;
 }
 
-const fft_family plain_family = {plain_offer,
+const fft_family mixed_family = {mixed_offer,
                                  cost,
-                                 plain_lower,
-                                 sizeof(plain_launch),
-                                 plain_run,
+                                 mixed_lower,
+                                 sizeof(mixed_launch),
+                                 mixed_run,
                                  .needs_tables = true,
                                  .has_real_factor = true};

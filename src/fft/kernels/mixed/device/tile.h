@@ -1,9 +1,9 @@
 // Where a block's tile lies, and which part of it a walk takes. From here on `io` and `level` are
 // constants.
-#ifndef FFT_KERNELS_PLAIN_DEVICE_TILE_H
-#define FFT_KERNELS_PLAIN_DEVICE_TILE_H
+#ifndef FFT_KERNELS_MIXED_DEVICE_TILE_H
+#define FFT_KERNELS_MIXED_DEVICE_TILE_H
 
-#include "fft/kernels/plain/device/arguments.h"
+#include "fft/kernels/mixed/device/arguments.h"
 #include "fft/kernels/smooth/device/stage.h"
 
 // A block's work. In a relay, that is of a later transform than the arguments describe.
@@ -11,9 +11,9 @@ typedef struct {
     uint32_t tile;
     uint32_t item;         // that transform's number
     int64_t shift[FFT_IO]; // bytes
-} plain_work;
+} mixed_work;
 
-enum { PLAIN_NO_OWN = 1, PLAIN_NO_IMAGE = 2 };
+enum { MIXED_NO_OWN = 1, MIXED_NO_IMAGE = 2 };
 
 typedef struct {
     uint8_t *own, *image; // but for the ranged loop
@@ -24,29 +24,29 @@ typedef struct {
     uint32_t item;
     uint32_t lacks; // what padding or a crop leaves out
     float weight;   // but for the batch
-} plain_tile;
+} mixed_tile;
 
 // The index of a coordinate, which exists if that is below the map's count.
-TC_DEVICE uint32_t plain_map_index(const plain_map *map, uint32_t x) {
+TC_DEVICE uint32_t mixed_map_index(const mixed_map *map, uint32_t x) {
     x += map->shift;
     return x - (x >= map->length ? map->length : 0) - map->start;
 }
 
-TC_DEVICE float plain_map_weight(const plain_arguments *pass, const plain_map *map,
+TC_DEVICE float mixed_map_weight(const mixed_arguments *pass, const mixed_map *map,
                                  uint32_t index) {
     return index >= map->count ? 0
            : map->window       ? tc_float_of(fft_read(pass->tables + (map->window + 4 * index), 4))
                                : 1;
 }
 
-TC_DEVICE plain_tile plain_locate(const plain_arguments *pass, fft_io io, const plain_work *work,
-                                  plain_level level) {
+TC_DEVICE mixed_tile mixed_locate(const mixed_arguments *pass, fft_io io, const mixed_work *work,
+                                  mixed_level level) {
     uint8_t *data = pass->sides[io].data + work->shift[io];
-    plain_tile tile = {data, data, 0, 0, 0, 0, work->item, 0, 1};
+    mixed_tile tile = {data, data, 0, 0, 0, 0, work->item, 0, 1};
     uint32_t number = work->tile;
     TC_ROLLED
     for (uint32_t i = 0; i < pass->loop_count; i++) {
-        const plain_loop *loop = &pass->loops[i];
+        const mixed_loop *loop = &pass->loops[i];
         const uint32_t rest = fft_divide(number, &loop->count);
         uint32_t steps = number - rest * loop->count.divisor;
         number = rest;
@@ -60,13 +60,13 @@ TC_DEVICE plain_tile plain_locate(const plain_arguments *pass, fft_io io, const 
             tile.ranged = (int32_t)(i ? steps : tile.column);
         tile.v += steps * loop->v;
         tile.item += (i ? steps : tile.column) * loop->items;
-        if (level == PLAIN_MAPPED && i && loop->map && io == pass->options.mapped_side) {
-            const plain_map *map = &pass->options.maps[loop->map - 1];
-            steps = plain_map_index(map, steps);
-            image = plain_map_index(map, image);
+        if (level == MIXED_MAPPED && i && loop->map && io == pass->options.mapped_side) {
+            const mixed_map *map = &pass->options.maps[loop->map - 1];
+            steps = mixed_map_index(map, steps);
+            image = mixed_map_index(map, image);
             tile.lacks |=
-                (steps < map->count ? 0 : PLAIN_NO_OWN) | (image < map->count ? 0 : PLAIN_NO_IMAGE);
-            tile.weight *= plain_map_weight(pass, map, steps);
+                (steps < map->count ? 0 : MIXED_NO_OWN) | (image < map->count ? 0 : MIXED_NO_IMAGE);
+            tile.weight *= mixed_map_weight(pass, map, steps);
             steps = steps < map->count ? steps : 0;
             image = image < map->count ? image : 0;
         }
@@ -81,13 +81,13 @@ typedef struct {
     uint8_t *data;
     uint32_t slot;
     uint32_t transforms, lanes, steps;
-} plain_part;
+} mixed_part;
 
-TC_DEVICE plain_part plain_part_of(const plain_arguments *pass, const plain_walk *walk,
-                                   const plain_tile *tile, fft_io io, plain_level level) {
-    const plain_side *side = &pass->sides[io];
-    plain_part part = {tile->own, 0, (uint32_t)tile->transforms, 0, 0};
-    if (level > PLAIN_LEAN && side->ranged_loop >= 0) {
+TC_DEVICE mixed_part mixed_part_of(const mixed_arguments *pass, const mixed_walk *walk,
+                                   const mixed_tile *tile, fft_io io, mixed_level level) {
+    const mixed_side *side = &pass->sides[io];
+    mixed_part part = {tile->own, 0, (uint32_t)tile->transforms, 0, 0};
+    if (level > MIXED_LEAN && side->ranged_loop >= 0) {
         const bool is_batch = side->ranged_loop == 0;
         const int32_t count = is_batch ? tile->transforms : 1;
         const int32_t first = fft_within(walk->first - tile->ranged, 0, count);
@@ -100,7 +100,7 @@ TC_DEVICE plain_part plain_part_of(const plain_arguments *pass, const plain_walk
             part.slot =
                 (uint32_t)(walk->is_image ? end - walk->transforms : first) * pass->transform_bytes;
     }
-    if (level == PLAIN_MAPPED && tile->lacks & (walk->is_image ? PLAIN_NO_IMAGE : PLAIN_NO_OWN))
+    if (level == MIXED_MAPPED && tile->lacks & (walk->is_image ? MIXED_NO_IMAGE : MIXED_NO_OWN))
         part.transforms = 0;
     part.data += walk->address;
     part.lanes = walk->lane_count[0] + walk->lane_count[1] * part.transforms;
@@ -109,7 +109,7 @@ TC_DEVICE plain_part plain_part_of(const plain_arguments *pass, const plain_walk
 }
 
 // Whether it is whole units of that width, aligned in the tile, and in memory for `bytes` a lane.
-TC_DEVICE bool plain_has_width(const plain_walk *walk, const plain_part *part, uint32_t width,
+TC_DEVICE bool mixed_has_width(const mixed_walk *walk, const mixed_part *part, uint32_t width,
                                uint32_t bytes) {
     const uint32_t odd = part->lanes | (walk->gathers ? 0 : part->slot / 4);
     return walk->width >= width && odd % width == 0 &&

@@ -1,4 +1,4 @@
-// Plain FP16 transforms of smooth shapes, on a device so small that they take several passes. The
+// Transforms of smooth shapes, on a device so small that they take several passes. The
 // draws reach every cut through an axis, and every parity of a real factor and of the last axis.
 #include <math.h>
 #include <stdlib.h>
@@ -199,7 +199,7 @@ TEST(bins_that_are_their_own_mirror_images_are_real) {
     }
 }
 
-void add_plain_tests(TCase *tests) {
+void add_mixed_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, tc_emu_reset, tc_emu_reset);
     add_file_tests(tests);
 }

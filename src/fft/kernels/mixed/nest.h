@@ -1,11 +1,11 @@
 // A pass's indices as steps through memory, with the loop along which its tiles lie.
-#ifndef FFT_KERNELS_PLAIN_NEST_H
-#define FFT_KERNELS_PLAIN_NEST_H
+#ifndef FFT_KERNELS_MIXED_NEST_H
+#define FFT_KERNELS_MIXED_NEST_H
 
-#include "fft/kernels/plain/kernel.h"
+#include "fft/kernels/mixed/kernel.h"
 
 // How a loop's mirror image steps.
-typedef enum { PLAIN_ALIKE, PLAIN_NEGATED, PLAIN_HALVED } plain_mirror;
+typedef enum { MIXED_ALIKE, MIXED_NEGATED, MIXED_HALVED } mixed_mirror;
 
 typedef struct {
     int axis; // of the transform, or FFT_MAX_RANK plus one of the batch
@@ -16,8 +16,8 @@ typedef struct {
     int64_t v;            // that a step adds to the twiddle's
     int64_t inner;        // or that so many steps do
     int64_t axis_inner;   // the steps that share a coordinate, where faster axes have joined it
-    plain_mirror mirror;
-} plain_span;
+    mixed_mirror mirror;
+} mixed_span;
 
 typedef struct {
     const fft_pass *pass;
@@ -27,59 +27,59 @@ typedef struct {
     int64_t address[FFT_IO];
     bool mapped[FFT_IO][FFT_MAX_RANK]; // its strides do not say all
     int dimension_count, loop_count;
-    plain_span dimensions[FFT_MAX_RANK];
-    plain_span loops[FFT_MAX_INDICES + FFT_BATCH_AXES]; // the tiles' batch first
+    mixed_span dimensions[FFT_MAX_RANK];
+    mixed_span loops[FFT_MAX_INDICES + FFT_BATCH_AXES]; // the tiles' batch first
     int64_t transforms;                                 // along all loops
-    int ranged[FFT_IO];                                 // as in plain_side
+    int ranged[FFT_IO];                                 // as in mixed_side
     // The bytes that lie together in one transform, and whether the next goes on from there.
     int64_t run[FFT_IO];
     bool batch_goes_on[FFT_IO];
     bool is_scattered[FFT_IO]; // no two values are neighbours
-} plain_nest;
+} mixed_nest;
 
 // False if the family cannot do the pass. In a relay, the nest is that of one transform.
-bool plain_nest_of(const fft_pass *pass, bool in_relay, plain_nest *nest);
+bool mixed_nest_of(const fft_pass *pass, bool in_relay, mixed_nest *nest);
 // Of nest.c's spans, it picks the batch and the ranged loops. False if none will do.
-bool plain_choose_batch(plain_nest *nest);
+bool mixed_choose_batch(mixed_nest *nest);
 
-static inline bool plain_is_batch(const plain_span *span) {
+static inline bool mixed_is_batch(const mixed_span *span) {
     return span->axis >= FFT_MAX_RANK;
 }
 
-static inline bool plain_is_mapped(const plain_nest *nest, fft_io io, const plain_span *span) {
-    return !plain_is_batch(span) && nest->mapped[io][span->axis];
+static inline bool mixed_is_mapped(const mixed_nest *nest, fft_io io, const mixed_span *span) {
+    return !mixed_is_batch(span) && nest->mapped[io][span->axis];
 }
 
 // The dimension on that axis, or NULL.
-static inline const plain_span *plain_dimension_on(const plain_nest *nest, int axis) {
+static inline const mixed_span *mixed_dimension_on(const mixed_nest *nest, int axis) {
     for (int i = 0; i < nest->dimension_count; i++)
         if (nest->dimensions[i].axis == axis)
             return &nest->dimensions[i];
     return NULL;
 }
 
-static inline int64_t plain_batch_step(const fft_view *view, int axis) {
+static inline int64_t mixed_batch_step(const fft_view *view, int axis) {
     return axis == FFT_FRAMES && view->hop ? fft_saturated_product(view->hop, view->maps[0].stride)
                                            : view->batch[axis];
 }
 
 // Whether the side has the mirror images of its points in their stead.
-static inline bool plain_mirrors(const plain_nest *nest, fft_io io) {
+static inline bool mixed_mirrors(const mixed_nest *nest, fft_io io) {
     return io == nest->frequencies && (nest->is_real || nest->pass->halved_length);
 }
 
 // Whether the two numbers of a word lie apart in memory.
-static inline bool plain_is_in_parts(const plain_nest *nest, fft_io io) {
+static inline bool mixed_is_in_parts(const mixed_nest *nest, fft_io io) {
     const fft_view *view = &nest->pass->views[io];
     return (nest->is_real && io == nest->times) ||
            (!view->power && view->imaginary != FFT_FORMAT_BYTES(view->format));
 }
 
 // What one lane of a walk has together in memory.
-static inline int64_t plain_lane_bytes(const plain_nest *nest, fft_io io) {
+static inline int64_t mixed_lane_bytes(const mixed_nest *nest, fft_io io) {
     const fft_view *view = &nest->pass->views[io];
     return (int64_t)FFT_FORMAT_BYTES(view->format) *
-           (view->power || plain_is_in_parts(nest, io) ? 1 : 2);
+           (view->power || mixed_is_in_parts(nest, io) ? 1 : 2);
 }
 
 #endif

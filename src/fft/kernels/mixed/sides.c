@@ -7,8 +7,8 @@
 // part.
 #include <stdlib.h>
 
-#include "fft/kernels/plain/launch.h"
-#include "fft/kernels/plain/points.h"
+#include "fft/kernels/mixed/launch.h"
+#include "fft/kernels/mixed/points.h"
 
 typedef enum {
     TIMES,
@@ -20,20 +20,20 @@ typedef enum {
 } selection;
 
 typedef struct {
-    plain_points all;
+    mixed_points all;
     bool is_halved; // its ranged loop is
     fft_tables *tables;
-    plain_arguments *args;
-    plain_point *points;
+    mixed_arguments *args;
+    mixed_point *points;
     bool must_wait; // the next walk, for those before it
 } side;
 
 // ---- One point
 
 // The two factors of the halved axis make k = ranged + L at, so -k borrows from `at`.
-static plain_position image_of(const side *own, plain_position of) {
-    const plain_nest *nest = own->all.nest;
-    plain_position image = {of.ranged ? nest->pass->halved_length - of.ranged : 0, {0}};
+static mixed_position image_of(const side *own, mixed_position of) {
+    const mixed_nest *nest = own->all.nest;
+    mixed_position image = {of.ranged ? nest->pass->halved_length - of.ranged : 0, {0}};
     for (int i = 0; i < nest->dimension_count; i++) {
         const bool borrows = of.ranged && nest->dimensions[i].axis == own->all.ranged->axis;
         image.at[i] = borrows || of.at[i] ? nest->dimensions[i].length - of.at[i] - borrows : 0;
@@ -41,11 +41,11 @@ static plain_position image_of(const side *own, plain_position of) {
     return image;
 }
 
-static bool is_in_half(const side *own, plain_position point) {
+static bool is_in_half(const side *own, mixed_position point) {
     const fft_pass *pass = own->all.nest->pass;
     bool is_in = true;
     for (int i = 0; i < own->all.nest->dimension_count; i++) {
-        const plain_span *span = &own->all.nest->dimensions[i];
+        const mixed_span *span = &own->all.nest->dimensions[i];
         const bool is_split = own->is_halved && span->axis == own->all.ranged->axis &&
                               span->axis == fft_view_rank(pass->views) - 1;
         is_in &= is_split ? 2 * (point.ranged + pass->halved_length * point.at[i]) <=
@@ -57,116 +57,116 @@ static bool is_in_half(const side *own, plain_position point) {
 
 // From a real side's first value of a word to its second.
 static int64_t distance_of(const side *own, selection which) {
-    const plain_span *real = &own->all.nest->dimensions[own->all.real];
+    const mixed_span *real = &own->all.nest->dimensions[own->all.real];
     return (own->all.words - (which == WRAPPED_TIMES ? real->length : 0)) * real->step[own->all.io];
 }
 
-static plain_point real_word(const side *own, selection which, plain_position point) {
-    plain_point word = {plain_offset_of(&own->all, point), plain_place_of(&own->all, point)};
+static mixed_point real_word(const side *own, selection which, mixed_position point) {
+    mixed_point word = {mixed_offset_of(&own->all, point), mixed_place_of(&own->all, point)};
     point.at[own->all.real] += own->all.words;
     const int64_t second = point.at[own->all.real] < own->all.nest->dimensions[own->all.real].length
-                               ? plain_offset_of(&own->all, point)
+                               ? mixed_offset_of(&own->all, point)
                                : -1;
     const bool is_wrapped = second >= 0 && second < word.offset;
-    if (word.slot == PLAIN_ABSENT || (word.offset < 0 && second < 0) ||
+    if (word.slot == MIXED_ABSENT || (word.offset < 0 && second < 0) ||
         is_wrapped != (which == WRAPPED_TIMES))
-        return (plain_point){0, PLAIN_ABSENT};
+        return (mixed_point){0, MIXED_ABSENT};
     if (word.offset < 0)
-        return (plain_point){second - distance_of(own, which), word.slot | PLAIN_NO_FIRST};
-    return (plain_point){word.offset, word.slot | (second < 0 ? PLAIN_NO_SECOND : 0)};
+        return (mixed_point){second - distance_of(own, which), word.slot | MIXED_NO_FIRST};
+    return (mixed_point){word.offset, word.slot | (second < 0 ? MIXED_NO_SECOND : 0)};
 }
 
-static uint32_t frequency_slot(const side *own, selection which, plain_position point) {
-    plain_position inside = point;
+static uint32_t frequency_slot(const side *own, selection which, mixed_position point) {
+    mixed_position inside = point;
     inside.ranged = own->is_halved;
     if (!is_in_half(own, which == FREQUENCIES ? inside : point))
-        return PLAIN_ABSENT;
-    const uint32_t place = plain_place_of(&own->all, point);
-    if (which == FREQUENCIES && place != PLAIN_ABSENT)
+        return MIXED_ABSENT;
+    const uint32_t place = mixed_place_of(&own->all, point);
+    if (which == FREQUENCIES && place != MIXED_ABSENT)
         return place;
     if (which == DC_ONLY)
-        return is_in_half(own, inside) ? PLAIN_ABSENT : place;
-    const plain_position image = image_of(own, point);
+        return is_in_half(own, inside) ? MIXED_ABSENT : place;
+    const mixed_position image = image_of(own, point);
     if (which == REAL_VALUES)
-        return memcmp(&image, &point, sizeof point) ? PLAIN_ABSENT : 0;
-    const uint32_t other = plain_place_of(&own->all, image);
+        return memcmp(&image, &point, sizeof point) ? MIXED_ABSENT : 0;
+    const uint32_t other = mixed_place_of(&own->all, image);
     const uint32_t conjugated =
-        own->all.nest->pass->views[own->all.io].power ? 0 : PLAIN_CONJUGATED;
+        own->all.nest->pass->views[own->all.io].power ? 0 : MIXED_CONJUGATED;
     const bool takes_mean = own->all.io == FFT_INPUT && is_in_half(own, image);
     if (which == FREQUENCIES)
-        return takes_mean ? PLAIN_SKIPPED : other | conjugated;
-    return other == PLAIN_ABSENT || (place == PLAIN_ABSENT && !takes_mean)
-               ? PLAIN_ABSENT
-               : other | conjugated | (takes_mean ? PLAIN_MARKED : 0);
+        return takes_mean ? MIXED_SKIPPED : other | conjugated;
+    return other == MIXED_ABSENT || (place == MIXED_ABSENT && !takes_mean)
+               ? MIXED_ABSENT
+               : other | conjugated | (takes_mean ? MIXED_MARKED : 0);
 }
 
-static plain_point point_at(const side *own, selection which, plain_position point) {
+static mixed_point point_at(const side *own, selection which, mixed_position point) {
     const int twiddled = own->all.nest->twiddled;
     if (which <= WRAPPED_TIMES && own->all.real >= 0)
         return real_word(own, which, point);
     uint32_t slot =
-        which == TIMES ? plain_place_of(&own->all, point) : frequency_slot(own, which, point);
-    const int64_t offset = slot == PLAIN_ABSENT ? -1 : plain_offset_of(&own->all, point);
-    if (which != TIMES && twiddled >= 0 && slot != PLAIN_SKIPPED)
-        slot |= (uint32_t)point.at[twiddled] << PLAIN_U_SHIFT;
-    return (plain_point){offset, offset < 0 ? PLAIN_ABSENT : slot};
+        which == TIMES ? mixed_place_of(&own->all, point) : frequency_slot(own, which, point);
+    const int64_t offset = slot == MIXED_ABSENT ? -1 : mixed_offset_of(&own->all, point);
+    if (which != TIMES && twiddled >= 0 && slot != MIXED_SKIPPED)
+        slot |= (uint32_t)point.at[twiddled] << MIXED_U_SHIFT;
+    return (mixed_point){offset, offset < 0 ? MIXED_ABSENT : slot};
 }
 
 // ---- Walks
 
 static int by_offset(const void *a, const void *b) {
-    const int64_t more = ((const plain_point *)a)->offset - ((const plain_point *)b)->offset;
+    const int64_t more = ((const mixed_point *)a)->offset - ((const mixed_point *)b)->offset;
     return (more > 0) - (more < 0);
 }
 
 static uint32_t list_points(const side *own, selection which, int64_t ranged) {
     uint32_t count = 0;
     bool is_sorted = true;
-    plain_position point = {ranged, {0}};
+    mixed_position point = {ranged, {0}};
     do {
-        const plain_point next = point_at(own, which, point);
-        if (next.slot == PLAIN_ABSENT)
+        const mixed_point next = point_at(own, which, point);
+        if (next.slot == MIXED_ABSENT)
             continue;
         is_sorted &= !count || own->points[count - 1].offset <= next.offset;
         own->points[count++] = next;
-    } while (plain_next_position(&own->all, &point));
+    } while (mixed_next_position(&own->all, &point));
     if (!is_sorted)
         qsort(own->points, count, sizeof *own->points, by_offset);
     return count;
 }
 
-static plain_move move_of(const side *own, selection which) {
-    const plain_nest *nest = own->all.nest;
+static mixed_move move_of(const side *own, selection which) {
+    const mixed_nest *nest = own->all.nest;
     const fft_view *view = &nest->pass->views[own->all.io];
     const bool converts = view->format >= FFT_FP32 && !view->power;
     if (which == REAL_VALUES)
-        return PLAIN_ZEROS;
-    if (plain_is_in_parts(nest, own->all.io))
-        return converts || plain_mirrors(nest, own->all.io) ? PLAIN_CONVERTED_PARTS
-                                                            : PLAIN_IN_PARTS;
-    return converts ? PLAIN_CONVERTED : PLAIN_POINTS;
+        return MIXED_ZEROS;
+    if (mixed_is_in_parts(nest, own->all.io))
+        return converts || mixed_mirrors(nest, own->all.io) ? MIXED_CONVERTED_PARTS
+                                                            : MIXED_IN_PARTS;
+    return converts ? MIXED_CONVERTED : MIXED_POINTS;
 }
 
 // For the ranged loop's coordinates from `first` to below `end`, whose points lie alike.
 static tc_status add_walk(side *own, selection which, int64_t first, int64_t end) {
-    const plain_nest *nest = own->all.nest;
+    const mixed_nest *nest = own->all.nest;
     const fft_io io = own->all.io;
     const bool is_image = own->is_halved && which == IMAGES;
     const bool is_batch = nest->ranged[io] == 0;
     const int64_t inner = own->all.ranged ? own->all.ranged->axis_inner : 1;
-    const int64_t lowest = is_image ? image_of(own, (plain_position){end - 1, {0}}).ranged : first;
-    plain_list list = {own->points,
+    const int64_t lowest = is_image ? image_of(own, (mixed_position){end - 1, {0}}).ranged : first;
+    mixed_list list = {own->points,
                        list_points(own, which, lowest),
-                       plain_lane_bytes(nest, io),
+                       mixed_lane_bytes(nest, io),
                        nest->loops->step[io],
                        4 * own->all.layout->transform_stride,
                        which > WRAPPED_TIMES && nest->twiddled >= 0,
-                       plain_mirrors(nest, io)};
+                       mixed_mirrors(nest, io)};
     if (!list.count)
         return TC_OK;
     const int64_t transforms = own->all.layout->shape.transforms;
-    plain_walk *walk = &own->args->walks[own->args->sides[io].end_walk++];
-    *walk = (plain_walk){
+    mixed_walk *walk = &own->args->walks[own->args->sides[io].end_walk++];
+    *walk = (mixed_walk){
         .address = list.points->offset,
         .first = (int32_t)(first * inner),
         .end = (int32_t)(end * inner),
@@ -177,7 +177,7 @@ static tc_status add_walk(side *own, selection which, int64_t first, int64_t end
         .is_image = is_image};
     if (which <= WRAPPED_TIMES && own->all.real >= 0)
         walk->imaginary = distance_of(own, which);
-    else if (which == REAL_VALUES || plain_is_in_parts(nest, io))
+    else if (which == REAL_VALUES || mixed_is_in_parts(nest, io))
         walk->imaginary = nest->pass->views[io].imaginary;
     own->must_wait = false;
     for (uint32_t i = 0; i < list.count; i++) {
@@ -185,14 +185,14 @@ static tc_status add_walk(side *own, selection which, int64_t first, int64_t end
         list.points[i].slot += is_image && is_batch ? (walk->transforms - 1U) * list.slot_step : 0;
     }
     list.slot_step = is_image && is_batch ? -list.slot_step : list.slot_step;
-    return plain_plan_walk(&list, io, own->tables, walk);
+    return mixed_plan_walk(&list, io, own->tables, walk);
 }
 
 // A map is even but where x + shift passes 0, the start and the end. An image's x is L - `first`.
 static tc_status add_ranges(side *own, selection which, int64_t first, int64_t end) {
-    const plain_nest *nest = own->all.nest;
-    const plain_span *ranged = own->all.ranged;
-    const bool is_mapped = ranged && plain_is_mapped(nest, own->all.io, ranged);
+    const mixed_nest *nest = own->all.nest;
+    const mixed_span *ranged = own->all.ranged;
+    const bool is_mapped = ranged && mixed_is_mapped(nest, own->all.io, ranged);
     for (int64_t next = end; first < end; first = next, next = end) {
         for (int i = 0; i < 3 && is_mapped; i++) {
             const fft_map *map = &nest->pass->views[own->all.io].maps[ranged->axis];
@@ -224,7 +224,7 @@ static tc_status add_halved_walks(side *own, selection edges) {
 }
 
 static tc_status add_walks(side *own) {
-    const plain_nest *nest = own->all.nest;
+    const mixed_nest *nest = own->all.nest;
     const fft_io io = own->all.io;
     const fft_view *view = &nest->pass->views[io];
     const selection edges = io == FFT_INPUT ? IMAGES : REAL_VALUES;
@@ -244,12 +244,12 @@ static tc_status add_walks(side *own) {
                : TC_OK;
 }
 
-tc_status plain_plan_side(const plain_nest *nest, const smooth_layout *layout, fft_io io,
-                          fft_tables *tables, plain_arguments *args) {
+tc_status mixed_plan_side(const mixed_nest *nest, const smooth_layout *layout, fft_io io,
+                          fft_tables *tables, mixed_arguments *args) {
     side own = {.is_halved = nest->pass->halved_length && io == nest->frequencies,
                 .tables = tables,
                 .args = args};
-    plain_side *planned = &args->sides[io];
+    mixed_side *planned = &args->sides[io];
     planned->first_walk = planned->end_walk = io == FFT_INPUT ? 0 : args->sides->end_walk;
     planned->format = nest->pass->views[io].format;
     planned->is_real = nest->is_real && io == nest->times;
@@ -258,12 +258,12 @@ tc_status plain_plan_side(const plain_nest *nest, const smooth_layout *layout, f
     size_t points = 1;
     for (int i = 0; i < nest->dimension_count; i++)
         points *= (size_t)nest->dimensions[i].length;
-    TC_TRY(plain_open_points(nest, layout, io, &own.all));
+    TC_TRY(mixed_open_points(nest, layout, io, &own.all));
     void *memory = NULL;
-    tc_status status = fft_zeros(points * sizeof(plain_point), &memory);
+    tc_status status = fft_zeros(points * sizeof(mixed_point), &memory);
     own.points = memory;
     status = status ? status : add_walks(&own);
     free(memory);
-    plain_close_points(&own.all);
+    mixed_close_points(&own.all);
     return status;
 }

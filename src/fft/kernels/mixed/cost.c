@@ -1,14 +1,14 @@
 // What a launch costs, in the bytes of kernels/cost.h. The constants were fitted to some thousands
-// of timed plans, which they predict to about a sixth. Most are bound by their instructions and
+// of timed plans, which they predict to about a tenth. Most are bound by their instructions and
 // delays.
 #include "fft/kernels/cost.h"
 
-#include "fft/kernels/plain/choice.h"
-#include "fft/kernels/plain/points.h"
-#include "fft/kernels/plain/range.h"
+#include "fft/kernels/mixed/choice.h"
+#include "fft/kernels/mixed/points.h"
+#include "fft/kernels/mixed/range.h"
 
-int plain_likely_width(const plain_nest *nest, fft_io io, int64_t more) {
-    const int64_t element = plain_lane_bytes(nest, io);
+int mixed_likely_width(const mixed_nest *nest, fft_io io, int64_t more) {
+    const int64_t element = mixed_lane_bytes(nest, io);
     const bool goes_on = nest->batch_goes_on[io];
     int64_t offsets = more | 4 * element | (goes_on ? 0 : nest->run[io]);
     for (int i = goes_on; i < nest->loop_count; i++)
@@ -19,58 +19,68 @@ int plain_likely_width(const plain_nest *nest, fft_io io, int64_t more) {
 }
 
 // Of the walks, for each word of the tile.
-static double moving_cost(const plain_nest *nest, const smooth_layout *layout, fft_io io) {
-    const int real = io == nest->times ? plain_real_dimension(&layout->shape) : -1;
+static double moving_cost(const mixed_nest *nest, const smooth_layout *layout, fft_io io) {
+    const int real = io == nest->times ? mixed_real_dimension(&layout->shape) : -1;
     const int64_t more = real < 0
                              ? 0
                              : nest->dimensions[real].length / layout->shape.radices[real].real *
                                    nest->dimensions[real].step[io];
-    const int width = plain_likely_width(nest, io, more);
+    const int width = mixed_likely_width(nest, io, more);
     const bool is_columns = layout->shape.order == SMOOTH_BATCH_FASTEST;
-    if (plain_is_in_parts(nest, io))
-        return width == 1 ? 3 : 2.3;
-    if (width == 4 && (is_columns || !plain_mirrors(nest, io)))
-        return io == nest->times || is_columns ? 0.65 : 1.3;
-    return nest->run[io] < SMOOTH_RUN_BYTES && !nest->batch_goes_on[io] ? 2.5
-           : nest->run[io] * (int64_t)4 < plain_words(&layout->shape) * plain_lane_bytes(nest, io)
-               ? 2.5
-               : 1;
+    if (mixed_is_in_parts(nest, io))
+        return io == FFT_OUTPUT ? 2.4 : width == 1 ? 1.1 : 0.7;
+    if (width == 4 && (is_columns || !mixed_mirrors(nest, io)))
+        return io == nest->times || is_columns ? 0 : 0.2;
+    const bool is_run =
+        4 * nest->run[io] >= mixed_words(&layout->shape) * mixed_lane_bytes(nest, io);
+    return is_run ? 2.4 : io == FFT_INPUT ? 1.2 : 0.4;
 }
 
 // `resident` is of the threads. With few, loads through registers wait in turn.
-static double side_cost(const plain_nest *nest, const smooth_layout *layout, fft_io io,
+static double side_cost(const mixed_nest *nest, const smooth_layout *layout, fft_io io,
                         int resident) {
     const fft_view *view = &nest->pass->views[io];
     const bool converts = view->format >= FFT_FP32 && !view->power;
     const bool is_twiddled = io == nest->frequencies && nest->twiddled >= 0;
-    double cost = moving_cost(nest, layout, io) + 0.3 * is_twiddled + 1.2 * converts;
-    if (io == FFT_INPUT && (converts || plain_mirrors(nest, io) || plain_is_in_parts(nest, io)))
-        cost += 1100.0 / resident + 1.9 * plain_mirrors(nest, io);
-    if (plain_sweeps(nest, io))
-        cost += io == FFT_INPUT && plain_amax_source_of(nest) == PLAIN_AMAX_OF_TILE ? 1.5 : 1;
-    // Short runs cost more, and most where they are stored, or lie across sectors.
-    const double run =
-        (double)nest->run[io] * (nest->batch_goes_on[io] ? layout->shape.transforms : 1);
-    const double each = io == FFT_OUTPUT ? 150 : plain_likely_width(nest, io, 0) == 4 ? 30 : 75;
-    return cost + (nest->is_scattered[io] ? FFT_SCATTERING_COST * FFT_POINT_BYTES : each / run);
+    double cost = moving_cost(nest, layout, io) + 2.3 * is_twiddled + 1.5 * converts;
+    if (io == FFT_INPUT && (converts || mixed_mirrors(nest, io) || mixed_is_in_parts(nest, io)))
+        cost += 285.0 / resident;
+    if (io == nest->frequencies && nest->pass->halved_length)
+        cost += 28.0 / (double)nest->pass->halved_length;
+    cost += mixed_sweeps(nest, io) ? 2 : 0;
+    // Short runs cost more, and most where they are stored across sectors.
+    const int64_t run = nest->run[io] * (nest->batch_goes_on[io] ? layout->shape.transforms : 1);
+    const bool is_aligned = mixed_likely_width(nest, io, 0) == 4 && run % 32 == 0;
+    const double each = io == FFT_OUTPUT && !is_aligned ? 140 : 64;
+    return cost +
+           (nest->is_scattered[io] ? FFT_SCATTERING_COST * FFT_POINT_BYTES : each / (double)run);
 }
 
 // Of one tile, while `blocks` share the multiprocessor. Rows have tables that may outgrow L1.
-static double tile_cost(const plain_choice *choice, int number, int blocks,
+static double tile_cost(const mixed_choice *choice, int number, int blocks,
                         const tc_device_limits *limits) {
-    enum { TILE_DELAY = 38000, HANDOVER_DELAY = 47000, STAGE_COST = 26, L1_BYTES = 28 << 10 };
+    enum {
+        TILE_DELAY = 83000,
+        HANDOVER_COST = 9400,
+        STAGE_COST = 5,
+        IMAGES_COST = 33,
+        L1_BYTES = 28 << 10
+    };
     const smooth_choice *tile = &choice->tiles[number];
     const smooth_layout *layout = &tile->layout;
     const int resident = tile->kernel->base.resident_threads;
-    const double words = (double)plain_words(&layout->shape) * layout->shape.transforms;
+    const double words = (double)mixed_words(&layout->shape) * layout->shape.transforms;
     const double l1_bytes = L1_BYTES + (double)limits->shared_per_multiprocessor -
                             (double)((size_t)blocks * tile->shared_bytes);
-    const double instruction = (tile->kernel->length ? 0.03 : 45.0 / resident) + 0.065 / blocks;
+    const double instruction = (tile->kernel->length ? 0.7 : 1) * 41 / resident + 0.07 / blocks;
     const double tables =
         layout->shape.order == SMOOTH_BATCH_FASTEST ? 0 : fft_dearer(2 * words / l1_bytes - 0.3, 0);
-    const double delay = TILE_DELAY + (choice->count - 1) * HANDOVER_DELAY +
-                         STAGE_COST * layout->digit_count * resident;
-    return words * (instruction * choice->stages[number] + 1.8 * tables) + delay / blocks;
+    const int each_thread = STAGE_COST * layout->digit_count +
+                            (choice->nests[number].pass->halved_length ? IMAGES_COST : 0);
+    return words *
+               (instruction * choice->stages[number] + 0.5 * layout->digit_count + 0.9 * tables) +
+           (double)(TILE_DELAY + each_thread * resident) / blocks +
+           (choice->count - 1) * HANDOVER_COST;
 }
 
 // What lies between a relay's passes costs less than memory, while L2 holds it.
@@ -79,7 +89,7 @@ static double share_in_l2(const fft_pass *pass, const tc_device_limits *limits) 
     return 0.6 + fft_dearer(3 * bytes / (double)limits->l2_bytes - 0.25, 0);
 }
 
-double plain_launch_cost(const plain_choice *choice, const tc_device_limits *limits) {
+double mixed_launch_cost(const mixed_choice *choice, const tc_device_limits *limits) {
     enum { LEAST_THREADS = 128, TIMED_SHARED_BYTES = 228 << 10 };
     const fft_pass *pass = choice->nests->pass;
     const double turns = pass->relays ? (double)pass->batch[0] : 1;
@@ -91,12 +101,12 @@ double plain_launch_cost(const plain_choice *choice, const tc_device_limits *lim
     double longest = 0;
     double waves = 0;
     for (int i = 0; i < choice->count; i++) {
-        const plain_nest *nest = &choice->nests[i];
+        const mixed_nest *nest = &choice->nests[i];
         const smooth_layout *layout = &choice->tiles[i].layout;
         const int64_t length = nest->loops->length;
         const int64_t tiles =
             nest->transforms / length * ((length - 1) / layout->shape.transforms + 1);
-        const double words = (double)plain_words(&layout->shape) * (double)nest->transforms * turns;
+        const double words = (double)mixed_words(&layout->shape) * (double)nest->transforms * turns;
         double cost = tile_cost(choice, i, blocks, limits) * (double)tiles * turns;
         for (fft_io io = FFT_INPUT; io < FFT_IO; io++) {
             cost += words * side_cost(nest, layout, io, resident);
@@ -116,7 +126,7 @@ double plain_launch_cost(const plain_choice *choice, const tc_device_limits *lim
     const double most = fft_dearer(computing, moving);
     const double other = (computing + moving - most) / most;
     // The last tiles leave the device half idle, and a relay clears its counters first.
-    const double tail = 0.4 * longest * blocks * (waves < 1 ? waves : 1) * limits->multiprocessors;
+    const double tail = 0.55 * longest * blocks * (waves < 1 ? waves : 1) * limits->multiprocessors;
     const double work = most * (1 + 0.15 * other * other * other) + tail;
     return fft_launch_cost(limits, work, 0.6 * longest, FFT_TABLE_DELAY) +
            (double)pass->relays * FFT_LAUNCH_DELAY * limits->multiprocessors;

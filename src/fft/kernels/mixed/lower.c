@@ -1,10 +1,10 @@
 // Writes a choice out as a kernel's arguments.
-#include "fft/kernels/plain/launch.h"
-#include "fft/kernels/plain/range.h"
+#include "fft/kernels/mixed/launch.h"
+#include "fft/kernels/mixed/range.h"
 
-_Static_assert(sizeof(plain_relay) <= 4088, "a launch takes 4 KiB of arguments");
+_Static_assert(sizeof(mixed_relay) <= 4088, "a launch takes 4 KiB of arguments");
 
-void plain_set_loop_length(plain_arguments *args, int loop, int64_t length) {
+void mixed_set_loop_length(mixed_arguments *args, int loop, int64_t length) {
     if (loop == 0) {
         args->batch_length = length;
         length = (length - 1) / args->transforms + 1;
@@ -12,7 +12,7 @@ void plain_set_loop_length(plain_arguments *args, int loop, int64_t length) {
     args->loops[loop].count = fft_divider_of((uint32_t)fft_least(length, INT32_MAX));
 }
 
-int64_t plain_tile_count(const plain_arguments *args) {
+int64_t mixed_tile_count(const mixed_arguments *args) {
     int64_t tiles = 1;
     for (uint32_t loop = 0; loop < args->loop_count; loop++)
         tiles = fft_saturated_product(tiles, args->loops[loop].count.divisor);
@@ -20,19 +20,19 @@ int64_t plain_tile_count(const plain_arguments *args) {
 }
 
 // A ranged loop's steps are its walks' business.
-static void plan_loops(const plain_nest *nest, plain_arguments *args, plain_rules *rules) {
+static void plan_loops(const mixed_nest *nest, mixed_arguments *args, mixed_rules *rules) {
     args->loop_count = (uint32_t)nest->loop_count;
     args->inner = fft_divider_of(nest->loops->v ? (uint32_t)nest->loops->inner : INT32_MAX);
     args->twiddled_side = nest->twiddled < 0 ? FFT_IO : nest->frequencies;
     args->phase = fft_phase_of(&nest->pass->views[nest->frequencies]);
     memset(rules->batch_loops, -1, sizeof rules->batch_loops);
     for (int i = 0; i < nest->loop_count; i++) {
-        const plain_span *span = &nest->loops[i];
-        plain_loop *loop = &args->loops[i];
+        const mixed_span *span = &nest->loops[i];
+        mixed_loop *loop = &args->loops[i];
         loop->v = i ? (uint32_t)span->v : 0;
-        loop->is_negated = span->mirror == PLAIN_NEGATED;
-        plain_set_loop_length(args, i, span->length);
-        if (plain_is_batch(span) && span->length > 1)
+        loop->is_negated = span->mirror == MIXED_NEGATED;
+        mixed_set_loop_length(args, i, span->length);
+        if (mixed_is_batch(span) && span->length > 1)
             rules->batch_loops[span->axis - FFT_MAX_RANK] = i;
         for (fft_io io = FFT_INPUT; io < FFT_IO && loop->count.divisor > 1; io++)
             loop->step[io] =
@@ -41,8 +41,8 @@ static void plan_loops(const plain_nest *nest, plain_arguments *args, plain_rule
 }
 
 // The real stage comes before all others, or on the way back after them.
-static tc_status plan_stages(const plain_nest *nest, const smooth_layout *layout, plain_level level,
-                             fft_tables *tables, plain_arguments *args, plain_rules *rules) {
+static tc_status plan_stages(const mixed_nest *nest, const smooth_layout *layout, mixed_level level,
+                             fft_tables *tables, mixed_arguments *args, mixed_rules *rules) {
     const int count = layout->digit_count;
     const bool returning = nest->times == FFT_OUTPUT;
     int real = 0;
@@ -53,17 +53,17 @@ static tc_status plan_stages(const plain_nest *nest, const smooth_layout *layout
     args->stage_count = (uint32_t)count;
     for (int i = 0; i < count; i++) {
         const int number = returning ? count - 1 - i : i;
-        const uint32_t factor = number == count - 1 ? PLAIN_LAST_FACTOR : PLAIN_ONE;
+        const uint32_t factor = number == count - 1 ? MIXED_LAST_FACTOR : MIXED_ONE;
         const smooth_stage_spec spec = {
             i == 0 ? real : i - (i <= real), returning,
-            level == PLAIN_MAPPED ? SMOOTH_SCALED_BY_TRANSFORM : SMOOTH_SCALED_ALIKE,
-            4 * factor * PLAIN_SCALED_TRANSFORMS(args->transforms), args->threads / 32};
+            level == MIXED_MAPPED ? SMOOTH_SCALED_BY_TRANSFORM : SMOOTH_SCALED_ALIKE,
+            4 * factor * MIXED_SCALED_TRANSFORMS(args->transforms), args->threads / 32};
         TC_TRY(smooth_plan_stage(layout, &spec, tables, &args->stages[number]));
     }
     return TC_OK;
 }
 
-static void describe(const plain_nest *nest, const smooth_layout *layout, int number,
+static void describe(const mixed_nest *nest, const smooth_layout *layout, int number,
                      fft_launch *launch) {
     int64_t points = 1;
     for (int i = 0; i < nest->dimension_count; i++)
@@ -75,13 +75,13 @@ static void describe(const plain_nest *nest, const smooth_layout *layout, int nu
         FFT_APPEND(launch->texts[number], " %u", smooth_digit_length(layout, digit));
 }
 
-static tc_status lower_pass(const plain_choice *choice, int number, fft_tables *tables,
+static tc_status lower_pass(const mixed_choice *choice, int number, fft_tables *tables,
                             fft_launch *launch) {
-    const plain_nest *nest = &choice->nests[number];
+    const mixed_nest *nest = &choice->nests[number];
     const smooth_layout *layout = &choice->tiles[number].layout;
-    plain_launch *own = launch->state;
-    plain_arguments *args = &own->args.passes[number];
-    plain_rules *rules = &own->rules[number];
+    mixed_launch *own = launch->state;
+    mixed_arguments *args = &own->args.passes[number];
+    mixed_rules *rules = &own->rules[number];
     args->threads = (uint32_t)launch->kernel.code.threads;
     args->transforms = layout->shape.transforms;
     args->transform_bytes = 4 * layout->transform_stride;
@@ -89,13 +89,13 @@ static tc_status lower_pass(const plain_choice *choice, int number, fft_tables *
     plan_loops(nest, args, rules);
     TC_TRY(plan_stages(nest, layout, choice->level, tables, args, rules));
     for (fft_io io = FFT_INPUT; io < FFT_IO; io++) {
-        TC_TRY(plain_plan_side(nest, layout, io, tables, args));
+        TC_TRY(mixed_plan_side(nest, layout, io, tables, args));
         rules->address[io] = nest->address[io];
         for (int axis = 0; axis < FFT_BATCH_AXES; axis++)
-            rules->batch_steps[io][axis] = plain_batch_step(&nest->pass->views[io], axis);
+            rules->batch_steps[io][axis] = mixed_batch_step(&nest->pass->views[io], axis);
     }
-    if (choice->level == PLAIN_MAPPED)
-        TC_TRY(plain_plan_options(nest, layout, tables, args));
+    if (choice->level == MIXED_MAPPED)
+        TC_TRY(mixed_plan_options(nest, layout, tables, args));
     int64_t bytes = 0;
     for (uint32_t i = 0; i < args->sides[FFT_INPUT].end_walk; i++)
         bytes += (int64_t)args->walks[i].compact_bytes * args->walks[i].transforms;
@@ -105,14 +105,14 @@ static tc_status lower_pass(const plain_choice *choice, int number, fft_tables *
 
 // Without a ring, a slot is only a counter.
 static void plan_relay(const tc_device_limits *limits, fft_launch *launch) {
-    plain_launch *own = launch->state;
+    mixed_launch *own = launch->state;
     const fft_pass *first = launch->passes;
     const fft_view *between = &first->views[FFT_OUTPUT];
-    const int64_t tiles = plain_tile_count(own->args.passes);
+    const int64_t tiles = mixed_tile_count(own->args.passes);
     const int64_t tile = (int64_t)fft_pass_bytes(first, FFT_OUTPUT) / first->batch[0] / tiles;
     own->relay.slots = between->slots ? (int)between->slots : FFT_MAX_SLOTS;
     own->relay.lead =
-        (int)fft_clamp(plain_relay_lead(limits) / tile, 1, (own->relay.slots - 1) * tiles);
+        (int)fft_clamp(mixed_relay_lead(limits) / tile, 1, (own->relay.slots - 1) * tiles);
     own->args.distances[0] = first->views[FFT_INPUT].batch[0];
     own->args.distances[1] = between->batch[0];
     own->args.distances[2] = first[1].views[FFT_OUTPUT].batch[0];
@@ -120,10 +120,10 @@ static void plan_relay(const tc_device_limits *limits, fft_launch *launch) {
     launch->counter_bytes = FFT_RELAY_COUNTER_BYTES;
 }
 
-tc_status plain_lower(fft_launch *launch, const tc_device_limits *limits, fft_tables *tables) {
-    const plain_launch *own = launch->state;
-    plain_choice choice;
-    if (!plain_choose(launch->passes, limits, &choice))
+tc_status mixed_lower(fft_launch *launch, const tc_device_limits *limits, fft_tables *tables) {
+    const mixed_launch *own = launch->state;
+    mixed_choice choice;
+    if (!mixed_choose(launch->passes, limits, &choice))
         return TC_FAIL(TC_INTERNAL_ERROR, "a pass that was priced cannot be lowered");
     const int64_t turns = choice.count == 2 ? launch->passes->batch[0] : 1;
     launch->kernel = choice.tiles->kernel->base;
@@ -133,7 +133,7 @@ tc_status plain_lower(fft_launch *launch, const tc_device_limits *limits, fft_ta
     int64_t tiles = 0;
     for (int i = 0; i < choice.count; i++) {
         TC_TRY(lower_pass(&choice, i, tables, launch));
-        tiles += fft_least(plain_tile_count(&own->args.passes[i]), INT32_MAX);
+        tiles += fft_least(mixed_tile_count(&own->args.passes[i]), INT32_MAX);
     }
     if (choice.count == 2)
         plan_relay(limits, launch);

@@ -1,0 +1,62 @@
+// What the parts of the mixed-radix family share; family.c says how they fit together.
+#ifndef FFT_KERNELS_MIXED_LAUNCH_H
+#define FFT_KERNELS_MIXED_LAUNCH_H
+
+#include "fft/kernels/mixed/choice.h"
+#include "fft/kernels/relay/relay.h"
+
+// What a call needs to finish a pass's arguments.
+typedef struct {
+    int64_t address[FFT_IO];
+    int64_t batch_steps[FFT_IO][FFT_BATCH_AXES];
+    int batch_loops[FFT_BATCH_AXES]; // the loop that runs along each, or -1
+    int real_stage;                  // or -1
+    uint32_t real_radix;
+} mixed_rules;
+
+typedef struct {
+    mixed_relay args; // of which a lone pass has only the first
+    mixed_rules rules[2];
+    fft_relay_size relay;
+} mixed_launch;
+
+// The bytes by which a relay's first pass should lead.
+static inline int64_t mixed_relay_lead(const tc_device_limits *limits) {
+    return (int64_t)limits->l2_bytes / 3;
+}
+
+void mixed_offer(fft_progress *at);
+tc_status mixed_lower(fft_launch *launch, const tc_device_limits *limits, fft_tables *tables);
+tc_status mixed_run(const fft_launch *launch, const fft_binding *call);
+
+// Gives a loop that length, in transforms for the first.
+void mixed_set_loop_length(mixed_arguments *args, int loop, int64_t length);
+int64_t mixed_tile_count(const mixed_arguments *args);
+
+// ---- Walks
+
+// A point of a transform.
+typedef struct {
+    int64_t offset; // bytes
+    uint32_t slot;  // as in device/arguments.h; or MIXED_SKIPPED
+} mixed_point;
+
+#define MIXED_SKIPPED 2U
+
+typedef struct {
+    mixed_point *points; // in the order of memory, from the offset 0
+    uint32_t count;
+    int64_t lane_bytes;
+    int64_t step;       // in memory, from one transform to the next
+    uint32_t slot_step; // likewise
+    bool along_batch;   // the lanes must be the transforms
+    bool mirrors;       // it is of a half spectrum
+} mixed_list;
+
+// Appends the side's walks to the arguments.
+tc_status mixed_plan_side(const mixed_nest *nest, const smooth_layout *layout, fft_io io,
+                          fft_tables *tables, mixed_arguments *args);
+// Makes the tables of a walk that has its move and its transforms. It may change the list.
+tc_status mixed_plan_walk(mixed_list *list, fft_io io, fft_tables *tables, mixed_walk *walk);
+
+#endif
