@@ -114,8 +114,12 @@ static void add_relays(const visitor *to) {
                 add_relay_for(to, bits - inner, inner);
 }
 
-// Volumes of square slices get one launch while L2 holds them, and two up to the largest size.
+// Volumes of square slices get one launch while L2 holds them, and two up to the largest size. A
+// real cube's slices are half as wide.
 static void add_volumes(const visitor *to) {
+    for (int edge = LINE_BITS + 1; 2 * edge <= LARGE_TILE_BITS; edge++)
+        add_relay(to, with_tile("rows", edge, edge - 1, MEDIUM_TILE_BITS), MEDIUM_TILE_BITS, edge,
+                  0);
     for (int edge = LINE_BITS; 2 * edge <= LARGE_TILE_BITS; edge++) {
         int tile = larger(2 * edge, MEDIUM_TILE_BITS);
         for (int depth = LINE_BITS; 2 * depth <= LARGE_TILE_BITS; depth++)

@@ -37,4 +37,14 @@ static inline bool spec_has_real_step(const pass_spec *pass) {
            pass->shape.bits[POW2_OUTER];
 }
 
+// Whether a tile can take columns together with their mirror images. Shorter runs would not pay.
+static inline bool spec_pairs_columns(const pass_spec *pass) {
+    return pass->shape.pattern == POW2_COLUMNS && pass->shape.bits[POW2_BATCH] >= 3;
+}
+
+// Whether the store can do R2C post-processing, in a tile that has no real step of its own.
+static inline bool spec_postprocesses(const pass_spec *pass) {
+    return spec_pairs_columns(pass) || (pass->shape.pattern == POW2_ROWS && pass->cluster_bits);
+}
+
 #endif

@@ -182,7 +182,10 @@ static void emit_cluster(writer *out, const pass_code *pass) {
     write_line(out, "// The second buffer is free again.");
     emit_unless_bf16(out, "tc_cluster_arrive_local()");
     write_close(out);
-    emit_unless_bf16(out, "tc_cluster_wait()");
+    write_line(out, "// No block may end while another reads its buffer.");
+    write_line(out, "if (pass->bf16)");
+    write_line(out, "    tc_cluster_arrive_local();");
+    write_line(out, "tc_cluster_wait();");
 }
 
 static void emit_relay_pass(writer *out, const pass_code *pass, int number) {

@@ -135,7 +135,8 @@ static void emit_bf16_copy(writer *out, const stage_code *code, bool is_first, b
     const char *to = is_last ? "1" : "0";
     if (is_only && pass->schedule.spec.role != PASS_SECOND)
         from = "pass->narrows";
-    if (is_only && spec_has_real_step(&pass->schedule.spec))
+    if (is_only &&
+        (spec_has_real_step(&pass->schedule.spec) || spec_postprocesses(&pass->schedule.spec)))
         to = "pass->widens";
     bool swaps = is_first && matrices_swap_in_step(&pass->matrices);
 

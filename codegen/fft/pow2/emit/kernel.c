@@ -50,6 +50,7 @@ static void emit_source(const char *path, const kernel_spec *kernel, const pass_
     write_line(&out, "//");
     emit_notation(&out, has_two_dimensions);
     write_line(&out, "#include \"fft/kernels/pow2/device/points.h\"");
+    write_line(&out, "#include \"fft/kernels/pow2/device/series.h\"");
     if (spec_has_real_step(&kernel->passes[0]))
         write_line(&out, "#include \"fft/kernels/pow2/device/real_tile.h\"");
     if (kernel->pass_count == 2)
@@ -97,6 +98,8 @@ static void emit_entry(const char *path, const kernel_spec *kernel, const pass_c
     write_line(&out, ".copies = %.4f,", expected_cost(kernel));
     write_line(&out, ".pass_count = %d,", kernel->pass_count);
     write_line(&out, ".has_real_step = %d,", spec_has_real_step(&kernel->passes[0]));
+    write_line(&out, ".postprocesses = %d,",
+               spec_postprocesses(&kernel->passes[kernel->pass_count - 1]));
     write_line(&out, ".passes = {");
     for (int i = 0; i < kernel->pass_count; i++)
         emit_pass_info(&out, &passes[i]);

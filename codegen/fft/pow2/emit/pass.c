@@ -4,20 +4,25 @@
 #include "codegen/fft/pow2/emit/notation.h"
 #include "codegen/fft/pow2/emit/range.h"
 #include "codegen/fft/pow2/emit/real.h"
+#include "codegen/fft/pow2/emit/series.h"
 #include "codegen/fft/pow2/emit/transfer.h"
 
 enum { KEPT_MATRIX_BLOCKS = 5 };
 
 void emit_pass_functions(writer *out, const pass_code *pass) {
     emit_matrix_tables(out, pass->prefix, &pass->matrices);
-    emit_load(out, pass->prefix, &pass->schedule);
     if (pass->schedule.spec.role != PASS_SECOND)
         emit_preprocessing_load(out, pass->prefix, &pass->schedule);
+    if (spec_pairs_columns(&pass->schedule.spec))
+        emit_column_pair_load(out, pass->prefix, &pass->schedule);
+    emit_load(out, pass->prefix, &pass->schedule);
     emit_range_functions(out, pass->prefix, &pass->schedule);
     if (spec_has_real_step(&pass->schedule.spec))
         emit_real_functions(out, &pass->schedule);
     for (int i = 0; i < pass->schedule.step_count; i++)
         emit_step(out, pass, i);
+    if (spec_postprocesses(&pass->schedule.spec))
+        emit_postprocessing_store(out, pass->prefix, &pass->schedule);
     emit_store(out, pass->prefix, &pass->schedule);
 }
 
@@ -112,7 +117,7 @@ static void emit_then_sync(writer *out, const char *condition, const char *call)
 void emit_start(writer *out, const pass_code *pass) {
     const char *prefix = pass->prefix;
     if (pass->schedule.spec.role == PASS_SECOND) {
-        write_line(out, "%sfind_amax(); // BF16", prefix);
+        write_line(out, "%sfind_amax(pass); // BF16", prefix);
         return;
     }
     write_line(
@@ -132,7 +137,7 @@ void emit_start(writer *out, const pass_code *pass) {
         emit_then_sync(out, "pass->real_step == FFT_PREPROCESS",
                        "preprocess(pass, tile, &preprocessing, ends)");
     write_line(out, "if (round == 0)");
-    write_line(out, "    %sfind_amax();", prefix);
+    write_line(out, "    %sfind_amax(pass);", prefix);
     write_close(out);
 }
 
@@ -142,6 +147,12 @@ void emit_finish(writer *out, const pass_code *pass, const char *buffer) {
                pass->schedule.direct ? ", unless the last step has stored from registers" : "");
     if (pass->schedule.direct)
         write_open(out, "if (!(%s))", direct_condition(&pass->schedule).chars);
+    if (pass->schedule.spec.cluster_bits && spec_postprocesses(&pass->schedule.spec)) {
+        write_open(out, "if (pass->path[FFT_OUTPUT] == POW2_BY_POSTPROCESSING)");
+        write_line(out, "tc_cluster_arrive_local(); // the mirror images are in other blocks");
+        write_line(out, "tc_cluster_wait();");
+        write_close(out);
+    }
     write_line(out, "tc_block_sync();");
     if (spec_has_real_step(&pass->schedule.spec)) {
         write_open(out, "if (pass->real_step == FFT_POSTPROCESS)");

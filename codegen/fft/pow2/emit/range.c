@@ -179,9 +179,17 @@ void emit_range_functions(writer *out, const char *prefix, const gen_schedule *s
     sweep walk = sweep_for(schedule);
     write_line(out, "// BF16: finds each transform's amax, and the power of two that brings it "
                     "into [2^14, 2^15).");
-    open_function(out, prefix, "find_amax(void)");
+    open_function(out, prefix, "find_amax(const pow2_arguments *pass)");
     emit_scan(out, schedule, &walk);
     emit_factors_table(out, schedule);
+    if (spec_pairs_columns(&schedule->spec)) {
+        write_line(out, "if (pass->path[FFT_INPUT] == POW2_BY_COLUMN_PAIRS)");
+        write_line(out, "    pow2_share_factors(%d, %d, %d);", range_factors_offset(schedule),
+                   1 << (schedule->spec.shape.bits[POW2_BATCH] - 1),
+                   32 << schedule->spec.warp_bits);
+    } else {
+        write_line(out, "(void)pass;");
+    }
     close_function(out);
 }
 

@@ -136,8 +136,7 @@ static void emit_dense_path(writer *out, const gen_schedule *schedule, fft_io io
     write_close(out);
 }
 
-static void emit_general_path(writer *out, const gen_schedule *schedule, fft_io io,
-                              const char *call) {
+static void emit_general_path(writer *out, const gen_schedule *schedule, fft_io io) {
     transfer_walk walk = open_rounds(out, schedule, io, 0, POINT_BITS);
     gen_variables all = walk.by_thread;
     all.at[all.count++] = walk.by_register.at[0];
@@ -149,12 +148,13 @@ static void emit_general_path(writer *out, const gen_schedule *schedule, fft_io 
                    text_or_zero(index_along(schedule, io, dimension, &all)).chars);
     write_line(out, "points[i].slot = %s;", walk.slot.chars);
     write_close(out);
-    write_line(out, "%s;", call);
+    write_line(out, "pow2_%s_points(pass, tile, points);", io == FFT_INPUT ? "load" : "store");
     write_close(out);
 }
 
-static void emit_transfer(writer *out, const char *name, const gen_schedule *schedule, fft_io io) {
-    open_function(out, name,
+static void emit_transfer(writer *out, const char *prefix, const gen_schedule *schedule,
+                          fft_io io) {
+    open_function(out, text_of("%s%s", prefix, io == FFT_INPUT ? "load" : "store").chars,
                   "(const pow2_arguments *pass, const pow2_tile *tile, uint32_t buffer)");
     text vectors = text_of("pass->path[%s] == POW2_BY_VECTORS", io_names[io]);
     write_open(out, "if (%s)", in_whole_vectors(schedule, io, vectors).chars);
@@ -163,34 +163,32 @@ static void emit_transfer(writer *out, const char *name, const gen_schedule *sch
     write_else_if(out, text_of("pass->path[%s] <= POW2_BY_WORDS", io_names[io]).chars);
     write_line(out, "// A point at a time, along a dense fastest dimension.");
     emit_dense_path(out, schedule, io, 0);
-    write_else_if(out, text_of("pass->path[%s] != POW2_BY_PREPROCESSING", io_names[io]).chars);
+    write_else_if(out, text_of("pass->path[%s] <= POW2_BY_HALVES", io_names[io]).chars);
     write_line(out, "// Any strides.");
-    emit_general_path(out, schedule, io,
-                      io == FFT_INPUT ? "pow2_load_points(pass, tile, points)"
-                                      : "pow2_store_points(pass, tile, points)");
+    emit_general_path(out, schedule, io);
+    if (io == FFT_INPUT && spec_pairs_columns(&schedule->spec)) {
+        write_else_if(out, "pass->path[FFT_INPUT] == POW2_BY_COLUMN_PAIRS");
+        write_line(out, "%sload_column_pairs(pass, tile);", prefix);
+    }
+    if (io == FFT_INPUT && schedule->spec.role != PASS_SECOND) {
+        write_else(out);
+        write_line(out, "%sprefetch(pass, tile);", prefix);
+    }
+    if (io == FFT_OUTPUT && spec_postprocesses(&schedule->spec)) {
+        write_else(out);
+        write_line(out, "%sstore_postprocessed(pass, tile, buffer);", prefix);
+    }
     write_close(out);
     close_function(out);
 }
 
 void emit_load(writer *out, const char *prefix, const gen_schedule *schedule) {
     write_line(out, "// Starts to copy the block's share of the tile to swizzled shared memory.");
-    emit_transfer(out, text_of("%sload", prefix).chars, schedule, FFT_INPUT);
-}
-
-void emit_preprocessing_load(writer *out, const char *prefix, const gen_schedule *schedule) {
-    write_line(out, "// Loads with C2R pre-processing: each point comes from X[k] and X[M - k] in "
-                    "global memory.");
-    open_function(out, prefix,
-                  "load_preprocessed(const pow2_arguments *pass, const pow2_tile *tile, "
-                  "const pow2_preprocess_round *preprocessing)");
-    write_line(out, "uint32_t buffer = 0;");
-    emit_general_path(out, schedule, FFT_INPUT,
-                      "pow2_load_preprocessed_points(pass, tile, preprocessing, points)");
-    close_function(out);
+    emit_transfer(out, prefix, schedule, FFT_INPUT);
 }
 
 void emit_store(writer *out, const char *prefix, const gen_schedule *schedule) {
     write_line(out, "// Stores the block's share of the tile from shared memory. The addresses "
                     "undo the digit reversal.");
-    emit_transfer(out, text_of("%sstore", prefix).chars, schedule, FFT_OUTPUT);
+    emit_transfer(out, prefix, schedule, FFT_OUTPUT);
 }

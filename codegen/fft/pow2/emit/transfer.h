@@ -5,12 +5,10 @@
 
 #include "codegen/fft/pow2/layout/schedule.h"
 
-// Each defines the function <prefix>load or <prefix>store.
+// Each defines the function <prefix>load or <prefix>store, over those of series.h. The first only
+// prefetches for POW2_BY_PREPROCESSING.
 void emit_load(writer *out, const char *prefix, const gen_schedule *schedule);
 void emit_store(writer *out, const char *prefix, const gen_schedule *schedule);
-
-// <prefix>load leaves POW2_BY_PREPROCESSING to <prefix>load_preprocessed, which waits for its data.
-void emit_preprocessing_load(writer *out, const char *prefix, const gen_schedule *schedule);
 
 // The condition for the last step to store from its registers.
 text direct_condition(const gen_schedule *schedule);

@@ -59,19 +59,27 @@ static const fft_index *fastest_loop(const fft_pass *pass, fft_io io, unsigned t
     return best;
 }
 
+// A step that is never taken must not spoil the alignment.
+static span batch_span(const fft_pass *pass, const int64_t *chunk, int axis) {
+    span own = {.length = chunk[axis]};
+    for (fft_io io = FFT_INPUT; io < FFT_IO && pass->batch[axis] > 1; io++)
+        own.stride[io] = pass->views[io].batch[axis] / FFT_HALF_BYTES;
+    return own;
+}
+
+static int longest_batch_axis(const fft_pass *pass) {
+    int longest = 0;
+    for (int i = 1; i < FFT_BATCH_AXES; i++)
+        longest = pass->batch[i] > 1 && pass->batch[i] >= pass->batch[longest] ? i : longest;
+    return longest;
+}
+
 // The tile's batch is that axis of the chunk, or if that is -1, the fastest loop.
 static nest nest_of(const fft_pass *pass, const pow2_arguments *args, const int64_t *chunk,
                     int first) {
     nest axes = {0};
-    span batch[FFT_BATCH_AXES] = {{0}};
-    for (int i = 0; i < FFT_BATCH_AXES; i++) {
-        batch[i].length = chunk[i];
-        // A step that is never taken must not spoil the alignment.
-        for (fft_io io = FFT_INPUT; io < FFT_IO && pass->batch[i] > 1; io++)
-            batch[i].stride[io] = pass->views[io].batch[i] / FFT_HALF_BYTES;
-    }
     if (first >= 0)
-        add_span(&axes, batch[first]);
+        add_span(&axes, batch_span(pass, chunk, first));
     const fft_index *next = NULL;
     for (unsigned taken = 0;
          (next = fastest_loop(pass, axes.count ? FFT_OUTPUT : FFT_INPUT, taken));
@@ -79,7 +87,7 @@ static nest nest_of(const fft_pass *pass, const pow2_arguments *args, const int6
         add_span(&axes, span_of(pass, args, next));
     for (int i = FFT_BATCH_AXES - 1; i >= 0; i--)
         if (i != first && pass->batch[i] > 1)
-            add_span(&axes, batch[i]);
+            add_span(&axes, batch_span(pass, chunk, i));
     return axes;
 }
 
@@ -190,6 +198,25 @@ static pow2_prefetch prefetch_for(const pow2_shape *shape, const pow2_arguments 
                            args->tile_count > ahead ? args->tile_count - ahead - 1 : 0};
 }
 
+// A tile's mirror images are those of the tile as far from the transform's other end. If the two
+// run together, only one of them waits for memory.
+static uint32_t fold_for(const pow2_shape *shape, const pow2_arguments *args) {
+    const uint32_t *bits = args->spectrum.bits;
+    const uint32_t tiles = (1U << (bits[0] + bits[1] + bits[2])) >> pow2_tile_bits(shape);
+    return tiles && args->tile_count % tiles == 0 ? tiles - 1 : 0;
+}
+
+// Of the axes that the real step mirrors, fastest first.
+static void set_axis_strides(const fft_pass *pass, fft_io io, int64_t strides[FFT_MAX_RANK]) {
+    for (int axis = FFT_MAX_RANK - 1, i = 0; axis >= 0; axis--) {
+        const int64_t length = pass->real_lengths[axis];
+        if (length) {
+            strides[i] = i || length > 1 ? pass->views[io].maps[axis].stride / FFT_HALF_BYTES : 0;
+            i++;
+        }
+    }
+}
+
 static pow2_bound lay_out(const fft_pass *pass, const pow2_shape *shape, const int64_t *chunk,
                           int first, pow2_bound bound) {
     pow2_arguments *args = &bound.args;
@@ -199,7 +226,9 @@ static pow2_bound lay_out(const fft_pass *pass, const pow2_shape *shape, const i
     if (isinf(bound.copies))
         return bound;
     set_loops(&axes, shape->bits[POW2_BATCH], &bound);
-    for (fft_io io = args->path[FFT_INPUT] == POW2_BY_PREPROCESSING; io < FFT_IO; io++) {
+    for (fft_io io = FFT_INPUT; io < FFT_IO; io++) {
+        if (args->path[io] >= POW2_BY_PREPROCESSING)
+            continue;
         args->path[io] = path_for(shape, &axes, args, io);
         const int place = !shape->bits[pow2_dimension_at(shape->pattern, io, 0)];
         if (args->stride[io][pow2_dimension_at(shape->pattern, io, place)] > 2)
@@ -212,20 +241,52 @@ static pow2_bound lay_out(const fft_pass *pass, const pow2_shape *shape, const i
     if (args->real_step)
         args->packed[postprocesses] = is_packed(shape->bits, args, postprocesses);
     args->prefetch = prefetch_for(shape, args);
+    if (args->path[FFT_INPUT] == POW2_BY_PREPROCESSING)
+        args->fold = fold_for(shape, args);
+    return bound;
+}
+
+// A tile takes its share of one transform's columns, or those of several transforms along the
+// batch axis `first`.
+static pow2_bound lay_out_column_pairs(const fft_pass *pass, const pow2_shape *shape,
+                                       const int64_t *chunk, int first, pow2_bound bound) {
+    pow2_arguments *args = &bound.args;
+    const uint32_t *bits = args->spectrum.bits;
+    const int columns = (int)(bits[0] + bits[1] + bits[2]) - pow2_transformed_bits(shape);
+    const int batch_bits = shape->bits[POW2_BATCH];
+    args->column_bits = (uint32_t)columns;
+    args->path[FFT_INPUT] = POW2_BY_COLUMN_PAIRS;
+    set_axis_strides(pass, FFT_INPUT, args->column_stride);
+    if (columns >= batch_bits) {
+        args->batch_length = 1LL << columns;
+        add_loop((span){args->batch_length, .stride[POW2_INDEX] = 1}, batch_bits, &bound);
+    } else {
+        const span batch = batch_span(pass, chunk, first);
+        args->batch_length = batch.length << columns;
+        add_loop(batch, batch_bits - columns, &bound);
+        for (fft_io io = FFT_INPUT; io < FFT_IO; io++)
+            args->stride[io][POW2_BATCH] = batch.stride[io];
+        bound.copies = idle_cost(args->batch_length, batch_bits);
+    }
+    for (int i = FFT_BATCH_AXES - 1; i >= 0; i--)
+        if (pass->batch[i] > 1 && (i != first || columns >= batch_bits))
+            add_loop(batch_span(pass, chunk, i), 0, &bound);
     return bound;
 }
 
 // Rows of DC alone are pre-processed as rows of length 2 with the same Nyquist. That drops what
 // must be ignored, and doubles the rest.
 static pow2_spectrum spectrum_of(const fft_pass *pass) {
-    const fft_view *half = &pass->views[pass->real_step == FFT_PREPROCESS ? FFT_INPUT : FFT_OUTPUT];
     pow2_spectrum spectrum = {0};
-    for (int axis = FFT_MAX_RANK - 1, i = 0; axis >= 0; axis--) {
+    set_axis_strides(pass, pass->real_step == FFT_PREPROCESS ? FFT_INPUT : FFT_OUTPUT,
+                     spectrum.stride);
+    for (int axis = FFT_MAX_RANK - 1, i = 0, end = 0; axis >= 0; axis--) {
         const int64_t length = pass->real_lengths[axis];
         if (length) {
-            spectrum.stride[i] = i || length > 1 ? half->maps[axis].stride / FFT_HALF_BYTES : 0;
-            spectrum.bits[i] = (uint32_t)__builtin_ctzll(length) - (!i && length > 1);
-            i++;
+            const int bits = __builtin_ctzll(length) - (!i && length > 1);
+            end += bits;
+            spectrum.bits[i++] = (uint32_t)bits;
+            spectrum.tops |= 1U << end >> 1;
         }
     }
     return spectrum;
@@ -253,6 +314,8 @@ pow2_bound pow2_bind(const fft_pass *pass, int number, const int64_t chunk[FFT_B
         args->real_step = pass->real_step;
     else if (preprocesses)
         args->path[FFT_INPUT] = POW2_BY_PREPROCESSING;
+    else if (pass->real_step && kernel->postprocesses)
+        args->path[FFT_OUTPUT] = POW2_BY_POSTPROCESSING;
     for (fft_io io = FFT_INPUT; io < FFT_IO; io++) {
         const fft_view *view = &pass->views[io];
         args->imaginary[io] =
@@ -265,6 +328,8 @@ pow2_bound pow2_bind(const fft_pass *pass, int number, const int64_t chunk[FFT_B
     }
     // Columns may run along the transform's own index, or along a batch that lies closer together.
     const bool is_columns = shape->pattern == POW2_COLUMNS;
+    if (is_columns && args->path[FFT_OUTPUT] == POW2_BY_POSTPROCESSING)
+        return lay_out_column_pairs(pass, shape, chunk, longest_batch_axis(pass), bound);
     const fft_index *fastest = fastest_loop(pass, FFT_INPUT, 0);
     int along = is_columns ? fft_nearest_batch_axis(&pass->views[FFT_OUTPUT], pass->batch, 2) : -1;
     if (fastest && !(is_columns && fastest->v[FFT_OUTPUT])) {
@@ -272,7 +337,5 @@ pow2_bound pow2_bind(const fft_pass *pass, int number, const int64_t chunk[FFT_B
         bound = along < 0 ? by_loop : lay_out(pass, shape, chunk, along, bound);
         return bound.copies < by_loop.copies ? bound : by_loop;
     }
-    for (int i = 0, is_given = along >= 0; i < FFT_BATCH_AXES && !is_given; i++)
-        along = !i || (pass->batch[i] > 1 && pass->batch[i] >= pass->batch[along]) ? i : along;
-    return lay_out(pass, shape, chunk, along, bound);
+    return lay_out(pass, shape, chunk, along < 0 ? longest_batch_axis(pass) : along, bound);
 }

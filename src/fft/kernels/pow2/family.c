@@ -10,7 +10,17 @@ enum {
 
 // In copies.
 static const double lone_block_cost = 0.35; // of each pass that has its multiprocessor to itself
-static const double real_step_costs[] = {[FFT_PREPROCESS] = 2.3, [FFT_POSTPROCESS] = 1.3};
+static const double own_pass_cost = 1.3;    // of R2C post-processing in a pass of its own
+static const double series_cost = 0.3;      // of a real step on load or store, at least
+
+// Pairs of columns halve a tile's runs, and a half spectrum's rows start anywhere in a sector.
+static double real_step_cost(const pow2_shape *shape, const pow2_arguments *args) {
+    if (args->path[FFT_INPUT] == POW2_BY_COLUMN_PAIRS)
+        return series_cost + 6.0 / (1 << shape->bits[POW2_BATCH]);
+    if (args->path[FFT_INPUT] == POW2_BY_PREPROCESSING)
+        return series_cost + 4.0 / (1 << args->spectrum.bits[0]);
+    return args->path[FFT_OUTPUT] == POW2_BY_POSTPROCESSING ? series_cost : 0;
+}
 
 // `copies` come on top of the kernel's own.
 static double launch_cost(const pow2_kernel *kernel, double points, double copies,
@@ -90,6 +100,16 @@ static bool suits_relay(const fft_progress *at) {
            (at->only || (bytes * task->batch[0] > l2_bytes / 2 && bytes <= l2_bytes / 3));
 }
 
+// For the kernel that ends a transform. Four neighbouring pairs of columns must lie in one
+// transform, and should lie together in memory.
+static bool postprocesses_on_store(const fft_task *task, const pow2_kernel *kernel) {
+    const pow2_shape *last = &kernel->passes[kernel->pass_count - 1].shape;
+    return kernel->postprocesses && task->sorts_first && task->axes[task->rank - 1].size > 1 &&
+           (last->pattern == POW2_ROWS ||
+            (fft_task_points(task) >> pow2_transformed_bits(last) >= 8 &&
+             fft_nearest_batch_axis(&task->views[FFT_OUTPUT], task->batch, 8) < 0));
+}
+
 static void offer_kernel(fft_progress *at, const pow2_kernel *kernel) {
     const fft_task *task = at->task;
     const pow2_shape *first = &kernel->passes[0].shape;
@@ -105,12 +125,13 @@ static void offer_kernel(fft_progress *at, const pow2_kernel *kernel) {
     tiles->is_columns = first->pattern == POW2_COLUMNS;
     tiles->postprocesses = kernel->has_real_step && !relays && tiles->factors[task->rank - 1] > 1 &&
                            (task->sorts_first ? is_done : !first->bits[POW2_INNER]);
-    const fft_real_step apart = at->pass_count || tiles->postprocesses ? 0 : task->real_step;
-    if ((relays && !is_done) || (apart && !task->sorts_first))
+    const bool is_apart = task->real_step && !at->pass_count && !tiles->postprocesses;
+    if ((relays && !is_done) || (is_apart && !task->sorts_first))
         return;
+    tiles[relays].postprocesses |= is_done && postprocesses_on_store(task, kernel);
     tiles->slots = relays ? size_relay(kernel, at->limits).slots : 0;
     at->take(at, tiles, kernel->pass_count,
-             launch_cost(kernel, at->points, real_step_costs[apart], at->limits));
+             launch_cost(kernel, at->points, is_apart * series_cost, at->limits));
 }
 
 // Columns follow the first pass, or take them all where the batch lies closest together. Each pass
@@ -143,7 +164,10 @@ static double cost(fft_pass *pass, const tc_device_limits *limits) {
         if (!takes_views(pass[i].views, pass[i].scaling.dynamic))
             return INFINITY;
         const pow2_bound bound = pow2_bind(&pass[i], i, pass->batch, NULL, NULL);
-        copies += bound.copies + (bound.args.real_step ? 0 : real_step_costs[pass[i].real_step]);
+        const pow2_shape *shape = &pow2_kernel_of(pass->kernel)->passes[i].shape;
+        copies +=
+            bound.copies +
+            (pass->action == FFT_REAL_STEP ? own_pass_cost : real_step_cost(shape, &bound.args));
     }
     return isinf(copies)
                ? copies

@@ -24,6 +24,7 @@ typedef struct {
     double copies;      // the time of its passes, while several blocks share a multiprocessor
     int pass_count;     // 1 takes a pow2_arguments, and 2 a pow2_relay; 0 only post-processes
     bool has_real_step; // within its tile
+    bool postprocesses; // in its last pass's store
     pow2_pass_info passes[2];
 } pow2_kernel;
 

@@ -36,7 +36,7 @@ void pow2_set_scales(const fft_pass *pass, int number, double scale, pow2_argume
     const fft_scaling *scaling = &pass->scaling;
     const bool preprocesses = pass->real_step == FFT_PREPROCESS;
     int64_t points = fft_most(scaling->points[FFT_INPUT], 1) << (scaling->real == FFT_PREPROCESS);
-    const double given = pass->real_step || scaling->points[FFT_INPUT] == FFT_UNSCALED
+    const double given = preprocesses || scaling->points[FFT_INPUT] == FFT_UNSCALED
                              ? fft_held_scale(scaling->points[FFT_INPUT], scale)
                              : scale_so_far(scaling, scale, points);
     double before = given;

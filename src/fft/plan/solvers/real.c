@@ -62,7 +62,7 @@ static fft_index *index_on(fft_pass *pass, int axis) {
     return index;
 }
 
-// An R2C ends with a pass of its own unless its one tile can do the step.
+// An R2C ends with a pass of its own unless its last tile can do the step.
 static void add_whole_step(const fft_task *task, const fft_place *place, bool postprocesses,
                            fft_draft *draft) {
     const int last = task->rank - 1;
@@ -70,7 +70,7 @@ static void add_whole_step(const fft_task *task, const fft_place *place, bool po
     pass->scaling.real = task->real_length > 1 ? task->real_step : FFT_NO_REAL_STEP;
     if (task->real_step == FFT_PREPROCESS ? !place->is_first : !place->is_last)
         return;
-    if (task->real_step == FFT_POSTPROCESS && !(place->is_first && postprocesses)) {
+    if (task->real_step == FFT_POSTPROCESS && !postprocesses) {
         pass =
             fft_add_pass(draft, FFT_REAL_STEP, &task->views[FFT_OUTPUT], &task->views[FFT_OUTPUT]);
         for (int axis = 0; axis <= last; axis++)

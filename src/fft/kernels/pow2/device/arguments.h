@@ -19,18 +19,22 @@ enum { POW2_NO_IMAGINARY = -1 }; // on a real side whose rows have length 1
 
 // How a pass loads or stores its tiles, fastest first.
 typedef enum {
-    POW2_BY_VECTORS,      // 16 bytes at a time
-    POW2_BY_WORDS,        // the fastest dimension is dense
-    POW2_BY_POINTS,       // any strides that keep a point in one word
-    POW2_BY_HALVES,       // any at all
-    POW2_BY_PREPROCESSING // each point from two of a half spectrum's, which it finds by its index
+    POW2_BY_VECTORS, // 16 bytes at a time
+    POW2_BY_WORDS,   // the fastest dimension is dense
+    POW2_BY_POINTS,  // any strides that keep a point in one word
+    POW2_BY_HALVES,  // any at all
+    // The rest find points by their index; see series.h.
+    POW2_BY_PREPROCESSING, // each point from two of a half spectrum's
+    POW2_BY_COLUMN_PAIRS,  // columns, and their mirror images
+    POW2_BY_POSTPROCESSING
 } pow2_path;
 
 // The complex side of a real transform, fastest axis first.
 typedef struct {
     int64_t stride[3];
     uint32_t bits[3]; // the first axis has 2^bits + 1 values
-    float gain;       // of C2R pre-processing, or of R2C post-processing in a tile
+    uint32_t tops;    // each axis' top bit in the dense index
+    float gain;       // of C2R pre-processing, or of R2C post-processing before a store
 } pow2_spectrum;
 
 // One level of the nest of loops that leads from tile to tile.
@@ -79,6 +83,9 @@ typedef struct {
     pow2_wrap wrap;
     pow2_spectrum spectrum;
     pow2_prefetch prefetch;
+    uint32_t fold;        // these low bits of a tile's number count from both ends in turn
+    uint32_t column_bits; // of the dense index, below those that POW2_BY_COLUMN_PAIRS transforms
+    int64_t column_stride[3]; // of its input, as in `spectrum`
 } pow2_arguments;
 
 // The kernel that does R2C post-processing in a pass of its own takes a pow2_arguments whose tiles

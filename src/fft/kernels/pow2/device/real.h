@@ -62,6 +62,46 @@ TC_DEVICE pow2_pair pow2_unpack_pair(uint32_t bf16, uint32_t own, uint32_t mirro
     return pair;
 }
 
+// The sums and differences of two pairs. One product with a matrix of ones does the work of eight
+// conversions and eight additions. It would spread a NaN over four neighbouring lanes, so those
+// must hold one transform.
+TC_DEVICE void pow2_sums_by_product(uint32_t bf16, pow2_pair_sums sums[2], const uint32_t own[2],
+                                    const uint32_t mirror[2]) {
+    uint32_t lane = tc_thread() % 32;
+    uint32_t one = lane / 8 != lane % 4 ? 0 : (bf16 ? 0x3f80U : 0x3c00U) << (lane & 4) * 4;
+    uint32_t ones[4] = {one, one ^ 0x80000000U, one, one ^ 0x8000U};
+    uint32_t words[4] = {own[0], own[1], mirror[0], mirror[1]};
+    float d[8] = {0, 0, 0, 0, 0, 0, 0, 0};
+    pow2_mma_as(bf16, d, words, ones);
+    TC_UNROLL
+    for (int i = 0; i < 4; i += 2) {
+        pow2_pair_sums found = {{d[i], d[i + 1]}, {d[i + 4], d[i + 5]}};
+        sums[i / 2] = found;
+    }
+}
+
+// All but the words are constants.
+TC_DEVICE void pow2_sums_of_words(uint32_t bf16, pow2_pair_sums *sums, const uint32_t *own,
+                                  const uint32_t *mirror, int count, bool by_product) {
+    TC_UNROLL
+    for (int i = 0; i < count; i++) {
+        if (!by_product)
+            sums[i] = pow2_sums_of(pow2_unpack_pair(bf16, own[i], mirror[i]));
+        else if (i % 2 == 0)
+            pow2_sums_by_product(bf16, &sums[i], &own[i], &mirror[i]);
+    }
+}
+
+// As pow2_real_butterfly, in fewer operations, where twice a sum cannot overflow. `root` carries
+// the gain too.
+TC_DEVICE pow2_pair pow2_real_sums(pow2_pair_sums in, fft_complex root, float gain) {
+    fft_complex sum = fft_scaled(in.sum, gain);
+    fft_complex own = {sum.re + in.difference.re * root.re - in.difference.im * root.im,
+                       sum.im + in.difference.re * root.im + in.difference.im * root.re};
+    pow2_pair out = {own, {2 * sum.re - own.re, own.im - 2 * sum.im}};
+    return out;
+}
+
 // Where a point's row and the mirror row start.
 typedef struct {
     int64_t own, mirror;

@@ -29,6 +29,8 @@ typedef struct {
 
 enum { POW2_VECTOR_BITS = 2 }; // four points make a 16-byte access
 
+enum { POW2_SERIES_BITS = 4 }; // log2 of the most points in a series; see series.h
+
 // The dimension that is `place`th fastest in memory.
 static inline pow2_dimension pow2_dimension_at(pow2_pattern pattern, fft_io io, int place) {
     static const pow2_dimension rows[] = {POW2_INNER, POW2_OUTER, POW2_BATCH};

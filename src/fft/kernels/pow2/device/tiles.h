@@ -12,7 +12,7 @@ typedef struct {
     uint16_t *out;
     uint32_t phase;           // 2^32 t2 / N for its first transform; see shape.h
     uint32_t transforms;      // how many of its transforms exist
-    uint32_t index;           // of its first point, for POW2_BY_PREPROCESSING
+    uint32_t index;           // of its first point, or its first column
     uint32_t first_transform; // where the batch wraps
 } pow2_tile;
 
@@ -32,6 +32,7 @@ TC_DEVICE uint32_t pow2_advance(const pow2_arguments *pass, uint32_t level, uint
 
 TC_DEVICE pow2_tile pow2_locate(const pow2_arguments *pass, uint32_t number, int batch_bits) {
     pow2_tile tile = {pass->in, pass->out, 0, 0, 0, 0};
+    number = (number & ~pass->fold) | (((number & pass->fold) >> 1 ^ -(number & 1)) & pass->fold);
     uint32_t steps = pow2_advance(pass, 0, &number, &tile);
     int64_t left = pass->batch_length - ((int64_t)steps << batch_bits);
     tile.transforms = left >> batch_bits ? 1U << batch_bits : (uint32_t)left;
