@@ -64,13 +64,17 @@ static uint32_t follow(const fft_plan *plan, int number, int64_t *place, int64_t
         follow_loop(from, loop->count.divisor, loop->stride[FFT_INPUT], loop->stride[FFT_OUTPUT],
                     loop->phase, place, &time_beyond);
     uint32_t phase = 0;
-    for (pow2_dimension dimension = POW2_INNER; dimension <= POW2_OUTER; dimension++) {
-        int bits = shape->bits[dimension];
+    const int lengths[] = {shape->bits[POW2_INNER], shape->bits[POW2_OUTER] - shape->depth_bits,
+                           shape->depth_bits};
+    for (int axis = 0; axis < 3; axis++) {
+        const pow2_dimension dimension = axis ? POW2_OUTER : POW2_INNER;
+        const int bits = lengths[axis];
+        const int below = axis == 2 ? lengths[1] : 0;
         if (!bits)
             continue;
-        int64_t time = from / pass.stride[FFT_INPUT][dimension] % (1 << bits);
-        int64_t frequency = goal / pass.stride[FFT_OUTPUT][dimension] % (1 << bits);
-        *place += frequency * pass.stride[FFT_OUTPUT][dimension];
+        int64_t time = from / (pass.stride[FFT_INPUT][dimension] << below) % (1 << bits);
+        int64_t frequency = goal / (pass.stride[FFT_OUTPUT][dimension] << below) % (1 << bits);
+        *place += frequency * (pass.stride[FFT_OUTPUT][dimension] << below);
         phase += dft_phase(time, frequency, bits);
         if (dimension == POW2_OUTER && shape->twiddled)
             phase += (uint32_t)frequency * time_beyond;

@@ -102,6 +102,10 @@ static trial pass_trial(const pow2_kernel *kernel) {
     int inner = shape->bits[POW2_INNER];
     int side = shape->bits[POW2_BATCH];
     trial result = {0};
+    if (shape->depth_bits) {
+        const int bits[] = {shape->depth_bits, shape->bits[POW2_OUTER] - shape->depth_bits, inner};
+        return (trial){volume_of(bits, (2 << side) + 1), {&kernel->base}};
+    }
     if (shape->pattern == POW2_COLUMNS)
         inner += append(&result, helper(inner ? POW2_TRANSPOSE : POW2_ROWS, side));
     int outer = append(&result, kernel);

@@ -47,6 +47,24 @@ static void add_whole_transforms(const visitor *to) {
     }
 }
 
+static void add_whole_volume(const visitor *to, int z, int y, int x) {
+    text name = text_of("rows_%dx%dx%d", 1 << z, 1 << y, 1 << x);
+    if (z + y + x > LARGE_TILE_BITS)
+        name = text_of("%s_cluster%d", name.chars, 1 << (z + y + x - MEDIUM_TILE_BITS));
+    add(to, name);
+}
+
+// There are too many volumes for each to have a kernel. In these no edge is over twice another,
+// and a real cube is one of them, with half its last edge.
+static void add_whole_volumes(const visitor *to) {
+    for (int edge = 2; 3 * edge < LARGE_TILE_BITS; edge++)
+        for (int longer = 0; longer < 7; longer++)
+            add_whole_volume(to, edge + longer / 4, edge + longer / 2 % 2, edge + longer % 2);
+    add_whole_volume(to, 2, 2, 1);
+    add_whole_volume(to, 5, 5, 5);
+    add_whole_volume(to, 6, 6, 5);
+}
+
 // A few large transforms fill the GPU only in small tiles.
 static void add_small_tiles(const visitor *to) {
     for (int bits = 8; bits <= 10; bits++) {
@@ -146,6 +164,7 @@ void catalog_for_each(void (*visit)(const char *name, void *context), void *cont
     add_later_passes(&to);
     add_first_passes(&to);
     add_whole_transforms(&to);
+    add_whole_volumes(&to);
     add_relays(&to);
     add_volumes(&to);
     add_thin_volumes(&to);

@@ -46,6 +46,11 @@ static pow2_shape take_shape(scanner *scan) {
     shape.bits[POW2_OUTER] = take_power(scan);
     if (take(scan, "x"))
         shape.bits[POW2_INNER] = take_power(scan);
+    if (shape.pattern == POW2_ROWS && take(scan, "x")) {
+        shape.depth_bits = shape.bits[POW2_OUTER];
+        shape.bits[POW2_OUTER] += shape.bits[POW2_INNER];
+        shape.bits[POW2_INNER] = take_power(scan);
+    }
     return shape;
 }
 

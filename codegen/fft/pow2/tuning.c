@@ -28,7 +28,7 @@ static bool is_twiddled(const pow2_shape *shape, pass_role role) {
     int bits = pow2_transformed_bits(shape);
     if (role == PASS_SECOND || shape->pattern != POW2_ROWS)
         return role != PASS_SECOND;
-    return shape->bits[POW2_INNER] >= LINE_BITS && !shape->bits[POW2_BATCH] &&
+    return !shape->depth_bits && shape->bits[POW2_INNER] >= LINE_BITS && !shape->bits[POW2_BATCH] &&
            bits >= MEDIUM_TILE_BITS && bits <= MEDIUM_TILE_BITS + 2;
 }
 

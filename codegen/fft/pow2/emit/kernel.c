@@ -19,9 +19,11 @@ static void emit_banner(writer *out, const gen_schedule *schedule) {
     static const char *const orders[] = {"as rows", "as columns",
                                          "read as columns, stored as rows"};
     const pow2_shape *shape = &schedule->spec.shape;
-    text points = text_of("%d", 1 << shape->bits[POW2_OUTER]);
-    if (shape->bits[POW2_INNER])
-        text_join(&points, " x ", text_of("%d", 1 << shape->bits[POW2_INNER]).chars);
+    text points = {{0}};
+    for (int axis = TILE_AXES - 1; axis >= 0; axis--)
+        if (axis == 1 || schedule->tile.axis[axis])
+            text_join(&points, " x ",
+                      text_of("%d", 1 << set_size(schedule->tile.axis[axis])).chars);
     write_line(out, "// %s is %d transform(s) of %s points, %s.", subjects[schedule->spec.role],
                1 << shape->bits[POW2_BATCH], points.chars, orders[shape->pattern]);
     write_line(out, "// %d block(s) take it through radices %s, and store it from %s. Cost %.1f.",
@@ -79,10 +81,11 @@ static void emit_pass_info(writer *out, const pass_code *pass) {
     }
     if (count > POW2_MAX_ROUNDINGS)
         fail("a pass rounds more than %d times", POW2_MAX_ROUNDINGS);
-    write_line(out, "    {{%s, {%d, %d, %d}, %d}, \"%s\", %d, {%s}, %.17g},",
+    write_line(out, "    {{%s, {%d, %d, %d}, %d, %d}, \"%s\", %d, {%s}, %.17g},",
                pattern_names[shape->pattern], shape->bits[POW2_INNER], shape->bits[POW2_OUTER],
-               shape->bits[POW2_BATCH], shape->twiddled, pass_radices(&pass->schedule).chars, count,
-               roundings.chars, pass->matrices.bf16.gain);
+               shape->bits[POW2_BATCH], shape->twiddled, shape->depth_bits,
+               pass_radices(&pass->schedule).chars, count, roundings.chars,
+               pass->matrices.bf16.gain);
 }
 
 static void emit_entry(const char *path, const kernel_spec *kernel, const pass_code *passes) {

@@ -16,8 +16,9 @@ static uint32_t phase_between(const gen_tile *tile, bit_set frequency, bit_set t
 
 // Times these, the sines of sixteenths and of eighths of a circle are nearly exact in the format.
 static double gain_of(const gen_tile *tile, const bit_list *digit, bool bf16) {
-    int inner = set_size(list_set(digit) & tile->dimension[POW2_INNER]);
-    int longest = larger(inner, digit->count - inner);
+    int longest = 0;
+    for (int axis = 0; axis < TILE_AXES; axis++)
+        longest = larger(longest, set_size(list_set(digit) & tile->axis[axis]));
     if (longest == 4)
         return bf16 ? 145.0 / 256 : 1905.0 / 2048;
     if (longest == 3)

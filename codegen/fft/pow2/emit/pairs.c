@@ -11,7 +11,8 @@ typedef struct {
     gen_variables low, high;
     bit_map to_index;
     uint32_t low_mask;
-    uint32_t carries; // the low bits of the dimension that has high ones too
+    uint32_t split;   // the bits of the axis in which the high ones start, if any
+    uint32_t carries; // its low bits
     bit_list k_steps; // the high bits that belong to k
 } pair_walk;
 
@@ -30,8 +31,10 @@ static pair_walk pair_walk_for(const real_step *real) {
         .to_index = map_to_index(order),
         .k_steps = list_filter(&high, list_set(&k))};
     walk.low_mask = 2 * walk.to_index.of[bits.at[low_bits - 1]] - 1;
-    uint32_t split = (walk.low_mask + 1) & real->k_mask ? real->k_mask : real->row_mask;
-    walk.carries = (walk.low_mask + 1) & split ? split & walk.low_mask : 0;
+    const uint32_t axes[] = {real->k_mask, real->y_mask, real->z_mask};
+    for (int axis = 0; axis < TILE_AXES; axis++)
+        walk.split |= (walk.low_mask + 1) & axes[axis] ? axes[axis] : 0;
+    walk.carries = walk.split & walk.low_mask;
     return walk;
 }
 
@@ -46,7 +49,7 @@ static void emit_high_slots(writer *out, const real_step *real, const pair_walk 
         uint32_t slots[3] = {map_value(real->offsets, order, index)};
         for (int carry = 0; carry < 2; carry++) {
             uint32_t from = index | (carry ? walk->carries & -walk->carries : 0);
-            uint32_t mirror = POW2_MIRROR_INDEX(from, real->k_mask, real->row_mask);
+            uint32_t mirror = POW2_MIRROR_INDEX(from, real->k_mask, real->y_mask, real->z_mask);
             slots[1 + carry] = map_value(real->offsets, order, mirror & ~walk->low_mask);
         }
         write_line(out, "{0x%x, 0x%x, 0x%x},", slots[0], slots[1], slots[1] ^ slots[2]);
@@ -56,18 +59,20 @@ static void emit_high_slots(writer *out, const real_step *real, const pair_walk 
 }
 
 // Declares where the pairs lie in packed half spectra: pair i at own_at + far[i][0], and at
-// mirror_at[far[i][2]] + far[i][1]. Row 0 is its own mirror, so mirrors count from two starts.
+// mirror_at[far[i][2]] + far[i][1]. Along the axis that is split, 0 is its own mirror, so
+// mirrors count from two starts.
 static void emit_packed_offsets(writer *out, const real_step *real, const pair_walk *walk) {
     const bit_list *high = &walk->high.at[0].bits;
     int pitch = packed_pitch(real);
+    uint32_t split = walk->split & ~real->k_mask;
     write_open(out, "const int far[%d][3] =", 1 << high->count);
     for (uint32_t i = 0; i < 1U << high->count; i++) {
         uint32_t index = map_value(&walk->to_index, high, i);
         int k = (int)(index & real->k_mask);
-        int row = (int)((index & real->row_mask) >> real->k_bits);
-        int rows = (int)(index >> real->k_bits);
-        write_line(out, "{%d, %d, %d},", rows * pitch + 2 * k, (rows - 2 * row) * pitch - 2 * k,
-                   row > 0);
+        uint32_t whole = POW2_MIRROR_INDEX(index & ~split, 0U, real->y_mask, real->z_mask);
+        int mirror_row = (int)(whole >> real->k_bits) - (int)((index & split) >> real->k_bits);
+        write_line(out, "{%d, %d, %d},", (int)(index >> real->k_bits) * pitch + 2 * k,
+                   mirror_row * pitch - 2 * k, (index & split) > 0);
     }
     out->depth--;
     write_line(out, "};");
@@ -78,8 +83,8 @@ static void emit_packed_offsets(writer *out, const real_step *real, const pair_w
     write_line(out, "%s *mirror_at[2];", type);
     write_line(out, "mirror_at[0] = %s + ((%s >> %d) * %d + %d - 2 * k);", base,
                mirror_of(real, "low").chars, real->k_bits, pitch, pitch - 2);
-    write_line(out, "mirror_at[1] = mirror_at[0] + (low & 0x%x ? 0 : %d);", real->row_mask,
-               pitch << real->row_bits);
+    write_line(out, "mirror_at[1] = mirror_at[0] + (low & 0x%x ? 0 : %d);", split,
+               pitch * (int)((split + (split & -split)) >> real->k_bits));
 }
 
 // Runs `statement` for each word, words[j][i]. Those at k = 0 also need `condition`, and share one

@@ -13,7 +13,7 @@ typedef struct {
     const bit_map *offsets;
     const char *slot_of; // the generated function from an index to its offset
     int k_bits, row_bits, tile_bits, thread_bits;
-    uint32_t k_mask, row_mask;
+    uint32_t k_mask, y_mask, z_mask; // a row's number is [z][y]
 } real_step;
 
 // Halves from one row of a packed half spectrum to the next.
@@ -22,7 +22,8 @@ static inline int packed_pitch(const real_step *real) {
 }
 
 static inline text mirror_of(const real_step *real, const char *index) {
-    return text_of("POW2_MIRROR_INDEX(%s, 0x%xU, 0x%xU)", index, real->k_mask, real->row_mask);
+    return text_of("POW2_MIRROR_INDEX(%s, 0x%xU, 0x%xU, 0x%xU)", index, real->k_mask, real->y_mask,
+                   real->z_mask);
 }
 
 // Takes every pair with k from 1 to M/2 - 1. Where the generated variable `packed` is true, the

@@ -10,6 +10,7 @@ static real_step real_step_for(const gen_schedule *schedule, fft_io io) {
     const pow2_shape *shape = &schedule->spec.shape;
     int k_bits = shape->bits[shape->bits[POW2_INNER] ? POW2_INNER : POW2_OUTER];
     int row_bits = pow2_transformed_bits(shape) - k_bits;
+    int y_bits = row_bits - shape->depth_bits;
     return (real_step){.schedule = schedule,
                        .io = io,
                        .offsets = &placement_at(schedule, io)->offsets,
@@ -19,7 +20,8 @@ static real_step real_step_for(const gen_schedule *schedule, fft_io io) {
                        .tile_bits = pow2_tile_bits(shape),
                        .thread_bits = LANE_BITS + schedule->spec.warp_bits,
                        .k_mask = (1U << k_bits) - 1,
-                       .row_mask = ((1U << row_bits) - 1) << k_bits};
+                       .y_mask = ((1U << y_bits) - 1) << k_bits,
+                       .z_mask = ((1U << shape->depth_bits) - 1) << (k_bits + y_bits)};
 }
 
 static int trips_over_rows(const real_step *real) {
@@ -62,6 +64,7 @@ static void emit_slot_function(writer *out, const real_step *real) {
 // A loop over the rows, with `index` at k = 0 and `other` at its mirror.
 static void open_rows(writer *out, const real_step *real) {
     int transform_shift = real->k_bits + real->row_bits;
+    uint32_t row_mask = real->y_mask | real->z_mask;
     write_line(out, "// Each row's ends, k = 0 and k = %u.", (real->k_mask + 1) / 2);
     write_loop(out, "TC_ROLLED", "trip", trips_over_rows(real));
     write_line(out, "uint32_t index = (trip << %d | thread) << %d;", real->thread_bits,
@@ -71,13 +74,13 @@ static void open_rows(writer *out, const real_step *real) {
     write_line(out,
                "pow2_tile_row row = {index >> %d, (index & 0x%x) >> %d, (other & 0x%x) >> %d, "
                "{%s(index), %s(other)}, %s(%u)};",
-               transform_shift, real->row_mask, real->k_bits, real->row_mask, real->k_bits,
-               real->slot_of, real->slot_of, real->slot_of, (real->k_mask + 1) / 2);
+               transform_shift, row_mask, real->k_bits, row_mask, real->k_bits, real->slot_of,
+               real->slot_of, real->slot_of, (real->k_mask + 1) / 2);
 }
 
 static void emit_mirror_comment(writer *out, const real_step *real) {
     if (real->row_bits)
-        write_line(out, "// The value at M - k is that of row -row (mod %d).", 1 << real->row_bits);
+        write_line(out, "// The value at M - k is that of the row with the negated frequency.");
 }
 
 static void open_real_step(writer *out, const real_step *real, const char *signature) {

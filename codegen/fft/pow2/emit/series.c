@@ -43,8 +43,8 @@ static series_walk walk_for(const gen_schedule *schedule, fft_io io, bit_set apa
     local = list_filter(&local, ~apart);
     for (int kept = LANE_BITS; kept >= SECTOR_BITS; kept--) {
         bit_list spare = list_slice(&local, kept, MAX_BITS);
-        try_axis(&walk, POW2_OUTER, list_set(&spare) & tile->dimension[POW2_OUTER]);
-        try_axis(&walk, POW2_INNER, list_set(&spare) & tile->dimension[POW2_INNER]);
+        for (int axis = TILE_AXES - 1; axis >= 0; axis--)
+            try_axis(&walk, axis ? POW2_OUTER : POW2_INNER, list_set(&spare) & tile->axis[axis]);
     }
     bit_list rest = list_filter(&local, ~list_set(&walk.bits));
     int thread_bits = LANE_BITS + schedule->spec.warp_bits;

@@ -15,10 +15,10 @@ static split_term split(const gen_tile *tile, const twiddle_term *term, bit_set 
                                                         set_size(term->time & registers)};
     result.listed = registers & (result.steps_in_time ? term->frequency : term->time);
     result.stepped = registers & (result.steps_in_time ? term->time : term->frequency);
-    bit_map frequencies = map_to_index(&tile->index[FFT_OUTPUT][term->dimension]);
-    bit_map times =
-        map_to_index(&tile->index[FFT_INPUT][term->beyond_tile ? POW2_BATCH : term->dimension]);
-    int to_phase = term->beyond_tile ? 0 : 32 - tile->shape.bits[term->dimension];
+    bit_map frequencies = map_to_index(&tile->along[FFT_OUTPUT][term->axis]);
+    bit_map times = map_to_index(term->beyond_tile ? &tile->index[FFT_INPUT][POW2_BATCH]
+                                                   : &tile->along[FFT_INPUT][term->axis]);
+    int to_phase = term->beyond_tile ? 0 : 32 - set_size(tile->axis[term->axis]);
     for (int bit = 0; bit < MAX_BITS; bit++) {
         result.frequency.of[bit] = set_has(term->frequency, bit) ? frequencies.of[bit] : 0;
         result.time.of[bit] = set_has(term->time, bit) ? times.of[bit] << to_phase : 0;
@@ -65,7 +65,7 @@ gen_factors emit_factors(writer *out, const char *name, const gen_tile *tile,
                          const gen_twiddle *twiddle, const gen_layout *layout,
                          const gen_variables *worker, const char *scale) {
     gen_factors result = {.name = name, .based = scale != NULL};
-    split_term parts[2];
+    split_term parts[TILE_AXES];
     bit_set listed = 0;
     bit_set stepped = 0;
     for (int i = 0; i < twiddle->term_count; i++) {

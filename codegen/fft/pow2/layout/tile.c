@@ -2,17 +2,24 @@
 
 gen_tile tile_of(const pow2_shape *shape) {
     gen_tile result = {.shape = *shape};
+    const int lengths[TILE_AXES] = {shape->bits[POW2_INNER],
+                                    shape->bits[POW2_OUTER] - shape->depth_bits, shape->depth_bits};
     int first = 0;
-    for (int dimension = 0; dimension < POW2_DIMENSIONS; dimension++) {
-        int bits = shape->bits[dimension];
-        for (int i = 0; i < bits; i++) {
-            list_add(&result.index[FFT_INPUT][dimension], first + i);
-            list_add(&result.index[FFT_OUTPUT][dimension],
-                     first + (dimension == POW2_BATCH ? i : bits - 1 - i));
+    for (int axis = 0; axis < TILE_AXES; first += lengths[axis++]) {
+        for (int i = 0; i < lengths[axis]; i++) {
+            list_add(&result.along[FFT_INPUT][axis], first + i);
+            list_add(&result.along[FFT_OUTPUT][axis], first + lengths[axis] - 1 - i);
         }
-        result.dimension[dimension] = list_set(&result.index[FFT_INPUT][dimension]);
-        first += bits;
+        result.axis[axis] = list_set(&result.along[FFT_INPUT][axis]);
     }
+    for (fft_io io = FFT_INPUT; io < FFT_IO; io++) {
+        result.index[io][POW2_INNER] = result.along[io][0];
+        result.index[io][POW2_OUTER] = list_joined(result.along[io][1], result.along[io][2]);
+        for (int i = 0; i < shape->bits[POW2_BATCH]; i++)
+            list_add(&result.index[io][POW2_BATCH], first + i);
+    }
+    for (int dimension = 0; dimension < POW2_DIMENSIONS; dimension++)
+        result.dimension[dimension] = list_set(&result.index[FFT_INPUT][dimension]);
     for (fft_io io = FFT_INPUT; io < FFT_IO; io++)
         for (int place = 0; place < POW2_DIMENSIONS; place++)
             result.memory[io] = list_joined(
@@ -28,10 +35,10 @@ bit_list tile_sequence(const gen_tile *tile, pow2_dimension first) {
 }
 
 uint32_t tile_phase(const gen_tile *tile, int done, int pending) {
-    for (int dimension = POW2_INNER; dimension <= POW2_OUTER; dimension++) {
-        int frequency = list_find(&tile->index[FFT_OUTPUT][dimension], done);
-        int time = list_find(&tile->index[FFT_INPUT][dimension], pending);
-        int bits = tile->shape.bits[dimension];
+    for (int axis = 0; axis < TILE_AXES; axis++) {
+        int frequency = list_find(&tile->along[FFT_OUTPUT][axis], done);
+        int time = list_find(&tile->along[FFT_INPUT][axis], pending);
+        int bits = set_size(tile->axis[axis]);
         if (frequency >= 0 && time >= 0 && frequency + time < bits)
             return 1U << (32 - bits + frequency + time);
     }

@@ -2,11 +2,10 @@
 
 static gen_twiddle between(const gen_tile *tile, bit_set done, bit_set pending) {
     gen_twiddle result = {0};
-    for (pow2_dimension dimension = POW2_INNER; dimension <= POW2_OUTER; dimension++) {
-        bit_set axis = tile->dimension[dimension];
-        if ((done & axis) && (pending & axis))
-            result.terms[result.term_count++] =
-                (twiddle_term){dimension, done & axis, pending & axis, false};
+    for (int axis = 0; axis < TILE_AXES; axis++) {
+        twiddle_term term = {axis, done & tile->axis[axis], pending & tile->axis[axis], false};
+        if (term.frequency && term.time)
+            result.terms[result.term_count++] = term;
     }
     return result;
 }

@@ -7,16 +7,16 @@
 
 #include "codegen/fft/pow2/layout/phase.h"
 
-// W_N^(k t) along one dimension, where k and t have only these bits.
+// W_N^(k t) along one axis, where k and t have only these bits.
 typedef struct {
-    pow2_dimension dimension;
+    int axis;
     bit_set frequency, time;
     bool beyond_tile; // t is the t2 of device/shape.h: the tile's, plus bits of the batch
 } twiddle_term;
 
 typedef struct {
     int term_count;
-    twiddle_term terms[2];
+    twiddle_term terms[TILE_AXES];
 } gen_twiddle;
 
 gen_twiddle twiddle_before_tail(const gen_tile *tile, const gen_phase *phase);

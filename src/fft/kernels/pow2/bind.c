@@ -292,6 +292,20 @@ static pow2_spectrum spectrum_of(const fft_pass *pass) {
     return spectrum;
 }
 
+// False if a volume's slices have gaps between them, since they must make one outer dimension.
+static bool set_dimensions(const fft_pass *pass, const pow2_shape *shape, pow2_arguments *args) {
+    const int first = shape->depth_bits > 0;
+    for (int i = first; i < pass->dimension_count; i++) {
+        const span own = span_of(pass, args, &pass->indices[i]);
+        for (int which = 0; which < POW2_STRIDES && pass->sizes[i] > 1; which++)
+            args->stride[which][i > first ? POW2_INNER : POW2_OUTER] = own.stride[which];
+    }
+    nest outer = {0};
+    for (int i = first; i >= 0; i--)
+        add_span(&outer, span_of(pass, args, &pass->indices[i]));
+    return outer.count == 1;
+}
+
 pow2_bound pow2_bind(const fft_pass *pass, int number, const int64_t chunk[FFT_BATCH_AXES],
                      const void *in, void *out) {
     const pow2_kernel *kernel = pow2_kernel_of(pass->kernel);
@@ -321,10 +335,9 @@ pow2_bound pow2_bind(const fft_pass *pass, int number, const int64_t chunk[FFT_B
         args->imaginary[io] =
             view->packing == FFT_REAL ? POW2_NO_IMAGINARY : view->imaginary / FFT_HALF_BYTES;
     }
-    for (int i = 0; i < pass->dimension_count && kernel->pass_count; i++) {
-        const span own = span_of(pass, args, &pass->indices[i]);
-        for (int which = 0; which < POW2_STRIDES && pass->sizes[i] > 1; which++)
-            args->stride[which][i ? POW2_INNER : POW2_OUTER] = own.stride[which];
+    if (kernel->pass_count && !set_dimensions(pass, shape, args)) {
+        bound.copies = INFINITY;
+        return bound;
     }
     // Columns may run along the transform's own index, or along a batch that lies closer together.
     const bool is_columns = shape->pattern == POW2_COLUMNS;

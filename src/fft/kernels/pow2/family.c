@@ -64,9 +64,20 @@ static bool takes_task(const fft_task *task) {
 }
 
 // The inner dimension takes all that is left of the fastest axis, and the outer a factor of the
-// next.
+// next. A tile of volumes takes three whole axes.
 static bool fit_tile(const fft_task *task, const pow2_shape *shape, int64_t left[FFT_MAX_RANK],
                      fft_tile *tile) {
+    if (shape->depth_bits) {
+        const int bits[] = {shape->depth_bits, shape->bits[POW2_OUTER] - shape->depth_bits,
+                            shape->bits[POW2_INNER]};
+        for (int axis = 0; axis < FFT_MAX_RANK; axis++) {
+            if (left[axis] != 1 << bits[axis] || task->axes[axis].chirped)
+                return false;
+            tile->factors[axis] = left[axis];
+            left[axis] = 1;
+        }
+        return true;
+    }
     int axis = FFT_MAX_RANK - 1;
     for (pow2_dimension dimension = POW2_INNER; dimension <= POW2_OUTER; dimension++) {
         const int64_t factor = (int64_t)1 << shape->bits[dimension];

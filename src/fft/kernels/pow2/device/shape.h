@@ -25,6 +25,7 @@ typedef struct {
     pow2_pattern pattern;
     int bits[POW2_DIMENSIONS]; // log2 of each length
     bool twiddled;             // multiplies by W_N^(k1 t2)
+    int depth_bits; // in a tile of volumes, the outer dimension's top bits are an axis of their own
 } pow2_shape;
 
 enum { POW2_VECTOR_BITS = 2 }; // four points make a 16-byte access
