@@ -15,6 +15,12 @@ TC_DEVICE uint32_t tc_lowest_bit(uint32_t word) {
     return (uint32_t)__ffs((int)word) - 1;
 }
 
+// Each of the low four hexadecimal digits of `picks` names a byte of the result: 0 to 3 those of
+// `low`, and 4 to 7 those of `high`.
+TC_DEVICE uint32_t tc_pick_bytes(uint32_t low, uint32_t high, uint32_t picks) {
+    return __byte_perm(low, high, picks);
+}
+
 // Returns its argument. The compiler cannot tell, so it does not hoist what depends on the
 // result out of a loop, where it would take more registers than there are.
 TC_DEVICE uint32_t tc_pin_word(uint32_t value) {

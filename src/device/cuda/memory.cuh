@@ -148,12 +148,14 @@ TC_DEVICE void tc_global_atomic_add(uint64_t *total, uint64_t value) {
 
 // ---- Asynchronous copies and prefetches
 
-// Starts a copy of 1 or 4 words to shared memory. It may land at any time up to this thread's
+// Starts a copy of 1, 2 or 4 words to shared memory. It may land at any time up to this thread's
 // next tc_cp_async_wait; other threads need a barrier after that.
 TC_DEVICE void tc_cp_async(uint32_t offset, const void *from, int count) {
     uint32_t at = tc_shared_address(offset);
     if (count == 4)
         asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(at), "l"(from) : "memory");
+    else if (count == 2)
+        asm volatile("cp.async.ca.shared.global [%0], [%1], 8;" ::"r"(at), "l"(from) : "memory");
     else
         asm volatile("cp.async.ca.shared.global [%0], [%1], 4;" ::"r"(at), "l"(from) : "memory");
 }
@@ -169,6 +171,9 @@ TC_DEVICE void tc_cp_async_or_zero(uint32_t offset, const void *from, int count,
     if (count == 4)
         asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(at), "l"(from),
                      "r"(bytes)
+                     : "memory");
+    else if (count == 2)
+        asm volatile("cp.async.ca.shared.global [%0], [%1], 8, %2;" ::"r"(at), "l"(from), "r"(bytes)
                      : "memory");
     else
         asm volatile("cp.async.ca.shared.global [%0], [%1], 4, %2;" ::"r"(at), "l"(from), "r"(bytes)
@@ -226,6 +231,18 @@ TC_DEVICE void tc_shared_store_if(bool wanted, uint32_t offset, uint32_t word) {
     asm volatile(TC_PREDICATED("%2", "st.shared.b32 [%0], %1")::"r"(tc_shared_address(offset)),
                  "r"(word), "r"((int)wanted)
                  : "memory");
+}
+
+// As tc_global_store_streaming, for 2 or 4 words.
+TC_DEVICE void tc_global_store_if(bool wanted, void *to, const uint32_t *words, int count) {
+    if (count == 4)
+        asm volatile(TC_PREDICATED("%5", "st.global.cs.v4.b32 [%0], {%1,%2,%3,%4}")::"l"(to),
+                     "r"(words[0]), "r"(words[1]), "r"(words[2]), "r"(words[3]), "r"((int)wanted)
+                     : "memory");
+    else
+        asm volatile(TC_PREDICATED("%3", "st.global.cs.v2.b32 [%0], {%1,%2}")::"l"(to),
+                     "r"(words[0]), "r"(words[1]), "r"((int)wanted)
+                     : "memory");
 }
 
 // Four words that are read once, so that L1 need not keep them; or zeros.

@@ -17,6 +17,14 @@ TC_DEVICE uint32_t tc_lowest_bit(uint32_t word) {
     return (uint32_t)__builtin_ctz(word);
 }
 
+TC_DEVICE uint32_t tc_pick_bytes(uint32_t low, uint32_t high, uint32_t picks) {
+    const uint64_t both = (uint64_t)high << 32 | low;
+    uint32_t picked = 0;
+    for (int i = 0; i < 4; i++)
+        picked |= (uint32_t)(both >> 8 * (picks >> 4 * i & 7) & 0xffU) << 8 * i;
+    return picked;
+}
+
 TC_DEVICE uint32_t tc_pin_word(uint32_t value) {
     return value;
 }

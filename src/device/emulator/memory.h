@@ -62,6 +62,7 @@ void tc_emu_prefetch(const void *from, uint32_t bytes, int line);
 #define tc_shared_load_if(wanted, ...) ((wanted) ? tc_shared_load(__VA_ARGS__, 1) : (void)0)
 #define tc_shared_store_if(wanted, offset, word) \
     ((wanted) ? tc_shared_store(offset, &(uint32_t){word}, 1) : (void)0)
+#define tc_global_store_if(wanted, ...) ((wanted) ? tc_global_store(__VA_ARGS__) : (void)0)
 #define tc_global_stream_if(wanted, words, from) \
     ((wanted) ? tc_global_read(words, from, 16) : (void)memset(words, 0, 16))
 

@@ -202,8 +202,8 @@ void tc_global_atomic_add(uint64_t *total, uint64_t value) {
 
 void tc_emu_cp_async(uint32_t offset, const void *from, int count, int line) {
     emu_thread *thread = tc_emu_running;
-    if (count != 1 && count != 4)
-        EMU_FAULT(thread, line, "a cp.async of %d words, where only 1 or 4 exist", count);
+    if (count != 1 && count != 2 && count != 4)
+        EMU_FAULT(thread, line, "a cp.async of %d words, where only 1, 2 or 4 exist", count);
     count_load(thread, from, check_global(thread, from, count, line));
     uint32_t *to = shared_words(thread, thread->block, offset, count, line);
     defer(thread, &thread->async_copies, to, from, count, line)->from = from;

@@ -21,8 +21,8 @@ static void three_words(uint32_t *scratch) {
     tc_shared_store(0, scratch, 3);
 }
 
-static void two_word_cp_async(uint32_t *scratch) {
-    tc_cp_async(0, scratch, 2);
+static void three_word_cp_async(uint32_t *scratch) {
+    tc_cp_async(0, scratch, 3);
 }
 
 static void misaligned_store(uint32_t *scratch) {
@@ -180,7 +180,7 @@ static const struct {
     {past_shared, 1, "out of bounds: 4 bytes at offset 8192 of 8192"},
     {before_shared, 1, "out of bounds"},
     {three_words, 1, "access of 3 words"},
-    {two_word_cp_async, 1, "cp.async of 2 words"},
+    {three_word_cp_async, 1, "cp.async of 3 words"},
     {misaligned_store, 1, "misaligned global access: 8 bytes"},
     {misaligned_cp_async, 1, "misaligned global access: 16 bytes"},
     {misaligned_table, 1, "misaligned global access: 16 bytes"},

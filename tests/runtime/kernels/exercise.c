@@ -200,6 +200,15 @@ TC_DEVICE void use_formats(uint32_t *out, const uint32_t *in) {
     tc_shared_atomic_max(own, words[5]);
     tc_shared_load_if(tc_warp() % 2 == 0, words + 3, own);
     store(out, words);
+
+    uint32_t copied[4];
+    tc_cp_async(own, in + 2, 2);
+    tc_cp_async_or_zero(own + 8, in + 4, 2, wanted);
+    tc_cp_async_wait();
+    tc_shared_load(copied, own, 4);
+    copied[0] = tc_pick_bytes(copied[0], copied[1], 0x6143);
+    tc_global_store_if(tc_thread() % 5 == 0, out + 12, copied, 4);
+    tc_global_store_if(tc_thread() % 5 == 1, out + 12, copied + 2, 2);
 }
 
 TC_DEVICE void change_words(uint32_t *words, trial_kind kind) {
