@@ -101,7 +101,10 @@ static bool choose_between(itinerary *all) {
     const bool has_digits = is_single ? out->format == FFT_FP32 && out->packing != FFT_REAL &&
                                             fft_view_is_plain(out) && task->action == FFT_TRANSFORM
                                       : !task->dynamic;
-    const bool has_room = task->sorts_first ? out->packing != FFT_REAL
+    // On tensor cores, an option or a second format leaves FP16 in the workspace between them.
+    const bool is_plain = fft_view_is_plain(task->views) && fft_view_is_plain(out) &&
+                          task->views->format == out->format;
+    const bool has_room = task->sorts_first ? (is_plain || is_single) && out->packing != FFT_REAL
                                             : has_digits && task->kind != FFT_C2R &&
                                                   !is_shifted(out) && !all->has_split;
     const bool in_cluster = all->tiles[0]->cluster_blocks; // whose view only numbers the points
@@ -114,7 +117,9 @@ static bool choose_between(itinerary *all) {
         lengths[axis] = all->is_split[axis]
                             ? task->axes[axis].size
                             : length_at(all, axis, task->kind == FFT_R2C ? FFT_OUTPUT : FFT_INPUT);
-    const fft_format format = is_single ? FFT_FP32 : task->sorts_first ? out->format : FFT_FP16;
+    const fft_format format = is_single                       ? FFT_FP32
+                              : task->sorts_first && is_plain ? out->format
+                                                              : FFT_FP16;
     all->between =
         fft_dense_view(in_cluster ? FFT_NO_BUFFER : FFT_WORK, format, false, task->rank, lengths);
     if (in_cluster)
