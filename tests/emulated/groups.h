@@ -5,6 +5,7 @@
 #include "tests/support/suites.h"
 
 void add_traffic_tests(TCase *tests);
+void add_power_tests(TCase *tests);
 void add_staged_tests(TCase *tests);
 void add_chunk_tests(TCase *tests);
 void add_fp32_pair_tests(TCase *tests);

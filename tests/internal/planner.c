@@ -183,7 +183,7 @@ TEST(data_crosses_memory_as_seldom_as_it_can) {
 static bool *used;
 
 static void mark_used(const int bits[3], int64_t full_batch, int variant) {
-    fft_problem problem = volume_of(bits, variant < GPUS ? full_batch : 1);
+    fft_problem problem = volume_of(bits, variant < GPUS || variant == 3 * GPUS ? full_batch : 1);
     if (variant >= 2 * GPUS && full_batch > 1)
         problem = problem_as(problem, FFT_R2C, FFT_BF16);
     const fft_plan *plan = planned(&problem, gpus[variant % GPUS]);
@@ -196,11 +196,12 @@ static void mark_used(const int bits[3], int64_t full_batch, int variant) {
 TEST(every_kernel_is_chosen_for_something) {
     const size_t count = (size_t)fft_kernel_count;
     used = test_allocate(count, sizeof *used);
-    for (int variant = 0; variant < 3 * GPUS; variant++)
+    for (int variant = 0; variant <= 3 * GPUS; variant++)
         for_each_shape(mark_used, variant);
     int unused = 0;
     for (size_t kernel = 0; kernel < count; kernel++)
-        if (!used[kernel] && pow2_kernel_of(fft_kernels[kernel]))
+        if (!used[kernel] && pow2_kernel_of(fft_kernels[kernel]) &&
+            !pow2_kernel_of(fft_kernels[kernel])->mapped)
             unused += printf("no plan uses %s\n", fft_kernels[kernel]->code.name) > 0;
     ck_assert_int_eq(unused, 0);
     free(used);

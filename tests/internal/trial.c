@@ -6,16 +6,20 @@ const tc_device_limits h100_limits = {132, 16, 227 << 10, 228 << 10, 50 << 20, 0
 const tc_device_limits a100_limits = {108, 1, 163 << 10, 164 << 10, 40 << 20, 0};
 const tc_device_limits rtx4090_limits = {128, 1, 99 << 10, 100 << 10, 72 << 20, 0};
 
+static bool is_plain_kernel(const fft_kernel *kernel) {
+    return pow2_kernel_of(kernel) && !pow2_kernel_of(kernel)->mapped;
+}
+
 int pow2_kernel_count(void) {
     int count = 0;
     for (int i = 0; i < fft_kernel_count; i++)
-        count += pow2_kernel_of(fft_kernels[i]) != NULL;
+        count += is_plain_kernel(fft_kernels[i]);
     return count;
 }
 
 const pow2_kernel *pow2_kernel_at(int index) {
     const fft_kernel *const *entry = fft_kernels;
-    while (!pow2_kernel_of(*entry) || index--)
+    while (!is_plain_kernel(*entry) || index--)
         entry++;
     return pow2_kernel_of(*entry);
 }
@@ -123,8 +127,13 @@ static trial pass_trial(const pow2_kernel *kernel) {
 trial trial_for(const pow2_kernel *kernel) {
     if (kernel->pass_count == 2)
         return relay_trial(kernel);
-    if (kernel->pass_count == 0)
-        return trial_as(pass_trial(helper(POW2_TRANSPOSE, 1)), FFT_R2C, FFT_FP16);
+    if (kernel->pass_count == 0) {
+        // Too few columns for the last pass to take them in pairs.
+        trial few = {.problem = problem_of(9, 2, 3)};
+        append(&few, helper(POW2_ROWS, 2));
+        append(&few, helper(POW2_COLUMNS, 9));
+        return trial_as(few, FFT_R2C, FFT_FP16);
+    }
     return pass_trial(kernel);
 }
 

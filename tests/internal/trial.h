@@ -20,7 +20,7 @@ typedef struct {
     const fft_kernel *kernels[4];
 } trial;
 
-// The registry's kernels for powers of two.
+// The registry's kernels for powers of two, but for the mapped ones.
 int pow2_kernel_count(void);
 const pow2_kernel *pow2_kernel_at(int index);
 

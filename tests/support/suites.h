@@ -43,6 +43,7 @@ extern const test_group backend_groups[];
     GROUP("kernels", "lines", add_line_tests)                    \
     GROUP("kernels", "chirps", add_bluestein_tests)              \
     GROUP("kernels", "FP32", add_fp32_kernel_tests)              \
+    GROUP("mapped", "powers of two", add_mapped_kernel_tests)    \
     GROUP("signals", "usual jobs", add_signal_job_tests)         \
     GROUP("real", "every shape", add_real_shape_tests)           \
     GROUP("real", "range", add_real_range_tests)                 \

@@ -15,6 +15,7 @@ enum {
 typedef struct {
     void (*visit)(const char *name, void *context);
     void *context;
+    const char *suffix; // of each name
 } visitor;
 
 static text pass_name(const char *pattern, int outer, int inner) {
@@ -33,7 +34,7 @@ static text with_cluster(const char *pattern, int outer, int inner, int tile) {
 }
 
 static void add(const visitor *to, text name) {
-    to->visit(name.chars, to->context);
+    to->visit(text_of("%s%s", name.chars, to->suffix).chars, to->context);
 }
 
 static void add_whole_transforms(const visitor *to) {
@@ -62,7 +63,6 @@ static void add_whole_volumes(const visitor *to) {
             add_whole_volume(to, edge + longer / 4, edge + longer / 2 % 2, edge + longer % 2);
     add_whole_volume(to, 2, 2, 1);
     add_whole_volume(to, 5, 5, 5);
-    add_whole_volume(to, 6, 6, 5);
 }
 
 // A few large transforms fill the GPU only in small tiles.
@@ -114,6 +114,7 @@ static void add_relay_for(const visitor *to, int outer, int inner) {
     int dense = inner < LINE_BITS ? inner : 0;
     int strided = bits - dense;
     int first = strided <= 16 ? 8 : larger(LINED_BITS, strided - 10);
+    first += bits == 19 && !inner; // as fast, and an R2C's last pass then has the longer runs
     if (first > 10 && bits == RELAY_BITS)
         return; // runs this short lose more than L2 gains
     int tile = smaller(first + LINE_BITS, LARGE_TILE_BITS);
@@ -130,6 +131,14 @@ static void add_relays(const visitor *to) {
         for (int inner = 0; inner < bits; inner++)
             if (bits > CLUSTER_BITS || !inner || smaller(inner, bits - inner) >= LINE_BITS)
                 add_relay_for(to, bits - inner, inner);
+}
+
+// An R2C's last pass has half its runs, so it gains from fewer points and more columns.
+static void add_r2c_relays(const visitor *to) {
+    static const int passes[][2] = {{9, 7}, {10, 8}};
+    for (size_t i = 0; i < sizeof passes / sizeof *passes; i++)
+        add_relay(to, with_tile("transpose", passes[i][0], 0, LARGE_TILE_BITS), LARGE_TILE_BITS,
+                  passes[i][1], 0);
 }
 
 // Volumes of square slices get one launch while L2 holds them, and two up to the largest size. A
@@ -157,8 +166,34 @@ static void add_thin_volumes(const visitor *to) {
             add(to, pass_name("columns", outer, inner));
 }
 
+static void add_one_launch(const visitor *to, int outer, int inner) {
+    int bits = outer + inner;
+    if (bits > CLUSTER_BITS)
+        add_relay_for(to, outer, inner);
+    else
+        add(to, bits > LARGE_TILE_BITS ? with_cluster("rows", outer, inner, bits)
+                                       : pass_name("rows", outer, inner));
+}
+
+// Formats and options get the kernels of 1D, of 2D with no edge over twice the other, and of cubes.
+static void add_mapped(visitor to) {
+    to.suffix = "_mapped";
+    for (int bits = 7; bits < RELAY_BITS; bits++)
+        add_one_launch(&to, bits, 0);
+    for (int bits = 10; bits <= RELAY_BITS; bits++)
+        for (int inner = bits / 2; inner <= (bits + 1) / 2; inner++)
+            add_one_launch(&to, bits - inner, inner);
+    for (int edge = 4; edge <= 7; edge++) {
+        int tile = larger(2 * edge, MEDIUM_TILE_BITS);
+        if (3 * edge <= CLUSTER_BITS)
+            add_whole_volume(&to, edge, edge, edge);
+        else
+            add_relay(&to, with_tile("rows", edge, edge, tile), tile, edge, 0);
+    }
+}
+
 void catalog_for_each(void (*visit)(const char *name, void *context), void *context) {
-    const visitor to = {visit, context};
+    const visitor to = {visit, context, ""};
     add(&to, text_of("r2c_postprocess"));
     add_small_tiles(&to);
     add_later_passes(&to);
@@ -166,6 +201,8 @@ void catalog_for_each(void (*visit)(const char *name, void *context), void *cont
     add_whole_transforms(&to);
     add_whole_volumes(&to);
     add_relays(&to);
+    add_r2c_relays(&to);
     add_volumes(&to);
     add_thin_volumes(&to);
+    add_mapped(to);
 }

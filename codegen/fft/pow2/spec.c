@@ -85,6 +85,31 @@ static pass_spec take_pass(scanner *scan, pass_role role) {
     return pass;
 }
 
+// A mapped relay takes a cube if its passes make one, and else as few axes as it can.
+static void map_kernel(kernel_spec *kernel) {
+    const pow2_shape *first = &kernel->passes[0].shape;
+    int inner = first->bits[POW2_INNER];
+    int outer = first->bits[POW2_OUTER] - first->depth_bits;
+    int bits[3] = {first->depth_bits, inner ? outer : 0, inner ? inner : outer};
+    if (kernel->pass_count == 2) {
+        const pow2_shape *second = &kernel->passes[1].shape;
+        int more = second->bits[POW2_OUTER];
+        bool is_rows = first->pattern == POW2_ROWS;
+        if (second->pattern != POW2_COLUMNS || second->bits[POW2_INNER] || is_rows != (inner > 0))
+            fail("%s: a mapped relay is 2D rows or a 1D transpose, then 1D columns", kernel->name);
+        bits[!is_rows ? 2 : first->twiddled && (inner != outer || inner != more)] += more;
+    } else if (first->pattern != POW2_ROWS) {
+        fail("%s: a mapped pass of its own takes rows", kernel->name);
+    }
+    for (pass_spec *pass = kernel->passes; pass < kernel->passes + kernel->pass_count; pass++) {
+        pass->mapped = true;
+        memcpy(pass->axis_bits, bits, sizeof bits);
+        pass->first_tiles_bits = spec_axes_bits(pass) - pow2_tile_bits(first);
+        pass->shape.twiddled &= kernel->pass_count == 2 && !bits[0];
+        pass->direct *= pass->role != PASS_SECOND;
+    }
+}
+
 kernel_spec spec_from_name(const char *name) {
     scanner scan = {name, name};
     kernel_spec kernel = {.name = name, .pass_count = strstr(name, "_then_") ? 2 : 1};
@@ -98,6 +123,8 @@ kernel_spec spec_from_name(const char *name) {
         if (kernel.passes[0].cluster_bits || kernel.passes[1].cluster_bits)
             fail("%s: passes that meet in L2 cannot use clusters", name);
     }
+    if (take(&scan, "_mapped"))
+        map_kernel(&kernel);
     if (*scan.rest)
         fail("%s: cannot make sense of \"%s\"", name, scan.rest);
     return kernel;

@@ -15,6 +15,10 @@ typedef struct {
     int chunk_bits;   // log2 of the points that a warp holds at once
     int blocks;       // on a multiprocessor, which bounds the registers
     int direct;       // stores straight from registers are allowed, in runs of this many bits
+    // A mapped kernel takes any format and option, for one complex shape.
+    bool mapped;
+    int axis_bits[3];     // that shape, slowest first
+    int first_tiles_bits; // in a relay, log2 of the first pass's tiles in a transform
 } pass_spec;
 
 typedef struct {
@@ -30,21 +34,31 @@ static inline int spec_block_bits(const pass_spec *pass) {
     return pow2_tile_bits(&pass->shape) - pass->cluster_bits;
 }
 
+static inline int spec_axes_bits(const pass_spec *pass) {
+    return pass->axis_bits[0] + pass->axis_bits[1] + pass->axis_bits[2];
+}
+
+// Whether that side of the pass is the caller's, in a mapped kernel.
+static inline bool spec_maps(const pass_spec *pass, fft_io io) {
+    return pass->mapped && pass->role != (io == FFT_INPUT ? PASS_SECOND : PASS_FIRST);
+}
+
+// Whether the load can do C2R pre-processing.
+static inline bool spec_preprocesses(const pass_spec *pass) {
+    return pass->role != PASS_SECOND && !pass->mapped;
+}
+
 // Whether a tile holds whole transforms in one block, so that it can do C2R pre-processing and R2C
 // post-processing.
 static inline bool spec_has_real_step(const pass_spec *pass) {
     return pass->role == PASS_ALONE && pass->shape.pattern == POW2_ROWS && !pass->cluster_bits &&
-           pass->shape.bits[POW2_OUTER];
+           pass->shape.bits[POW2_OUTER] && !pass->mapped;
 }
 
 // Whether a tile can take columns together with their mirror images. Shorter runs would not pay.
 static inline bool spec_pairs_columns(const pass_spec *pass) {
-    return pass->shape.pattern == POW2_COLUMNS && pass->shape.bits[POW2_BATCH] >= 3;
-}
-
-// Whether the store can do R2C post-processing, in a tile that has no real step of its own.
-static inline bool spec_postprocesses(const pass_spec *pass) {
-    return spec_pairs_columns(pass) || (pass->shape.pattern == POW2_ROWS && pass->cluster_bits);
+    return pass->shape.pattern == POW2_COLUMNS && pass->shape.bits[POW2_BATCH] >= 3 &&
+           !pass->mapped;
 }
 
 #endif

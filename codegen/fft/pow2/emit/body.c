@@ -32,7 +32,9 @@ int body_shared_bytes(const kernel_spec *kernel, const pass_code *passes) {
 }
 
 const char *body_argument_type(const kernel_spec *kernel) {
-    return kernel->pass_count == 2 ? "pow2_relay" : "pow2_arguments";
+    return kernel->passes->mapped    ? "pow2_mapped"
+           : kernel->pass_count == 2 ? "pow2_relay"
+                                     : "pow2_arguments";
 }
 
 static text located(const pass_code *pass, const char *index) {
@@ -43,7 +45,7 @@ static text located(const pass_code *pass, const char *index) {
 static void emit_fetch_ahead(writer *out, const pass_code *pass, const char *index) {
     write_open(out, "if (%s < pass->tile_count)", index);
     write_line(out, "pow2_tile other = %s;", located(pass, index).chars);
-    write_line(out, "load(pass, &other, 0);");
+    emit_load_call(out, pass, "&other");
     write_close(out);
 }
 
@@ -124,7 +126,7 @@ static void emit_single(writer *out, const pass_code *pass) {
         emit_load_with_preprocessing(out, pass);
     } else {
         write_line(out, "// Load the tile, and the DFT matrices meanwhile.");
-        write_line(out, "load(pass, tile, 0);");
+        emit_load_call(out, pass, "tile");
         emit_matrices(out, pass);
         emit_await_tile(out, pass);
         emit_start_unless_ready(out, pass);
@@ -145,10 +147,14 @@ static void open_tile_loop(writer *out, const pass_code *pass) {
     emit_await_tile(out, pass);
 }
 
-// The barrier that tells when every block's second buffer is free. BF16's amax has one of its own,
+static const char *amax_condition(const pass_code *pass) {
+    return pass->schedule.spec.mapped ? "options->finds_amax" : "pass->bf16";
+}
+
+// The barrier that tells when every block's second buffer is free. The amax has one of its own,
 // which tells that too.
-static void emit_unless_bf16(writer *out, const char *call) {
-    write_line(out, "if (!pass->bf16)");
+static void emit_unless_amax(writer *out, const pass_code *pass, const char *call) {
+    write_line(out, "if (!%s)", amax_condition(pass));
     write_line(out, "    %s;", call);
 }
 
@@ -158,9 +164,9 @@ static void emit_unless_bf16(writer *out, const char *call) {
 static void emit_cluster(writer *out, const pass_code *pass) {
     int exchange = pass->schedule.exchange_step;
     text second = text_of("%d", buffer_bytes(&pass->schedule.spec));
-    write_line(out, "// This barrier says that a block's second buffer is free. For BF16, "
-                    "find_amax's says so.");
-    emit_unless_bf16(out, "tc_cluster_arrive_local()");
+    write_line(out, "// This barrier says that a block's second buffer is free. Where an amax is "
+                    "found, its barrier says so.");
+    emit_unless_amax(out, pass, "tc_cluster_arrive_local()");
     open_tile_loop(out, pass);
     emit_start_unless_ready(out, pass);
     emit_steps(out, pass, 0, exchange, "0");
@@ -169,7 +175,7 @@ static void emit_cluster(writer *out, const pass_code *pass) {
     write_line(
         out,
         "// The blocks exchange points through their second buffers, once all of those are free.");
-    emit_unless_bf16(out, "tc_cluster_wait()");
+    emit_unless_amax(out, pass, "tc_cluster_wait()");
     emit_step_call(out, pass, exchange, "0", second.chars);
     emit_matrices_for(out, pass, exchange + 1);
     write_line(out, "tc_cluster_arrive();");
@@ -180,18 +186,20 @@ static void emit_cluster(writer *out, const pass_code *pass) {
     emit_steps(out, pass, exchange + 1, pass->schedule.step_count, second.chars);
     emit_finish(out, pass, second.chars);
     write_line(out, "// The second buffer is free again.");
-    emit_unless_bf16(out, "tc_cluster_arrive_local()");
+    emit_unless_amax(out, pass, "tc_cluster_arrive_local()");
     write_close(out);
     write_line(out, "// No block may end while another reads its buffer.");
-    write_line(out, "if (pass->bf16)");
+    write_line(out, "if (%s)", amax_condition(pass));
     write_line(out, "    tc_cluster_arrive_local();");
     write_line(out, "tc_cluster_wait();");
 }
 
 static void emit_relay_pass(writer *out, const pass_code *pass, int number) {
+    const pass_spec *spec = &pass->schedule.spec;
     write_line(out, "const pow2_arguments *pass = &relay->passes[%d];", number);
-    emit_current_tile(out, text_of("pow2_relay_locate(relay, &ticket, %d, %d)", number,
-                                   pass->schedule.spec.shape.bits[POW2_BATCH])
+    emit_current_tile(out, text_of("pow2_%s_locate(relay, &ticket, %d, %d)",
+                                   spec->mapped ? "mapped" : "relay", number,
+                                   spec->shape.bits[POW2_BATCH])
                                .chars);
     emit_matrices(out, pass);
     if (number == 1) {
@@ -200,7 +208,10 @@ static void emit_relay_pass(writer *out, const pass_code *pass, int number) {
         write_line(out, "fft_relay_await_written(&relay->turns, &ticket);");
         write_line(out, "tc_block_sync();");
     }
-    write_line(out, "%sload(pass, tile, 0);", pass->prefix);
+    emit_load_call(out, pass, "tile");
+    if (spec->mapped && number == 1)
+        write_line(out, "pow2_fetch_factors(options, &ticket, %d, %d);",
+                   pass->schedule.table_offset, 1 << spec->first_tiles_bits);
     if (number == 0) {
         write_line(out, "// Wait until the second pass has loaded the slot's earlier transforms.");
         write_line(out, "fft_relay_await_free(&relay->turns, &ticket);");
@@ -211,6 +222,9 @@ static void emit_relay_pass(writer *out, const pass_code *pass, int number) {
         write_line(out, "fft_relay_signal_fetched(&relay->turns, &ticket);");
     }
     emit_start_unless_ready(out, pass);
+    if (spec->mapped && number == 0)
+        write_line(out, "pow2_hand_on_factors(options, &ticket, %d, %d);",
+                   range_factors_offset(&pass->schedule), 1 << spec->first_tiles_bits);
     emit_steps_and_finish(out, pass);
     if (number == 0) {
         write_line(out, "// Hand-over: count this tile as stored, for the second pass.");
@@ -247,9 +261,18 @@ static void emit_body_comment(writer *out, const kernel_spec *kernel) {
 
 void emit_body(writer *out, const kernel_spec *kernel, const pass_code *passes) {
     emit_body_comment(out, kernel);
+    bool relays = kernel->pass_count == 2;
     write_open(out, "TC_DEVICE void body(const %s *%s)", body_argument_type(kernel),
-               kernel->pass_count == 2 ? "relay" : "pass");
-    if (kernel->pass_count == 2)
+               kernel->passes->mapped ? "mapped"
+               : relays               ? "relay"
+                                      : "pass");
+    if (kernel->passes->mapped) {
+        write_line(out, "const pow2_options *options = &mapped->options;");
+        write_line(out, "const %s;",
+                   relays ? "pow2_relay *relay = &mapped->relay"
+                          : "pow2_arguments *pass = mapped->relay.passes");
+    }
+    if (relays)
         emit_relay(out, kernel, passes);
     else if (kernel->passes[0].cluster_bits)
         emit_cluster(out, passes);

@@ -136,7 +136,7 @@ static void emit_bf16_copy(writer *out, const stage_code *code, bool is_first, b
     if (is_only && pass->schedule.spec.role != PASS_SECOND)
         from = "pass->narrows";
     if (is_only &&
-        (spec_has_real_step(&pass->schedule.spec) || spec_postprocesses(&pass->schedule.spec)))
+        (spec_has_real_step(&pass->schedule.spec) || spec_pairs_columns(&pass->schedule.spec)))
         to = "pass->widens";
     bool swaps = is_first && matrices_swap_in_step(&pass->matrices);
 
@@ -193,7 +193,7 @@ void emit_stage(writer *out, const pass_code *pass, int step, int index,
 
     write_line(out, "uint32_t x%d[%d];", index + 1, 1 << stage->out.registers.count);
     bool is_last = step + 1 == schedule->step_count && index + 1 == phase->stage_count;
-    if (rounding == 0 || is_last)
+    if ((rounding == 0 || is_last) && !schedule->spec.mapped)
         emit_bf16_copy(out, &code, rounding == 0, is_last);
     else
         emit_groups(out, &code, "0", "0");

@@ -55,21 +55,37 @@ static void emit_read(writer *out, const gen_phase *phase, const gen_placement *
     write_close(out);
 }
 
-static void emit_write(writer *out, const gen_phase *phase, const gen_placement *place,
-                       const gen_variables *lanes, bool remote) {
-    bit_map ranks = map_to_index(&place->ranks);
+// A result's mirror image mostly has the opposite rank. So where columns come in pairs, the second
+// ones go to the opposite block, and meet their partners there.
+static text owner_of(const gen_schedule *schedule, const gen_variables *from) {
+    const bit_list *bits = &schedule->ranks[FFT_OUTPUT];
+    bit_map ranks = map_to_index(bits);
+    text owner = text_or_zero(map_expression(&ranks, from));
+    if (!spec_pairs_columns(&schedule->spec))
+        return owner;
+    bit_map second = {{0}};
+    second.of[mirror_bit(&schedule->tile)] = 1;
+    return text_of("%s ^ (%s && pass->column_bits ? %d : 0)", owner.chars,
+                   text_or_zero(map_expression(&second, from)).chars, (1 << bits->count) - 1);
+}
+
+static void emit_write(writer *out, const gen_schedule *schedule, int index,
+                       const gen_variables *lanes) {
+    const gen_phase *phase = &schedule->steps[index].phase;
+    const gen_placement *place = &schedule->placements[index + 1];
+    bool remote = index == schedule->exchange_step;
     write_line(out, "// %s",
                remote ? "Write each point to the shared memory of the block that takes it next."
                       : "Write the chunk back to shared memory, over the words that it came from.");
     write_line(out, "uint32_t to = target + %s;", map_expression(&place->offsets, lanes).chars);
     if (remote)
-        write_line(out, "uint32_t owner = %s;", text_or_zero(map_expression(&ranks, lanes)).chars);
+        write_line(out, "uint32_t owner = %s;", owner_of(schedule, lanes).chars);
     else
         write_line(out, "tc_warp_sync();");
     register_walk walk = open_write(out, phase, &place->positions);
-    text store = remote ? text_of("tc_cluster_store(owner | %s, ",
-                                  text_or_zero(map_expression(&ranks, &walk.access)).chars)
-                        : text_of("tc_shared_store(");
+    text store =
+        remote ? text_of("tc_cluster_store(owner ^ %s, ", owner_of(schedule, &walk.access).chars)
+               : text_of("tc_shared_store(");
     write_line(out, "%spow2_slot(to, %s), words, %d);", store.chars,
                register_offset(place, &walk).chars, 1 << walk.width_bits);
     write_close(out);
@@ -134,8 +150,7 @@ void emit_step(writer *out, const pass_code *pass, int index) {
         emit_direct_store(out, schedule, phase, &lanes);
         write_else(out);
     }
-    emit_write(out, phase, &schedule->placements[index + 1], &lanes,
-               index == schedule->exchange_step);
+    emit_write(out, schedule, index, &lanes);
     if (direct)
         write_close(out);
     write_close(out);

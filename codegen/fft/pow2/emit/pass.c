@@ -1,6 +1,7 @@
 #include "codegen/fft/pow2/emit/pass.h"
 
 #include "codegen/fft/pow2/emit/exchange.h"
+#include "codegen/fft/pow2/emit/mapped.h"
 #include "codegen/fft/pow2/emit/notation.h"
 #include "codegen/fft/pow2/emit/range.h"
 #include "codegen/fft/pow2/emit/real.h"
@@ -9,21 +10,44 @@
 
 enum { KEPT_MATRIX_BLOCKS = 5 };
 
+static void emit_load_functions(writer *out, const char *prefix, const gen_schedule *schedule) {
+    const pass_spec *spec = &schedule->spec;
+    if (spec_maps(spec, FFT_INPUT)) {
+        emit_mapped_load(out, prefix, schedule);
+        return;
+    }
+    if (spec_preprocesses(spec))
+        emit_preprocessing_load(out, prefix, schedule);
+    if (spec_pairs_columns(spec))
+        emit_column_pair_load(out, prefix, schedule);
+    emit_load(out, prefix, schedule);
+    if (spec->mapped)
+        emit_rescaling(out, prefix, schedule);
+    else
+        emit_range_functions(out, prefix, schedule);
+}
+
 void emit_pass_functions(writer *out, const pass_code *pass) {
+    const gen_schedule *schedule = &pass->schedule;
     emit_matrix_tables(out, pass->prefix, &pass->matrices);
-    if (pass->schedule.spec.role != PASS_SECOND)
-        emit_preprocessing_load(out, pass->prefix, &pass->schedule);
-    if (spec_pairs_columns(&pass->schedule.spec))
-        emit_column_pair_load(out, pass->prefix, &pass->schedule);
-    emit_load(out, pass->prefix, &pass->schedule);
-    emit_range_functions(out, pass->prefix, &pass->schedule);
-    if (spec_has_real_step(&pass->schedule.spec))
-        emit_real_functions(out, &pass->schedule);
-    for (int i = 0; i < pass->schedule.step_count; i++)
+    emit_load_functions(out, pass->prefix, schedule);
+    if (spec_has_real_step(&schedule->spec))
+        emit_real_functions(out, schedule);
+    for (int i = 0; i < schedule->step_count; i++)
         emit_step(out, pass, i);
-    if (spec_postprocesses(&pass->schedule.spec))
-        emit_postprocessing_store(out, pass->prefix, &pass->schedule);
-    emit_store(out, pass->prefix, &pass->schedule);
+    if (spec_pairs_columns(&schedule->spec))
+        emit_postprocessing_store(out, pass->prefix, schedule);
+    if (spec_maps(&schedule->spec, FFT_OUTPUT))
+        emit_mapped_store(out, pass->prefix, schedule);
+    else
+        emit_store(out, pass->prefix, schedule);
+}
+
+void emit_load_call(writer *out, const pass_code *pass, const char *tile) {
+    if (spec_maps(&pass->schedule.spec, FFT_INPUT))
+        write_line(out, "%sload(options, %s);", pass->prefix, tile);
+    else
+        write_line(out, "%sload(pass, %s, 0);", pass->prefix, tile);
 }
 
 static bool matrices_are_kept(const gen_matrices *all) {
@@ -38,12 +62,13 @@ static bool step_uses(const gen_matrices *all, int step, int number) {
 }
 
 // Whether the first stage finds its matrix in the format of its input.
-static bool starts_in_any_format(const gen_matrices *all) {
-    return all->of_stage[0][0] == 0 && !matrices_swap_in_step(all);
+static bool starts_in_any_format(const pass_code *pass) {
+    const gen_matrices *all = &pass->matrices;
+    return all->of_stage[0][0] == 0 && !matrices_swap_in_step(all) && !pass->schedule.spec.mapped;
 }
 
 static void emit_load_for(writer *out, const pass_code *pass, int number, int step) {
-    bool is_first = number == 0 && step == 0 && starts_in_any_format(&pass->matrices);
+    bool is_first = number == 0 && step == 0 && starts_in_any_format(pass);
     emit_matrix_load(out, pass->prefix, &pass->matrices, number, is_first ? "pass->narrows" : "0");
 }
 
@@ -65,7 +90,7 @@ static bool changes_format(const pass_code *pass, int step) {
     bool goes_on = false;
     for (int later = 1; later < (kept ? pass->schedule.step_count : 2); later++)
         goes_on |= later < pass->schedule.step_count && step_uses(all, later, 0);
-    return goes_on && starts_in_any_format(all) &&
+    return goes_on && starts_in_any_format(pass) &&
            (step == 1 || (step == 0 && kept && pass->schedule.spec.cluster_bits));
 }
 
@@ -116,6 +141,12 @@ static void emit_then_sync(writer *out, const char *condition, const char *call)
 // pre-processes.
 void emit_start(writer *out, const pass_code *pass) {
     const char *prefix = pass->prefix;
+    if (pass->schedule.spec.mapped) {
+        write_line(out, "%s%s;", prefix,
+                   pass->schedule.spec.role == PASS_SECOND ? "rescale()"
+                                                           : "convert(options, tile)");
+        return;
+    }
     if (pass->schedule.spec.role == PASS_SECOND) {
         write_line(out, "%sfind_amax(pass); // BF16", prefix);
         return;
@@ -147,9 +178,9 @@ void emit_finish(writer *out, const pass_code *pass, const char *buffer) {
                pass->schedule.direct ? ", unless the last step has stored from registers" : "");
     if (pass->schedule.direct)
         write_open(out, "if (!(%s))", direct_condition(&pass->schedule).chars);
-    if (pass->schedule.spec.cluster_bits && spec_postprocesses(&pass->schedule.spec)) {
+    if (pass->schedule.spec.cluster_bits && spec_pairs_columns(&pass->schedule.spec)) {
         write_open(out, "if (pass->path[FFT_OUTPUT] == POW2_BY_POSTPROCESSING)");
-        write_line(out, "tc_cluster_arrive_local(); // the mirror images are in other blocks");
+        write_line(out, "tc_cluster_arrive_local(); // some mirror images are in other blocks");
         write_line(out, "tc_cluster_wait();");
         write_close(out);
     }
@@ -162,7 +193,8 @@ void emit_finish(writer *out, const pass_code *pass, const char *buffer) {
         write_line(out, "tc_block_sync();");
         write_close(out);
     }
-    write_line(out, "%sstore(pass, tile, %s);", pass->prefix, buffer);
+    write_line(out, "%sstore(%s, tile, %s);", pass->prefix,
+               spec_maps(&pass->schedule.spec, FFT_OUTPUT) ? "options" : "pass", buffer);
     if (pass->schedule.direct)
         write_close(out);
 }

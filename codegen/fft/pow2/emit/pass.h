@@ -6,8 +6,11 @@
 
 void emit_pass_functions(writer *out, const pass_code *pass);
 
-// The rest is for a body in which `pass` and `tile` point to the arguments and the tile.
+// The rest is for a body in which `pass` and `tile` point to the arguments and the tile, and in
+// a mapped kernel `options` to those.
 
+// Starts to load the tile that the expression `tile` points to.
+void emit_load_call(writer *out, const pass_code *pass, const char *tile);
 void emit_matrix_declarations(writer *out, const pass_code *pass);
 // Loads the matrices, if they are few enough to stay in registers.
 void emit_kept_matrices(writer *out, const pass_code *pass);

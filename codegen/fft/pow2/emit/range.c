@@ -2,48 +2,20 @@
 
 #include "codegen/fft/pow2/emit/function.h"
 #include "codegen/fft/pow2/emit/transfer.h"
+#include "codegen/fft/pow2/layout/sweep.h"
 
-enum { CONFLICT_FREE_LANE_BITS = 3, UNROLLED_BITS = 3 };
-
-// A thread keeps to as few transforms as it can: those of a vector, one group after another.
-typedef struct {
-    const gen_placement *place;
-    bit_list vector, threads, groups, rounds, unrolled;
-    bit_list vector_batch;
-    bit_list parts; // the warps that share a transform
-} sweep;
-
-static sweep sweep_for(const gen_schedule *schedule) {
-    bit_set batch = schedule->tile.dimension[POW2_BATCH];
-    bit_list local = local_bits(schedule, FFT_INPUT);
-    bit_list rest = list_slice(&local, POW2_VECTOR_BITS + CONFLICT_FREE_LANE_BITS, MAX_BITS);
-    rest = list_joined(list_filter(&rest, batch), list_filter(&rest, ~batch));
-    int more = LANE_BITS + schedule->spec.warp_bits - CONFLICT_FREE_LANE_BITS;
-    bit_list registers = list_slice(&rest, more, MAX_BITS);
-    bit_list items = list_filter(&registers, ~batch);
-    sweep result = {.place = placement_at(schedule, FFT_INPUT),
-                    .vector = list_slice(&local, 0, POW2_VECTOR_BITS),
-                    .threads =
-                        list_joined(list_slice(&local, POW2_VECTOR_BITS, CONFLICT_FREE_LANE_BITS),
-                                    list_slice(&rest, 0, more)),
-                    .groups = list_filter(&registers, batch),
-                    .rounds = list_slice(&items, UNROLLED_BITS, MAX_BITS),
-                    .unrolled = list_slice(&items, 0, UNROLLED_BITS)};
-    result.vector_batch = list_filter(&result.vector, batch);
-    bit_list warps = list_slice(&result.threads, LANE_BITS, MAX_BITS);
-    result.parts = list_filter(&warps, ~batch);
-    return result;
-}
-
-// Each warp leaves the amax of its part of a transform in a first table.
+// Each warp leaves the amax of its part of a transform in a first table. A mapped relay's second
+// pass has the first's factors there instead.
 static int table_words(const gen_schedule *schedule) {
-    return 1 << (schedule->spec.shape.bits[POW2_BATCH] + sweep_for(schedule).parts.count);
+    if (schedule->spec.mapped && schedule->spec.role == PASS_SECOND)
+        return 1 << schedule->spec.first_tiles_bits;
+    return 1 << (exponent_bits(schedule).count + sweep_for(schedule, FFT_INPUT).parts.count);
 }
 
 // Reading other blocks' memory is slow, so a block with a long table first combines its parts.
 static bool combines_before_gathering(const gen_schedule *schedule) {
     return schedule->spec.cluster_bits && table_words(schedule) > 32 &&
-           sweep_for(schedule).parts.count;
+           sweep_for(schedule, FFT_INPUT).parts.count;
 }
 
 static int combined_offset(const gen_schedule *schedule) {
@@ -52,35 +24,37 @@ static int combined_offset(const gen_schedule *schedule) {
 
 int range_factors_offset(const gen_schedule *schedule) {
     return combined_offset(schedule) +
-           (combines_before_gathering(schedule) ? 4 << schedule->spec.shape.bits[POW2_BATCH] : 0);
+           (combines_before_gathering(schedule) ? 4 << exponent_bits(schedule).count : 0);
 }
 
 int range_table_bytes(const gen_schedule *schedule) {
-    int end = range_factors_offset(schedule) + (4 << schedule->spec.shape.bits[POW2_BATCH]);
+    int end = range_factors_offset(schedule) + (4 << exponent_bits(schedule).count);
     return (end - schedule->table_offset + 15) / 16 * 16;
 }
 
 // Of the thread's transform number `own`.
-static text transform_of(const gen_schedule *schedule, const sweep *walk) {
+static text transform_of(const gen_schedule *schedule, const gen_sweep *walk) {
     gen_variables from = {
         3, {{"thread", walk->threads}, {"group", walk->groups}, {"own", walk->vector_batch}}};
-    return text_or_zero(index_along(schedule, FFT_INPUT, POW2_BATCH, &from));
+    bit_list own = exponent_bits(schedule);
+    bit_map transforms = map_to_index(&own);
+    return text_or_zero(map_expression(&transforms, &from));
 }
 
 // Which of the thread's transforms the word `j` of a vector belongs to.
-static text owner_of_word(const sweep *walk) {
+static text owner_of_word(const gen_sweep *walk) {
     bit_map owners = map_to_index(&walk->vector_batch);
     return text_or_zero(map_expression(&owners, &(gen_variables){1, {{"j", walk->vector}}}));
 }
 
-static text slot_of(const sweep *walk) {
+static text slot_of(const gen_sweep *walk) {
     gen_variables from = {1, {{"i", walk->unrolled}}};
     return text_of("pow2_slot(slot, %s)",
                    text_or_zero(map_expression(&walk->place->offsets, &from)).chars);
 }
 
 // Runs `statement` on each of a group's words, words[i][j].
-static void emit_for_words(writer *out, const sweep *walk, text statement) {
+static void emit_for_words(writer *out, const gen_sweep *walk, text statement) {
     gen_variables from = {
         3, {{"thread", walk->threads}, {"group", walk->groups}, {"round", walk->rounds}}};
     int count = 1 << walk->unrolled.count;
@@ -98,26 +72,31 @@ static void emit_for_words(writer *out, const sweep *walk, text statement) {
     write_close(out);
 }
 
-static void emit_scan(writer *out, const gen_schedule *schedule, const sweep *walk) {
+void emit_amax_of_group(writer *out, const gen_schedule *schedule) {
+    gen_sweep walk = sweep_for(schedule, FFT_INPUT);
+    bit_list own = exponent_bits(schedule);
     uint32_t sharing_lanes = 0;
     for (int i = 0; i < LANE_BITS; i++)
-        sharing_lanes |= (uint32_t)set_has(schedule->tile.transformed, walk->threads.at[i]) << i;
-    bit_map parts = map_to_index(&walk->parts);
-    text part = map_expression(&parts, &(gen_variables){1, {{"thread", walk->threads}}});
-    text amax = text_of("amax[%s]", owner_of_word(walk).chars);
+        sharing_lanes |= (uint32_t)(list_find(&own, walk.threads.at[i]) < 0) << i;
+    bit_map parts = map_to_index(&walk.parts);
+    text part = map_expression(&parts, &(gen_variables){1, {{"thread", walk.threads}}});
+    write_loop(out, "TC_UNROLL", "own", 1 << walk.vector_batch.count);
+    write_line(out, "uint32_t word = pow2_amax_of_lanes(amax[own], %u);", sharing_lanes);
+    write_line(out, "if (!(thread & %u))", sharing_lanes);
+    write_line(out, "    tc_shared_store(%d + 4 * (%s * %d + %s), &word, 1);",
+               schedule->table_offset, transform_of(schedule, &walk).chars, 1 << walk.parts.count,
+               text_or_zero(part).chars);
+    write_close(out);
+}
 
+static void emit_scan(writer *out, const gen_schedule *schedule, const gen_sweep *walk) {
+    text amax = text_of("amax[%s]", owner_of_word(walk).chars);
     write_line(out, "// The amax of each warp's part of each transform.");
     write_loop(out, "TC_ROLLED", "group", 1 << walk->groups.count);
     write_line(out, "uint32_t amax[%d] = {0};", 1 << walk->vector_batch.count);
     emit_for_words(out, walk,
                    text_of("%s = tc_absmax_bf16x2(%s, words[i][j])", amax.chars, amax.chars));
-    write_loop(out, "TC_UNROLL", "own", 1 << walk->vector_batch.count);
-    write_line(out, "uint32_t word = pow2_amax_of_lanes(amax[own], %u);", sharing_lanes);
-    write_line(out, "if (!(thread & %u))", sharing_lanes);
-    write_line(out, "    tc_shared_store(%d + 4 * (%s * %d + %s), &word, 1);",
-               schedule->table_offset, transform_of(schedule, walk).chars, 1 << walk->parts.count,
-               text_or_zero(part).chars);
-    write_close(out);
+    emit_amax_of_group(out, schedule);
     write_close(out);
 }
 
@@ -125,7 +104,7 @@ static void emit_scan(writer *out, const gen_schedule *schedule, const sweep *wa
 // the `table`, in so many `blocks`. Whole warps take part, a lane a word.
 static void open_combining(writer *out, const gen_schedule *schedule, int table, int part_bits,
                            int blocks) {
-    int words = 1 << (schedule->spec.shape.bits[POW2_BATCH] + part_bits);
+    int words = 1 << (exponent_bits(schedule).count + part_bits);
     write_line(out, "TC_ROLLED");
     write_open(out, "for (uint32_t word = thread; word < %d; word += %d)", larger(words, 32),
                32 << schedule->spec.warp_bits);
@@ -143,9 +122,8 @@ static void open_combining(writer *out, const gen_schedule *schedule, int table,
     write_line(out, "    continue;");
 }
 
-// From the first table on.
-static void emit_factors_table(writer *out, const gen_schedule *schedule) {
-    int part_bits = sweep_for(schedule).parts.count;
+void emit_factors_table(writer *out, const gen_schedule *schedule) {
+    int part_bits = sweep_for(schedule, FFT_INPUT).parts.count;
     int table = schedule->table_offset;
     if (combines_before_gathering(schedule)) {
         write_line(
@@ -176,7 +154,7 @@ static void emit_factors_table(writer *out, const gen_schedule *schedule) {
 }
 
 void emit_range_functions(writer *out, const char *prefix, const gen_schedule *schedule) {
-    sweep walk = sweep_for(schedule);
+    gen_sweep walk = sweep_for(schedule, FFT_INPUT);
     write_line(out, "// BF16: finds each transform's amax, and the power of two that brings it "
                     "into [2^14, 2^15).");
     open_function(out, prefix, "find_amax(const pow2_arguments *pass)");
@@ -194,7 +172,7 @@ void emit_range_functions(writer *out, const char *prefix, const gen_schedule *s
 }
 
 bool range_amax_by_warps(const gen_schedule *schedule) {
-    return sweep_for(schedule).parts.count == schedule->spec.warp_bits;
+    return sweep_for(schedule, FFT_INPUT).parts.count == schedule->spec.warp_bits;
 }
 
 void emit_amax_of_registers(writer *out, const gen_schedule *schedule) {

@@ -7,6 +7,10 @@
 // Defines <prefix>find_amax(), which finds each transform's scale factors and ends with a block
 // barrier. In a cluster it takes a cluster barrier too.
 void emit_range_functions(writer *out, const char *prefix, const gen_schedule *schedule);
+// Its two halves, for another loop over the groups of layout/sweep.h: the first goes on from each
+// thread's BF16 amax[], and the second follows the loop.
+void emit_amax_of_group(writer *out, const gen_schedule *schedule);
+void emit_factors_table(writer *out, const gen_schedule *schedule);
 // Whether a tile has few enough transforms for every warp to have a part in each. Then
 // emit_amax_of_registers can go on from each thread's amax[transform].
 bool range_amax_by_warps(const gen_schedule *schedule);

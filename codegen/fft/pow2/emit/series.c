@@ -1,5 +1,7 @@
 #include "codegen/fft/pow2/emit/series.h"
 
+#include <math.h>
+
 #include "codegen/fft/pow2/emit/function.h"
 #include "codegen/fft/pow2/emit/range.h"
 #include "codegen/fft/pow2/emit/transfer.h"
@@ -71,8 +73,13 @@ static void emit_series(writer *out, const series_walk *walk, bool mixes, const 
     bit_list quad = list_slice(&walk->by_thread.at[0].bits, 0, 2);
     bool by_product = walk->bits.count && !(mixes && list_set(&quad) & ~schedule->tile.transformed);
     write_line(out, "const uint32_t slots[] = {%s};", slots.chars);
-    write_line(out, "const pow2_series series = {%d, %d, slots, %s};", 1 << walk->bits.count,
-               by_product, step);
+    // A dimension that lies along k is its top factor. In a first pass, only the fastest does.
+    const int *bits = schedule->spec.shape.bits;
+    double angle = ldexp(walk->io == FFT_INPUT ? M_PI : -M_PI, walk->shift - bits[walk->dimension]);
+    if (walk->io == FFT_INPUT && walk->dimension == POW2_OUTER && bits[POW2_INNER])
+        angle = 0;
+    write_line(out, "const pow2_series series = {%d, %d, slots, {%#.9gF, %#.9gF}, %s};",
+               1 << walk->bits.count, by_product, cos(angle), sin(angle), step);
 }
 
 // Declares `point`. The variables `from` have all bits but the rank's and those that are zero.
@@ -156,8 +163,10 @@ static void emit_place_function(writer *out, const char *prefix, const gen_sched
     const gen_placement *place = placement_at(schedule, FFT_OUTPUT);
     const bit_list *index = schedule->tile.index[FFT_OUTPUT];
     bit_map places = place->offsets;
-    for (int i = 0; i < place->ranks.count; i++)
+    for (int i = 0; i < place->ranks.count; i++) {
         places.of[place->ranks.at[i]] = 1U << (RANK_SHIFT + i);
+        places.of[mirror_bit(&schedule->tile)] |= 1U << (RANK_SHIFT + i);
+    }
     gen_variables from = {2,
                           {{"frequency", list_joined(index[POW2_INNER], index[POW2_OUTER])},
                            {"transform", index[POW2_BATCH]}}};
@@ -166,8 +175,6 @@ static void emit_place_function(writer *out, const char *prefix, const gen_sched
                                   : "");
     write_open(out, "TC_DEVICE uint32_t %splace_of(uint32_t frequency, uint32_t transform)",
                prefix);
-    if (!index[POW2_BATCH].count)
-        write_line(out, "(void)transform;");
     write_line(out, "return %s;", map_expression(&places, &from).chars);
     write_close(out);
     write_blank(out);
@@ -181,11 +188,13 @@ static void emit_reads(writer *out, const char *prefix, const series_walk *walk,
     write_loop(out, "TC_UNROLL", "i", 2);
     write_line(out,
                "mirrors[i] = pow2_negated(&pass->spectrum, results.index + i * series.step) >> "
-               "column_bits;");
+               "pass->column_bits;");
     write_close(out);
     write_line(out, "bool borrows = mirrors[0] >> %d & 1;", place);
-    write_line(out, "uint32_t slot = buffer + (point.slot ^ %splace_of(0, own ^ point.transform));",
-               prefix);
+    write_line(
+        out,
+        "uint32_t slot = buffer + (point.slot ^ (%splace_of(0, own ^ point.transform) & 0x%x));",
+        prefix, (1U << RANK_SHIFT) - 1);
     write_line(out, "uint32_t words[2][%d];", count);
     write_loop(out, "TC_UNROLL", "i", count);
     write_line(out, "uint32_t place = buffer + %splace_of(mirrors[i > 0], other);", prefix);
@@ -199,51 +208,43 @@ static void emit_reads(writer *out, const char *prefix, const series_walk *walk,
     write_close(out);
 }
 
-// A pair of columns that are their own mirror images takes a trip for each.
-static void open_column_trips(writer *out, int pairs) {
+// A pair of columns that are their own mirror images takes a trip for each. In a cluster, a block
+// has the second column's results of the block with the opposite rank.
+static void open_trips(writer *out, const gen_schedule *schedule) {
+    const bit_list *index = schedule->tile.index[FFT_OUTPUT];
+    const bit_list *ranks = &schedule->ranks[FFT_OUTPUT];
+    bit_list frequency = list_joined(index[POW2_INNER], index[POW2_OUTER]);
+    bit_map frequencies = map_to_index(&frequency);
+    int pairs = 1 << (index[POW2_BATCH].count - 1);
     write_line(out, "pow2_column_pair pair = pow2_column_pair_at(pass, tile, point.transform);");
     write_line(out, "uint32_t trips = tc_vote(pair.is_apart) ? 2 : 1;");
     write_line(out, "TC_ROLLED");
     write_open(out, "for (uint32_t trip = 0; trip < trips; trip++)");
     write_line(out, "uint32_t own = point.transform + trip * %d;", pairs);
     write_line(out, "uint32_t other = pair.is_apart ? own : own ^ %d;", pairs);
-    write_line(out, "pow2_results results = {tile->out + pair.transform * "
-                    "pass->stride[FFT_OUTPUT][POW2_BATCH], frequency << column_bits | (trip ? "
-                    "pair.columns[1] : pair.columns[0]), pair.exists && (pair.is_apart || !trip), "
-                    "pair.is_apart};");
+    write_line(out, "uint32_t frequency = (point.outer << %d | point.inner) ^ trip * 0x%x;",
+               index[POW2_INNER].count, map_value(&frequencies, ranks, ~0U));
+    write_line(out, "pow2_results results = pow2_results_of(pass, tile, &pair, trip, frequency);");
 }
 
 void emit_postprocessing_store(writer *out, const char *prefix, const gen_schedule *schedule) {
-    const pow2_shape *shape = &schedule->spec.shape;
-    const bit_list *batch = &schedule->tile.index[FFT_OUTPUT][POW2_BATCH];
-    bool is_columns = shape->pattern == POW2_COLUMNS;
-    series_walk walk =
-        walk_for(schedule, FFT_OUTPUT, is_columns ? set_of(batch->at[batch->count - 1]) : 0);
-    int place = walk.shift + (walk.dimension == POW2_OUTER ? shape->bits[POW2_INNER] : 0);
+    series_walk walk = walk_for(schedule, FFT_OUTPUT, set_of(mirror_bit(&schedule->tile)));
+    int place =
+        walk.shift + (walk.dimension == POW2_OUTER ? schedule->spec.shape.bits[POW2_INNER] : 0);
     emit_place_function(out, prefix, schedule);
     write_line(out, "// Stores with R2C post-processing: X[k] comes from Z[k] and Z[M - k].");
     open_function(
         out, prefix,
         "store_postprocessed(const pow2_arguments *pass, const pow2_tile *tile, uint32_t buffer)");
-    write_line(out, "const uint32_t column_bits = %s;", is_columns ? "pass->column_bits" : "0");
-    emit_series(out, &walk, !is_columns, text_of("%dU << column_bits", 1 << place).chars);
+    emit_series(out, &walk, false, text_of("%dU << pass->column_bits", 1 << place).chars);
     open_rounds(out, &walk);
-    write_line(out, "uint32_t frequency = point.outer << %d | point.inner;",
-               shape->bits[POW2_INNER]);
     write_line(out, "uint32_t factors = pass->bf16 ? pow2_factors(%d, point.transform) : 0;",
                range_factors_offset(schedule));
-    if (is_columns) {
-        open_column_trips(out, 1 << (batch->count - 1));
-    } else {
-        write_line(out, "uint32_t own = point.transform;");
-        write_line(out, "uint32_t other = own;");
-        write_line(out, "pow2_results results = pow2_results_of(pass, tile, own, frequency);");
-    }
+    open_trips(out, schedule);
     emit_reads(out, prefix, &walk, place);
     write_line(out,
                "pow2_postprocess_series(pass, &series, &results, factors, words[0], words[1]);");
-    if (is_columns)
-        write_close(out);
+    write_close(out);
     write_close(out);
     close_function(out);
 }

@@ -156,6 +156,12 @@ static void emit_transfer(writer *out, const char *prefix, const gen_schedule *s
                           fft_io io) {
     open_function(out, text_of("%s%s", prefix, io == FFT_INPUT ? "load" : "store").chars,
                   "(const pow2_arguments *pass, const pow2_tile *tile, uint32_t buffer)");
+    if (schedule->spec.mapped) {
+        write_line(out, "// The workspace is aligned for vectors.");
+        emit_dense_path(out, schedule, io, POW2_VECTOR_BITS);
+        close_function(out);
+        return;
+    }
     text vectors = text_of("pass->path[%s] == POW2_BY_VECTORS", io_names[io]);
     write_open(out, "if (%s)", in_whole_vectors(schedule, io, vectors).chars);
     write_line(out, "// 16 bytes at a time.");
@@ -170,11 +176,11 @@ static void emit_transfer(writer *out, const char *prefix, const gen_schedule *s
         write_else_if(out, "pass->path[FFT_INPUT] == POW2_BY_COLUMN_PAIRS");
         write_line(out, "%sload_column_pairs(pass, tile);", prefix);
     }
-    if (io == FFT_INPUT && schedule->spec.role != PASS_SECOND) {
+    if (io == FFT_INPUT && spec_preprocesses(&schedule->spec)) {
         write_else(out);
         write_line(out, "%sprefetch(pass, tile);", prefix);
     }
-    if (io == FFT_OUTPUT && spec_postprocesses(&schedule->spec)) {
+    if (io == FFT_OUTPUT && spec_pairs_columns(&schedule->spec)) {
         write_else(out);
         write_line(out, "%sstore_postprocessed(pass, tile, buffer);", prefix);
     }

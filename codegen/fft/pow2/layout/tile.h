@@ -22,6 +22,12 @@ typedef struct {
 
 gen_tile tile_of(const pow2_shape *shape);
 
+// In a tile of pairs of columns, the bit that tells the mirror images from the others.
+static inline int mirror_bit(const gen_tile *tile) {
+    const bit_list *batch = &tile->index[FFT_INPUT][POW2_BATCH];
+    return batch->at[batch->count - 1];
+}
+
 // The order in which butterflies consume the bits: `first`, then the other dimension, each
 // axis from its top time bit down.
 bit_list tile_sequence(const gen_tile *tile, pow2_dimension first);

@@ -341,7 +341,7 @@ pow2_bound pow2_bind(const fft_pass *pass, int number, const int64_t chunk[FFT_B
     }
     // Columns may run along the transform's own index, or along a batch that lies closer together.
     const bool is_columns = shape->pattern == POW2_COLUMNS;
-    if (is_columns && args->path[FFT_OUTPUT] == POW2_BY_POSTPROCESSING)
+    if (args->path[FFT_OUTPUT] == POW2_BY_POSTPROCESSING)
         return lay_out_column_pairs(pass, shape, chunk, longest_batch_axis(pass), bound);
     const fft_index *fastest = fastest_loop(pass, FFT_INPUT, 0);
     int along = is_columns ? fft_nearest_batch_axis(&pass->views[FFT_OUTPUT], pass->batch, 2) : -1;

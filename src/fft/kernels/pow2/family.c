@@ -1,6 +1,7 @@
-// Powers of two of FP16 and BF16, at plain strides, in a generated kernel for each tile.
+// Powers of two in a generated kernel for each tile: FP16 and BF16 at plain strides, and in the
+// mapped kernels any other view.
 #include "fft/kernels/cost.h"
-#include "fft/kernels/pow2/kernel.h"
+#include "fft/kernels/pow2/mapped.h"
 #include "fft/kernels/relay/relay.h"
 
 enum {
@@ -11,15 +12,19 @@ enum {
 // In copies.
 static const double lone_block_cost = 0.35; // of each pass that has its multiprocessor to itself
 static const double own_pass_cost = 1.3;    // of R2C post-processing in a pass of its own
-static const double series_cost = 0.3;      // of a real step on load or store, at least
+static const double series_cost = 0.4;      // of a real step on load or store, at least
 
-// Pairs of columns halve a tile's runs, and a half spectrum's rows start anywhere in a sector.
-static double real_step_cost(const pow2_shape *shape, const pow2_arguments *args) {
+// Pairs of columns halve a tile's runs, and a half spectrum's rows start anywhere in a sector. A
+// C2R takes each row's k = 0 apart. It costs more in short runs, and in a cluster, which has no
+// instructions to spare.
+static double real_step_cost(const pow2_kernel *kernel, int number, const pow2_arguments *args) {
+    const pow2_shape *shape = &kernel->passes[number].shape;
     if (args->path[FFT_INPUT] == POW2_BY_COLUMN_PAIRS)
-        return series_cost + 6.0 / (1 << shape->bits[POW2_BATCH]);
-    if (args->path[FFT_INPUT] == POW2_BY_PREPROCESSING)
-        return series_cost + 4.0 / (1 << args->spectrum.bits[0]);
-    return args->path[FFT_OUTPUT] == POW2_BY_POSTPROCESSING ? series_cost : 0;
+        return series_cost + 8.0 / (1 << shape->bits[POW2_BATCH]);
+    if (args->path[FFT_INPUT] != POW2_BY_PREPROCESSING)
+        return 0;
+    const bool has_slack = shape->pattern == POW2_ROWS && kernel->base.code.cluster_blocks == 1;
+    return series_cost + (has_slack ? 0 : 0.25) + 4.0 / (1 << args->spectrum.bits[0]);
 }
 
 // `copies` come on top of the kernel's own.
@@ -63,21 +68,26 @@ static bool takes_task(const fft_task *task) {
                                     (task->kind == FFT_C2C || task->real_step));
 }
 
+// A tile of volumes takes three whole axes.
+static bool fit_volume(const fft_task *task, const pow2_shape *shape, int64_t left[FFT_MAX_RANK],
+                       fft_tile *tile) {
+    const int bits[] = {shape->depth_bits, shape->bits[POW2_OUTER] - shape->depth_bits,
+                        shape->bits[POW2_INNER]};
+    for (int axis = 0; axis < FFT_MAX_RANK; axis++) {
+        if (left[axis] != 1 << bits[axis] || task->axes[axis].chirped)
+            return false;
+        tile->factors[axis] = left[axis];
+        left[axis] = 1;
+    }
+    return true;
+}
+
 // The inner dimension takes all that is left of the fastest axis, and the outer a factor of the
-// next. A tile of volumes takes three whole axes.
+// next.
 static bool fit_tile(const fft_task *task, const pow2_shape *shape, int64_t left[FFT_MAX_RANK],
                      fft_tile *tile) {
-    if (shape->depth_bits) {
-        const int bits[] = {shape->depth_bits, shape->bits[POW2_OUTER] - shape->depth_bits,
-                            shape->bits[POW2_INNER]};
-        for (int axis = 0; axis < FFT_MAX_RANK; axis++) {
-            if (left[axis] != 1 << bits[axis] || task->axes[axis].chirped)
-                return false;
-            tile->factors[axis] = left[axis];
-            left[axis] = 1;
-        }
-        return true;
-    }
+    if (shape->depth_bits)
+        return fit_volume(task, shape, left, tile);
     int axis = FFT_MAX_RANK - 1;
     for (pow2_dimension dimension = POW2_INNER; dimension <= POW2_OUTER; dimension++) {
         const int64_t factor = (int64_t)1 << shape->bits[dimension];
@@ -101,6 +111,10 @@ static bool fit_tile(const fft_task *task, const pow2_shape *shape, int64_t left
     return left[axis] > 1 ? can_leave_rest : shape->pattern != POW2_TRANSPOSE;
 }
 
+static bool fits_in_l2(const fft_task *task, const tc_device_limits *limits) {
+    return FFT_POINT_BYTES * fft_task_points(task) <= (int64_t)limits->l2_bytes / 3;
+}
+
 // Passes gain from meeting in L2 only if the whole batch would not stay there anyway, and if the
 // transform between the two passes does.
 static bool suits_relay(const fft_progress *at) {
@@ -108,7 +122,7 @@ static bool suits_relay(const fft_progress *at) {
     const int64_t bytes = FFT_POINT_BYTES * fft_task_points(task);
     const int64_t l2_bytes = (int64_t)at->limits->l2_bytes;
     return task->sorts_first && !at->pass_count && fft_batch_size(task->batch) == task->batch[0] &&
-           (at->only || (bytes * task->batch[0] > l2_bytes / 2 && bytes <= l2_bytes / 3));
+           (at->only || (bytes * task->batch[0] > l2_bytes / 2 && fits_in_l2(task, at->limits)));
 }
 
 // For the kernel that ends a transform. Four neighbouring pairs of columns must lie in one
@@ -116,9 +130,8 @@ static bool suits_relay(const fft_progress *at) {
 static bool postprocesses_on_store(const fft_task *task, const pow2_kernel *kernel) {
     const pow2_shape *last = &kernel->passes[kernel->pass_count - 1].shape;
     return kernel->postprocesses && task->sorts_first && task->axes[task->rank - 1].size > 1 &&
-           (last->pattern == POW2_ROWS ||
-            (fft_task_points(task) >> pow2_transformed_bits(last) >= 8 &&
-             fft_nearest_batch_axis(&task->views[FFT_OUTPUT], task->batch, 8) < 0));
+           fft_task_points(task) >> pow2_transformed_bits(last) >= 8 &&
+           fft_nearest_batch_axis(&task->views[FFT_OUTPUT], task->batch, 8) < 0;
 }
 
 static void offer_kernel(fft_progress *at, const pow2_kernel *kernel) {
@@ -145,11 +158,27 @@ static void offer_kernel(fft_progress *at, const pow2_kernel *kernel) {
              launch_cost(kernel, at->points, is_apart * series_cost, at->limits));
 }
 
+// A mapped kernel is a whole plan. Its relay has no two launches to fall back on, so it serves
+// small batches too.
+static void offer_mapped(fft_progress *at) {
+    const fft_task *task = at->task;
+    const bool may_relay =
+        fft_batch_size(task->batch) == task->batch[0] && fits_in_l2(task, at->limits);
+    for (int i = 0; i < fft_kernel_count; i++) {
+        const pow2_kernel *kernel = pow2_kernel_of(fft_kernels[i]);
+        if (kernel && kernel->mapped && kernel->pass_count <= 1 + may_relay &&
+            fft_may_offer(at, &kernel->base) && pow2_mapped_takes(kernel, task))
+            offer_kernel(at, kernel);
+    }
+}
+
 // Columns follow the first pass, or take them all where the batch lies closest together. Each pass
 // rounds to BF16, as does a real step, and five such roundings would be too many.
 static void offer(fft_progress *at) {
     const fft_task *task = at->task;
     const bool rounds_more = task->real_step && task->views[FFT_INPUT].format == FFT_BF16;
+    if (!at->pass_count && task->sorts_first && !takes_views(task->views, task->dynamic))
+        offer_mapped(at);
     if (!takes_task(task) || (!at->only && at->pass_count >= MOST_PASSES - rounds_more))
         return;
     const bool along_batch = fft_nearest_batch_axis(&task->views[FFT_OUTPUT], task->batch, 2) >= 0;
@@ -157,7 +186,7 @@ static void offer(fft_progress *at) {
     // The catalog ends with the kernels that do most, whose costs cut the search short.
     for (int i = fft_kernel_count - 1; i >= 0; i--) {
         const pow2_kernel *kernel = pow2_kernel_of(fft_kernels[i]);
-        if (kernel && kernel->pass_count && kernel->pass_count <= most_passes &&
+        if (kernel && !kernel->mapped && kernel->pass_count && kernel->pass_count <= most_passes &&
             fft_may_offer(at, &kernel->base) &&
             (kernel->passes->shape.pattern == POW2_COLUMNS ? at->pass_count || along_batch
                                                            : !at->pass_count))
@@ -165,24 +194,28 @@ static void offer(fft_progress *at) {
     }
 }
 
+// What the layout and the real step add to the time of a kernel that is not mapped.
+static double layout_copies(const fft_pass *passes) {
+    double copies = passes->action == FFT_REAL_STEP ? own_pass_cost : 0;
+    for (int i = 0; i <= passes->relays && !isinf(copies); i++) {
+        if (!takes_views(passes[i].views, passes[i].scaling.dynamic))
+            return INFINITY;
+        const pow2_bound bound = pow2_bind(&passes[i], i, passes->batch, NULL, NULL);
+        copies += bound.copies + real_step_cost(pow2_kernel_of(passes->kernel), i, &bound.args);
+    }
+    return copies;
+}
+
 // A pass that only post-processes came from no offer, and has no kernel yet.
 static double cost(fft_pass *pass, const tc_device_limits *limits) {
     for (int i = 0; i < fft_kernel_count && pass->action == FFT_REAL_STEP && !pass->kernel; i++)
         if (pow2_kernel_of(fft_kernels[i]) && !pow2_kernel_of(fft_kernels[i])->pass_count)
             pass->kernel = fft_kernels[i];
-    double copies = pow2_kernel_of(pass->kernel) ? 0 : INFINITY;
-    for (int i = 0; i <= pass->relays && !isinf(copies); i++) {
-        if (!takes_views(pass[i].views, pass[i].scaling.dynamic))
-            return INFINITY;
-        const pow2_bound bound = pow2_bind(&pass[i], i, pass->batch, NULL, NULL);
-        const pow2_shape *shape = &pow2_kernel_of(pass->kernel)->passes[i].shape;
-        copies +=
-            bound.copies +
-            (pass->action == FFT_REAL_STEP ? own_pass_cost : real_step_cost(shape, &bound.args));
-    }
-    return isinf(copies)
-               ? copies
-               : launch_cost(pow2_kernel_of(pass->kernel), fft_pass_points(pass), copies, limits);
+    const pow2_kernel *kernel = pow2_kernel_of(pass->kernel);
+    const double copies = !kernel          ? INFINITY
+                          : kernel->mapped ? pow2_mapped_copies(pass)
+                                           : layout_copies(pass);
+    return isinf(copies) ? copies : launch_cost(kernel, fft_pass_points(pass), copies, limits);
 }
 
 static tc_status lower(fft_launch *launch, const tc_device_limits *limits, fft_tables *tables) {
@@ -190,14 +223,16 @@ static tc_status lower(fft_launch *launch, const tc_device_limits *limits, fft_t
     const pow2_kernel *kernel = pow2_kernel_of(launch->passes->kernel);
     launch->kernel = kernel->base;
     if (kernel->pass_count == 2) {
-        *(fft_relay_size *)launch->state = size_relay(kernel, limits);
-        launch->counter_bytes = FFT_RELAY_COUNTER_BYTES;
+        const fft_relay_size size = *(fft_relay_size *)launch->state = size_relay(kernel, limits);
+        launch->counter_bytes =
+            FFT_RELAY_COUNTER_BYTES + (kernel->mapped ? pow2_factor_bytes(kernel, size.slots) : 0);
     }
     if (!kernel->pass_count)
         FFT_APPEND(launch->texts[0], "turns the result into the half spectrum");
     for (int i = 0; i < launch->pass_count; i++) {
         const pow2_pass_info *info = &kernel->passes[i];
-        if (pow2_bind(&launch->passes[i], i, launch->passes->batch, NULL, NULL).tiles > INT32_MAX)
+        if (!kernel->mapped &&
+            pow2_bind(&launch->passes[i], i, launch->passes->batch, NULL, NULL).tiles > INT32_MAX)
             return FFT_TOO_MANY_TILES();
         if (kernel->pass_count)
             FFT_APPEND(launch->texts[i], "%d points, %d at a time, radices %s",
@@ -207,4 +242,9 @@ static tc_status lower(fft_launch *launch, const tc_device_limits *limits, fft_t
     return TC_OK;
 }
 
-const fft_family pow2_family = {offer, cost, lower, sizeof(fft_relay_size), .run = pow2_run};
+static tc_status run(const fft_launch *launch, const fft_binding *call) {
+    return pow2_kernel_of(launch->passes->kernel)->mapped ? pow2_run_mapped(launch, call)
+                                                          : pow2_run(launch, call);
+}
+
+const fft_family pow2_family = {offer, cost, lower, sizeof(fft_relay_size), .run = run};

@@ -3,7 +3,7 @@
 #define FFT_KERNELS_POW2_KERNEL_H
 
 #include "fft/kernels/family.h"
-#include "fft/kernels/pow2/device/arguments.h"
+#include "fft/kernels/pow2/device/mapped/arguments.h"
 
 // A point where a pass rounds to FP16, after applying the next of pow2_arguments.scale.
 typedef struct {
@@ -24,7 +24,9 @@ typedef struct {
     double copies;      // the time of its passes, while several blocks share a multiprocessor
     int pass_count;     // 1 takes a pow2_arguments, and 2 a pow2_relay; 0 only post-processes
     bool has_real_step; // within its tile
-    bool postprocesses; // in its last pass's store
+    bool postprocesses; // its last pass can take pairs of columns
+    bool mapped;        // it takes a pow2_mapped, for any complex transform of just this shape:
+    int axis_bits[FFT_MAX_RANK];
     pow2_pass_info passes[2];
 } pow2_kernel;
 
@@ -46,7 +48,14 @@ typedef struct {
 pow2_bound pow2_bind(const fft_pass *pass, int number, const int64_t chunk[FFT_BATCH_AXES],
                      const void *in, void *out);
 void pow2_set_scales(const fft_pass *pass, int number, double scale, pow2_arguments *args);
+// Every stage takes a mean, and the last also multiplies by `factor`.
+void pow2_set_means(const pow2_pass_info *info, double factor, pow2_arguments *args);
 
+// These two launch with `arguments`, of which `relay` is a part.
+tc_status pow2_start(const fft_launch *launch, const fft_binding *call, int64_t tiles,
+                     const void *arguments);
+tc_status pow2_start_relay(const fft_launch *launch, const fft_binding *call, pow2_relay *relay,
+                           const void *arguments);
 tc_status pow2_run(const fft_launch *launch, const fft_binding *call);
 
 #endif

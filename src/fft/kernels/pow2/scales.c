@@ -15,6 +15,15 @@ static double last_scale(const fft_pass *pass, double scale, int64_t points) {
            (scaling->real == FFT_POSTPROCESS ? 2 : 1);
 }
 
+void pow2_set_means(const pow2_pass_info *info, double factor, pow2_arguments *args) {
+    for (int i = 0; i < info->rounding_count; i++) {
+        const pow2_rounding *rounding = &info->roundings[i];
+        double gain = i == 0 && args->narrows ? info->bf16_gain : rounding->gain;
+        args->scale[i] =
+            (float)((i + 1 == info->rounding_count ? factor : 1) / ((1 << rounding->bits) * gain));
+    }
+}
+
 // BF16 starts a pass at the top of FP16's range, so there every stage takes a mean. Whatever rounds
 // to BF16 applies the rest, which the limits on a scale keep well within FP32's range.
 static void set_bf16_scales(const pow2_pass_info *info, double factor, pow2_arguments *args) {
@@ -23,12 +32,7 @@ static void set_bf16_scales(const pow2_pass_info *info, double factor, pow2_argu
         args->spectrum.gain = (float)factor;
         factor = 1;
     }
-    for (int i = 0; i < info->rounding_count; i++) {
-        const pow2_rounding *rounding = &info->roundings[i];
-        double gain = i == 0 && args->narrows ? info->bf16_gain : rounding->gain;
-        args->scale[i] =
-            (float)((i + 1 == info->rounding_count ? factor : 1) / ((1 << rounding->bits) * gain));
-    }
+    pow2_set_means(info, factor, args);
 }
 
 void pow2_set_scales(const fft_pass *pass, int number, double scale, pow2_arguments *args) {

@@ -23,7 +23,7 @@ typedef enum {
     POW2_BY_WORDS,   // the fastest dimension is dense
     POW2_BY_POINTS,  // any strides that keep a point in one word
     POW2_BY_HALVES,  // any at all
-    // The rest find points by their index; see series.h.
+    // The rest find points by their dense index; see series.h.
     POW2_BY_PREPROCESSING, // each point from two of a half spectrum's
     POW2_BY_COLUMN_PAIRS,  // columns, and their mirror images
     POW2_BY_POSTPROCESSING

@@ -1,5 +1,5 @@
-// R2C post-processing as a pass of its own, in place in the output, for transforms that no one
-// block holds.
+// R2C post-processing as a pass of its own, in place in the output, where the last pass cannot
+// take pairs of columns.
 #ifndef FFT_KERNELS_POW2_DEVICE_POSTPROCESS_H
 #define FFT_KERNELS_POW2_DEVICE_POSTPROCESS_H
 
