@@ -34,7 +34,9 @@ LOOP_TEST(popular_lengths_have_their_own, 0, POPULAR_LENGTHS) {
 LOOP_TEST(powers_of_two_have_their_own_for_filters_and_options, 0, POWERS) {
     const long long length = 256 << _i;
     expect_job_right_by(filtered_rows_of(length), "filter", length);
-    expect_job_right_by(widened_rows_of(length), "fused", length);
+    test_job real = widened_rows_of(2 * length); // complex rows take a mapped kernel
+    real.problem.type = TCFFT_R2C;
+    expect_job_right_by(real, "fused", length);
 }
 
 TEST(other_lengths_take_the_table_driven_ones) {
