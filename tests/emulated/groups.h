@@ -5,6 +5,7 @@
 #include "tests/support/suites.h"
 
 void add_traffic_tests(TCase *tests);
+void add_power_tests(TCase *tests);
 void add_staged_tests(TCase *tests);
 void add_chunk_tests(TCase *tests);
 void add_mixed_tests(TCase *tests);

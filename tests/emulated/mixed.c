@@ -7,6 +7,7 @@
 #include "tests/emulated/orders.h"
 #include "tests/support/job_draw.h"
 #include "tests/support/job_kernels.h"
+#include "tests/support/job_options.h"
 
 enum { KINDS = C2R_FP16 + 1, SLICES = 4, DRAWS = 40 };
 
@@ -88,69 +89,8 @@ LOOP_TEST(their_relays_are_right_in_any_order, 0, KINDS) {
 
 // ---- Options
 
-enum {
-    BYTES,
-    SHORTS,
-    BFLOATS,
-    WIDE,
-    WINDOW,
-    OUT_WINDOW,
-    PAD,
-    CROP,
-    SHIFTS,
-    PLANES,
-    POWER,
-    FLAG,
-    OPTIONS
-};
-
-static const float *window_for(int axis) {
-    static float window[1 << 16];
-    for (int i = window[0] == 0 ? 0 : COUNT(window); i < COUNT(window); i++)
-        window[i] = 0.5F + 0.25F * (float)(i % 7);
-    return window + axis;
-}
-
-static void add_axis_option(test_random *random, test_job *job, int axis, int option) {
-    tcfftProblem *p = &job->problem;
-    const int inputs = (int)job_whole_shape(job, INPUT_SIDE).n[axis];
-    const int outputs = (int)job_whole_shape(job, OUTPUT_SIDE).n[axis];
-    if (option == WINDOW && p->type != TCFFT_C2R)
-        p->inputWindow[axis] = window_for(axis);
-    if (option == OUT_WINDOW && p->type != TCFFT_R2C)
-        p->outputWindow[axis] = window_for(axis);
-    if (option == PAD && (p->type != TCFFT_C2R || axis == p->rank - 1))
-        p->inputLength[axis] = random_between(random, (inputs + 1) / 2, inputs);
-    if (option == CROP) {
-        p->outputLength[axis] = random_between(random, (outputs + 1) / 2, outputs);
-        p->outputStart[axis] = random_between(random, 0, outputs - (int)p->outputLength[axis]);
-    }
-}
-
-static void add_option(test_random *random, test_job *job, int option) {
-    tcfftProblem *p = &job->problem;
-    const bool is_real[] = {job_is_real(job, INPUT_SIDE), job_is_real(job, OUTPUT_SIDE)};
-    const bool has_power = job_has(job, TCFFT_POWER);
-    if (option <= BFLOATS)
-        p->inputFormat = (const tcfftFormat[]){TCFFT_UINT8, TCFFT_INT16, TCFFT_BF16}[option];
-    p->inputOffset = p->inputFormat == TCFFT_UINT8 ? 127.5 : 0;
-    if (option == POWER && !is_real[OUTPUT_SIDE] && !job_has(job, TCFFT_PLANAR_OUTPUT))
-        p->flags |= TCFFT_POWER;
-    if (option == WIDE || option == BFLOATS || job_has(job, TCFFT_POWER))
-        p->outputFormat = option == WIDE || job_has(job, TCFFT_POWER) ? TCFFT_FP32 : TCFFT_BF16;
-    if (option == SHIFTS)
-        p->flags |= (p->rank > 1 || p->type != TCFFT_C2R ? TCFFT_IFFTSHIFT_INPUT : 0) |
-                    (p->rank > 1 || p->type != TCFFT_R2C ? TCFFT_FFTSHIFT_OUTPUT : 0);
-    if (option == PLANES)
-        p->flags |= (is_real[INPUT_SIDE] ? 0 : TCFFT_PLANAR_INPUT) |
-                    (is_real[OUTPUT_SIDE] || has_power ? 0 : TCFFT_PLANAR_OUTPUT);
-    job->watches_overflow |= option == FLAG;
-    for (int axis = 0; axis < p->rank; axis++)
-        add_axis_option(random, job, axis, option);
-}
-
 // Alone, and then with one or two more; in one tile, in two launches, and in a relay.
-LOOP_TEST(they_take_formats_and_options, 0, OPTIONS *KINDS) {
+LOOP_TEST(they_take_formats_and_options, 0, JOB_OPTIONS *KINDS) {
     enum { JOBS = 9 };
     test_random random = {600 + (uint64_t)_i};
     int own = 0;
@@ -162,7 +102,7 @@ LOOP_TEST(they_take_formats_and_options, 0, OPTIONS *KINDS) {
         job = relayed(with_placement(with_variant(job, i), OUT_OF_PLACE_ONLY));
         add_option(&random, &job, _i / KINDS);
         for (int more = i / 3; more > 0; more--)
-            add_option(&random, &job, random_below(&random, OPTIONS));
+            add_option(&random, &job, random_below(&random, JOB_OPTIONS));
         own += i < 3 && !job_uses(&job, "fused") && !job_uses(&job, "single") &&
                !job_uses(&job, "fft_copy");
         expect_drawn_job_right(&random, job);

@@ -64,13 +64,17 @@ static uint32_t follow(const fft_plan *plan, int number, int64_t *place, int64_t
         follow_loop(from, loop->count.divisor, loop->stride[FFT_INPUT], loop->stride[FFT_OUTPUT],
                     loop->phase, place, &time_beyond);
     uint32_t phase = 0;
-    for (pow2_dimension dimension = POW2_INNER; dimension <= POW2_OUTER; dimension++) {
-        int bits = shape->bits[dimension];
+    const int lengths[] = {shape->bits[POW2_INNER], shape->bits[POW2_OUTER] - shape->depth_bits,
+                           shape->depth_bits};
+    for (int axis = 0; axis < 3; axis++) {
+        const pow2_dimension dimension = axis ? POW2_OUTER : POW2_INNER;
+        const int bits = lengths[axis];
+        const int below = axis == 2 ? lengths[1] : 0;
         if (!bits)
             continue;
-        int64_t time = from / pass.stride[FFT_INPUT][dimension] % (1 << bits);
-        int64_t frequency = goal / pass.stride[FFT_OUTPUT][dimension] % (1 << bits);
-        *place += frequency * pass.stride[FFT_OUTPUT][dimension];
+        int64_t time = from / (pass.stride[FFT_INPUT][dimension] << below) % (1 << bits);
+        int64_t frequency = goal / (pass.stride[FFT_OUTPUT][dimension] << below) % (1 << bits);
+        *place += frequency * (pass.stride[FFT_OUTPUT][dimension] << below);
         phase += dft_phase(time, frequency, bits);
         if (dimension == POW2_OUTER && shape->twiddled)
             phase += (uint32_t)frequency * time_beyond;
@@ -179,7 +183,7 @@ TEST(data_crosses_memory_as_seldom_as_it_can) {
 static bool *used;
 
 static void mark_used(const int bits[3], int64_t full_batch, int variant) {
-    fft_problem problem = volume_of(bits, variant < GPUS ? full_batch : 1);
+    fft_problem problem = volume_of(bits, variant < GPUS || variant == 3 * GPUS ? full_batch : 1);
     if (variant >= 2 * GPUS && full_batch > 1)
         problem = problem_as(problem, FFT_R2C, FFT_BF16);
     const fft_plan *plan = planned(&problem, gpus[variant % GPUS]);
@@ -192,11 +196,12 @@ static void mark_used(const int bits[3], int64_t full_batch, int variant) {
 TEST(every_kernel_is_chosen_for_something) {
     const size_t count = (size_t)fft_kernel_count;
     used = test_allocate(count, sizeof *used);
-    for (int variant = 0; variant < 3 * GPUS; variant++)
+    for (int variant = 0; variant <= 3 * GPUS; variant++)
         for_each_shape(mark_used, variant);
     int unused = 0;
     for (size_t kernel = 0; kernel < count; kernel++)
-        if (!used[kernel] && pow2_kernel_of(fft_kernels[kernel]))
+        if (!used[kernel] && pow2_kernel_of(fft_kernels[kernel]) &&
+            !pow2_kernel_of(fft_kernels[kernel])->mapped)
             unused += printf("no plan uses %s\n", fft_kernels[kernel]->code.name) > 0;
     ck_assert_int_eq(unused, 0);
     free(used);

@@ -15,14 +15,7 @@ static double last_scale(const fft_pass *pass, double scale, int64_t points) {
            (scaling->real == FFT_POSTPROCESS ? 2 : 1);
 }
 
-// BF16 starts a pass at the top of FP16's range, so there every stage takes a mean. Whatever rounds
-// to BF16 applies the rest, which the limits on a scale keep well within FP32's range.
-static void set_bf16_scales(const pow2_pass_info *info, double factor, pow2_arguments *args) {
-    factor *= (double)(1 << pow2_transformed_bits(&info->shape));
-    if (!args->widens) {
-        args->spectrum.gain = (float)factor;
-        factor = 1;
-    }
+void pow2_set_means(const pow2_pass_info *info, double factor, pow2_arguments *args) {
     for (int i = 0; i < info->rounding_count; i++) {
         const pow2_rounding *rounding = &info->roundings[i];
         double gain = i == 0 && args->narrows ? info->bf16_gain : rounding->gain;
@@ -31,12 +24,23 @@ static void set_bf16_scales(const pow2_pass_info *info, double factor, pow2_argu
     }
 }
 
+// BF16 starts a pass at the top of FP16's range, so there every stage takes a mean. Whatever rounds
+// to BF16 applies the rest, which the limits on a scale keep well within FP32's range.
+static void set_bf16_scales(const pow2_pass_info *info, double factor, pow2_arguments *args) {
+    factor *= (double)(1 << pow2_transformed_bits(&info->shape));
+    if (!args->widens) {
+        args->spectrum.gain = (float)factor;
+        factor = 1;
+    }
+    pow2_set_means(info, factor, args);
+}
+
 void pow2_set_scales(const fft_pass *pass, int number, double scale, pow2_arguments *args) {
     const pow2_pass_info *info = &pow2_kernel_of(pass->kernel)->passes[number];
     const fft_scaling *scaling = &pass->scaling;
     const bool preprocesses = pass->real_step == FFT_PREPROCESS;
     int64_t points = fft_most(scaling->points[FFT_INPUT], 1) << (scaling->real == FFT_PREPROCESS);
-    const double given = pass->real_step || scaling->points[FFT_INPUT] == FFT_UNSCALED
+    const double given = preprocesses || scaling->points[FFT_INPUT] == FFT_UNSCALED
                              ? fft_held_scale(scaling->points[FFT_INPUT], scale)
                              : scale_so_far(scaling, scale, points);
     double before = given;

@@ -98,7 +98,7 @@ void fft_add_real_factor(const fft_task *task, const fft_place *place, int axis,
     }
 }
 
-// An R2C ends with a pass of its own unless its one tile can do the step.
+// An R2C ends with a pass of its own unless its last tile can do the step.
 static void add_whole_step(const fft_task *task, const fft_place *place, bool postprocesses,
                            fft_draft *draft) {
     const int last = task->rank - 1;
@@ -106,7 +106,7 @@ static void add_whole_step(const fft_task *task, const fft_place *place, bool po
     pass->scaling.real = task->real_length > 1 ? task->real_step : FFT_NO_REAL_STEP;
     if (task->real_step == FFT_PREPROCESS ? !place->is_first : !place->is_last)
         return;
-    if (task->real_step == FFT_POSTPROCESS && !(place->is_first && postprocesses)) {
+    if (task->real_step == FFT_POSTPROCESS && !postprocesses) {
         pass =
             fft_add_pass(draft, FFT_REAL_STEP, &task->views[FFT_OUTPUT], &task->views[FFT_OUTPUT]);
         for (int axis = 0; axis <= last; axis++)

@@ -25,9 +25,12 @@ typedef struct {
     pow2_pattern pattern;
     int bits[POW2_DIMENSIONS]; // log2 of each length
     bool twiddled;             // multiplies by W_N^(k1 t2)
+    int depth_bits; // in a tile of volumes, the outer dimension's top bits are an axis of their own
 } pow2_shape;
 
 enum { POW2_VECTOR_BITS = 2 }; // four points make a 16-byte access
+
+enum { POW2_SERIES_BITS = 4 }; // log2 of the most points in a series; see series.h
 
 // The dimension that is `place`th fastest in memory.
 static inline pow2_dimension pow2_dimension_at(pow2_pattern pattern, fft_io io, int place) {

@@ -1,0 +1,26 @@
+// Gives a transform of any kind one format or option, on each axis that can have it.
+#ifndef TESTS_SUPPORT_JOB_OPTIONS_H
+#define TESTS_SUPPORT_JOB_OPTIONS_H
+
+#include "tests/support/job.h"
+
+enum {
+    WITH_BYTES,
+    WITH_SHORTS,
+    WITH_BFLOATS,
+    WITH_WIDE,
+    WITH_WINDOW,
+    WITH_OUT_WINDOW,
+    WITH_PAD,
+    WITH_CROP,
+    WITH_SHIFTS,
+    WITH_PLANES,
+    WITH_POWER,
+    WITH_FLAG,
+    JOB_OPTIONS
+};
+
+// Padding and a crop leave at least half, and are drawn. No axis may be longer than 2^20.
+void add_option(test_random *random, test_job *job, int option);
+
+#endif
