@@ -14,7 +14,7 @@ static const tcfftProblem problems[] = {
     {.n = {6000}, .batchRank = 1, .batch = {11}},
     {.n = {12000}, .batchRank = 2, .batch = {2, 5}, .type = TCFFT_C2R},
     {.n = {4099}, .batchRank = 3, .batch = {2, 2, 3}},
-    {.rank = 2, .n = {90, 75}, .batchRank = 1, .batch = {7}, .type = TCFFT_C2R},
+    {.rank = 2, .n = {135, 75}, .batchRank = 1, .batch = {7}, .type = TCFFT_C2R},
     {.n = {6000}, .hop = 1500, .signalLength = 12000, .batchRank = 1, .batch = {2}},
     {.n = {6000},
      .batchRank = 1,

@@ -103,11 +103,11 @@ LOOP_TEST(they_take_formats_and_options, 0, JOB_OPTIONS *KINDS) {
         add_option(&random, &job, _i / KINDS);
         for (int more = i / 3; more > 0; more--)
             add_option(&random, &job, random_below(&random, JOB_OPTIONS));
-        own += i < 3 && !job_uses(&job, "fused") && !job_uses(&job, "single") &&
-               !job_uses(&job, "fft_copy");
+        own += !job_uses(&job, "fused") && !job_uses(&job, "single") && !job_uses(&job, "fft_copy");
         expect_drawn_job_right(&random, job);
     }
-    ck_assert_int_ge(own, 2);
+    // Some are left to other families: see mixed_nest_of.
+    ck_assert_int_ge(own, JOBS / 3);
 }
 
 // On every axis, k is 0 or n/2.

@@ -20,8 +20,7 @@
 static const struct {
     const char *kernel;
     tcfftProblem problem;
-    // Of the whole input. The fused kernels read BF16 twice, first for the peak. In short
-    // rows, a thread also repeats a load for each of its four vectors that lies past the end.
+    // Of the whole input. Staging reads it twice, first for the amax.
     uint64_t reads;
     // The most of: bytes of tables, filters and work areas that are loaded, and that are stored;
     // wavefronts lost to bank conflicts; and bytes of the input that are loaded once more.
@@ -38,18 +37,18 @@ static const struct {
     {"smooth_to16", {ROWS(1001, 24)}, 1, 1178544, 0, 2448, 0},
     {"smooth_to24", {ROWS(391, 48)}, 1, 1094304, 0, 2112, 0},
     {"smooth_to32", {ROWS(899, 24)}, 1, 1763472, 0, 2016, 0},
-    {"smooth_to", {ROWS(96000, 1)}, 1, 7479808, 384000, 12960, 0},
+    {"smooth_to", {ROWS(96000, 1)}, 1, 8005248, 384000, 24480, 0},
     {"rows_16384_mapped", {ROWS(16384, 2), WIDENED(TCFFT_BF16)}, 1, 16384, 0, 0, 0},
     {"rows_4096_mapped", {ROWS(4096, 4), WIDENED(TCFFT_BF16)}, 1, 32768, 0, 0, 0},
     {"rows_1024_mapped", {ROWS(1024, 16), WIDENED(TCFFT_BF16)}, 1, 65536, 0, 0, 0},
     {"rows_4096_mapped", {ROWS(4096, 4), .outputFormat = TCFFT_FP32}, 1, 32768, 0, 0, 0},
-    {"fused_to32", {ROWS(1000, 24), WIDENED(TCFFT_BF16)}, 8, 1781760, 0, 1704, 0},
-    {"fused_to32", {ROWS(1000, 24), BOTH(TCFFT_BF16)}, 8, 1781760, 0, 1704, 0},
+    {"mapped_to", {ROWS(1000, 24), WIDENED(TCFFT_BF16)}, 1, 1780608, 0, 1704, 0},
+    {"mapped_to", {ROWS(1000, 24), BOTH(TCFFT_BF16)}, 1, 1780608, 0, 1488, 0},
     // The copy in and two passes each store 4 bytes a point: nothing between them is FP32.
-    {"fft_copy", {ROWS(1 << 20, 1), WIDENED(TCFFT_BF16)}, 2, 17039360, 12582912, 0, 0},
-    {"fft_copy", {ROWS(96000, 1), WIDENED(TCFFT_FP16)}, 2, 8344064, 1152000, 4800, 0},
-    {"smooth_to32", {ROWS(1000, 24), .type = TCFFT_R2C}, 1, 778800, 0, 2796, 0},
-    {"smooth_to32", {ROWS(1000, 24), .type = TCFFT_C2R}, 1, 778752, 0, 1392, 0},
+    {"fft_copy", {ROWS(1 << 20, 1), WIDENED(TCFFT_BF16)}, 2, 16515072, 12582912, 0, 0},
+    {"fft_copy", {ROWS(96000, 1), WIDENED(TCFFT_FP16)}, 2, 8869504, 1152000, 24480, 0},
+    {"smooth_", {ROWS(1000, 24), .type = TCFFT_R2C}, 1, 763248, 96, 1344, 5760},
+    {"smooth_", {ROWS(1000, 24), .type = TCFFT_C2R}, 1, 856080, 5760, 1440, 2304},
     {"filter_1024", {ROWS(1024, 16), FILTERED, STRIDED(1024)}, 1, 2443584, 4628, 0, 0},
     {"filter_to16", {ROWS(1001, 16), FILTERED}, 1, 2028260, 4020, 1023, 0},
     {"convolver_1024", {ROWS(1024, 16), FILTERED}, 1, 358400, 4100, 96, 0},

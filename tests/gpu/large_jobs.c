@@ -1,6 +1,8 @@
 // Jobs whose passes need more than the workspace holds, so that they go through it in chunks.
 #include "tests/gpu/gpu.h"
+#include "tests/support/job_draw.h"
 #include "tests/support/job_kernels.h"
+#include "tests/support/job_options.h"
 
 static const test_job jobs[] = {{.problem = {.n = {65536},
                                              .batchRank = 2,
@@ -84,7 +86,20 @@ START_TEST(a_staged_job_matches_the_model) {
 }
 END_TEST
 
+// The batch outgrows L2, so the two passes of a smooth shape meet there.
+START_TEST(a_relayed_job_with_an_option_matches_the_model) {
+    static const test_shape shapes[] = {{1, {150000}}, {2, {360, 405}}, {3, {45, 60, 54}}};
+    test_random random = {(uint64_t)_i};
+    const int kind = _i % (C2R_FP16 + 1);
+    test_job job = job_of_kind(kind, shapes[_i / 3 % 3], kind == C2C_FP16 ? 60 : 120);
+    job = with_placement(job, OUT_OF_PLACE_ONLY);
+    add_option(&random, &job, _i);
+    expect_drawn_job_right(&random, job);
+}
+END_TEST
+
 void add_large_job_tests(TCase *tests) {
+    tcase_add_loop_test(tests, a_relayed_job_with_an_option_matches_the_model, 0, JOB_OPTIONS);
     tcase_add_loop_test(tests, a_wide_job_matches_the_model, 0, COUNT(wide_jobs));
     tcase_add_loop_test(tests, a_staged_job_matches_the_model, 0, COUNT(staged_jobs));
     tcase_add_loop_test(tests, a_job_in_chunks_matches_the_model, 0, COUNT(jobs));

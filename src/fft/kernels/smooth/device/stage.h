@@ -179,7 +179,7 @@ TC_DEVICE void smooth_run_stage(smooth_block block, const smooth_stage *stage, u
 
     uint32_t x[2][SMOOTH_MAX_QUADS] = {{0}, {0}};
     TC_ROLLED
-    for (uint32_t group = warp; group < stage->groups; group += block.threads / 32) {
+    for (uint32_t lanes = 32 * warp; lanes < 32 * stage->groups; lanes += block.threads) {
         const smooth_column columns[2] = {smooth_open_column(stage, &next[0], radix, form),
                                           smooth_open_column(stage, &next[2], radix, form)};
         entry += 4 * block.threads;
