@@ -30,14 +30,14 @@ static test_job widened_rows_of(long long length) {
     return job;
 }
 
-// Only the fused kernels take frames that are strided and reach past the signal.
-static test_job frames_of(long long length) {
+// A stride keeps the spectrometers away.
+static test_job summed_frames_of(long long length) {
     return (test_job){.problem = {.n = {length},
                                   .inputStride = {2},
                                   .hop = length / 2,
                                   .signalLength = 10000 + 2 * length,
                                   .outputFormat = TCFFT_FP32,
-                                  .flags = TCFFT_CENTER_FRAMES},
+                                  .flags = TCFFT_POWER | TCFFT_SUM_FRAMES},
                       .scale = 1 / sqrt((double)length)};
 }
 
@@ -48,7 +48,7 @@ LOOP_TEST(popular_lengths_have_their_own, 0, POPULAR_LENGTHS) {
 LOOP_TEST(powers_of_two_have_their_own_for_filters_and_options, 0, POWERS) {
     const long long length = 256 << _i;
     expect_job_right_by(filtered_rows_of(length), "filter", length);
-    expect_job_right_by(frames_of(length), "fused", length);
+    expect_job_right_by(summed_frames_of(length), "fused", length);
 }
 
 TEST(other_lengths_take_the_table_driven_ones) {
@@ -61,7 +61,7 @@ TEST(other_lengths_take_the_table_driven_ones) {
     expect_job_right_by(widened_rows_of(143), "mapped_to16", 0);
     expect_job_right_by(widened_rows_of(391), "mapped_to24", 0);
     expect_job_right_by(widened_rows_of(899), "mapped_to32", 0);
-    expect_job_right_by(frames_of(899), "fused_to32", 0);
+    expect_job_right_by(summed_frames_of(899), "fused_to32", 0);
 }
 
 // In one tile and in two passes, with an odd real factor and an even one.
