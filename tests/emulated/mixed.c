@@ -87,6 +87,16 @@ LOOP_TEST(their_relays_are_right_in_any_order, 0, KINDS) {
     ck_assert_int_ge(relays, SHAPES / 3);
 }
 
+// Their half spectra have more points than 16 bits count. One multiprocessor makes a small batch
+// fill the device, so that a tile is the cheapest way.
+LOOP_TEST(the_largest_real_tiles_are_right_with_a_short_last_axis, 0, 12) {
+    static const test_shape shapes[] = {{2, {43659, 2}}, {2, {32760, 2}},    {2, {35000, 3}},
+                                        {2, {25000, 4}}, {3, {130, 100, 8}}, {2, {100000, 1}}};
+    tc_emu_control()->limits.multiprocessors = 1;
+    const test_job job = job_of_kind(_i % 2 ? C2R_FP16 : R2C_FP16, shapes[_i / 2], 3);
+    expect_variants_right_on_noise(job, 0, 1);
+}
+
 // ---- Options
 
 // Alone, and then with one or two more; in one tile, in two launches, and in a relay.

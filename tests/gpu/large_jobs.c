@@ -77,7 +77,8 @@ END_TEST
 
 // Copies around a child plan, with an amax: with a half spectrum's edges, and with a filter.
 static const test_job staged_jobs[] = {
-    {.problem = {.n = {1 << 18}, BATCH(10), .type = TCFFT_C2R, .outputFormat = TCFFT_FP32}},
+    {.problem =
+         {.rank = 2, .n = {1024, 512}, BATCH(10), .type = TCFFT_C2R, .inputFormat = TCFFT_BF16}},
     {.problem = {.n = {65536}, BATCH(40), .type = TCFFT_R2R, .operation = TCFFT_CONVOLVE},
      .scale = 1e-2}};
 

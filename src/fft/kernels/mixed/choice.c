@@ -76,6 +76,15 @@ static bool has_short_offsets(const mixed_nest *nest, int64_t transforms) {
     return most < UINT32_MAX;
 }
 
+// A walk counts its points in 16 bits. With a short last axis, a half spectrum has up to twice as
+// many as the tile has words.
+static bool has_short_walks(const mixed_nest *nest, int64_t transforms) {
+    int64_t points = transforms;
+    for (int i = 0; i < nest->dimension_count; i++)
+        points *= nest->dimensions[i].kept;
+    return points <= UINT16_MAX;
+}
+
 // A sweep takes vectors that are of one transform, or of four. It finds an amax only in the former.
 static smooth_batch_order order_of(const mixed_nest *nest, mixed_level level) {
     const bool is_columns = nest->batch_goes_on[nest->times] &&
@@ -115,7 +124,8 @@ static bool fit_tile(const mixed_choice *choice, int number, smooth_tile_shape s
         return fit_tile(choice, number, shape, variant, limits, tile);
     }
     return tile->layout.digit_count <= MIXED_MAX_STAGES &&
-           has_short_offsets(nest, tile->layout.shape.transforms);
+           has_short_offsets(nest, tile->layout.shape.transforms) &&
+           has_short_walks(nest, tile->layout.shape.transforms);
 }
 
 // Tries each variant of the tiles for a kernel, and keeps the cheapest in `best`.

@@ -229,6 +229,8 @@ static uint32_t compact_bytes(const mixed_list *list, const mixed_walk *walk) {
 
 tc_status mixed_plan_walk(mixed_list *list, fft_io io, fft_tables *tables, mixed_walk *walk) {
     const series all = {list, list->count, 1, walk->transforms, false};
+    if (length_of(&all) > UINT16_MAX)
+        return TC_FAIL(TC_INTERNAL_ERROR, "a walk has more points than it can count");
     mixed_walk run = *walk;
     const bool has_runs =
         walk->move == MIXED_POINTS || (walk->move == MIXED_CONVERTED && io == FFT_OUTPUT);
@@ -248,6 +250,8 @@ tc_status mixed_plan_walk(mixed_list *list, fft_io io, fft_tables *tables, mixed
         }
     }
     drop_skipped(list);
+    if (!list->count)
+        return TC_OK;
     walk->address += list->points->offset;
     for (uint32_t i = list->count; i-- > 0;)
         list->points[i].offset -= list->points->offset;

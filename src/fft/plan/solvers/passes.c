@@ -116,7 +116,7 @@ static bool choose_between(itinerary *all) {
     if (all->count == 1 || (has_room && !in_cluster && !(permutes && task->in_place)))
         return all->count > 1 && permutes;
 
-    int64_t lengths[FFT_MAX_RANK];
+    int64_t lengths[FFT_MAX_RANK] = {0};
     for (int axis = 0; axis < task->rank; axis++)
         lengths[axis] = all->is_split[axis]
                             ? task->axes[axis].size
