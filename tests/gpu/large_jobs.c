@@ -77,8 +77,7 @@ END_TEST
 
 // Copies around a child plan, with an amax: with a half spectrum's edges, and with a filter.
 static const test_job staged_jobs[] = {
-    {.problem =
-         {.rank = 2, .n = {1024, 512}, BATCH(10), .type = TCFFT_C2R, .inputFormat = TCFFT_BF16}},
+    {.problem = {.n = {65537}, BATCH(10), .type = TCFFT_C2R}, .scale = 1e-2},
     {.problem = {.n = {65536}, BATCH(40), .type = TCFFT_R2R, .operation = TCFFT_CONVOLVE},
      .scale = 1e-2}};
 
