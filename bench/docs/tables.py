@@ -193,7 +193,7 @@ def bf16() -> Table:
 def lengths() -> Table:
     columns = "tcfft tcfft_in_place cufft_fp32 tcfft_error"
     shapes = "20480 r2c:400 48000 1000000 224x224 1080x1920 bf16:15000"
-    shapes += " 4099 bf16:4099 8209 16381"
+    shapes += " 4099 bf16:4099 8209 16381 1000003"
     table = listing(map(find, shapes.split()), columns)
     rows = read("lengths")
     for name, group in (
@@ -210,7 +210,7 @@ def options() -> Table:
     table: Table = [
         ["option", *(text for shape in shapes for text in (label(shape), "cuFFT"))]
     ]
-    words = "int8 window pad fftshift in-planar:out-planar flag power"
+    words = "int8 out=fp32 window pad fftshift in-planar:out-planar flag power"
     for option in words.split():
         rows = [find(f"{shape}:{option}") for shape in shapes]
         table.append(

@@ -203,7 +203,7 @@ static tc_status plan_grid(const grid *chosen, fft_tables *tables, mixed_walk *w
     walk->lane_count[chosen->batch_in_lanes] = (uint16_t)chosen->lanes.count;
     walk->step_count[!chosen->batch_in_lanes] = (uint16_t)chosen->steps.count;
     walk->units[0] = smooth_divider_of(lanes);
-    walk->units[1] = smooth_divider_of(lanes / chosen->width);
+    walk->units[1] = smooth_divider_of((lanes - 1) / chosen->width + 1);
     TC_TRY(add_table(&chosen->lanes, tables, &walk->lanes));
     return add_table(&chosen->steps, tables, &walk->steps);
 }
