@@ -198,6 +198,8 @@ static tc_status add_table(const series *of, fft_tables *tables, uint32_t *table
 
 static tc_status plan_grid(const grid *chosen, fft_tables *tables, mixed_walk *walk) {
     const uint32_t lanes = length_of(&chosen->lanes);
+    if (!lanes)
+        return TC_OK;
     walk->width = (uint8_t)chosen->width;
     walk->gathers = chosen->gathers;
     walk->lane_count[chosen->batch_in_lanes] = (uint16_t)chosen->lanes.count;
