@@ -165,7 +165,7 @@ LOOP_TEST(short_primes_stay_in_a_block, 0, GPUS) {
     for (int i = 0; i < COUNT(primes); i++) {
         const summary plan = plan_of((tcfftProblem){.n = {primes[i]}}, _i);
         EXPECT(plan, plan.passes == 1 && is_near(plan.bytes, 8));
-        EXPECT(plan, uses(&plan, "bluestein_") || primes[i] < 400);
+        EXPECT(plan, uses(&plan, "bluestein_") == (primes[i] > 400));
         for (int j = 0; j < 2 && primes[i] < 8000; j++) {
             const summary real =
                 plan_of((tcfftProblem){.n = {primes[i]}, .type = j ? TCFFT_C2R : TCFFT_R2C}, _i);
@@ -220,10 +220,7 @@ LOOP_TEST(no_option_costs_more_than_the_plain_plan_and_its_copies, 0, GPUS) {
             int moved[2];
             const tcfftProblem asked = with_option(problem, option / 2, moved);
             const summary plan = option % 2 ? tensor_plan_of(asked, _i) : plan_of(asked, _i);
-            // The flag may be set by a pass that only reads.
-            if (points_of(&problem) <= 1024 && asked.overflowFlag)
-                EXPECT(plan, plan.passes <= 2 && plan.bytes <= 12.01);
-            else if (points_of(&problem) <= 1024)
+            if (points_of(&problem) <= 1024)
                 EXPECT(plan, plan.passes == 1 && is_near(plan.bytes, moved[0] + moved[1]));
             // A relay's passes may part, where the stage is too small to leave L2.
             EXPECT(plan, plan.passes <= plain.passes + 3);

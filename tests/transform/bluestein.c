@@ -93,7 +93,7 @@ LOOP_TEST(lines_pad_crop_and_step_over_gaps, 0, COUNT(lines)) {
                                 .outputBatchStride = {length + 1, 2 * length + 5}},
                     .inverse = _i % 4 < 2,
                     .scale = -0.25};
-    expect_job_right_by(job, _i < 2 ? "" : "bluestein", 0);
+    expect_job_right_by(job, "bluestein", 0); // padding and a crop may allow a shorter line
 }
 
 LOOP_TEST(what_a_line_cannot_do_goes_elsewhere, 0, 7) {
