@@ -2,8 +2,8 @@
 
 #include "tests/support/suites.h"
 
-static const float *window_for(int axis) {
-    static float window[(1 << 20) + 3];
+const float *window_for(int axis) {
+    static float window[(1 << 21) + 3];
     for (int i = window[0] == 0 ? 0 : COUNT(window); i < COUNT(window); i++)
         window[i] = 0.5F + 0.25F * (float)(i % 7);
     return window + axis;

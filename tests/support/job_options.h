@@ -20,7 +20,9 @@ enum {
     JOB_OPTIONS
 };
 
-// Padding and a crop leave at least half, and are drawn. No axis may be longer than 2^20.
+// Of up to 2^21 values, and different on each axis.
+const float *window_for(int axis);
+// Padding and a crop leave at least half, and are drawn.
 void add_option(test_random *random, test_job *job, int option);
 
 #endif

@@ -3,17 +3,10 @@
 #include <math.h>
 #include <string.h>
 
+#include "tests/support/job_options.h"
 #include "tests/support/suites.h"
 
-enum { LONGEST_WINDOW = 1 << 21, TILE_POINTS = 4096 };
-
-static const float *window_for(int axis) {
-    static float window[LONGEST_WINDOW + 3];
-    const bool is_filled = window[0] != 0;
-    for (int i = 0; i < COUNT(window) && !is_filled; i++)
-        window[i] = 0.5F + 0.25F * (float)(i % 7);
-    return window + axis;
-}
+enum { TILE_POINTS = 4096 };
 
 static void set_axis(tcfftProblem *problem, int axis, mapped_option option) {
     const long long length = problem->n[axis];

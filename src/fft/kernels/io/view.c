@@ -116,6 +116,10 @@ bool fft_view_is_plain(const fft_view *view) {
     return plain;
 }
 
+bool fft_view_has_window(const fft_view *view) {
+    return view->maps[0].window || view->maps[1].window || view->maps[2].window;
+}
+
 bool fft_view_drops(const fft_view *view) {
     bool drops = false;
     for (const fft_map *map = view->maps; map < view->maps + FFT_MAX_RANK; map++)
@@ -139,13 +143,17 @@ int fft_nearest_batch_axis(const fft_view *view, const int64_t batch[FFT_BATCH_A
     return nearest;
 }
 
+float fft_integer_bound(const fft_view *view) {
+    const float above = (float)FFT_FORMAT_MOST(view->format) - view->offset;
+    const float below = view->offset - (float)FFT_FORMAT_LEAST(view->format);
+    return above > below ? above : below;
+}
+
 int fft_integer_exponent(const fft_view *view) {
     if (!FFT_FORMAT_IS_INTEGER(view->format))
         return 0;
-    const float above = (float)FFT_FORMAT_MOST(view->format) - view->offset;
-    const float below = view->offset - (float)FFT_FORMAT_LEAST(view->format);
     int exponent = 0;
-    (void)frexpf(above > below ? above : below, &exponent);
+    (void)frexpf(fft_integer_bound(view), &exponent);
     return 15 - exponent;
 }
 

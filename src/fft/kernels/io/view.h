@@ -92,8 +92,13 @@ bool fft_view_drops(const fft_view *view);
 // The batch axis of at least `least` transforms that lies closer together than any axis, or -1.
 int fft_nearest_batch_axis(const fft_view *view, const int64_t batch[FFT_BATCH_AXES],
                            int64_t least);
-// The e that brings the bound of integers, less their offset, into [2^14, 2^15); else 0.
+bool fft_view_has_window(const fft_view *view);
+// The largest magnitude of an integer format's values, less their offset.
+float fft_integer_bound(const fft_view *view);
+// The e that brings that into [2^14, 2^15); 0 for other formats.
 int fft_integer_exponent(const fft_view *view);
+// At that scale, the mean of one count of a byte over so many points is still normal in FP16.
+enum { FFT_MOST_BYTE_POINTS = 1 << 18 };
 fft_phase fft_phase_of(const fft_view *view);
 
 static inline int64_t fft_batch_size(const int64_t batch[FFT_BATCH_AXES]) {

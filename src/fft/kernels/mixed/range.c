@@ -4,14 +4,10 @@
 
 #include "fft/kernels/mixed/points.h"
 
-static bool has_window(const fft_view *view) {
-    return view->maps[0].window || view->maps[1].window || view->maps[2].window;
-}
-
 // An integer's format bounds it, but at that scale the mean of one quiet sample could be subnormal.
 bool mixed_needs_amax(const fft_view *in, int64_t points) {
-    const int64_t longest = FFT_FORMAT_BYTES(in->format) == 1 ? 1 << 18 : 1 << 11;
-    return !FFT_FORMAT_IS_INTEGER(in->format) || points > longest || has_window(in);
+    const int64_t longest = FFT_FORMAT_BYTES(in->format) == 1 ? FFT_MOST_BYTE_POINTS : 1 << 11;
+    return !FFT_FORMAT_IS_INTEGER(in->format) || points > longest || fft_view_has_window(in);
 }
 
 // Between the passes of a transform, the data keeps the exponent that the first gave it.
@@ -211,7 +207,7 @@ tc_status mixed_plan_options(const mixed_nest *nest, const smooth_layout *layout
     if (FFT_FORMAT_IS_INTEGER(in->format))
         plan_integers(in, options);
     // FP16 with an amax of a quarter or more keeps its digits through the stages as it is.
-    if (options->source == MIXED_AMAX_OF_TILE && !scaling->is_wide && !has_window(in))
+    if (options->source == MIXED_AMAX_OF_TILE && !scaling->is_wide && !fft_view_has_window(in))
         options->most_deferred = MOST_DEFERRED;
     options->scales_last_stage = scales_last_stage(nest);
     options->tile_bytes = 4 * layout->words;

@@ -8,8 +8,7 @@
 
 enum {
     VECTOR = 1 << POW2_VECTOR_BITS,
-    BYTE_EXPONENT = 6,         // takes an integer of one byte, less its offset, below 2^14
-    MOST_BYTE_POINTS = 1 << 18 // up to which the mean of one count is then a normal FP16 number
+    BYTE_EXPONENT = 6 // takes an integer of one byte, less its offset, below 2^14
 };
 
 // In copies: the sweeps through shared memory, and a side that goes a number at a time.
@@ -168,7 +167,7 @@ static void set_scales(const fft_launch *launch, const fft_binding *call, pow2_m
     for (int i = 0; i <= last; i++)
         pow2_set_means(&kernel->passes[i], i == last ? significand : 1, &args->relay.passes[i]);
     args->options.finds_amax =
-        FFT_FORMAT_BYTES(in->operand.format) > 1 || in->weighs || points > MOST_BYTE_POINTS;
+        FFT_FORMAT_BYTES(in->operand.format) > 1 || in->weighs || points > FFT_MOST_BYTE_POINTS;
     args->options.exponent = args->options.finds_amax ? 0 : BYTE_EXPONENT;
 }
 

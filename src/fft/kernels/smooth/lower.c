@@ -40,11 +40,7 @@ static float least_amax(const fft_pass *pass, smooth_amax_source source) {
     const fft_view *in = &pass->views[FFT_INPUT];
     if (source != SMOOTH_AMAX_KNOWN)
         return source == SMOOTH_AMAX_OF_TILE || in->format == FFT_INT16 ? 0x1p-24F : 0;
-    if (!pass->scaling.dynamic)
-        return 0x1p14F;
-    const float least = (float)FFT_FORMAT_LEAST(in->format);
-    const float most = (float)FFT_FORMAT_MOST(in->format);
-    return 2 * in->offset < least + most ? most - in->offset : in->offset - least;
+    return pass->scaling.dynamic ? fft_integer_bound(in) : 0x1p14F;
 }
 
 void smooth_begin_launch(smooth_role role, fft_launch *launch) {

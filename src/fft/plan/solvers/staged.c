@@ -9,7 +9,6 @@
 // Every child takes means of values at the top of FP16's range, so none can overflow. A chirp's
 // product needs no amax, nor do bytes. Where the data's range is FP16's own, the child takes the
 // call's scale instead, and a plain side needs no copy.
-#include "fft/kernels/cost.h"
 #include "fft/plan/solvers/solvers.h"
 
 enum {
@@ -113,38 +112,23 @@ static bool is_worth_trying(const fft_search *search, const fft_task *task, cons
            2.0 * trips * (double)fft_lay_out_view(&stage, task->batch) < search->best.cost;
 }
 
-// The largest magnitude of an integer input without a window; else infinity.
-static double integer_bound(const fft_view *in) {
-    bool is_bounded = FFT_FORMAT_IS_INTEGER(in->format);
-    for (const fft_map *map = in->maps; map < in->maps + FFT_MAX_RANK; map++)
-        is_bounded &= !map->window;
-    return is_bounded ? fft_dearer(FFT_FORMAT_MOST(in->format) - (double)in->offset,
-                                   (double)in->offset - FFT_FORMAT_LEAST(in->format))
-                      : INFINITY;
-}
-
 // Most integers fit FP16, and the flag can be set from what is stored.
 static bool needs_exponent(const fft_task *task) {
     enum { LARGEST_PART = 45000 }; // whose modulus fits too
     const fft_view *in = &task->views[FFT_INPUT];
     const fft_view *out = &task->views[FFT_OUTPUT];
-    bool is_fp16 = in->format == FFT_FP16;
-    for (const fft_map *map = in->maps; map < in->maps + FFT_MAX_RANK; map++)
-        is_fp16 &= !map->window;
-    return task->dynamic && (out->format != FFT_FP16 || fft_view_drops(out) ||
-                             !(is_fp16 || integer_bound(in) < LARGEST_PART));
+    const bool fits = FFT_FORMAT_IS_INTEGER(in->format) ? fft_integer_bound(in) < LARGEST_PART
+                                                        : in->format == FFT_FP16;
+    return task->dynamic &&
+           (out->format != FFT_FP16 || fft_view_drops(out) || !fits || fft_view_has_window(in));
 }
 
 // The power of two that brings a byte's bound into [2^14, 2^15), if the mean of one quiet sample
 // then stays normal; else 0.
 static double known_lift(const fft_view *in, double points) {
-    enum { LONGEST = 1 << 18 };
-    const double bound = integer_bound(in);
-    int exponent = 0;
-    (void)frexp(bound, &exponent);
-    return FFT_FORMAT_BYTES(in->format) == 1 && !isinf(bound) && points <= LONGEST
-               ? ldexp(1, 15 - exponent)
-               : 0;
+    const bool is_known = FFT_FORMAT_BYTES(in->format) == 1 && !fft_view_has_window(in) &&
+                          points <= FFT_MOST_BYTE_POINTS;
+    return is_known ? ldexp(1, fft_integer_exponent(in)) : 0;
 }
 
 // Reads the output back.

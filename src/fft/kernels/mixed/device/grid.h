@@ -3,8 +3,7 @@
 #ifndef FFT_KERNELS_MIXED_DEVICE_GRID_H
 #define FFT_KERNELS_MIXED_DEVICE_GRID_H
 
-#include <string.h>
-
+#include "fft/kernels/common/pinned.h"
 #include "fft/kernels/mixed/device/points.h"
 
 typedef struct {
@@ -17,16 +16,6 @@ typedef struct {
 
 TC_DEVICE int mixed_burst_steps(mixed_way way) {
     return way.width == 4 ? MIXED_BURST / 2 : MIXED_BURST;
-}
-
-// Or the compiler would add up each address from all its terms.
-TC_DEVICE uint8_t *mixed_pinned(uint8_t *pointer) {
-    uint32_t words[2];
-    memcpy(words, (const void *)&pointer, sizeof words);
-    words[0] = tc_pin_word(words[0]);
-    words[1] = tc_pin_word(words[1]);
-    memcpy((void *)&pointer, words, sizeof words);
-    return pointer;
 }
 
 TC_DEVICE uint8_t *mixed_address(const mixed_burst *burst, int i, int part) {
@@ -148,9 +137,9 @@ TC_DEVICE void mixed_open_burst(const mixed_arguments *pass, const mixed_walk *w
         for (int i = 0; i < mixed_burst_steps(way); i++)
             tc_global_read(&steps[2 * i], table + (i && i < burst->count ? 8 * i : 0), 8);
     }
-    burst->data[0] = mixed_pinned(part->data + lane[0]);
+    burst->data[0] = fft_pinned(part->data + lane[0]);
     if (mixed_has_parts(way))
-        burst->data[1] = mixed_pinned(burst->data[0] + walk->imaginary);
+        burst->data[1] = fft_pinned(burst->data[0] + walk->imaginary);
     TC_UNROLL
     for (int i = 0; i < mixed_burst_steps(way); i++) {
         burst->offsets[i] = steps[2 * i];

@@ -3,6 +3,7 @@
 #define FFT_KERNELS_PRIMES_DEVICE_ACCESS_H
 
 #include "fft/kernels/common/exponent.h"
+#include "fft/kernels/common/pinned.h"
 #include "fft/kernels/io/formats.h"
 #include "fft/kernels/primes/device/arguments.h"
 
@@ -33,13 +34,6 @@ TC_DEVICE uint32_t prime_count_of(const prime_arguments *pass, fft_io io, uint32
 
 TC_DEVICE uint8_t *prime_element(const prime_access *access, uint8_t *first, uint32_t element) {
     return first + (int64_t)(int32_t)tc_pin_word((uint32_t)access->stride) * (int32_t)element;
-}
-
-// Returns its argument. The compiler then keeps the sum, and does not add its terms at each use.
-TC_DEVICE uint8_t *prime_pinned(const uint8_t *address) {
-    const uint64_t bits = (uintptr_t)address;
-    return (uint8_t *)(tc_pin_word((uint32_t)bits) | // NOLINT(performance-no-int-to-ptr)
-                       (uint64_t)tc_pin_word((uint32_t)(bits >> 32)) << 32);
 }
 
 // For a dense input, if there is such a transform.

@@ -59,7 +59,7 @@ TC_DEVICE prime_share prime_share_of(const prime_arguments *pass, fft_io io, reg
     }
     const uint32_t transform = prime_transform_in(pass, shape.slot);
     const prime_share share = {
-        prime_pinned(
+        fft_pinned(
             prime_element(access, access->data + prime_offset_of(pass, io, transform), element)),
         reg_fft_place(shape, element), (int32_t)(prime_count_of(pass, io, transform) - element)};
     return share;

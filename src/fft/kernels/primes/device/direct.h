@@ -70,7 +70,7 @@ TC_DEVICE share share_of(const prime_arguments *pass, fft_io io) {
         uint32_t words[2];
         tc_shared_load(words, record_of(slot, io), 2);
         own.data[round] =
-            prime_pinned(pass->access[io].data + (int64_t)(words[0] | (uint64_t)words[1] << 32));
+            fft_pinned(pass->access[io].data + (int64_t)(words[0] | (uint64_t)words[1] << 32));
         own.rows[round] = row_of(pass, io, slot);
         own.counts[round] = prime_count_of(pass, io, prime_transform_in(pass, slot));
     }

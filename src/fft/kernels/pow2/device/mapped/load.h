@@ -41,14 +41,9 @@ TC_DEVICE void pow2_gather_vector(const pow2_side *side, const pow2_vectors *vec
 TC_DEVICE void pow2_fetch_vectors(const pow2_options *options, const pow2_vectors *vectors,
                                   const pow2_signal *signal) {
     const pow2_side *side = &options->sides[FFT_INPUT];
-    const uint8_t *from[POW2_VECTORS];
+    uint8_t *from[POW2_VECTORS];
     bool is_whole[POW2_VECTORS];
-    TC_UNROLL
-    for (uint32_t i = 0; i < POW2_VECTORS; i++) {
-        const pow2_place place = pow2_place_of(side, vectors, signal, i);
-        from[i] = pow2_address_of(side, signal, &place);
-        is_whole[i] = place.is_whole;
-    }
+    pow2_find_vectors(side, vectors, signal, from, is_whole);
     if (side->words == 4 && is_whole[0] && is_whole[1] && is_whole[2] && is_whole[3]) {
         TC_UNROLL
         for (uint32_t i = 0; i < POW2_VECTORS; i++)

@@ -43,12 +43,7 @@ TC_DEVICE void pow2_write_vectors(const pow2_options *options, const pow2_vector
     const uint32_t ones = exponents & ~(exponents << 1);
     uint8_t *to[POW2_VECTORS];
     bool is_whole[POW2_VECTORS];
-    TC_UNROLL
-    for (uint32_t i = 0; i < POW2_VECTORS; i++) {
-        const pow2_place place = pow2_place_of(side, vectors, signal, i);
-        to[i] = pow2_address_of(side, signal, &place);
-        is_whole[i] = place.is_whole;
-    }
+    pow2_find_vectors(side, vectors, signal, to, is_whole);
     if (count == 4 && side->has_planes) {
         TC_UNROLL
         for (int i = 0; i < POW2_VECTORS; i++) {

@@ -124,9 +124,16 @@ TC_DEVICE uint32_t pow2_cut_vectors(const pow2_side *side, const pow2_vectors *v
     return cut;
 }
 
-TC_DEVICE uint8_t *pow2_address_of(const pow2_side *side, const pow2_signal *signal,
-                                   const pow2_place *place) {
-    return signal->zero + place->row + (int64_t)place->index[2] * side->stride[2];
+// Where each starts in memory, if it is whole.
+TC_DEVICE void pow2_find_vectors(const pow2_side *side, const pow2_vectors *vectors,
+                                 const pow2_signal *signal, uint8_t *addresses[POW2_VECTORS],
+                                 bool is_whole[POW2_VECTORS]) {
+    TC_UNROLL
+    for (uint32_t i = 0; i < POW2_VECTORS; i++) {
+        const pow2_place place = pow2_place_of(side, vectors, signal, i);
+        addresses[i] = signal->zero + place.row + (int64_t)place.index[2] * side->stride[2];
+        is_whole[i] = place.is_whole;
+    }
 }
 
 // The point j of the vector i, along the last map.
