@@ -26,7 +26,7 @@ emu: $(call shared,tcfft_emu) ## The same libraries on the CPU emulator; needs n
 
 $(call shared,tcfft): $(CUDA_LIBRARY_OBJECTS)
 	$(call say,LINK,$@)
-	$(Q)$(LINK) -shared -Wl,-soname,$(@F) $^ -ldl -o $@
+	$(Q)$(LINK) -shared -gz -Wl,-soname,$(@F) $^ -ldl -o $@
 
 $(call shared,tcfft_emu): $(EMU_LIBRARY_OBJECTS)
 	$(call say,LINK,$@)

@@ -20,6 +20,7 @@ tc_kernel trial_kernel(const trial *run) {
     if (run->arguments.kind >= TRIAL_EXCHANGE) {
         kernel.name = "exchange";
         kernel.code = TC_KERNEL_CODE(exchange);
+        kernel.shared_bytes += 8; // its inbox
         kernel.cluster_blocks = (int)run->arguments.cluster_blocks;
     }
     return kernel;

@@ -86,6 +86,11 @@ TC_DEVICE uint32_t tc_multiply_add_halves(uint32_t a, uint32_t b, uint32_t c) {
     return result;
 }
 
+// The low or the `high` halves of two words, the first one's below. `high` is a constant.
+TC_DEVICE uint32_t tc_join_halves(uint32_t a, uint32_t b, int high) {
+    return __byte_perm(a, b, high ? 0x7632 : 0x5410);
+}
+
 // The halves of `word` that `low` and `high` name. Both are constants: 0 or 1.
 TC_DEVICE uint32_t tc_pick_halves(uint32_t word, int low, int high) {
     uint16_t halves[2];

@@ -67,12 +67,7 @@ TC_DEVICE bool tc_counter_await(const uint32_t *counter, uint32_t value) {
 
 #if __CUDA_ARCH__ >= 900
 
-// Releases all this thread's accesses. It waits for its global stores, so keep it far from them.
-TC_DEVICE void tc_cluster_arrive(void) {
-    asm volatile("barrier.cluster.arrive.aligned;" ::: "memory");
-}
-
-// Releases only this thread's accesses to its own block's shared memory, which is much cheaper.
+// Releases only this thread's accesses to its own block's shared memory, so waits for no others.
 TC_DEVICE void tc_cluster_arrive_local(void) {
     asm volatile("fence.release.sync_restrict::shared::cta.cluster;\n"
                  "barrier.cluster.arrive.relaxed.aligned;" ::

@@ -57,6 +57,10 @@ void tc_unpack(uint32_t word, float *low, float *high);
 uint32_t tc_absmax_f16x2(uint32_t a, uint32_t b);
 uint32_t tc_multiply_add_halves(uint32_t a, uint32_t b, uint32_t c);
 
+TC_DEVICE uint32_t tc_join_halves(uint32_t a, uint32_t b, int high) {
+    return (a >> 16 * high & 0xffffU) | b >> 16 * high << 16;
+}
+
 TC_DEVICE uint32_t tc_pick_halves(uint32_t word, int low, int high) {
     return (word >> 16 * low & 0xffffU) | word >> 16 * high << 16;
 }

@@ -36,6 +36,8 @@ void tc_global_atomic_add(uint64_t *total, uint64_t value);
 #define tc_global_load_vector(words, from) tc_table_load(words, (const uint32_t *)(from))
 #define tc_global_load_long(...) tc_emu_global_load_long(__VA_ARGS__, __LINE__)
 #define tc_global_read(...) tc_emu_global_read(__VA_ARGS__, __LINE__)
+#define tc_read_once tc_global_read
+#define tc_argument_read tc_global_read
 #define tc_l2_load(words, from, count) tc_global_read(words, from, 4 * (count))
 
 // ---- Asynchronous copies and prefetches
@@ -68,11 +70,16 @@ void tc_emu_prefetch(const void *from, uint32_t bytes, int line);
 
 // ---- The shared memory of a cluster's other blocks
 
-void tc_emu_cluster_store(uint32_t rank, uint32_t offset, const uint32_t *words, int count,
-                          int line);
+void tc_emu_inbox_open(uint32_t inbox, int line);
+void tc_emu_inbox_expect(uint32_t inbox, uint32_t bytes, int line);
+void tc_emu_inbox_wait(uint32_t inbox, uint32_t round, int line);
+void tc_emu_cluster_send(uint32_t rank, uint32_t offset, const uint32_t *words, int count, uint32_t inbox, int line);
 uint32_t tc_emu_cluster_load(uint32_t rank, uint32_t offset, int line);
 void tc_emu_cluster_load_pair(uint32_t words[2], uint32_t rank, uint32_t offset, int line);
-#define tc_cluster_store(...) tc_emu_cluster_store(__VA_ARGS__, __LINE__)
+#define tc_inbox_open(...) tc_emu_inbox_open(__VA_ARGS__, __LINE__)
+#define tc_inbox_expect(...) tc_emu_inbox_expect(__VA_ARGS__, __LINE__)
+#define tc_inbox_wait(...) tc_emu_inbox_wait(__VA_ARGS__, __LINE__)
+#define tc_cluster_send(...) tc_emu_cluster_send(__VA_ARGS__, __LINE__)
 #define tc_cluster_load(...) tc_emu_cluster_load(__VA_ARGS__, __LINE__)
 #define tc_cluster_load_pair(...) tc_emu_cluster_load_pair(__VA_ARGS__, __LINE__)
 

@@ -33,10 +33,8 @@ bool tc_emu_counter_await(const uint32_t *counter, uint32_t value, int line);
 
 // ---- Clusters
 
-void tc_emu_cluster_arrive(int line);
 void tc_emu_cluster_arrive_local(int line);
 void tc_emu_cluster_wait(int line);
-#define tc_cluster_arrive() tc_emu_cluster_arrive(__LINE__)
 #define tc_cluster_arrive_local() tc_emu_cluster_arrive_local(__LINE__)
 #define tc_cluster_wait() tc_emu_cluster_wait(__LINE__)
 

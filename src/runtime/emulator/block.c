@@ -6,6 +6,7 @@
 void tc_emu_start_block(emu_launch *launch, emu_block *block, uint32_t index) {
     block->index = index;
     block->running = true;
+    block->inbox = (emu_inbox){.transfers = block->inbox.transfers};
     block->cluster->running_blocks++;
     memset(block->shared, (unsigned char)EMU_POISON, launch->kernel->shared_bytes);
     for (emu_warp *warp = block->warps; warp < block->warps + launch->block_warps; warp++) {
@@ -31,6 +32,9 @@ static void release_or_end(const emu_launch *launch, emu_block *block) {
         }
     }
     if (first->stops->reason == EMU_AT_END) {
+        if (block->inbox.transfers.count)
+            tc_emu_report(first->threads, block->inbox.transfers.items->line,
+                          "the block has ended, and not waited for this tc_cluster_send");
         block->running = false;
         block->cluster->running_blocks--;
         return;

@@ -10,7 +10,6 @@ static const char *const STOP_NAMES[] = {
     [EMU_AT_SHUFFLE] = "tc_shuffle",
     [EMU_AT_WARP_SYNC] = "tc_warp_sync",
     [EMU_AT_BLOCK_SYNC] = "tc_block_sync",
-    [EMU_AT_CLUSTER_ARRIVE] = "tc_cluster_arrive",
     [EMU_AT_CLUSTER_ARRIVE_LOCAL] = "tc_cluster_arrive_local",
     [EMU_AT_CLUSTER_WAIT] = "tc_cluster_wait",
     [EMU_AT_COUNTER] = "tc_counter_await",

@@ -58,12 +58,13 @@ static void take_down_warp(emu_launch *launch, emu_warp *warp) {
         tc_fiber_destroy(&thread->fiber, &launch->host);
         free(thread->async_copies.items);
     }
-    free(warp->cluster_stores.items);
 }
 
 static void release(emu_launch *launch) {
-    for (size_t number = 0; launch->blocks && number < resident_blocks(launch); number++)
+    for (size_t number = 0; launch->blocks && number < resident_blocks(launch); number++) {
         free(launch->blocks[number].shared);
+        free(launch->blocks[number].inbox.transfers.items);
+    }
     tc_fiber_unmap_stacks(launch->stacks, resident_warps(launch) * EMU_LANES);
     free(launch->accesses);
     free(launch->warps);

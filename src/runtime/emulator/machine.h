@@ -30,7 +30,6 @@ typedef enum {
     EMU_AT_SHUFFLE,
     EMU_AT_WARP_SYNC,
     EMU_AT_BLOCK_SYNC,
-    EMU_AT_CLUSTER_ARRIVE,
     EMU_AT_CLUSTER_ARRIVE_LOCAL,
     EMU_AT_CLUSTER_WAIT,
     EMU_AT_COUNTER,
@@ -81,15 +80,24 @@ struct emu_warp {
     uint32_t runnable; // a bit for each lane
     uint32_t awaiting; // the lanes in tc_counter_await
     uint32_t cluster_arrivals, cluster_waits;
-    emu_transfers cluster_stores;
     emu_matrices matrices;
     uint32_t offered[EMU_LANES], shuffled[EMU_LANES];
 };
+
+// What the cluster has sent to a block.
+typedef struct {
+    bool is_open;
+    uint32_t offset;
+    uint32_t expected, received; // bytes of this round; the former is 0 until it is known
+    uint32_t rounds;             // that are complete
+    emu_transfers transfers;     // that no thread has waited for
+} emu_inbox;
 
 struct emu_block {
     emu_cluster *cluster;
     emu_warp *warps;
     uint32_t *shared;
+    emu_inbox inbox;
     uint32_t index; // in the grid
     bool running;
 };

@@ -95,11 +95,11 @@ void tc_emu_shared_atomic_max(uint32_t offset, uint32_t value, int line) {
     *word = value > *word ? value : *word;
 }
 
-static const emu_block *reach(emu_thread *thread, uint32_t rank, const char *access, int line) {
+static emu_block *reach(emu_thread *thread, uint32_t rank, const char *access, int line) {
     if (rank >= thread->launch->cluster_blocks)
         EMU_FAULT(thread, line, "%s to rank %u in a cluster of %u", access, rank,
                   thread->launch->cluster_blocks);
-    const emu_block *target = &thread->block->cluster->blocks[rank];
+    emu_block *target = &thread->block->cluster->blocks[rank];
     if (!target->running)
         EMU_FAULT(thread, line, "%s to block %u, which has ended", access, target->index);
     if (target != thread->block && thread->warp->cluster_waits == 0)
@@ -108,15 +108,53 @@ static const emu_block *reach(emu_thread *thread, uint32_t rank, const char *acc
     return target;
 }
 
-void tc_emu_cluster_store(uint32_t rank, uint32_t offset, const uint32_t *words, int count,
-                          int line) {
+void tc_emu_inbox_open(uint32_t inbox, int line) {
     emu_thread *thread = tc_emu_running;
-    const emu_block *target = reach(thread, rank, "tc_cluster_store", line);
-    uint32_t *to = shared_words(thread, target, offset, count, line);
-    if (target == thread->block)
-        copy_words(to, words, count);
-    else
-        (void)defer(thread, &thread->warp->cluster_stores, to, words, count, line);
+    uint32_t *words = shared_words(thread, thread->block, inbox, 2, line);
+    words[0] = words[1] = EMU_POISON;
+    thread->block->inbox.is_open = true;
+    thread->block->inbox.offset = inbox;
+}
+
+// Counts bytes that the round has or has got, and ends it once the two agree.
+static void count_bytes(emu_thread *thread, emu_block *block, uint32_t inbox, uint32_t expected,
+                        uint32_t received, int line) {
+    emu_inbox *own = &block->inbox;
+    if (!own->is_open || own->offset != inbox)
+        EMU_FAULT(thread, line, "block %u has no inbox open at offset %u", block->index, inbox);
+    own->expected += expected;
+    own->received += received;
+    if (own->expected && own->received > own->expected)
+        EMU_FAULT(thread, line, "block %u expects %u bytes, and has got %u", block->index,
+                  own->expected, own->received);
+    if (own->expected != own->received)
+        return;
+    own->rounds++;
+    own->expected = own->received = 0;
+}
+
+void tc_emu_inbox_expect(uint32_t inbox, uint32_t bytes, int line) {
+    count_bytes(tc_emu_running, tc_emu_running->block, inbox, bytes, 0, line);
+}
+
+void tc_emu_inbox_wait(uint32_t inbox, uint32_t round, int line) {
+    emu_thread *thread = tc_emu_running;
+    emu_inbox *own = &thread->block->inbox;
+    if (!tc_emu_counter_await(&own->rounds, round + 1, line))
+        EMU_FAULT(thread, line, "deadlock: the inbox at offset %u expects %u bytes, and has got %u",
+                  inbox, own->expected, own->received);
+    if (own->rounds > round + 1 || own->received)
+        EMU_FAULT(thread, line, "the next round has begun while a thread waits for this one");
+    tc_emu_land(&own->transfers);
+}
+
+void tc_emu_cluster_send(uint32_t rank, uint32_t offset, const uint32_t *words, int count,
+                         uint32_t inbox, int line) {
+    emu_thread *thread = tc_emu_running;
+    emu_block *target = reach(thread, rank, "tc_cluster_send", line);
+    (void)defer(thread, &target->inbox.transfers, shared_words(thread, target, offset, count, line),
+                words, count, line);
+    count_bytes(thread, target, inbox, 0, 4 * (uint32_t)count, line);
 }
 
 uint32_t tc_emu_cluster_load(uint32_t rank, uint32_t offset, int line) {

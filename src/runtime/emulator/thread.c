@@ -61,10 +61,6 @@ void tc_emu_block_sync(int line) {
     tc_emu_stop(tc_emu_running, EMU_AT_BLOCK_SYNC, line);
 }
 
-void tc_emu_cluster_arrive(int line) {
-    tc_emu_stop(tc_emu_running, EMU_AT_CLUSTER_ARRIVE, line);
-}
-
 void tc_emu_cluster_arrive_local(int line) {
     tc_emu_stop(tc_emu_running, EMU_AT_CLUSTER_ARRIVE_LOCAL, line);
 }

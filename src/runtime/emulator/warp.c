@@ -54,10 +54,6 @@ static void check_end(const emu_warp *warp) {
     if (warp->cluster_arrivals != warp->cluster_waits)
         tc_emu_report(warp->threads, 0,
                       "unpaired cluster barrier: ended after an arrival, with no wait");
-    else if (warp->cluster_stores.count)
-        tc_emu_report(warp->threads, warp->cluster_stores.items[0].line,
-                      "no tc_cluster_arrive follows this tc_cluster_store of its warp, so the "
-                      "target may have ended");
 }
 
 // Does what all the lanes have stopped for, and returns whether they may go on.
@@ -72,9 +68,6 @@ static bool pass_stop(emu_launch *launch, emu_warp *warp) {
         return true;
     case EMU_AT_WARP_SYNC:
         return true;
-    case EMU_AT_CLUSTER_ARRIVE:
-        tc_emu_land(&warp->cluster_stores);
-        return arrive(launch, warp);
     case EMU_AT_CLUSTER_ARRIVE_LOCAL:
         return arrive(launch, warp);
     case EMU_AT_CLUSTER_WAIT:

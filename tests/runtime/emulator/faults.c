@@ -116,7 +116,7 @@ static void trap_on_timeout(uint32_t *scratch) {
 
 static void two_arrivals(uint32_t *scratch) {
     (void)scratch;
-    tc_cluster_arrive();
+    tc_cluster_arrive_local();
     tc_cluster_arrive_local();
 }
 
@@ -127,11 +127,11 @@ static void wait_alone(uint32_t *scratch) {
 
 static void arrival_alone(uint32_t *scratch) {
     (void)scratch;
-    tc_cluster_arrive();
+    tc_cluster_arrive_local();
 }
 
 static void cluster_sync(void) {
-    tc_cluster_arrive();
+    tc_cluster_arrive_local();
     tc_cluster_wait();
 }
 
@@ -141,12 +141,14 @@ static void block_skips_cluster_barrier(uint32_t *scratch) {
         cluster_sync();
 }
 
+enum { INBOX = 4 * SMALL_THREADS };
+
 static void store_outside_cluster(uint32_t *scratch) {
-    tc_cluster_store(2, 0, scratch, 1);
+    tc_cluster_send(2, 0, scratch, 1, INBOX);
 }
 
 static void store_before_start(uint32_t *scratch) {
-    tc_cluster_store(1 - tc_block() % 2, 0, scratch, 1);
+    tc_cluster_send(1 - tc_block() % 2, 0, scratch, 1, INBOX);
     cluster_sync();
 }
 
@@ -158,15 +160,39 @@ static void store_to_ended_block(uint32_t *scratch) {
         return;
     }
     tc_counter_await(ended_threads, SMALL_THREADS);
-    tc_cluster_store(1, 0, scratch, 1);
+    tc_cluster_send(1, 0, scratch, 1, INBOX);
 }
 
-// The target outlives the store here, but nothing makes it.
-static void store_never_published(uint32_t *scratch) {
+// Each thread sends the other block a word, where that expects so many bytes.
+static void send_words(uint32_t *scratch, uint32_t bytes) {
+    if (tc_thread() == 0) {
+        tc_inbox_open(INBOX);
+        tc_inbox_expect(INBOX, bytes);
+    }
     cluster_sync();
-    tc_cluster_store(1 - tc_block() % 2, 0, scratch, 1);
-    tc_cluster_arrive_local();
-    tc_cluster_wait();
+    tc_cluster_send(1 - tc_block() % 2, 4 * tc_thread(), scratch, 1, INBOX);
+}
+
+static void send_never_awaited(uint32_t *scratch) {
+    send_words(scratch, 4 * SMALL_THREADS);
+    cluster_sync();
+}
+
+static void send_too_little(uint32_t *scratch) {
+    send_words(scratch, 8 * SMALL_THREADS);
+    tc_inbox_wait(INBOX, 0);
+}
+
+static void send_too_much(uint32_t *scratch) {
+    send_words(scratch, 4 * SMALL_THREADS - 4);
+    cluster_sync();
+    tc_inbox_wait(INBOX, 0);
+}
+
+static void send_without_inbox(uint32_t *scratch) {
+    cluster_sync();
+    tc_cluster_send(1 - tc_block() % 2, 0, scratch, 1, INBOX);
+    cluster_sync();
 }
 
 // NOLINTEND(readability-non-const-parameter)
@@ -205,7 +231,10 @@ static const struct {
     {store_outside_cluster, 2, "rank 2 in a cluster of 2"},
     {store_before_start, 2, "may not have started"},
     {store_to_ended_block, 2, "which has ended"},
-    {store_never_published, 2, "no tc_cluster_arrive follows"},
+    {send_never_awaited, 2, "not waited for this tc_cluster_send"},
+    {send_too_little, 2, "deadlock: the inbox"},
+    {send_too_much, 2, "the next round has begun"},
+    {send_without_inbox, 2, "no inbox open"},
 };
 
 LOOP_TEST(a_fault_is_caught_in_every_schedule, 0, COUNT(faults)) {

@@ -72,18 +72,21 @@ static void overwrite_a_source_in_flight(uint32_t *scratch) {
     show(scratch, tc_thread());
 }
 
-static void publish_remote_stores_locally(uint32_t *scratch) {
+static void read_before_the_inbox_is_awaited(uint32_t *scratch) {
+    const uint32_t inbox = 4 * SMALL_THREADS;
+    if (tc_thread() == 0) {
+        tc_inbox_open(inbox);
+        tc_inbox_expect(inbox, 4 * SMALL_THREADS);
+    }
     tc_cluster_arrive_local();
     tc_cluster_wait();
-    tc_cluster_store(1 - tc_block() % 2, 4 * tc_thread(), &ONES, 1);
+    tc_cluster_send(1 - tc_block() % 2, 4 * tc_thread(), &ONES, 1, inbox);
+    tc_cluster_arrive_local();
+    tc_cluster_wait();
     if (mended)
-        tc_cluster_arrive();
-    else
-        tc_cluster_arrive_local();
-    tc_cluster_wait();
+        tc_inbox_wait(inbox, 0);
     show(scratch, tc_thread());
-    tc_cluster_arrive();
-    tc_cluster_wait();
+    tc_inbox_wait(inbox, 0);
 }
 
 static small_kernel *const races[] = {
@@ -93,7 +96,7 @@ static small_kernel *const races[] = {
     read_before_the_cp_async_is_awaited,
     cp_async_over_what_is_still_needed,
     overwrite_a_source_in_flight,
-    publish_remote_stores_locally,
+    read_before_the_inbox_is_awaited,
 };
 
 static int count_nans(small_kernel *body) {

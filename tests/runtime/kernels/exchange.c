@@ -5,15 +5,17 @@
 #include "device/primitives.h"
 #include "tests/runtime/kernels/arguments.h"
 
+enum { INBOX = 4 * BLOCK_WORDS };
+
 TC_DEVICE void send(const uint32_t *words, uint32_t blocks) {
     uint32_t rank = tc_block() % blocks;
     uint32_t at = 4 * WORDS * (THREADS - 1 - tc_thread());
-    tc_cluster_store(rank, at, words, 4);
-    tc_cluster_store((rank + 1) % blocks, at + 16, words + 4, 4);
+    tc_cluster_send(rank, at, words, 4, INBOX);
+    tc_cluster_send((rank + 1) % blocks, at + 16, words + 4, 4, INBOX);
     for (uint32_t i = 8; i < 12; i += 2)
-        tc_cluster_store((rank + 2) % blocks, at + 4 * i, words + i, 2);
+        tc_cluster_send((rank + 2) % blocks, at + 4 * i, words + i, 2, INBOX);
     for (uint32_t i = 12; i < 16; i++)
-        tc_cluster_store((rank + 3) % blocks, at + 4 * i, words + i, 1);
+        tc_cluster_send((rank + 3) % blocks, at + 4 * i, words + i, 1, INBOX);
 }
 
 TC_DEVICE void receive(uint32_t *words) {
@@ -32,8 +34,6 @@ TC_DEVICE void gather(uint32_t *words, uint32_t blocks, uint32_t width) {
         else
             words[i] = tc_cluster_load(rank, at);
     }
-    tc_cluster_arrive();
-    tc_cluster_wait();
 }
 
 TC_DEVICE void body(const trial_arguments *arguments) {
@@ -41,20 +41,25 @@ TC_DEVICE void body(const trial_arguments *arguments) {
     uint32_t words[WORDS];
     for (uint32_t i = 0; i < WORDS; i += 4)
         tc_cp_async(4 * (tc_thread() * WORDS + i), arguments->in + place + i, 4);
+    if (tc_thread() == 0)
+        tc_inbox_open(INBOX);
     tc_cp_async_wait();
     receive(words);
     if (arguments->kind >= TRIAL_GATHER)
         gather(words, arguments->cluster_blocks, arguments->kind == TRIAL_GATHER_PAIRS ? 2 : 1);
-    for (int round = 0; round < EXCHANGE_ROUNDS && arguments->kind == TRIAL_EXCHANGE; round++) {
+    for (uint32_t round = 0; round < EXCHANGE_ROUNDS && arguments->kind == TRIAL_EXCHANGE; round++) {
         tc_cluster_arrive_local();
         tc_cluster_wait();
         send(words, arguments->cluster_blocks);
-        tc_cluster_arrive();
-        tc_cluster_wait();
+        if (tc_thread() == 0)
+            tc_inbox_expect(INBOX, 4 * BLOCK_WORDS);
+        tc_inbox_wait(INBOX, round);
         receive(words);
     }
     for (uint32_t i = 0; i < WORDS; i += 4)
         tc_global_store(arguments->out + place + i, words + i, 4);
+    tc_cluster_arrive_local();
+    tc_cluster_wait();
 }
 
 TC_KERNEL(exchange, body, trial_arguments, THREADS, 1)

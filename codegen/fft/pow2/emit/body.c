@@ -8,7 +8,7 @@ static int buffer_bytes(const pass_spec *spec) {
     return (int)sizeof(uint32_t) << spec_block_bits(spec);
 }
 
-// Shared memory holds the buffers, then the tables, then a relay's mailbox.
+// Shared memory holds the buffers, then the tables, then a relay's mailbox or a cluster's inbox.
 int body_table_offset(const kernel_spec *kernel) {
     int most = 0;
     for (int i = 0; i < kernel->pass_count; i++) {
@@ -18,17 +18,17 @@ int body_table_offset(const kernel_spec *kernel) {
     return most;
 }
 
-static int relay_mailbox(const kernel_spec *kernel, const pass_code *passes) {
+static int mailbox_offset(const kernel_spec *kernel, const pass_code *passes) {
     int most = 0;
     for (int i = 0; i < kernel->pass_count; i++) {
         int bytes = range_table_bytes(&passes[i].schedule);
         most = larger(bytes, most);
     }
-    return body_table_offset(kernel) + most;
+    return body_table_offset(kernel) + (most + 7) / 8 * 8;
 }
 
 int body_shared_bytes(const kernel_spec *kernel, const pass_code *passes) {
-    return relay_mailbox(kernel, passes) + (kernel->pass_count == 2 ? 16 : 0);
+    return mailbox_offset(kernel, passes) + (kernel->pass_count == 2 || kernel->passes->cluster_bits ? 16 : 0);
 }
 
 const char *body_argument_type(const kernel_spec *kernel) {
@@ -159,11 +159,14 @@ static void emit_unless_amax(writer *out, const pass_code *pass, const char *cal
 }
 
 // A cluster stays, and loops over tiles. They land in one buffer, and cross the cluster into a
-// second; the next tile is fetched while that one is finished. The costly arrival comes as long
-// after the global stores as it can.
+// second; the next tile is fetched while that one is finished. The inbox says when it is full, and a
+// barrier when all are free again. Neither needs a fence, which would wait for the global stores.
 static void emit_cluster(writer *out, const pass_code *pass) {
     int exchange = pass->schedule.exchange_step;
     text second = text_of("%d", buffer_bytes(&pass->schedule.spec));
+    write_line(out, "if (tc_thread() == 0)");
+    write_line(out, "    tc_inbox_open(INBOX);");
+    write_line(out, "uint32_t rounds = 0;");
     write_line(out, "// This barrier says that a block's second buffer is free. Where an amax is "
                     "found, its barrier says so.");
     emit_unless_amax(out, pass, "tc_cluster_arrive_local()");
@@ -178,11 +181,12 @@ static void emit_cluster(writer *out, const pass_code *pass) {
     emit_unless_amax(out, pass, "tc_cluster_wait()");
     emit_step_call(out, pass, exchange, "0", second.chars);
     emit_matrices_for(out, pass, exchange + 1);
-    write_line(out, "tc_cluster_arrive();");
+    write_line(out, "if (tc_thread() == 0)");
+    write_line(out, "    tc_inbox_expect(INBOX, %s);", second.chars);
     write_line(out, "tc_block_sync();");
     write_line(out, "// The first buffer is free: start to load the next tile.");
     emit_fetch_ahead(out, pass, "index + stride");
-    write_line(out, "tc_cluster_wait(); // the second buffer is full");
+    write_line(out, "tc_inbox_wait(INBOX, rounds++); // the second buffer is full");
     emit_steps(out, pass, exchange + 1, pass->schedule.step_count, second.chars);
     emit_finish(out, pass, second.chars);
     write_line(out, "// The second buffer is free again.");
@@ -235,7 +239,7 @@ static void emit_relay_pass(writer *out, const pass_code *pass, int number) {
 
 static void emit_relay(writer *out, const kernel_spec *kernel, const pass_code *passes) {
     write_line(out, "fft_ticket ticket = fft_relay_draw(&relay->turns, %d);",
-               relay_mailbox(kernel, passes));
+               mailbox_offset(kernel, passes));
     write_open(out, "if (!ticket.exists)");
     write_line(out, "return;");
     write_close(out);
@@ -257,6 +261,13 @@ static void emit_body_comment(writer *out, const kernel_spec *kernel) {
             1 << kernel->passes[0].cluster_bits);
     else
         write_line(out, "// A block takes one tile.");
+}
+
+void emit_inbox(writer *out, const kernel_spec *kernel, const pass_code *passes) {
+    if (!kernel->passes->cluster_bits)
+        return;
+    write_line(out, "enum { INBOX = %d }; // in shared memory", mailbox_offset(kernel, passes));
+    write_blank(out);
 }
 
 void emit_body(writer *out, const kernel_spec *kernel, const pass_code *passes) {

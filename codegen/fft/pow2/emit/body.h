@@ -5,6 +5,8 @@
 #include "codegen/fft/pow2/emit/pass.h"
 
 // Defines `body` over the passes' functions.
+// Declares where a cluster's is.
+void emit_inbox(writer *out, const kernel_spec *kernel, const pass_code *passes);
 void emit_body(writer *out, const kernel_spec *kernel, const pass_code *passes);
 
 const char *body_argument_type(const kernel_spec *kernel);

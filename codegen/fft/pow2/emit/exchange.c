@@ -84,10 +84,10 @@ static void emit_write(writer *out, const gen_schedule *schedule, int index,
         write_line(out, "tc_warp_sync();");
     register_walk walk = open_write(out, phase, &place->positions);
     text store =
-        remote ? text_of("tc_cluster_store(owner ^ %s, ", owner_of(schedule, &walk.access).chars)
+        remote ? text_of("tc_cluster_send(owner ^ %s, ", owner_of(schedule, &walk.access).chars)
                : text_of("tc_shared_store(");
-    write_line(out, "%spow2_slot(to, %s), words, %d);", store.chars,
-               register_offset(place, &walk).chars, 1 << walk.width_bits);
+    write_line(out, "%spow2_slot(to, %s), words, %d%s);", store.chars,
+               register_offset(place, &walk).chars, 1 << walk.width_bits, remote ? ", INBOX" : "");
     write_close(out);
 }
 

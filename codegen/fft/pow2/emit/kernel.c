@@ -72,6 +72,7 @@ static void emit_source(const char *path, const kernel_spec *kernel, const pass_
     write_line(&out, "//");
     emit_notation(&out, has_two_dimensions);
     emit_includes(&out, kernel);
+    emit_inbox(&out, kernel, passes);
     for (int i = 0; i < kernel->pass_count; i++)
         emit_pass_functions(&out, &passes[i]);
     emit_body(&out, kernel, passes);

@@ -12,6 +12,14 @@ TC_DEVICE uint32_t fft_divide(uint32_t number, const fft_divider *by) {
     return (uint32_t)((uint64_t)number * by->multiplier >> 31) >> by->shift;
 }
 
+// Divides the number by the radix, and returns the remainder.
+TC_DEVICE uint32_t fft_take_digit(uint32_t *number, const fft_divider *radix) {
+    const uint32_t rest = fft_divide(*number, radix);
+    const uint32_t digit = *number - rest * radix->divisor;
+    *number = rest;
+    return digit;
+}
+
 typedef struct {
     float re, im;
 } fft_complex;
@@ -36,11 +44,15 @@ TC_DEVICE fft_complex fft_product(fft_complex a, fft_complex b) {
     return product;
 }
 
-// exp(sign 2 pi i phase / 2^32). A phase wraps exactly, so the angle is in [-pi, pi] at any
-// transform length.
+// sign 2 pi phase / 2^32. A phase wraps exactly, so the angle is in [-pi, pi] at any transform
+// length.
+TC_DEVICE float fft_angle_of(uint32_t phase, float sign) {
+    return (float)(int32_t)phase * (sign * 1.46291807926716e-9F);
+}
+
 TC_DEVICE fft_complex fft_root(uint32_t phase, float sign) {
     fft_complex root;
-    tc_sincos((float)(int32_t)phase * (sign * 1.46291807926716e-9F), &root.im, &root.re);
+    tc_sincos(fft_angle_of(phase, sign), &root.im, &root.re);
     return root;
 }
 

@@ -11,34 +11,27 @@ typedef struct {
     int32_t lane;
 } copy_segment;
 
-TC_DEVICE uint32_t copy_take_digit(uint32_t *number, const fft_divider *radix) {
-    const uint32_t rest = fft_divide(*number, radix);
-    const uint32_t digit = *number - rest * radix->divisor;
-    *number = rest;
-    return digit;
-}
-
 // A thread past the last gets the first one's row, and no elements.
 TC_DEVICE copy_segment copy_locate(const copy_arguments *pass) {
     uint32_t number = tc_block() * COPY_THREADS + tc_pin_word(tc_thread());
     const bool exists = number < pass->thread_count;
     number = exists ? number : 0;
-    const uint32_t inner = copy_take_digit(&number, &pass->inner);
+    const uint32_t inner = fft_take_digit(&number, &pass->inner);
     copy_segment segment;
     segment.lane = (int32_t)number & ((1 << pass->lane_bits) - 1);
     number >>= pass->lane_bits;
     const int32_t length = pass->bursts * FFT_BURST << pass->lane_bits;
-    segment.first = pass->first[2] + (int32_t)copy_take_digit(&number, &pass->segments) * length;
+    segment.first = pass->first[2] + (int32_t)fft_take_digit(&number, &pass->segments) * length;
     segment.end = exists ? pass->first[2] + (int32_t)pass->lengths[2].divisor : 0;
     fft_shorten(&segment.end, (int64_t)segment.first + length);
     TC_UNROLL
     for (int axis = 1; axis >= 0; axis--)
         segment.at.x[axis] =
-            pass->first[axis] + (int32_t)copy_take_digit(&number, &pass->lengths[axis]);
+            pass->first[axis] + (int32_t)fft_take_digit(&number, &pass->lengths[axis]);
     TC_UNROLL
     for (int axis = 3; axis >= 0; axis--)
         segment.at.batch[axis] =
-            copy_take_digit(&number, &pass->batch[axis]) + (axis == pass->innermost ? inner : 0);
+            fft_take_digit(&number, &pass->batch[axis]) + (axis == pass->innermost ? inner : 0);
     return segment;
 }
 

@@ -18,6 +18,17 @@ TC_DEVICE float fft_power(fft_complex value) {
     return value.re * value.re + value.im * value.im;
 }
 
+// Some of these bits are set in `fft_exponent_carries` of a word that holds an infinity or a NaN.
+#define FFT_NOT_FINITE 0x80008000U
+
+// Adding 1 to an exponent that is all ones carries into the sign.
+TC_DEVICE uint32_t fft_exponent_carries(uint32_t word, fft_format format) {
+    const uint32_t ones = format == FFT_FP16   ? 0x7c007c00U
+                          : format == FFT_BF16 ? 0x7f807f80U
+                                               : 0x7f800000U;
+    return (word & ones) + (ones & ~(ones << 1));
+}
+
 // `words` hold two numbers as they lie in memory.
 TC_DEVICE fft_complex fft_decode(const uint32_t words[2], fft_format format) {
     fft_complex value;

@@ -5,7 +5,7 @@
 #include "fft/kernels/mixed/points.h"
 #include "fft/kernels/mixed/range.h"
 
-enum { MAILBOX_BYTES = 16, SCALE_BYTES = 4 * MIXED_SCALE_WORDS, MOST_TILES = 4, SECTOR_BYTES = 32 };
+enum { SCALE_BYTES = 4 * MIXED_SCALE_WORDS, MOST_TILES = 4, SECTOR_BYTES = 32 };
 
 // ---- Radices
 
@@ -15,7 +15,7 @@ static double choose_real_stage(const mixed_nest *nest, const double *costs, int
                                 smooth_tile_shape *shape) {
     enum { OTHER_INSTRUCTIONS = 30 };
     const smooth_tile_shape complex = *shape;
-    const smooth_demands demands = {.general = true, .plain = true, .most = most};
+    smooth_demands demands = {.general = true, .plain = true, .most = most};
     double best = INFINITY;
     double stages = INFINITY;
     for (int radix = 2 * most - 1; radix > 0; radix--) {
@@ -32,6 +32,7 @@ static double choose_real_stage(const mixed_nest *nest, const double *costs, int
             if (waste * (others + moves + (isinf(costs[i]) ? 0 : 0.6 * costs[i])) >= best)
                 continue;
             double own = 0;
+            demands.is_columns = i == nest->dimension_count - 1 && shape->order == SMOOTH_BATCH_FASTEST;
             const smooth_radices radices = smooth_choose_real_radices(length, radix, demands, &own);
             if (waste * (others + moves + own) < best) {
                 best = waste * (others + moves + own);
@@ -51,6 +52,7 @@ static double choose_radices(const mixed_nest *nest, int most, smooth_tile_shape
         const smooth_demands demands = {
             .gathered = i == nest->dimension_count - 1 && !nest->is_real &&
                         nest->run[nest->frequencies] > mixed_lane_bytes(nest, nest->frequencies),
+            .is_columns = i == nest->dimension_count - 1 && shape->order == SMOOTH_BATCH_FASTEST,
             .general = true,
             .plain = true,
             .most = most};
@@ -107,7 +109,7 @@ static bool fit_tile(const mixed_choice *choice, int number, smooth_tile_shape s
         .length = nest->loops->length,
         .tile_points = points[variant],
         .scale_bytes = is_mapped ? SCALE_BYTES : 0,
-        .more_bytes = (is_mapped ? 7 * SCALE_BYTES : 0) + (choice->count == 2 ? MAILBOX_BYTES : 0),
+        .more_bytes = (is_mapped ? 7 * SCALE_BYTES : 0) + MIXED_BOARD_BYTES + 12,
         .keeps_padding = choice->level == MIXED_LEAN};
     for (fft_io io = FFT_INPUT; io < FFT_IO; io++) {
         if (!nest->batch_goes_on[io] || nest->run[io] >= SMOOTH_RUN_BYTES)
@@ -136,6 +138,7 @@ static void try_kernel(mixed_choice *choice, const smooth_kernel *kernel,
     int counts[2] = {0, choice->count == 1};
     for (int i = 0; i < choice->count; i++)
         for (int variant = 0; variant < MOST_TILES; variant++)
+            if (KNOB("TILE",-1)<0 || variant == KNOB("TILE",0)) // KNOB
             counts[i] += fit_tile(choice, i, shapes[i], variant, limits, &tiles[i][counts[i]]);
     for (int both = 0; both < counts[0] * counts[1]; both++) {
         size_t bytes = 0;
@@ -145,7 +148,7 @@ static void try_kernel(mixed_choice *choice, const smooth_kernel *kernel,
         }
         for (int i = 0; i < choice->count; i++) {
             choice->tiles[i].kernel = kernel;
-            choice->tiles[i].shared_bytes = bytes;
+            choice->tiles[i].shared_bytes = bytes / 16 * 16;
         }
         choice->cost = mixed_launch_cost(choice, limits);
         if (choice->cost < best->cost)
@@ -188,11 +191,14 @@ bool mixed_choose(const fft_pass *pass, const tc_device_limits *limits, mixed_ch
             return false;
         choice.level = (mixed_level)fft_most(choice.level, mixed_level_of(&choice.nests[i]));
     }
-    if (try_specialised(&choice, limits, best))
+    const bool carries = pass->family == &mixed_carried_family;
+    if (carries && choice.level == MIXED_MAPPED)
+        return false;
+    if (!carries && try_specialised(&choice, limits, best))
         return true;
     choice.level = (mixed_level)fft_most(choice.level, MIXED_GENERAL);
     const smooth_role role =
-        (smooth_role)((choice.level == MIXED_MAPPED ? SMOOTH_MAPPED : SMOOTH_PLAIN) + pass->relays);
+        carries ? SMOOTH_CARRIED : (smooth_role)((choice.level == MIXED_MAPPED ? SMOOTH_MAPPED : SMOOTH_PLAIN) + pass->relays);
     for (int most = SMOOTH_MAX_RADIX, largest = 0; most >= 16; most = (largest - 1) / 8 * 8) {
         smooth_tile_shape shapes[2];
         largest = 1;
@@ -205,6 +211,8 @@ bool mixed_choose(const fft_pass *pass, const tc_device_limits *limits, mixed_ch
                 largest = (int)fft_most(largest, shapes[i].radices[j].largest);
         }
         const smooth_kernel *kernel = smooth_find_kernel(&mixed_family, role, largest, 0);
+        if (KNOB("MOST", 0) && (largest + 7) / 8 * 8 > KNOB("MOST", 0)) continue; // KNOB
+        if (KNOB("MOST", 0) && !isinf(best->cost)) break; // KNOB
         if (kernel)
             try_kernel(&choice, kernel, shapes, limits, best);
     }

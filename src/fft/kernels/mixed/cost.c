@@ -86,7 +86,8 @@ static double tile_cost(const mixed_choice *choice, int number, int blocks,
 // What lies between a relay's passes costs less than memory, while L2 holds it.
 static double share_in_l2(const fft_pass *pass, const tc_device_limits *limits) {
     const double bytes = fft_pass_bytes(pass, FFT_OUTPUT) / (double)pass->batch[0];
-    return 0.6 + fft_dearer(3 * bytes / (double)limits->l2_bytes - 0.25, 0);
+    const double more = fft_dearer(3 * bytes / (double)limits->l2_bytes - 0.25, 0);
+    return 0.6 + (more < 0.4 ? more : 0.4);
 }
 
 double mixed_launch_cost(const mixed_choice *choice, const tc_device_limits *limits) {

@@ -5,6 +5,6 @@
 #include "fft/kernels/mixed/device/arguments.h"
 #include "fft/kernels/smooth/kernel.h"
 
-extern const fft_family mixed_family;
+extern const fft_family mixed_family, mixed_carried_family;
 
 #endif

@@ -22,12 +22,15 @@ typedef struct {
 
 // The bytes by which a relay's first pass should lead.
 static inline int64_t mixed_relay_lead(const tc_device_limits *limits) {
-    return (int64_t)limits->l2_bytes / 3;
+    return (int64_t)limits->l2_bytes * KNOB("LEAD", 16) / 50;
 }
 
+bool mixed_takes_task(const fft_progress *at);
 void mixed_offer(fft_progress *at);
 tc_status mixed_lower(fft_launch *launch, const tc_device_limits *limits, fft_tables *tables);
 tc_status mixed_run(const fft_launch *launch, const fft_binding *call);
+// Finishes a copy of a pass's arguments.
+void mixed_bind(const fft_pass *pass, const mixed_rules *rules, const fft_binding *call, mixed_arguments *args);
 
 // Gives a loop that length, in transforms for the first.
 void mixed_set_loop_length(mixed_arguments *args, int loop, int64_t length);
@@ -38,10 +41,8 @@ int64_t mixed_tile_count(const mixed_arguments *args);
 // A point of a transform.
 typedef struct {
     int64_t offset; // bytes
-    uint32_t slot;  // as in device/arguments.h; or MIXED_SKIPPED
+    uint32_t slot;  // as in device/arguments.h
 } mixed_point;
-
-#define MIXED_SKIPPED 2U
 
 typedef struct {
     mixed_point *points; // in the order of memory, from the offset 0
@@ -49,14 +50,19 @@ typedef struct {
     int64_t lane_bytes;
     int64_t step;       // in memory, from one transform to the next
     uint32_t slot_step; // likewise
-    bool along_batch;   // the lanes must be the transforms
+    bool along_batch;   // it has twiddles, so its course must be across the transforms
     bool mirrors;       // it is of a half spectrum
+    bool is_carried; // its tables must be small
+    bool has_marks;
+    int step_count;
+    int64_t steps[2 * MIXED_MAX_STAGES]; // through memory, that its lanes might take
 } mixed_list;
 
 // Appends the side's walks to the arguments.
 tc_status mixed_plan_side(const mixed_nest *nest, const smooth_layout *layout, fft_io io,
                           fft_tables *tables, mixed_arguments *args);
 // Makes the tables of a walk that has its move and its transforms. It may change the list.
-tc_status mixed_plan_walk(mixed_list *list, fft_io io, fft_tables *tables, mixed_walk *walk);
+tc_status mixed_plan_walk(mixed_list *list, fft_io io, uint32_t threads, fft_tables *tables, mixed_walk *walk);
+tc_status mixed_plan_lanes(mixed_list *list, fft_io io, uint32_t threads, fft_tables *tables, mixed_walk *walk);
 
 #endif

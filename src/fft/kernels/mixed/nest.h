@@ -3,6 +3,8 @@
 #define FFT_KERNELS_MIXED_NEST_H
 
 #include "fft/kernels/mixed/kernel.h"
+#include <stdlib.h> // KNOB
+#define KNOB(n, d) (getenv("T_" n) ? atoi(getenv("T_" n)) : (d)) // KNOB
 
 // How a loop's mirror image steps.
 typedef enum { MIXED_ALIKE, MIXED_NEGATED, MIXED_HALVED } mixed_mirror;

@@ -3,7 +3,7 @@
 #include "fft/kernels/mixed/launch.h"
 #include "fft/kernels/mixed/range.h"
 
-static bool takes_task(const fft_progress *at) {
+bool mixed_takes_task(const fft_progress *at) {
     const fft_task *task = at->task;
     bool takes = !at->pass_count && task->action == FFT_TRANSFORM && task->kind == FFT_C2C &&
                  !task->real_step && !task->real_length && !task->sorts_first && !task->sums_power;
@@ -53,19 +53,18 @@ static int64_t relay_slots(const fft_progress *at, const fft_cuts *all, const ff
     const int64_t bytes = FFT_POINT_BYTES * fft_task_points(task) / factor *
                           (task->real_factor ? factor / 2 + 1 : factor);
     const int64_t l2_bytes = (int64_t)limits->l2_bytes;
-    const int64_t wanted = mixed_relay_lead(limits) +
-                           limits->multiprocessors * (int64_t)limits->shared_per_multiprocessor;
+    const int64_t wanted = mixed_relay_lead(limits) + (KNOB("RING", 4) << 20);
     const bool suits = fft_batch_size(task->batch) == task->batch[0] &&
                        fft_nearest_batch_axis(&task->views[FFT_INPUT], task->batch, 2) < 0 &&
                        fft_nearest_batch_axis(&task->views[FFT_OUTPUT], task->batch, 2) < 0 &&
-                       bytes * task->batch[0] > l2_bytes / 2 && bytes <= l2_bytes / 3;
+                       bytes * task->batch[0] > l2_bytes / 2 && (bytes <= l2_bytes / 3 || task->batch[0] > 1);
     const int64_t most = (FFT_WORKSPACE_BUDGET - FFT_WORKSPACE_BUDGET / 16) / bytes;
     return suits ? fft_clamp(fft_least(wanted / bytes + 2, most), 2, FFT_MAX_SLOTS) : 0;
 }
 
 void mixed_offer(fft_progress *at) {
     const fft_task *task = at->task;
-    if (!takes_task(at))
+    if (!mixed_takes_task(at))
         return;
     fft_cuts all = {.task = task,
                     .capacity = smooth_capacity(at->limits) * (task->real_factor ? 2 : 1),
@@ -79,9 +78,12 @@ void mixed_offer(fft_progress *at) {
         tiles->keeps_exponent = true;
         tiles->needs_amax = mixed_needs_amax(task->views, fft_task_points(task));
         tiles->slots = cuts->count == 2 ? relay_slots(at, &all, cuts) : 0;
+        const int pick = KNOB("PICK",-1); if (pick>=0 && pick/2 != cuts-all.best) continue; // KNOB
         if (tiles->slots)
+        if (pick<0 || pick%2) // KNOB
             at->take(at, tiles, 2, copy);
         tiles->slots = 0;
+        if (pick<0 || pick%2==0) // KNOB
         at->take(at, tiles, cuts->count, 0.75 * cuts->count * copy);
     }
 }

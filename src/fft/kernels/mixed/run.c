@@ -37,7 +37,7 @@ static void bind_stages(const fft_scaling *scaling, const mixed_rules *rules,
     }
 }
 
-static void bind_pass(const fft_pass *pass, const mixed_rules *rules, const fft_binding *call,
+void mixed_bind(const fft_pass *pass, const mixed_rules *rules, const fft_binding *call,
                       mixed_arguments *args) {
     args->tables = call->buffers[FFT_TABLES];
     args->options.amax = (const uint32_t *)call->buffers[pass->amax];
@@ -63,13 +63,13 @@ tc_status mixed_run(const fft_launch *launch, const fft_binding *call) {
     mixed_relay args;
     if (launch->pass_count == 1) {
         args.passes[0] = own->args.passes[0];
-        bind_pass(launch->passes, own->rules, call, args.passes);
+        mixed_bind(launch->passes, own->rules, call, args.passes);
         return fft_start(call, mixed_tile_count(args.passes), args.passes);
     }
     args = own->args;
     uint32_t tiles[2];
     for (int i = 0; i < 2; i++) {
-        bind_pass(&launch->passes[i], &own->rules[i], call, &args.passes[i]);
+        mixed_bind(&launch->passes[i], &own->rules[i], call, &args.passes[i]);
         tiles[i] = (uint32_t)mixed_tile_count(&args.passes[i]);
     }
     return fft_start_relay(launch, call, own->relay, tiles, &args.turns, &args);

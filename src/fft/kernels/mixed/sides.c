@@ -15,7 +15,10 @@ typedef enum {
     WRAPPED_TIMES, // the words whose second value a shift has put before their first
     FREQUENCIES,   // each point once, but for those of DC_ONLY
     DC_ONLY,       // those that memory has only at the halved loop's frequency 0
-    IMAGES,        // those whose place is still to be filled, or averaged
+    IMAGES,        // those whose image's place is still to be filled
+    MEANS,         // or to be averaged with them
+    EVERY_PLACE,   // FREQUENCIES and IMAGES
+    EDGES,         // IMAGES and MEANS
     REAL_VALUES    // those that are their own images
 } selection;
 
@@ -25,7 +28,6 @@ typedef struct {
     fft_tables *tables;
     mixed_arguments *args;
     mixed_point *points;
-    bool must_wait; // the next walk, for those before it
 } side;
 
 // ---- One point
@@ -76,28 +78,44 @@ static mixed_point real_word(const side *own, selection which, mixed_position po
     return (mixed_point){word.offset, word.slot | (second < 0 ? MIXED_NO_SECOND : 0)};
 }
 
+// With the flag that makes up for the first stage's conjugation.
+static uint32_t slot_of(const side *own, mixed_position point) {
+    const smooth_layout *layout = own->all.layout;
+    const smooth_digit *top = &layout->digits[layout->digit_count - 1];
+    const uint32_t place = mixed_place_of(&own->all, point);
+    const bool flips = own->all.io == FFT_INPUT && mixed_has_mirrored_stage(own->all.nest, layout) &&
+                       point.at[top->dimension] >= (int64_t)top->before * ((top->radix + 1) / 2);
+    return place | (flips ? MIXED_CONJUGATED : 0);
+}
+
 static uint32_t frequency_slot(const side *own, selection which, mixed_position point) {
     mixed_position inside = point;
     inside.ranged = own->is_halved;
     if (!is_in_half(own, which == FREQUENCIES ? inside : point))
         return MIXED_ABSENT;
-    const uint32_t place = mixed_place_of(&own->all, point);
+    const uint32_t place = slot_of(own, point);
+    const mixed_position image = image_of(own, point);
+    const fft_view *view = &own->all.nest->pass->views[own->all.io];
+    const bool is_own_image = !memcmp(&image, &point, sizeof point);
+    // In a halved loop, that also depends on the tile.
+    const bool is_real = is_own_image && !own->is_halved && own->all.real >= 0 && !view->power &&
+                         (own->all.io == FFT_INPUT || view->buffer != FFT_WORK);
+    if (is_real)
+        return which == FREQUENCIES ? place | MIXED_REAL : MIXED_ABSENT;
     if (which == FREQUENCIES && place != MIXED_ABSENT)
         return place;
     if (which == DC_ONLY)
         return is_in_half(own, inside) ? MIXED_ABSENT : place;
-    const mixed_position image = image_of(own, point);
     if (which == REAL_VALUES)
-        return memcmp(&image, &point, sizeof point) ? MIXED_ABSENT : 0;
-    const uint32_t other = mixed_place_of(&own->all, image);
-    const uint32_t conjugated =
-        own->all.nest->pass->views[own->all.io].power ? 0 : MIXED_CONJUGATED;
+        return is_own_image ? 0 : MIXED_ABSENT;
+    const uint32_t other = slot_of(own, image);
+    const uint32_t conjugated = view->power ? 0 : MIXED_CONJUGATED;
     const bool takes_mean = own->all.io == FFT_INPUT && is_in_half(own, image);
     if (which == FREQUENCIES)
-        return takes_mean ? MIXED_SKIPPED : other | conjugated;
-    return other == MIXED_ABSENT || (place == MIXED_ABSENT && !takes_mean)
+        return takes_mean ? MIXED_ABSENT : other ^ conjugated;
+    return other == MIXED_ABSENT || takes_mean != (which == MEANS) || (!takes_mean && place == MIXED_ABSENT)
                ? MIXED_ABSENT
-               : other | conjugated | (takes_mean ? MIXED_MARKED : 0);
+               : (other ^ conjugated) | (takes_mean ? MIXED_MARKED : 0);
 }
 
 static mixed_point point_at(const side *own, selection which, mixed_position point) {
@@ -107,7 +125,7 @@ static mixed_point point_at(const side *own, selection which, mixed_position poi
     uint32_t slot =
         which == TIMES ? mixed_place_of(&own->all, point) : frequency_slot(own, which, point);
     const int64_t offset = slot == MIXED_ABSENT ? -1 : mixed_offset_of(&own->all, point);
-    if (which != TIMES && twiddled >= 0 && slot != MIXED_SKIPPED)
+    if (which != TIMES && twiddled >= 0)
         slot |= (uint32_t)point.at[twiddled] << MIXED_U_SHIFT;
     return (mixed_point){offset, offset < 0 ? MIXED_ABSENT : slot};
 }
@@ -120,15 +138,19 @@ static int by_offset(const void *a, const void *b) {
 }
 
 static uint32_t list_points(const side *own, selection which, int64_t ranged) {
+    const selection first = which == EVERY_PLACE ? FREQUENCIES : which == EDGES ? MEANS : which;
+    const bool has_two = first != which;
     uint32_t count = 0;
     bool is_sorted = true;
     mixed_position point = {ranged, {0}};
     do {
-        const mixed_point next = point_at(own, which, point);
-        if (next.slot == MIXED_ABSENT)
-            continue;
-        is_sorted &= !count || own->points[count - 1].offset <= next.offset;
-        own->points[count++] = next;
+        for (int i = 0; i <= has_two; i++) {
+            const mixed_point next = point_at(own, i ? IMAGES : first, point);
+            if (next.slot == MIXED_ABSENT)
+                continue;
+            is_sorted &= !count || own->points[count - 1].offset <= next.offset;
+            own->points[count++] = next;
+        }
     } while (mixed_next_position(&own->all, &point));
     if (!is_sorted)
         qsort(own->points, count, sizeof *own->points, by_offset);
@@ -147,11 +169,33 @@ static mixed_move move_of(const side *own, selection which) {
     return converts ? MIXED_CONVERTED : MIXED_POINTS;
 }
 
+static bool goes_to_images(const side *own, selection which) {
+    return own->is_halved && (which == IMAGES || which == MEANS || which == EDGES);
+}
+
+// Places are evenly spaced along each digit. Those of times may be so along its upper part too, with
+// a warp's worth of neighbours below that.
+static void list_steps(const side *own, mixed_list *list) {
+    const smooth_layout *layout = own->all.layout;
+    const bool has_times = own->all.io == own->all.nest->times;
+    for (const smooth_digit *digit = layout->digits; digit < layout->digits + layout->digit_count;
+         digit++) {
+        const int64_t step = own->all.nest->dimensions[digit->dimension].step[own->all.io] *
+                             (has_times ? digit->after : digit->before);
+        uint32_t lower = 1;
+        while (lower < digit->radix && (digit->radix % lower || step * lower < SMOOTH_RUN_BYTES))
+            lower++;
+        list->steps[list->step_count++] = step;
+        if (has_times && lower > 1 && lower < digit->radix)
+            list->steps[list->step_count++] = step * lower;
+    }
+}
+
 // For the ranged loop's coordinates from `first` to below `end`, whose points lie alike.
 static tc_status add_walk(side *own, selection which, int64_t first, int64_t end) {
     const mixed_nest *nest = own->all.nest;
     const fft_io io = own->all.io;
-    const bool is_image = own->is_halved && which == IMAGES;
+    const bool is_image = goes_to_images(own, which);
     const bool is_batch = nest->ranged[io] == 0;
     const int64_t inner = own->all.ranged ? own->all.ranged->axis_inner : 1;
     const int64_t lowest = is_image ? image_of(own, (mixed_position){end - 1, {0}}).ranged : first;
@@ -161,9 +205,11 @@ static tc_status add_walk(side *own, selection which, int64_t first, int64_t end
                        nest->loops->step[io],
                        4 * own->all.layout->transform_stride,
                        which > WRAPPED_TIMES && nest->twiddled >= 0,
-                       mixed_mirrors(nest, io)};
+                       .mirrors = mixed_mirrors(nest, io), .is_carried = nest->pass->family == &mixed_carried_family};
     if (!list.count)
         return TC_OK;
+    if (own->args->sides[io].end_walk == MIXED_MAX_WALKS)
+        return TC_FAIL(TC_INTERNAL_ERROR, "a pass has more walks than it has room for");
     const int64_t transforms = own->all.layout->shape.transforms;
     mixed_walk *walk = &own->args->walks[own->args->sides[io].end_walk++];
     *walk = (mixed_walk){
@@ -173,19 +219,19 @@ static tc_status add_walk(side *own, selection which, int64_t first, int64_t end
         .transforms =
             (uint16_t)(is_batch ? fft_least(transforms, (end - first) * inner) : transforms),
         .move = (uint8_t)move_of(own, which),
-        .waits = own->must_wait,
+        .waits = which == REAL_VALUES,
         .is_image = is_image};
     if (which <= WRAPPED_TIMES && own->all.real >= 0)
         walk->imaginary = distance_of(own, which);
     else if (which == REAL_VALUES || mixed_is_in_parts(nest, io))
         walk->imaginary = nest->pass->views[io].imaginary;
-    own->must_wait = false;
     for (uint32_t i = 0; i < list.count; i++) {
         list.points[i].offset -= walk->address;
         list.points[i].slot += is_image && is_batch ? (walk->transforms - 1U) * list.slot_step : 0;
     }
     list.slot_step = is_image && is_batch ? -list.slot_step : list.slot_step;
-    return mixed_plan_walk(&list, io, own->tables, walk);
+    list_steps(own, &list);
+    return mixed_plan_walk(&list, io, own->args->threads, own->tables, walk);
 }
 
 // A map is even but where x + shift passes 0, the start and the end. An image's x is L - `first`.
@@ -200,7 +246,7 @@ static tc_status add_ranges(side *own, selection which, int64_t first, int64_t e
                 own->is_halved ? nest->pass->halved_length : ranged->length / ranged->axis_inner;
             const int64_t index = i == 0 ? 0 : i == 1 ? map->start : map->start + map->count;
             const int64_t x = (index + map->length - map->shift) % map->length % period;
-            const int64_t cut = own->is_halved && which == IMAGES ? period - x + 1 : x;
+            const int64_t cut = goes_to_images(own, which) ? period - x + 1 : x;
             next = cut > first && cut < next ? cut : next;
         }
         TC_TRY(add_walk(own, which, first, next));
@@ -209,14 +255,14 @@ static tc_status add_ranges(side *own, selection which, int64_t first, int64_t e
 }
 
 // The halved loop's frequencies 0 and L/2 are their own images, so only a load needs those twice.
-static tc_status add_halved_walks(side *own, selection edges) {
+static tc_status add_halved_walks(side *own) {
+    const selection edges = own->all.io == FFT_INPUT ? EDGES : REAL_VALUES;
     const int64_t length = own->all.nest->pass->halved_length;
-    const bool loads = own->all.io == FFT_INPUT;
     TC_TRY(add_ranges(own, FREQUENCIES, 0, length / 2 + 1));
     TC_TRY(add_ranges(own, DC_ONLY, 0, 1));
-    own->must_wait = loads;
     TC_TRY(add_ranges(own, IMAGES, 1, (length + 1) / 2));
-    own->must_wait |= !loads;
+    if (edges == EDGES)
+        TC_TRY(add_ranges(own, MEANS, 1, (length + 1) / 2));
     if (own->all.nest->pass->views[own->all.io].power)
         return TC_OK;
     TC_TRY(add_ranges(own, edges, 0, 1));
@@ -227,20 +273,18 @@ static tc_status add_walks(side *own) {
     const mixed_nest *nest = own->all.nest;
     const fft_io io = own->all.io;
     const fft_view *view = &nest->pass->views[io];
-    const selection edges = io == FFT_INPUT ? IMAGES : REAL_VALUES;
     const int64_t end = own->all.ranged ? own->all.ranged->length / own->all.ranged->axis_inner : 1;
     if (own->is_halved)
-        return add_halved_walks(own, edges);
-    TC_TRY(add_ranges(own, io == nest->times ? TIMES : FREQUENCIES, 0, end));
-    if (own->all.real < 0)
-        return TC_OK;
-    if (io == nest->times)
-        return view->maps[nest->dimensions[own->all.real].axis].shift
-                   ? add_ranges(own, WRAPPED_TIMES, 0, end)
-                   : TC_OK;
-    own->must_wait = true;
-    return io == FFT_INPUT || (view->buffer != FFT_WORK && !view->power)
-               ? add_ranges(own, edges, 0, end)
+        return add_halved_walks(own);
+    if (io == nest->frequencies && (io == FFT_OUTPUT || own->all.real < 0))
+        return add_ranges(own, FREQUENCIES, 0, end);
+    if (io == nest->frequencies) {
+        TC_TRY(add_ranges(own, EVERY_PLACE, 0, end));
+        return add_ranges(own, MEANS, 0, end);
+    }
+    TC_TRY(add_ranges(own, TIMES, 0, end));
+    return own->all.real >= 0 && view->maps[nest->dimensions[own->all.real].axis].shift
+               ? add_ranges(own, WRAPPED_TIMES, 0, end)
                : TC_OK;
 }
 
@@ -260,7 +304,7 @@ tc_status mixed_plan_side(const mixed_nest *nest, const smooth_layout *layout, f
         points *= (size_t)nest->dimensions[i].length;
     TC_TRY(mixed_open_points(nest, layout, io, &own.all));
     void *memory = NULL;
-    tc_status status = fft_zeros(points * sizeof(mixed_point), &memory);
+    tc_status status = fft_zeros(2 * points * sizeof(mixed_point), &memory);
     own.points = memory;
     status = status ? status : add_walks(&own);
     free(memory);

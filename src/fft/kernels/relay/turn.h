@@ -12,21 +12,23 @@ typedef struct {
     uint32_t transforms[FFT_IO]; // how many lie before its own, on each side
 } fft_turn;
 
-TC_CALLED void fft_await_turn(const fft_relay *relay, uint32_t mailbox) {
+TC_CALLED void fft_await_ticket(const fft_relay *relay, uint32_t mailbox) {
     const fft_ticket ticket = fft_relay_read(relay, mailbox);
     if (ticket.second)
         fft_relay_await_written(relay, &ticket);
-    else
+    else if (ticket.earlier)
         fft_relay_await_free(relay, &ticket);
 }
 
-// Draws a tile, and waits until it may start. Through a shuffle the compiler knows that the lanes
-// agree on it, and keeps what follows from it out of their registers.
-TC_DEVICE fft_turn fft_begin_turn(const fft_relay *relay, uint32_t mailbox) {
-    const fft_ticket ticket = fft_relay_draw(relay, mailbox);
-    if (tc_thread() == 0 && ticket.exists && (ticket.second || ticket.earlier))
-        fft_await_turn(relay, mailbox);
-    tc_block_sync();
+// Until a first pass may store, or a second load. A barrier must follow.
+TC_DEVICE void fft_await_turn(const fft_relay *relay, uint32_t mailbox) {
+    if (tc_thread() == 0)
+        fft_await_ticket(relay, mailbox);
+}
+
+// Through a shuffle the compiler knows that the lanes agree on the tile, and keeps what follows from
+// it out of their registers.
+TC_DEVICE fft_turn fft_turn_of(const fft_relay *relay, fft_ticket ticket) {
     fft_turn turn;
     turn.exists = tc_value_of_lane(ticket.exists, 0);
     turn.second = tc_value_of_lane(ticket.second, 0);
@@ -38,18 +40,42 @@ TC_DEVICE fft_turn fft_begin_turn(const fft_relay *relay, uint32_t mailbox) {
     return turn;
 }
 
+// For the block's first warp alone.
+TC_DEVICE fft_turn fft_draw_turn(const fft_relay *relay, uint32_t mailbox) {
+    if (tc_thread() == 0) {
+        const uint32_t drawn = fft_relay_draws(relay, 1);
+        tc_shared_store(mailbox, &drawn, 1);
+    }
+    tc_warp_sync();
+    return fft_turn_of(relay, fft_relay_read(relay, mailbox));
+}
+
+// The block draws a tile, and waits until it may start.
+TC_DEVICE fft_turn fft_begin_turn(const fft_relay *relay, uint32_t mailbox) {
+    const fft_ticket ticket = fft_relay_draw(relay, mailbox);
+    if (ticket.exists && (ticket.second || ticket.earlier))
+        fft_await_turn(relay, mailbox);
+    tc_block_sync();
+    return fft_turn_of(relay, ticket);
+}
+
+// That a first pass has stored, or a second loaded. A barrier must come before.
+TC_DEVICE void fft_signal_turn(const fft_relay *relay, uint32_t mailbox) {
+    if (tc_thread() != 0)
+        return;
+    const fft_ticket ticket = fft_relay_read(relay, mailbox);
+    if (ticket.second)
+        fft_relay_signal_fetched(relay, &ticket);
+    else
+        fft_relay_signal_written(relay, &ticket);
+}
+
 // Nothing waits for the slots of the last transforms.
 TC_DEVICE void fft_end_turn(const fft_relay *relay, uint32_t mailbox, const fft_turn *turn) {
     if (turn->second && turn->transforms[FFT_OUTPUT] + relay->slots.divisor >= relay->transforms)
         return;
     tc_block_sync();
-    if (tc_thread() != 0)
-        return;
-    const fft_ticket ticket = fft_relay_read(relay, mailbox);
-    if (turn->second)
-        fft_relay_signal_fetched(relay, &ticket);
-    else
-        fft_relay_signal_written(relay, &ticket);
+    fft_signal_turn(relay, mailbox);
 }
 
 #endif

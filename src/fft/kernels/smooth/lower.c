@@ -62,7 +62,7 @@ static tc_status plan_stages(const smooth_layout *layout, fft_action action, boo
     for (int i = 0; i < count; i++) {
         bool returning = i >= digits;
         smooth_stage_spec spec = {returning ? count - 1 - i : i, returning,
-                                  SMOOTH_SCALED_BY_TRANSFORM, SMOOTH_NO_FACTOR, args->threads / 32};
+                                  SMOOTH_SCALED_BY_TRANSFORM, SMOOTH_NO_FACTOR, args->threads / 32, false};
         if (i == digits - 1)
             spec.factor = SMOOTH_INPUT_FACTOR;
         if (i == count - 1 && args->repeats && !args->real_step)

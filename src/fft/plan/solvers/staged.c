@@ -73,6 +73,15 @@ static void scale_by_amax(fft_draft *draft, fft_buffer amax) {
     pass[1] = pass[0];
     pass->action = FFT_FIND_AMAX;
     pass->views[FFT_OUTPUT] = (fft_view){0};
+    // Padding does not raise an amax, and a chirp leaves each modulus as it is.
+    fft_view *in = &pass->views[FFT_INPUT];
+    in->period = 0;
+    in->conjugates_in_inverse = false;
+    for (int axis = 0; axis < pass->dimension_count; axis++) {
+        const fft_map *map = &in->maps[axis];
+        if (!map->shift && !in->x[axis])
+            pass->sizes[axis] = fft_least(pass->sizes[axis], map->start + map->count);
+    }
 }
 
 // Of a half spectrum's DC and Nyquist planes only the Hermitian part is loaded, times

@@ -8,7 +8,7 @@
 #include "fft/kernels/relay/arguments.h"
 #include "fft/kernels/smooth/device/arguments.h"
 
-enum { MIXED_MAX_STAGES = 8, MIXED_MAX_LOOPS = 6, MIXED_MAX_WALKS = 10, MIXED_BURST = 8 };
+enum { MIXED_MAX_STAGES = 8, MIXED_MAX_LOOPS = 6, MIXED_MAX_WALKS = 10 };
 
 // What a kernel is compiled for.
 typedef enum {
@@ -17,49 +17,82 @@ typedef enum {
     MIXED_MAPPED   // also formats and options
 } mixed_level;
 
-// A point's "slot" is its byte offset in the tile, with these in the other bits. A marked point
-// becomes the mean of itself and what its place holds, or on store is its own mirror image.
+// A point's "slot" is its byte offset in the tile, with these in the other bits. On load, a marked
+// point becomes the mean of itself and what its place holds. A real one is its own mirror image.
 #define MIXED_PLACE 0x3fffcU
 #define MIXED_MARKED 1U
+#define MIXED_REAL 2U
 #define MIXED_CONJUGATED 0x80000000U
+#define MIXED_FLAGS (MIXED_MARKED | MIXED_REAL | MIXED_CONJUGATED)
 // On a real side, the same bits say that memory lacks one of a word's two values.
 #define MIXED_NO_FIRST MIXED_MARKED
 #define MIXED_NO_SECOND MIXED_CONJUGATED
 // The u of its twiddle W^(u v).
 enum { MIXED_U_SHIFT = 18, MIXED_U_COUNT = 1 << 13 };
-// In a run's table, 16 bits hold a place's word. The highest may stand for the walk's `flag`.
-enum { MIXED_FLAG_SHIFT = 15, MIXED_NOWHERE = 0xffff };
 
 typedef enum {
     MIXED_POINTS,          // of a word each
-    MIXED_AMENDED,         // the same on load, through registers, for what a slot or a twiddle asks
+    MIXED_GATHERED,        // the same on store, where a unit's places do not follow each other
+    MIXED_AMENDED,         // the same on load, with what a slot asks but for a mean
+    MIXED_TWIDDLED,        // likewise on either side, with a twiddle
+    MIXED_AVERAGED, // likewise on load, with means
     MIXED_IN_PARTS,        // a word's two halves lie apart in memory
     MIXED_CONVERTED,       // from integers, or to FP32
     MIXED_CONVERTED_PARTS, // any format, in parts, with whatever a slot asks
     MIXED_ZEROS            // stored as imaginary parts
 } mixed_move;
 
-// A "run" is contiguous in memory, and has a table of places unless they are evenly spaced. In a
-// "grid", a point is the sum of a lane and a step. Their tables have a byte offset and a slot for
-// each, and the tile's transforms are the slowest index of one of the two.
+// A "lane" is what a thread moves for one entry of a table: points with the same flags, at even
+// steps through memory, the tile and the twiddle's u. A table has those of the first transform.
+// Each step may be a "unit" of a few neighbours in memory.
 typedef struct {
-    int64_t address;         // of its first point, at `first`; for an image, at `end` - 1
-    int64_t imaginary;       // bytes between the parts of a word
-    int32_t first, end;      // the part of the side's ranged loop that it is for
-    uint32_t lanes, steps;   // tables; a run has no steps
-    smooth_divider units[2]; // in a whole tile's lanes: of 1, and of `width`
-    smooth_divider gap;      // a run without a table has `gap_bytes` after each so many places
+    uint32_t offset, slot; // of the first
+    int32_t place_step;
+    uint16_t count;
+    int16_t u_step;
+} mixed_entry;
+
+enum { MIXED_MOST_STEPS = 32 };
+
+// A load copies what it can to the tile as it is, since copies wait for nothing. Each thread then
+// mends its own points there.
+#define MIXED_IS_COPIED(move, width) ((move) < MIXED_AVERAGED || ((move) == MIXED_IN_PARTS && (width) > 1))
+
+// How the lanes reach the tile's other transforms.
+typedef enum {
+    MIXED_ALONG,  // each has the same lanes again
+    MIXED_ACROSS, // likewise, but a unit's neighbours are of different ones
+    MIXED_THROUGH // the steps of a lane go from one to the next
+} mixed_course;
+
+// Threads take "seats" in turn: `inner` lanes, then the same of the next group of transforms, and
+// after all groups the next lanes. Each further round is so many lanes on. Where the points follow each other in memory, they may go as a
+// "run" of vectors instead, which has a table of 16-bit places unless those are evenly spaced.
+typedef struct {
+    int64_t address;     // of its first point, at `first`; for an image, at `end` - 1
+    int64_t imaginary;   // bytes between the parts of a word
+    int32_t first, end;  // the part of the side's ranged loop that it is for
+    uint32_t step;           // of a lane in memory
+    uint32_t transform_step; // likewise
+    int32_t transform_place; // the same in the tile
+    uint32_t lanes; // table
+    uint32_t seats;
+    smooth_divider inner, groups;
+    uint32_t run_places; // table, or 0
+    smooth_divider gap;  // without one, the places have `gap_bytes` after each so many
     uint32_t gap_bytes;
-    uint32_t flags, flag;   // of all a run's slots, and of some
     uint32_t compact_bytes; // of each transform, if those are about all that it spans
-    uint16_t lane_count[2]; // is [0] + [1] * the transforms that it takes
-    uint16_t step_count[2]; // likewise
-    uint16_t transforms;    // in its tables; an image's are in falling order
-    uint8_t move;
-    uint8_t width;    // of the units, in lanes, where the pointer and a tile's end allow it
-    uint8_t gathers;  // a unit's places do not follow each other
-    uint8_t waits;    // for the walks before it
-    uint8_t is_image; // it goes to the mirror images of the tile's transforms
+    uint16_t rounds, round_lanes;
+    uint16_t run_points; // of each transform, or 0
+    uint16_t transforms;    // that it is planned for; an image's are in falling order
+    uint8_t group;          // transforms
+    uint8_t course, move;
+    uint8_t width_bits;   // log2 of a unit's points, where the pointer and a tile's end allow it
+    uint8_t element_bits; // log2 of the bytes that a point has together in memory
+    uint8_t plain_rounds;  // the first so many have no flags
+    uint8_t gathers : 1;   // a unit's places do not follow each other
+    uint8_t waits : 1;     // for the walks before it
+    uint8_t is_image : 1;  // it goes to the mirror images of the tile's transforms
 } mixed_walk;
 
 // As fft_map, for an axis that is a loop.
@@ -142,12 +175,24 @@ typedef struct {
     fft_io twiddled_side;
     fft_divider inner; // so many transforms along the batch share its v
     uint32_t loop_count, stage_count;
+    uint32_t board; // its offset in shared memory
     mixed_side sides[FFT_IO];
     mixed_walk walks[MIXED_MAX_WALKS];
     mixed_loop loops[MIXED_MAX_LOOPS];
     smooth_stage stages[MIXED_MAX_STAGES];
     mixed_options options;
 } mixed_arguments;
+
+// It ends shared memory. Its last vector is a relay's mailbox.
+enum { MIXED_BOARD_BYTES = 16 * (2 * FFT_IO + MIXED_MAX_WALKS + 1) };
+
+enum { MIXED_CARRIED_BYTES = 30 << 10 };
+
+// For a plan that may own no tables.
+typedef struct {
+    mixed_arguments pass;
+    __attribute__((aligned(16))) uint8_t tables[MIXED_CARRIED_BYTES];
+} mixed_carried;
 
 // Each pass describes the first transform alone.
 typedef struct {

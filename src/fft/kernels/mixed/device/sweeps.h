@@ -4,7 +4,7 @@
 #ifndef FFT_KERNELS_MIXED_DEVICE_SWEEPS_H
 #define FFT_KERNELS_MIXED_DEVICE_SWEEPS_H
 
-#include "fft/kernels/mixed/device/tile.h"
+#include "fft/kernels/mixed/device/board.h"
 
 // What a sweep is compiled for. Both are constants.
 typedef struct {
@@ -180,17 +180,12 @@ TC_DEVICE uint32_t mixed_converted(uint32_t word, const float weights[2], float 
                                                        : tc_bits_of(fft_power(value));
 }
 
-// Adding 1 to an exponent that is all ones carries into the sign.
 TC_DEVICE uint32_t mixed_not_finite(uint32_t words[MIXED_SWEEP_VECTORS][4], fft_format format) {
-    const uint32_t ones = format == FFT_FP16   ? 0x7c007c00U
-                          : format == FFT_BF16 ? 0x7f807f80U
-                                               : 0x7f800000U;
-    const uint32_t lowest = ones & ~(ones << 1);
     uint32_t carries = 0;
     TC_UNROLL
     for (int i = 0; i < 4 * MIXED_SWEEP_VECTORS; i++)
-        carries |= (words[i / 4][i % 4] & ones) + lowest;
-    return carries & 0x80008000U;
+        carries |= fft_exponent_carries(words[i / 4][i % 4], format);
+    return carries & FFT_NOT_FINITE;
 }
 
 TC_DEVICE void mixed_convert(const mixed_arguments *pass, const mixed_tile *tile, fft_io io,

@@ -7,13 +7,6 @@
 #include "fft/kernels/io/formats.h"
 #include "fft/kernels/primes/device/arguments.h"
 
-TC_DEVICE uint32_t prime_take_digit(uint32_t *number, const prime_loop *loop) {
-    const uint32_t rest = fft_divide(*number, &loop->length);
-    const uint32_t digit = *number - rest * loop->length.divisor;
-    *number = rest;
-    return digit;
-}
-
 TC_DEVICE uint32_t prime_transform_in(const prime_arguments *pass, uint32_t slot) {
     return (tc_block() << pass->slot_bits) + slot;
 }
@@ -23,7 +16,7 @@ TC_DEVICE int64_t prime_offset_of(const prime_arguments *pass, fft_io io, uint32
     uint32_t level = 0;
     TC_ROLLED
     for (; level + 1 < pass->loop_count; level++)
-        offset += prime_take_digit(&transform, &pass->loops[level]) * pass->loops[level].steps[io];
+        offset += fft_take_digit(&transform, &pass->loops[level].length) * pass->loops[level].steps[io];
     return offset + transform * pass->loops[level].steps[io];
 }
 
@@ -56,7 +49,7 @@ TC_DEVICE prime_edges prime_edges_of(const prime_arguments *pass, uint32_t trans
     TC_ROLLED
     for (uint32_t level = 0; level < pass->loop_count; level++) {
         const prime_loop *loop = &pass->loops[level];
-        const uint32_t x = prime_take_digit(&transform, loop);
+        const uint32_t x = fft_take_digit(&transform, &loop->length);
         const bool is_mirrored = loop->real_length && !loop->halved && x;
         offsets[0] += x * loop->steps[FFT_INPUT];
         offsets[1] += (is_mirrored ? loop->real_length - x : x) * loop->steps[FFT_INPUT];

@@ -14,6 +14,13 @@
 
 enum { SMOOTH_MAX_QUADS = SMOOTH_MAX_RADIX / 4, SMOOTH_MAX_OCTETS = SMOOTH_MAX_RADIX / 8 };
 
+// A kernel that defines this has its tables in its arguments.
+#ifdef SMOOTH_CARRIES_TABLES
+#define smooth_read_table tc_argument_read
+#else
+#define smooth_read_table tc_global_read
+#endif
+
 // What the stages need of a launch's arguments.
 typedef struct {
     const uint8_t *tables;
@@ -169,12 +176,12 @@ TC_DEVICE void smooth_run_stage(smooth_block block, const smooth_stage *stage, u
     const uint8_t *blocks = block.tables + (stage->matrix + tc_thread() % 32 * 16);
     TC_UNROLL
     for (int i = 0; i < octets * octets; i++)
-        tc_global_read(&matrix[4 * i], blocks + 512 * i, 16);
+        smooth_read_table(&matrix[4 * i], blocks + 512 * i, 16);
     // Entries are read a round ahead. Those past the last are read too, but not used.
     const uint32_t warp = tc_warp();
     const uint8_t *entry = block.tables + (stage->columns + tc_thread() / 4 * 16);
     uint32_t next[4];
-    tc_global_read(next, entry, 16);
+    smooth_read_table(next, entry, 16);
     tc_block_sync();
 
     uint32_t x[2][SMOOTH_MAX_QUADS] = {{0}, {0}};
@@ -183,7 +190,7 @@ TC_DEVICE void smooth_run_stage(smooth_block block, const smooth_stage *stage, u
         const smooth_column columns[2] = {smooth_open_column(stage, &next[0], radix, form),
                                           smooth_open_column(stage, &next[2], radix, form)};
         entry += 4 * block.threads;
-        tc_global_read(next, entry, 16);
+        smooth_read_table(next, entry, 16);
         uint32_t copy = 0;
         TC_ROLLED
         do

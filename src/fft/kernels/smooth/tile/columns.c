@@ -40,37 +40,58 @@ static uint32_t groups_of(uint32_t columns) {
     return (columns + SMOOTH_GROUP_COLUMNS - 1) / SMOOTH_GROUP_COLUMNS;
 }
 
-// The instructions of the busiest warp.
-static uint32_t expected_time(const smooth_stage *stage, uint32_t columns, uint32_t copies,
-                              uint32_t warps) {
-    uint32_t rounds = (groups_of(columns / copies) + warps - 1) / warps;
-    uint32_t each = (stage->radix + 3) / 4 * (stage->finish == SMOOTH_TWIDDLED ? 20 : 14) + 5;
+static uint32_t rotated(uint32_t banks, uint32_t by) {
+    return banks << by % BANKS | banks >> -by % BANKS;
+}
+
+// The banks that those reach, with so many steps.
+static uint32_t spread(uint32_t banks, uint32_t step, uint32_t length) {
+    for (uint32_t done = 1; done < length && done < BANKS; done *= 2)
+        banks |= rotated(banks, step * (done < length - done ? done : length - done));
+    return banks;
+}
+
+// The instructions of the busiest warp. The table has `columns`, which start in those `banks`. Where
+// their accesses reach too few, each further wavefront counts as some instructions.
+static uint32_t expected_time(const smooth_stage *stage, uint32_t columns, uint32_t banks,
+                              uint32_t copies, uint32_t warps) {
+    enum { QUAD_CONFLICT_COST = 12 };
+    const uint32_t rounds = (groups_of(columns) + warps - 1) / warps;
+    const uint32_t reached = (uint32_t)__builtin_popcount(spread(banks, stage->stride / 4, 4));
+    const uint32_t quad = (stage->finish == SMOOTH_TWIDDLED ? 20 : 14) +
+                          QUAD_CONFLICT_COST * (BANKS - reached) / reached;
+    const uint32_t each = (stage->radix + 3) / 4 * quad + 5;
     return rounds * ((stage->finish == SMOOTH_TWIDDLED ? 55 : 20) + copies * each);
 }
 
 // Columns that differ only in an index without twiddles share the work of finding those. Takes the
-// high part of such an index out of the table. Returns the columns that are left in it.
+// high part of such an index out of the table. Returns the expected time.
 static uint32_t choose_copies(column_index *indices, int count, uint32_t warps,
                               smooth_stage *stage) {
     uint32_t columns = 1;
     for (int i = 0; i < count; i++)
         columns *= indices[i].length;
-    column_index *chosen = &indices[0];
-    stage->copies = 1;
+    column_index *chosen = indices;
+    uint32_t least = UINT32_MAX;
     for (column_index *index = indices + count; index-- > indices;) {
-        for (uint32_t copies = 2; copies <= index->length && !index->step.power; copies++) {
-            if (index->length % copies == 0 &&
-                expected_time(stage, columns, copies, warps) <
-                    expected_time(stage, columns, stage->copies, warps)) {
-                chosen = index;
-                stage->copies = copies;
-            }
+        uint32_t others = 1;
+        for (const column_index *other = indices; other < indices + count; other++)
+            others = other == index ? others : spread(others, other->step.place, other->length);
+        const uint32_t most = index->step.power ? 1 : index->length;
+        for (uint32_t copies = 1; copies <= most; copies++) {
+            if (index->length % copies)
+                continue;
+            const uint32_t banks = spread(others, index->step.place, index->length / copies);
+            const uint32_t time = expected_time(stage, columns / copies, banks, copies, warps);
+            chosen = time < least ? index : chosen;
+            stage->copies = time < least ? copies : stage->copies;
+            least = time < least ? time : least;
         }
     }
     chosen->length /= stage->copies;
     stage->copy_stride = 4 * chosen->length * chosen->step.place;
     stage->copy_transforms = chosen->length * chosen->step.transform;
-    return columns / stage->copies;
+    return least;
 }
 
 // The columns that are left, by the bank of their first point, and the table that they go to.
@@ -155,12 +176,11 @@ uint32_t smooth_expected_time(const smooth_layout *layout, uint32_t warps) {
     uint32_t time = 0;
     for (int digit = 0; digit < layout->digit_count; digit++) {
         const smooth_digit *own = &layout->digits[digit];
-        smooth_stage stage = {.radix = own->radix,
+        smooth_stage stage = {.radix = own->radix, .stride = 4 * own->stride, .copies = 1,
                               .finish = own->after > 1 ? SMOOTH_TWIDDLED : SMOOTH_SCALED_ALIKE};
         column_index indices[SMOOTH_MAX_DIMENSIONS * SMOOTH_MAX_DIGITS];
         int count = list_indices(layout, &(smooth_stage_spec){.digit = digit}, indices);
-        uint32_t columns = choose_copies(indices, count, warps, &stage);
-        time += expected_time(&stage, columns * stage.copies, stage.copies, warps);
+        time += choose_copies(indices, count, warps, &stage);
     }
     return time;
 }
@@ -172,13 +192,18 @@ tc_status smooth_plan_stage(const smooth_layout *layout, const smooth_stage_spec
     *stage = (smooth_stage){.radix = own->radix,
                             .stride = 4 * own->stride,
                             .finish = pending > 1 ? SMOOTH_TWIDDLED : spec->finish,
+.copies = 1,
                             .factor = spec->factor};
     column_index indices[SMOOTH_MAX_DIMENSIONS * SMOOTH_MAX_DIGITS];
     int index_count = list_indices(layout, spec, indices);
-    uint32_t count = choose_copies(indices, index_count, spec->warps, stage);
+    choose_copies(indices, index_count, spec->warps, stage);
+    uint32_t count = 1;
+    for (int i = 0; i < index_count; i++)
+        count *= indices[i].length;
     stage->groups = groups_of(count);
     const uint32_t real = smooth_real_radix(layout, own);
     TC_TRY(real ? smooth_real_matrix_table(tables, real, spec->returning, &stage->matrix)
+: spec->is_mirrored ? smooth_mirrored_matrix_table(tables, own->radix, &stage->matrix)
                 : smooth_matrix_table(tables, own->radix, &stage->matrix));
 
     // Each warp reads one group past its last.

@@ -24,7 +24,7 @@ uint32_t smooth_matrix_word(fft_host_root root, double gain, bool imaginary) {
     return imaginary ? sine | cosine << 16 : cosine | (sine ^ 0x8000U) << 16;
 }
 
-static void fill(uint32_t *words, uint32_t radix, int sign) {
+static void fill(uint32_t *words, uint32_t radix, int sign, bool is_mirrored) {
     uint32_t parts[FFT_MAX_RADIX][2];
     for (uint32_t power = 0; power < radix; power++) {
         fft_host_root root = fft_host_root_of(sign * (int64_t)power, radix);
@@ -38,18 +38,27 @@ static void fill(uint32_t *words, uint32_t radix, int sign) {
         const uint32_t frequency = block / octets * 8 + i / 2 % 2 * 4 + lane / 8;
         const uint32_t time = block % octets * 8 + i % 2 * 4 + lane % 4;
         const bool exists = frequency < radix && time < radix;
-        words[i] = exists ? parts[frequency * time % radix][lane / 4 % 2] : 0;
+        const uint32_t flip = is_mirrored && 2 * time >= radix ? 0x80000000U : 0;
+        words[i] = exists ? parts[frequency * time % radix][lane / 4 % 2] ^ flip : 0;
     }
 }
 
+static tc_status add_table(fft_tables *tables, uint32_t radix, bool is_mirrored, uint32_t *table) {
+    const size_t bytes = smooth_matrix_bytes(radix);
+    void *words = NULL;
+    TC_TRY(fft_tables_add(tables, 2 * bytes, table, &words));
+    fill(words, radix, -1, is_mirrored);
+    fill((uint32_t *)words + bytes / 4, radix, 1, is_mirrored);
+    return TC_OK;
+}
+
 tc_status smooth_matrix_table(fft_tables *tables, uint32_t radix, uint32_t *table) {
-    if (!tables->matrices[radix]) {
-        size_t bytes = smooth_matrix_bytes(radix);
-        void *words = NULL;
-        TC_TRY(fft_tables_add(tables, 2 * bytes, &tables->matrices[radix], &words));
-        fill(words, radix, -1);
-        fill((uint32_t *)words + bytes / 4, radix, 1);
-    }
+    if (!tables->matrices[radix])
+        TC_TRY(add_table(tables, radix, false, &tables->matrices[radix]));
     *table = tables->matrices[radix];
     return TC_OK;
+}
+
+tc_status smooth_mirrored_matrix_table(fft_tables *tables, uint32_t radix, uint32_t *table) {
+    return add_table(tables, radix, true, table);
 }

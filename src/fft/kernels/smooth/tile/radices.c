@@ -53,6 +53,17 @@ static double padding_cost(const smooth_radices *radices) {
     return 0;
 }
 
+// Among columns, a digit with an even number of rows after it takes one more, or has conflicts.
+static double extra_rows_cost(const smooth_radices *radices) {
+    double cost = 0;
+    for (int digit = radices->count - 1, rows = 1; digit > 0; digit--) {
+        rows *= radices->at[digit];
+        cost += rows % 2 ? 0 : 0.1 + 8 * wavefront_cost / rows;
+        rows |= 1;
+    }
+    return cost;
+}
+
 // The largest radix sets the registers, and so how many warps hide each other's delays.
 static double crowding(const search *state) {
     const int largest = state->tried.largest;
@@ -66,7 +77,8 @@ static void finish(search *state, int last, double cost) {
     tried->at[tried->count++] = tried->largest = last;
     for (int digit = 0; digit < tried->count; digit++)
         tried->largest = tried->at[digit] > tried->largest ? tried->at[digit] : tried->largest;
-    cost = (cost + stage_cost(last, false)) * crowding(state) + padding_cost(tried);
+    cost = (cost + stage_cost(last, false)) * crowding(state) +
+           (state->demands.is_columns ? extra_rows_cost(tried) : padding_cost(tried));
     if (cost < state->best_cost && state->demands.gathered)
         cost += wavefront_cost * (gather_wavefronts(tried, state->length) - 1);
     if (cost < state->best_cost) {

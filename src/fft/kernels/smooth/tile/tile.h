@@ -71,6 +71,8 @@ uint32_t smooth_matrix_word(fft_host_root root, double gain, bool imaginary);
 
 // The table holds the forward matrix, and smooth_matrix_bytes later the inverse one.
 tc_status smooth_matrix_table(fft_tables *tables, uint32_t radix, uint32_t *table);
+// The same for points of which the upper radix / 2 come as their conjugates.
+tc_status smooth_mirrored_matrix_table(fft_tables *tables, uint32_t radix, uint32_t *table);
 uint32_t smooth_matrix_bytes(uint32_t radix);
 
 // The same for a real stage, whose table has one direction.
@@ -84,6 +86,7 @@ typedef struct {
     smooth_finish finish; // if it needs no twiddles
     uint32_t factor;      // as in smooth_stage
     uint32_t warps;
+    bool is_mirrored; // see smooth_mirrored_matrix_table
 } smooth_stage_spec;
 
 // The instructions that the busiest of so many warps takes to go through all forward stages.

@@ -30,17 +30,11 @@ TC_DEVICE void pow2_scatter_vector(const pow2_options *options, const pow2_vecto
     }
 }
 
-// Stores the whole vectors, which are `count` words each. That is a constant. Adding 1 to an
-// exponent of all ones, as of an infinity or a NaN, carries into the sign.
+// Stores the whole vectors, which are `count` words each. That is a constant.
 TC_DEVICE void pow2_write_vectors(const pow2_options *options, const pow2_vectors *vectors,
                                   const pow2_signal *signal, uint32_t words[POW2_VECTORS][8],
                                   int count) {
     const pow2_side *side = &options->sides[FFT_OUTPUT];
-    const fft_format format = side->operand.format;
-    const uint32_t exponents = format == FFT_FP16   ? 0x7c007c00U
-                               : format == FFT_BF16 ? 0x7f807f80U
-                                                    : 0x7f800000U;
-    const uint32_t ones = exponents & ~(exponents << 1);
     uint8_t *to[POW2_VECTORS];
     bool is_whole[POW2_VECTORS];
     pow2_find_vectors(side, vectors, signal, to, is_whole);
@@ -67,11 +61,11 @@ TC_DEVICE void pow2_write_vectors(const pow2_options *options, const pow2_vector
         uint32_t own = 0;
         TC_UNROLL
         for (int j = 0; j < count; j++)
-            own |= (words[i][j] & exponents) + ones;
+            own |= fft_exponent_carries(words[i][j], side->operand.format);
         carries |= is_whole[i] ? own : 0;
     }
     const uint32_t set = 1;
-    if (carries & 0x80008000U)
+    if (carries & FFT_NOT_FINITE)
         tc_global_store(options->overflow_flag, &set, 1);
 }
 
