@@ -16,18 +16,22 @@ static const int popular_lengths[] = {96,   192,  224,  384,  400,  480,  640,  
 enum { SHORTEST_POWER = 256, LONGEST_POWER = 16384 };
 
 // A name is its prefix and a length, or its prefix, "to" and the largest radix.
-static const char *const prefixes[] = {
-    [SMOOTH_PLAIN] = "smooth_",         [SMOOTH_RELAY] = "relay_",
-    [SMOOTH_MAPPED] = "mapped_",        [SMOOTH_MAPPED_RELAY] = "mapped_relay_",
-    [SMOOTH_CARRIED] = "carried_",
-    [SMOOTH_FILTER_KERNEL] = "filter_", [SMOOTH_FUSED] = "fused_"};
-static const char *const role_names[] = {"SMOOTH_PLAIN",         "SMOOTH_RELAY",
-                                         "SMOOTH_MAPPED",        "SMOOTH_MAPPED_RELAY", "SMOOTH_CARRIED",
-                                         "SMOOTH_FILTER_KERNEL", "SMOOTH_FUSED"};
-static const char *const parts[] = {"pass", "relay", "pass", "relay", "pass", "filter", "fused"};
-static const char *const argument_types[] = {"mixed_arguments",  "mixed_relay",
-                                             "mixed_arguments",  "mixed_relay",
-"mixed_carried", "smooth_arguments", "smooth_arguments"};
+#define ROLE(role, ...) [role] = {#role, __VA_ARGS__}
+static const struct {
+    const char *name, *prefix;
+    const char *part, *arguments; // its header in device/, and their type
+    const char *level;            // that its body takes, after a comma
+    int least_radix, most_radix;  // of the kernels without a length
+} roles[] = {
+    ROLE(SMOOTH_PLAIN, "smooth_", "pass", "mixed_arguments", ", MIXED_GENERAL", 16, 32),
+    ROLE(SMOOTH_RELAY, "relay_", "relay", "mixed_relay", ", MIXED_GENERAL", 16, 32),
+    ROLE(SMOOTH_MAPPED, "mapped_", "pass", "mixed_arguments", ", MIXED_MAPPED", 16, 32),
+    ROLE(SMOOTH_MAPPED_RELAY, "mapped_relay_", "relay", "mixed_relay", ", MIXED_MAPPED", 16, 32),
+    ROLE(SMOOTH_CARRIED, "carried_", "pass", "mixed_carried", ", MIXED_GENERAL", 16, 24),
+    ROLE(SMOOTH_MAPPED_CARRIED, "mapped_carried_", "pass", "mixed_carried", ", MIXED_MAPPED", 16,
+         16),
+    ROLE(SMOOTH_FILTER_KERNEL, "filter_", "filter", "smooth_arguments", "", 16, 32),
+    ROLE(SMOOTH_FUSED, "fused_", "fused", "smooth_arguments", "", 32, 32)};
 
 static const char *family_of(smooth_role role) {
     return role < SMOOTH_FILTER_KERNEL ? "mixed" : "smooth";
@@ -35,17 +39,17 @@ static const char *family_of(smooth_role role) {
 
 static void for_each(void (*visit)(const char *name, void *context), void *context) {
     for (smooth_role role = SMOOTH_PLAIN; role <= SMOOTH_FUSED; role++)
-        for (int radix = role == SMOOTH_FUSED ? 32 : 16; radix <= (role == SMOOTH_CARRIED ? 24 : SMOOTH_MAX_RADIX); radix += 8)
-            visit(text_of("%sto%d", prefixes[role], radix).chars, context);
+        for (int radix = roles[role].least_radix; radix <= roles[role].most_radix; radix += 8)
+            visit(text_of("%sto%d", roles[role].prefix, radix).chars, context);
     for (size_t i = 0; i < sizeof popular_lengths / sizeof *popular_lengths; i++)
-        visit(text_of("%s%d", prefixes[SMOOTH_PLAIN], popular_lengths[i]).chars, context);
+        visit(text_of("%s%d", roles[SMOOTH_PLAIN].prefix, popular_lengths[i]).chars, context);
     for (int length = SHORTEST_POWER; length <= LONGEST_POWER; length *= 2)
         for (smooth_role role = SMOOTH_FILTER_KERNEL; role <= SMOOTH_FUSED; role++)
-            visit(text_of("%s%d", prefixes[role], length).chars, context);
+            visit(text_of("%s%d", roles[role].prefix, length).chars, context);
 }
 
 static bool has_role(const char *name, smooth_role role) {
-    return strncmp(name, prefixes[role], strlen(prefixes[role])) == 0;
+    return strncmp(name, roles[role].prefix, strlen(roles[role].prefix)) == 0;
 }
 
 // The last that it has, or else the first.
@@ -75,7 +79,7 @@ static void specialise(const char *digits, smooth_kernel *kernel) {
 
 static smooth_kernel kernel_from_name(const char *name) {
     smooth_kernel kernel = {.role = role_of(name)};
-    const char *number = name + strlen(prefixes[kernel.role]);
+    const char *number = name + strlen(roles[kernel.role].prefix);
     if (strncmp(number, "to", 2) == 0)
         kernel.radices.largest = (int)strtol(number + 2, NULL, 10);
     else
@@ -139,31 +143,28 @@ static void emit_specialised(writer *out, const smooth_kernel *kernel) {
     if (kernel->role == SMOOTH_PLAIN)
         write_line(out, "mixed_finish(pass, MIXED_LEAN);");
     else
-        write_line(out, "smooth_finish_%s(pass);", parts[kernel->role]);
+        write_line(out, "smooth_finish_%s(pass);", roles[kernel->role].part);
 }
 
 static void emit(const char *name, const char *source_path, const char *entry_path) {
     const smooth_kernel kernel = kernel_from_name(name);
     const int threads = kernel.base.resident_threads;
     const char *family = family_of(kernel.role);
-    const char *arguments = argument_types[kernel.role];
+    const char *arguments = roles[kernel.role].arguments;
+    const bool carries = kernel.role == SMOOTH_CARRIED || kernel.role == SMOOTH_MAPPED_CARRIED;
     writer out = writer_open(source_path);
     write_line(&out, "// %s: generated by codegen/; do not edit.", name);
-    if (kernel.role == SMOOTH_CARRIED)
+    if (carries)
         write_line(&out, "#define SMOOTH_CARRIES_TABLES");
-    write_line(&out, "#include \"fft/kernels/%s/device/%s.h\"", family, parts[kernel.role]);
+    write_line(&out, "#include \"fft/kernels/%s/device/%s.h\"", family, roles[kernel.role].part);
     write_blank(&out);
     write_open(&out, "TC_DEVICE void body(const %s *pass)", arguments);
     if (kernel.length)
         emit_specialised(&out, &kernel);
-    else if (kernel.role == SMOOTH_CARRIED)
-        write_line(&out, "mixed_run_pass(&pass->pass, %d, MIXED_GENERAL);", kernel.radices.largest);
     else
-        write_line(&out, "%s_run_%s(pass, %d%s);", family, parts[kernel.role],
-                   kernel.radices.largest,
-                   kernel.role < SMOOTH_MAPPED          ? ", MIXED_GENERAL"
-                   : kernel.role < SMOOTH_FILTER_KERNEL ? ", MIXED_MAPPED"
-                                                        : "");
+        write_line(&out, "%s_run_%s(%s, %d%s);", family, roles[kernel.role].part,
+                   carries ? "&pass->pass" : "pass", kernel.radices.largest,
+                   roles[kernel.role].level);
     write_close(&out);
     write_blank(&out);
     write_line(&out, "TC_KERNEL(%s, body, %s, %d, 1)", name, arguments, threads);
@@ -179,7 +180,7 @@ static void emit(const char *name, const char *source_path, const char *entry_pa
                "    {{\"%s\", TC_KERNEL_CODE(%s), %d, 1, 0, sizeof(%s)}, "
                "&%s_family, %d},",
                name, name, threads, arguments, family, threads);
-    write_line(&out, "    %s, %d, {%d, {%s}, %d, 0}};", role_names[kernel.role], kernel.length,
+    write_line(&out, "    %s, %d, {%d, {%s}, %d, 0}};", roles[kernel.role].name, kernel.length,
                kernel.radices.count, text_or_zero(radices).chars, kernel.radices.largest);
     writer_close(&out);
 }

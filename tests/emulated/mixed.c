@@ -97,6 +97,41 @@ LOOP_TEST(the_largest_real_tiles_are_right_with_a_short_last_axis, 0, 12) {
     expect_variants_right_on_noise(job, 0, 1);
 }
 
+// A ring of two such transforms is larger than L2.
+LOOP_TEST(transforms_that_outgrow_l2_share_a_launch_too, 0, KINDS) {
+    const test_job job = relayed(job_of_kind(_i, (test_shape){1, {_i ? 54000 : 27000}}, 7));
+    REQUIRE(job_uses(&job, "relay_to"), "%s", job_name(&job));
+    ck_assert_int_eq(expect_right_in(schedules, &job), 1);
+}
+
+// Every third volume of powers of two up to 2^13 points. One multiprocessor makes the batch large.
+// A C2R of BF16 would round its means, so it stays with the generated kernels.
+LOOP_TEST(small_volumes_of_powers_of_two_take_one_trip, 0, C2R_BF16) {
+    enum { MOST_BITS = 13 };
+    int volumes = 0;
+    int in_one = 0;
+    int carried = 0;
+    tc_emu_control()->limits.multiprocessors = 1;
+    for (int i = 0, seen = 0; i < MOST_BITS * MOST_BITS * MOST_BITS; i++) {
+        const int bits[] = {1 + i % MOST_BITS, 1 + i / MOST_BITS % MOST_BITS,
+                            1 + i / MOST_BITS / MOST_BITS};
+        if (bits[0] + bits[1] + bits[2] > MOST_BITS || seen++ % 3 != _i % 3)
+            continue;
+        const test_shape shape = {3, {1 << bits[0], 1 << bits[1], 1 << bits[2]}};
+        const long long points = (long long)shape_points(shape);
+        const test_job large = with_variant(job_of_kind(_i, shape, (1 << 20) / points), volumes);
+        const test_job job =
+            with_variant(job_of_kind(_i, shape, (1 << 15) / points + 1), volumes++);
+        in_one += job_passes(&large) == 1;
+        if (!job_uses(&job, _i < KINDS ? "carried_" : "mapped_carried_"))
+            continue;
+        carried++;
+        expect_job_right_on_noise(&job);
+    }
+    ck_assert_int_ge(in_one, volumes * 3 / 4);
+    ck_assert_int_ge(carried, volumes / 4);
+}
+
 // ---- Options
 
 // Alone, and then with one or two more; in one tile, in two launches, and in a relay.

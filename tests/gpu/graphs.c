@@ -1,6 +1,7 @@
 // Stream capture, in its strictest form: global mode, on a stream that the default one waits for.
 #include "tests/gpu/gpu.h"
 #include "tests/support/job.h"
+#include "tests/support/job_kernels.h"
 
 static cudaStream_t stream;
 
@@ -84,6 +85,23 @@ static const test_shape shapes[] = {{1, {1024}},    {1, {65536}},      {2, {256,
                                     {1, {1 << 20}}, {2, {1024, 1024}}, {3, {128, 64, 128}},
                                     {1, {400}},     {1, {100003}},     {2, {540, 960}}};
 
+// Its kernel carries the tables, so the graph has its own.
+START_TEST(a_captured_volume_of_powers_of_two_outlives_its_plan) {
+    const test_job job = job_of_kind(_i, (test_shape){3, {16, 2, 8}}, 1 << 15);
+    REQUIRE(job_uses(&job, _i < C2C_BF16 ? "carried_" : "mapped_carried_"), "%s", job_name(&job));
+    job_arrays arrays = arrays_create(&job);
+    tcfftHandle plan = job_plan(&job, NULL, NULL);
+    SUCCEEDS(tcfftSetStream(plan, stream));
+    begin_capture();
+    const tcfftResult result = arrays_exec(plan, &arrays);
+    cudaGraph_t graph = end_capture();
+    SUCCEEDS(result);
+    SUCCEEDS(tcfftDestroy(plan));
+    expect_replays(graph, &arrays);
+    arrays_destroy(&arrays);
+}
+END_TEST
+
 START_TEST(a_captured_transform_replays) {
     test_job job = job_of_kind(_i % JOB_KINDS, shapes[_i / JOB_KINDS], 2);
     check_capture(job);
@@ -131,6 +149,7 @@ void add_graph_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_loop_test(tests, planning_leaves_a_capture_intact, 0, 3);
     tcase_add_test(tests, a_captured_filter_reads_its_taps_at_each_replay);
+    tcase_add_loop_test(tests, a_captured_volume_of_powers_of_two_outlives_its_plan, 0, C2R_BF16);
     tcase_add_loop_test(tests, a_captured_transform_replays, 0, JOB_KINDS * COUNT(shapes));
     tcase_add_test(tests, an_empty_batch_launches_nothing);
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "fft/kernels/mixed/kernel.h"
 #include "tests/internal/trial.h"
 
 static const tc_device_limits *const gpus[] = {&h100_limits, &a100_limits, &rtx4090_limits};
@@ -121,7 +122,10 @@ static void check_plan(const int bits[3], int64_t full_batch, int variant) {
         ck_assert_uint_le(launch->kernel.code.shared_bytes, gpus[variant % GPUS]->shared_per_block);
         ck_assert_int_le(launch->kernel.code.cluster_blocks, gpus[variant % GPUS]->cluster_blocks);
     }
-    ck_assert_msg(paths_are_right(plan), "2^%d x 2^%d x 2^%d", bits[0], bits[1], bits[2]);
+    // Those of a kernel that carries tables are not in its arguments; the suite "mixed" runs them.
+    const bool is_carried = data_of(plan)->launches[0]->passes->family == &mixed_carried_family;
+    ck_assert_msg(is_carried ? passes_of(plan) == 1 : paths_are_right(plan), "2^%d x 2^%d x 2^%d",
+                  bits[0], bits[1], bits[2]);
 }
 
 LOOP_TEST(every_shape_has_a_right_plan, 0, 2 * GPUS) {

@@ -75,7 +75,8 @@ static bool summarise(const tcfftProblem *problem, const tc_device_limits *limit
 }
 
 // A call that fills the GPU. If a block of its plan has a multiprocessor to itself, then a plan
-// whose blocks all leave room for another must take more passes, or move more bytes.
+// whose blocks all leave room for another must take more passes, move more bytes, or give up a
+// generated relay for a table-driven one.
 static summary plan_of(tcfftProblem problem, int gpu) {
     problem.size = sizeof problem;
     problem.flags |= TCFFT_OUT_OF_PLACE_ONLY;
@@ -87,7 +88,7 @@ static summary plan_of(tcfftProblem problem, int gpu) {
     tc_device_limits half = *gpus[gpu];
     half.shared_per_block = half.shared_per_multiprocessor / 2 - 1024;
     if (plan.has_lone_block && summarise(&problem, &half, &shared) && !shared.has_lone_block &&
-        !shared.fp32_launches)
+        !shared.fp32_launches && uses(&shared, "relay_to") <= uses(&plan, "relay_to"))
         ck_assert_msg(shared.passes > plan.passes || shared.bytes > plan.bytes,
                       "GPU %d takes\n%sand not\n%s", gpu, plan.text, shared.text);
     return plan;

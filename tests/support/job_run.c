@@ -129,7 +129,9 @@ int job_passes(const test_job *job) {
     tcfftHandle plan = plan_to_ask(job);
     SUCCEEDS(tcfftDescribe(plan, text, sizeof text, NULL));
     SUCCEEDS(tcfftDestroy(plan));
-    int passes = described_passes(text);
+    const char *more = job->in_place ? strstr(text, "in place it takes ") : NULL;
+    int passes =
+        more ? (int)strtol(more + strlen("in place it takes "), NULL, 10) : described_passes(text);
     REQUIRE(passes > 0, "\"%s\" does not count passes", text);
     return passes;
 }

@@ -108,18 +108,24 @@ TC_DEVICE void tc_global_store_streaming(void *to, const uint32_t *words, int co
     TC_STORE_WORDS("st.global.cs", "l", to, words, count);
 }
 
-#define TC_READ_BYTES(instruction, words, from, bytes) \
-    do { \
-        if ((bytes) == 16) \
-            asm volatile(instruction ".v4.b32 {%0,%1,%2,%3}, [%4];" : "=r"((words)[0]), "=r"((words)[1]), "=r"((words)[2]), "=r"((words)[3]) : "l"(from) : "memory"); \
-        else if ((bytes) == 8) \
-            asm volatile(instruction ".v2.b32 {%0,%1}, [%2];" : "=r"((words)[0]), "=r"((words)[1]) : "l"(from) : "memory"); \
-        else if ((bytes) == 4) \
+#define TC_READ_BYTES(instruction, words, from, bytes)                                            \
+    do {                                                                                          \
+        if ((bytes) == 16)                                                                        \
+            asm volatile(instruction ".v4.b32 {%0,%1,%2,%3}, [%4];"                               \
+                         : "=r"((words)[0]), "=r"((words)[1]), "=r"((words)[2]), "=r"((words)[3]) \
+                         : "l"(from)                                                              \
+                         : "memory");                                                             \
+        else if ((bytes) == 8)                                                                    \
+            asm volatile(instruction ".v2.b32 {%0,%1}, [%2];"                                     \
+                         : "=r"((words)[0]), "=r"((words)[1])                                     \
+                         : "l"(from)                                                              \
+                         : "memory");                                                             \
+        else if ((bytes) == 4)                                                                    \
             asm volatile(instruction ".b32 %0, [%1];" : "=r"((words)[0]) : "l"(from) : "memory"); \
-        else if ((bytes) == 2) \
+        else if ((bytes) == 2)                                                                    \
             asm volatile(instruction ".u16 %0, [%1];" : "=r"((words)[0]) : "l"(from) : "memory"); \
-        else \
-            asm volatile(instruction ".u8 %0, [%1];" : "=r"((words)[0]) : "l"(from) : "memory"); \
+        else                                                                                      \
+            asm volatile(instruction ".u8 %0, [%1];" : "=r"((words)[0]) : "l"(from) : "memory");  \
     } while (0)
 
 // `bytes` is a constant: 1, 2, 4, 8 or 16. Less than a word is zero-extended.
@@ -279,15 +285,19 @@ TC_DEVICE void tc_inbox_open(uint32_t inbox) {
 
 // One thread says how many bytes this round has, before or after they come.
 TC_DEVICE void tc_inbox_expect(uint32_t inbox, uint32_t bytes) {
-    asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(tc_shared_address(inbox)), "r"(bytes)
-                 : "memory");
+    asm volatile(
+        "mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(tc_shared_address(inbox)),
+        "r"(bytes)
+        : "memory");
 }
 
 // Until the words of that round are there. No block may send more before all threads have waited.
 TC_DEVICE void tc_inbox_wait(uint32_t inbox, uint32_t round) {
-    asm volatile("{ .reg .pred done; again: mbarrier.try_wait.parity.shared::cta.b64 done, [%0], %1; "
-                 "@!done bra again; }" ::"r"(tc_shared_address(inbox)), "r"(round % 2)
-                 : "memory");
+    asm volatile(
+        "{ .reg .pred done; again: mbarrier.try_wait.parity.shared::cta.b64 done, [%0], %1; "
+        "@!done bra again; }" ::"r"(tc_shared_address(inbox)),
+        "r"(round % 2)
+        : "memory");
 }
 
 // Stores to the shared memory of the block `rank`, and tells its inbox. That needs no fence, which
@@ -298,11 +308,17 @@ TC_DEVICE void tc_cluster_send(uint32_t rank, uint32_t offset, const uint32_t *w
     uint32_t base;
     asm("mapa.shared::cluster.u32 %0, %1, %2;" : "=r"(base) : "r"(tc_shared_address(0)), "r"(rank));
     if (count == 4)
-        asm volatile(TC_SEND ".v4.b32 [%0], {%2,%3,%4,%5}, [%1];" ::"r"(base + offset), "r"(base + inbox), "r"(words[0]), "r"(words[1]), "r"(words[2]), "r"(words[3]) : "memory");
+        asm volatile(TC_SEND ".v4.b32 [%0], {%2,%3,%4,%5}, [%1];" ::"r"(base + offset),
+                     "r"(base + inbox), "r"(words[0]), "r"(words[1]), "r"(words[2]), "r"(words[3])
+                     : "memory");
     else if (count == 2)
-        asm volatile(TC_SEND ".v2.b32 [%0], {%2,%3}, [%1];" ::"r"(base + offset), "r"(base + inbox), "r"(words[0]), "r"(words[1]) : "memory");
+        asm volatile(TC_SEND ".v2.b32 [%0], {%2,%3}, [%1];" ::"r"(base + offset), "r"(base + inbox),
+                     "r"(words[0]), "r"(words[1])
+                     : "memory");
     else
-        asm volatile(TC_SEND ".b32 [%0], %2, [%1];" ::"r"(base + offset), "r"(base + inbox), "r"(words[0]) : "memory");
+        asm volatile(TC_SEND ".b32 [%0], %2, [%1];" ::"r"(base + offset), "r"(base + inbox),
+                     "r"(words[0])
+                     : "memory");
 }
 
 // Loads from the block `rank`, which must have stored the word before the last cluster barrier.

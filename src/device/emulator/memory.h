@@ -73,7 +73,8 @@ void tc_emu_prefetch(const void *from, uint32_t bytes, int line);
 void tc_emu_inbox_open(uint32_t inbox, int line);
 void tc_emu_inbox_expect(uint32_t inbox, uint32_t bytes, int line);
 void tc_emu_inbox_wait(uint32_t inbox, uint32_t round, int line);
-void tc_emu_cluster_send(uint32_t rank, uint32_t offset, const uint32_t *words, int count, uint32_t inbox, int line);
+void tc_emu_cluster_send(uint32_t rank, uint32_t offset, const uint32_t *words, int count,
+                         uint32_t inbox, int line);
 uint32_t tc_emu_cluster_load(uint32_t rank, uint32_t offset, int line);
 void tc_emu_cluster_load_pair(uint32_t words[2], uint32_t rank, uint32_t offset, int line);
 #define tc_inbox_open(...) tc_emu_inbox_open(__VA_ARGS__, __LINE__)

@@ -21,6 +21,8 @@ static inline double fft_dearer(double a, double b) {
     return a > b ? a : b;
 }
 
+enum { FFT_PREFETCH_LEAD = 4 << 20 }; // bytes ahead of the blocks, that L2 may fetch
+
 enum { FFT_RESERVED_SHARED_BYTES = 1024 }; // by the system, for each block
 
 // `work` is the cost of all tiles on a full device. A small call takes as long as one block does,

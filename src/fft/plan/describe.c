@@ -33,14 +33,23 @@ static void print_sequence(page *out, const char *title, const fft_sequence *seq
     }
 }
 
+static int passes_of(const fft_schedule *schedule) {
+    const fft_sequence *data = &schedule->sequences[FFT_DATA_SEQUENCE];
+    int passes = 0;
+    for (int i = 0; i < data->count; i++)
+        passes += data->launches[i]->pass_count;
+    return passes;
+}
+
 size_t fft_plan_describe(const fft_plan *plan, char *text, size_t capacity) {
     const fft_schedule *schedule = &plan->schedules[0];
     const fft_sequence *data = &schedule->sequences[FFT_DATA_SEQUENCE];
     page out = "";
-    int passes = 0;
-    for (int i = 0; i < data->count; i++)
-        passes += data->launches[i]->pass_count;
-    print_problem(&out, &plan->problem, passes);
+    print_problem(&out, &plan->problem, passes_of(schedule));
+    // The bound on BF16's error goes by them.
+    const int in_place = passes_of(&plan->schedules[plan->schedule_count - 1]);
+    if (plan->problem.format[FFT_OUTPUT] == FFT_BF16 && in_place > passes_of(schedule))
+        FFT_APPEND(out, "in place it takes %d\n", in_place);
     if (data->batch[FFT_FRAMES] > 1)
         FFT_APPEND(out, "%lld frames a signal\n", (long long)data->batch[FFT_FRAMES]);
     if (fft_batch_size(data->chunk) < fft_batch_size(data->batch))

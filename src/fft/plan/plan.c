@@ -50,11 +50,9 @@ static fft_task task_of(const fft_problem *problem, const fft_windows *windows, 
 // unless a real output of rows of length 1 leaves no room for imaginary parts.
 static int64_t promised_bytes(const fft_problem *problem, const fft_task *task) {
     const int64_t points = fft_problem_points(problem);
-    bool is_plain = task->action == FFT_TRANSFORM && !task->single && !(points & (points - 1)) &&
-                    !problem->frames.hop;
-    for (const fft_view *view = task->views; view < task->views + FFT_IO; view++)
-        is_plain &= fft_view_is_plain(view) && view->format == problem->format[FFT_INPUT] &&
-                    view->format <= FFT_BF16;
+    const bool is_plain = task->action == FFT_TRANSFORM && !task->single &&
+                          !(points & (points - 1)) && !problem->frames.hop &&
+                          fft_views_are_plain_halves(task->views);
     const bool has_pairs = task->kind != FFT_C2C && task->axes[task->rank - 1].length > 1;
     return !is_plain ? -1
            : task->in_place || (task->kind == FFT_C2R && !has_pairs)

@@ -47,7 +47,8 @@ TC_DEVICE void body(const trial_arguments *arguments) {
     receive(words);
     if (arguments->kind >= TRIAL_GATHER)
         gather(words, arguments->cluster_blocks, arguments->kind == TRIAL_GATHER_PAIRS ? 2 : 1);
-    for (uint32_t round = 0; round < EXCHANGE_ROUNDS && arguments->kind == TRIAL_EXCHANGE; round++) {
+    for (uint32_t round = 0; round < EXCHANGE_ROUNDS && arguments->kind == TRIAL_EXCHANGE;
+         round++) {
         tc_cluster_arrive_local();
         tc_cluster_wait();
         send(words, arguments->cluster_blocks);

@@ -162,8 +162,7 @@ TC_DEVICE void copy_halves(uint32_t *out, const uint32_t *in) {
         uint32_t halves[2];
         tc_read_once(halves, in + i, 4);
         tc_read_once(&halves[1], (const uint16_t *)(in + i) + 1, 2);
-        const uint32_t word =
-            tc_join_halves(halves[0], tc_join_halves(halves[0], halves[1], 1), 0);
+        const uint32_t word = tc_join_halves(halves[0], tc_join_halves(halves[0], halves[1], 1), 0);
         tc_global_store(out + i, &word, 1);
         for (int half = 0; half < 2; half++)
             tc_global_store_half((uint16_t *)(out + i + 1) + half,

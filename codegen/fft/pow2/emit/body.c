@@ -28,7 +28,8 @@ static int mailbox_offset(const kernel_spec *kernel, const pass_code *passes) {
 }
 
 int body_shared_bytes(const kernel_spec *kernel, const pass_code *passes) {
-    return mailbox_offset(kernel, passes) + (kernel->pass_count == 2 || kernel->passes->cluster_bits ? 16 : 0);
+    return mailbox_offset(kernel, passes) +
+           (kernel->pass_count == 2 || kernel->passes->cluster_bits ? 16 : 0);
 }
 
 const char *body_argument_type(const kernel_spec *kernel) {
@@ -159,8 +160,8 @@ static void emit_unless_amax(writer *out, const pass_code *pass, const char *cal
 }
 
 // A cluster stays, and loops over tiles. They land in one buffer, and cross the cluster into a
-// second; the next tile is fetched while that one is finished. The inbox says when it is full, and a
-// barrier when all are free again. Neither needs a fence, which would wait for the global stores.
+// second; the next tile is fetched while that one is finished. The inbox says when it is full, and
+// a barrier when all are free again. Neither needs a fence, which would wait for the global stores.
 static void emit_cluster(writer *out, const pass_code *pass) {
     int exchange = pass->schedule.exchange_step;
     text second = text_of("%d", buffer_bytes(&pass->schedule.spec));

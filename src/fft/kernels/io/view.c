@@ -116,6 +116,11 @@ bool fft_view_is_plain(const fft_view *view) {
     return plain;
 }
 
+bool fft_views_are_plain_halves(const fft_view views[FFT_IO]) {
+    return views[FFT_INPUT].format == views[FFT_OUTPUT].format && views->format <= FFT_BF16 &&
+           fft_view_is_plain(&views[FFT_INPUT]) && fft_view_is_plain(&views[FFT_OUTPUT]);
+}
+
 bool fft_view_has_window(const fft_view *view) {
     return view->maps[0].window || view->maps[1].window || view->maps[2].window;
 }

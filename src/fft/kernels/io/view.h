@@ -87,6 +87,8 @@ int64_t fft_lay_out_view(fft_view *view, const int64_t chunk[FFT_BATCH_AXES]);
 
 // Whether strides say all: the load or the store has no option.
 bool fft_view_is_plain(const fft_view *view);
+// Both are, and both FP16 or both BF16.
+bool fft_views_are_plain_halves(const fft_view views[FFT_IO]);
 // Whether a store leaves results out, or weighs them.
 bool fft_view_drops(const fft_view *view);
 // The batch axis of at least `least` transforms that lies closer together than any axis, or -1.

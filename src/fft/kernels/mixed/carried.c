@@ -10,26 +10,26 @@ typedef struct {
     uint8_t tables[MIXED_CARRIED_BYTES];
 } carried_launch;
 
-// Its least cost spares the plans that a generated kernel does well.
+// Larger tiles have too many tables. The least cost spares the plans that a generated kernel does
+// well.
 static void offer(fft_progress *at) {
     const fft_task *task = at->task;
     const int64_t points = fft_task_points(task);
-    if (!mixed_takes_task(at) || task->rank == 1 || points & (points - 1) ||
-        points > smooth_capacity(at->limits) * (task->real_factor ? 2 : 1))
+    if (!mixed_takes_task(at) || task->rank == 1 || points == 1 || points & (points - 1) ||
+        !fft_views_are_plain_halves(task->views) ||
+        points > SMOOTH_USUAL_TILE_POINTS * (task->real_factor ? 2 : 1))
         return;
     fft_tile tile = {.family = &mixed_carried_family};
     for (int axis = 0; axis < task->rank; axis++)
         tile.factors[axis] = task->axes[axis].size > 1 ? task->axes[axis].size : 0;
     const double copy = (task->real_factor ? 1 : 2) * FFT_POINT_BYTES * at->points;
-    if (points > 1)
-        at->take(at, &tile, 1, fft_launch_cost(at->limits, 1.3 * copy, 0, FFT_TABLE_DELAY));
+    at->take(at, &tile, 1, fft_launch_cost(at->limits, 1.3 * copy, 0, FFT_TABLE_DELAY));
 }
 
 static tc_status lower(fft_launch *launch, const tc_device_limits *limits, fft_tables *of_plan) {
     (void)of_plan;
     fft_tables tables = {0};
     tc_status status = mixed_lower(launch, limits, &tables);
-    if (KNOB("SAY", 0)) fprintf(stderr, "tables %zu\n", tables.size); // KNOB
     if (!status && tables.size > MIXED_CARRIED_BYTES)
         status = TC_NOT_SUPPORTED;
     if (!status)
@@ -59,5 +59,5 @@ static tc_status run(const fft_launch *launch, const fft_binding *call) {
     return fft_start(call, mixed_tile_count(&args.pass), &args);
 }
 
-const fft_family mixed_carried_family = {offer, cost, lower, sizeof(carried_launch), run,
-                                         .has_real_factor = true};
+const fft_family mixed_carried_family = {
+    offer, cost, lower, sizeof(carried_launch), run, .has_real_factor = true};

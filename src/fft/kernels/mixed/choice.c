@@ -32,7 +32,8 @@ static double choose_real_stage(const mixed_nest *nest, const double *costs, int
             if (waste * (others + moves + (isinf(costs[i]) ? 0 : 0.6 * costs[i])) >= best)
                 continue;
             double own = 0;
-            demands.is_columns = i == nest->dimension_count - 1 && shape->order == SMOOTH_BATCH_FASTEST;
+            demands.is_columns =
+                i == nest->dimension_count - 1 && shape->order == SMOOTH_BATCH_FASTEST;
             const smooth_radices radices = smooth_choose_real_radices(length, radix, demands, &own);
             if (waste * (others + moves + own) < best) {
                 best = waste * (others + moves + own);
@@ -138,7 +139,6 @@ static void try_kernel(mixed_choice *choice, const smooth_kernel *kernel,
     int counts[2] = {0, choice->count == 1};
     for (int i = 0; i < choice->count; i++)
         for (int variant = 0; variant < MOST_TILES; variant++)
-            if (KNOB("TILE",-1)<0 || variant == KNOB("TILE",0)) // KNOB
             counts[i] += fit_tile(choice, i, shapes[i], variant, limits, &tiles[i][counts[i]]);
     for (int both = 0; both < counts[0] * counts[1]; both++) {
         size_t bytes = 0;
@@ -192,13 +192,13 @@ bool mixed_choose(const fft_pass *pass, const tc_device_limits *limits, mixed_ch
         choice.level = (mixed_level)fft_most(choice.level, mixed_level_of(&choice.nests[i]));
     }
     const bool carries = pass->family == &mixed_carried_family;
-    if (carries && choice.level == MIXED_MAPPED)
-        return false;
     if (!carries && try_specialised(&choice, limits, best))
         return true;
     choice.level = (mixed_level)fft_most(choice.level, MIXED_GENERAL);
+    const bool is_mapped = choice.level == MIXED_MAPPED;
     const smooth_role role =
-        carries ? SMOOTH_CARRIED : (smooth_role)((choice.level == MIXED_MAPPED ? SMOOTH_MAPPED : SMOOTH_PLAIN) + pass->relays);
+        (smooth_role)(carries ? SMOOTH_CARRIED + is_mapped
+                              : (is_mapped ? SMOOTH_MAPPED : SMOOTH_PLAIN) + pass->relays);
     for (int most = SMOOTH_MAX_RADIX, largest = 0; most >= 16; most = (largest - 1) / 8 * 8) {
         smooth_tile_shape shapes[2];
         largest = 1;
@@ -211,8 +211,6 @@ bool mixed_choose(const fft_pass *pass, const tc_device_limits *limits, mixed_ch
                 largest = (int)fft_most(largest, shapes[i].radices[j].largest);
         }
         const smooth_kernel *kernel = smooth_find_kernel(&mixed_family, role, largest, 0);
-        if (KNOB("MOST", 0) && (largest + 7) / 8 * 8 > KNOB("MOST", 0)) continue; // KNOB
-        if (KNOB("MOST", 0) && !isinf(best->cost)) break; // KNOB
         if (kernel)
             try_kernel(&choice, kernel, shapes, limits, best);
     }

@@ -10,9 +10,8 @@
 int mixed_likely_width(const mixed_nest *nest, fft_io io, int64_t more) {
     const int64_t element = mixed_lane_bytes(nest, io);
     const bool goes_on = nest->batch_goes_on[io];
-    int64_t offsets = more | 4 * element | (goes_on ? 0 : nest->run[io]);
-    for (int i = goes_on; i < nest->loop_count; i++)
-        offsets |= nest->loops[i].step[io];
+    int64_t offsets = more | 4 * element | mixed_outer_steps(nest, io) |
+                      (goes_on ? 0 : nest->run[io] | nest->loops->step[io]);
     for (int i = 0; i < nest->dimension_count; i++)
         offsets |= nest->dimensions[i].step[io] < nest->run[io] ? 0 : nest->dimensions[i].step[io];
     return nest->is_scattered[io] ? 1 : (int)fft_most((offsets & -offsets) / element, 1);
@@ -27,31 +26,40 @@ static double moving_cost(const mixed_nest *nest, const smooth_layout *layout, f
                                    nest->dimensions[real].step[io];
     const int width = mixed_likely_width(nest, io, more);
     const bool is_columns = layout->shape.order == SMOOTH_BATCH_FASTEST;
-    if (mixed_is_in_parts(nest, io))
-        return io == FFT_OUTPUT ? 2.4 : width == 1 ? 1.1 : 0.7;
-    if (width == 4 && (is_columns || !mixed_mirrors(nest, io)))
-        return io == nest->times || is_columns ? 0 : 0.2;
+    const bool loads = io == FFT_INPUT;
+    if (mixed_is_in_parts(nest, io)) {
+        static const double by_width[FFT_IO][3] = {{3, 1.4, 1.2}, {3, 2.5, 2}};
+        return by_width[io][width / 2];
+    }
+    const bool mirrors = mixed_mirrors(nest, io);
     const bool is_run =
         4 * nest->run[io] >= mixed_words(&layout->shape) * mixed_lane_bytes(nest, io);
-    return is_run ? 2.4 : io == FFT_INPUT ? 1.2 : 0.4;
+    if ((is_run && !mirrors) || (width == 4 && is_columns))
+        return 0;
+    if (!is_run)
+        return width == 4 && !mirrors ? 0 : loads ? 1.9 : 0.85;
+    // A lane has half of the top digit, or a point of each transform.
+    const int64_t steps =
+        fft_most(layout->digits[layout->digit_count - 1].radix / 2, layout->shape.transforms);
+    return 1.4 + 1 / (double)steps;
 }
 
-// `resident` is of the threads. With few, loads through registers wait in turn.
+// `resident` is of the threads. With few, conversions wait for their loads in turn.
 static double side_cost(const mixed_nest *nest, const smooth_layout *layout, fft_io io,
                         int resident) {
     const fft_view *view = &nest->pass->views[io];
     const bool converts = view->format >= FFT_FP32 && !view->power;
     const bool is_twiddled = io == nest->frequencies && nest->twiddled >= 0;
-    double cost = moving_cost(nest, layout, io) + 2.3 * is_twiddled + 1.5 * converts;
-    if (io == FFT_INPUT && (converts || mixed_mirrors(nest, io) || mixed_is_in_parts(nest, io)))
+    double cost = moving_cost(nest, layout, io) + is_twiddled + 1.5 * converts;
+    if (io == FFT_INPUT && converts)
         cost += 285.0 / resident;
     if (io == nest->frequencies && nest->pass->halved_length)
-        cost += 28.0 / (double)nest->pass->halved_length;
+        cost += 38 / (double)nest->pass->halved_length;
     cost += mixed_sweeps(nest, io) ? 2 : 0;
     // Short runs cost more, and most where they are stored across sectors.
     const int64_t run = nest->run[io] * (nest->batch_goes_on[io] ? layout->shape.transforms : 1);
     const bool is_aligned = mixed_likely_width(nest, io, 0) == 4 && run % 32 == 0;
-    const double each = io == FFT_OUTPUT && !is_aligned ? 140 : 64;
+    const double each = io == FFT_OUTPUT && !is_aligned ? 130 : 58;
     return cost +
            (nest->is_scattered[io] ? FFT_SCATTERING_COST * FFT_POINT_BYTES : each / (double)run);
 }
@@ -59,28 +67,25 @@ static double side_cost(const mixed_nest *nest, const smooth_layout *layout, fft
 // Of one tile, while `blocks` share the multiprocessor. Rows have tables that may outgrow L1.
 static double tile_cost(const mixed_choice *choice, int number, int blocks,
                         const tc_device_limits *limits) {
-    enum {
-        TILE_DELAY = 83000,
-        HANDOVER_COST = 9400,
-        STAGE_COST = 5,
-        IMAGES_COST = 33,
-        L1_BYTES = 28 << 10
-    };
+    enum { TILE_DELAY = 61000, HANDOVER_COST = 4700, L1_BYTES = 28 << 10 };
     const smooth_choice *tile = &choice->tiles[number];
     const smooth_layout *layout = &tile->layout;
     const int resident = tile->kernel->base.resident_threads;
     const double words = (double)mixed_words(&layout->shape) * layout->shape.transforms;
     const double l1_bytes = L1_BYTES + (double)limits->shared_per_multiprocessor -
                             (double)((size_t)blocks * tile->shared_bytes);
-    const double instruction = (tile->kernel->length ? 0.7 : 1) * 41 / resident + 0.07 / blocks;
-    const double tables =
-        layout->shape.order == SMOOTH_BATCH_FASTEST ? 0 : fft_dearer(2 * words / l1_bytes - 0.3, 0);
-    const int each_thread = STAGE_COST * layout->digit_count +
-                            (choice->nests[number].pass->halved_length ? IMAGES_COST : 0);
-    return words *
-               (instruction * choice->stages[number] + 0.5 * layout->digit_count + 0.9 * tables) +
-           (double)(TILE_DELAY + each_thread * resident) / blocks +
-           (choice->count - 1) * HANDOVER_COST;
+    const double instruction = (tile->kernel->length ? 0.8 : 1) * 47 / resident + 0.044 / blocks;
+    const double tables = layout->shape.order == SMOOTH_BATCH_FASTEST ? 0 : words / l1_bytes;
+    const double each_thread =
+        7.7 * layout->digit_count + (choice->nests[number].pass->halved_length ? 81 : 0);
+    // Where padding does not fit, a column's points may share their banks.
+    int conflicts = 0;
+    for (const smooth_digit *digit = layout->digits; digit < layout->digits + layout->digit_count;
+         digit++)
+        conflicts += digit->stride % 32 == 0 ? 3 : digit->stride % 16 == 0;
+    return words * (instruction * choice->stages[number] + 0.58 * layout->digit_count +
+                    0.7 * tables + 1.3 * conflicts) +
+           (TILE_DELAY + each_thread * resident) / blocks + (choice->count - 1) * HANDOVER_COST;
 }
 
 // What lies between a relay's passes costs less than memory, while L2 holds it.
@@ -124,11 +129,13 @@ double mixed_launch_cost(const mixed_choice *choice, const tc_device_limits *lim
     computing *= limits->shared_per_multiprocessor < TIMED_SHARED_BYTES
                      ? (double)limits->shared_per_multiprocessor / TIMED_SHARED_BYTES
                      : 1;
+    // A relay that outgrows L2 waits for memory in both passes.
+    computing *= 1 + (pass->relays ? 0.18 * (share_in_l2(pass, limits) - 0.6) : 0);
     const double most = fft_dearer(computing, moving);
     const double other = (computing + moving - most) / most;
     // The last tiles leave the device half idle, and a relay clears its counters first.
-    const double tail = 0.55 * longest * blocks * (waves < 1 ? waves : 1) * limits->multiprocessors;
-    const double work = most * (1 + 0.15 * other * other * other) + tail;
+    const double tail = 0.72 * longest * blocks * (waves < 1 ? waves : 1) * limits->multiprocessors;
+    const double work = most * (1 + 0.28 * other * other * other) + tail;
     return fft_launch_cost(limits, work, 0.6 * longest, FFT_TABLE_DELAY) +
            (double)pass->relays * FFT_LAUNCH_DELAY * limits->multiprocessors;
 }

@@ -3,8 +3,8 @@
 //
 // offer.c cuts a transform into tiles. For each pass, nest.c and batch.c find its steps through
 // memory, choice.c its radices, kernel and tile, and cost.c its price. lower.c writes the
-// arguments: sides.c lists the points that a load or a store moves, walks.c makes tables of those,
-// and range.c plans the sweeps.
+// arguments: sides.c lists the points that a load or a store moves, walks.c and lanes.c make tables
+// of those, and range.c plans the sweeps. carried.c is the same for plans that may own no tables.
 #include "fft/kernels/mixed/launch.h"
 
 static double cost(fft_pass *pass, const tc_device_limits *limits) {

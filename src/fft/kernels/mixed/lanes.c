@@ -28,8 +28,8 @@ typedef struct {
 // Whether each `width` points are one aligned access in memory and in the tile.
 static bool has_units_along(const mixed_list *list, const mixed_walk *walk, uint32_t width) {
     bool has = list->count % width == 0 &&
-               (walk->transforms == 1 ||
-                (list->step % (width * list->lane_bytes) == 0 && list->slot_step % (4 * width) == 0));
+               (walk->transforms == 1 || (list->step % (width * list->lane_bytes) == 0 &&
+                                          list->slot_step % (4 * width) == 0));
     for (uint32_t i = 0; i < list->count && has; i++) {
         const mixed_point first = list->points[i - i % width];
         has = list->points[i].offset == first.offset + i % width * list->lane_bytes &&
@@ -59,7 +59,7 @@ static void choose_width(const mixed_list *list, fft_io io, mixed_walk *walk) {
         !list->has_marks && (walk->move < MIXED_CONVERTED || (io == FFT_INPUT && !list->mirrors));
     for (int bits = 2; is_wide && bits >= (walk->move == MIXED_IN_PARTS ? 1 : 2); bits--) {
         const uint32_t width = 1U << bits;
-        if (walk->imaginary % (width * list->lane_bytes) == 0 &&
+        if ((walk->imaginary | list->starts) % (width * list->lane_bytes) == 0 &&
             (walk->course == MIXED_ACROSS ? has_units_across(list, walk, io, width)
                                           : has_units_along(list, walk, width))) {
             walk->width_bits = (uint8_t)bits;
@@ -116,7 +116,8 @@ static int by_place(const void *a, const void *b) {
 static int by_flags(const void *a, const void *b) {
     const mixed_entry *lanes[] = {a, b};
     const int more = !!(lanes[0]->slot & MIXED_FLAGS) - !!(lanes[1]->slot & MIXED_FLAGS);
-    return more ? more : (lanes[0]->offset > lanes[1]->offset) - (lanes[0]->offset < lanes[1]->offset);
+    return more ? more
+                : (lanes[0]->offset > lanes[1]->offset) - (lanes[0]->offset < lanes[1]->offset);
 }
 
 // Across transforms each lane is a run of memory by itself, so neighbours in the tile go together,
@@ -160,8 +161,8 @@ static void arrange_seats(const search *all, uint32_t most, bool fits, cover *ow
     while (walk->course == MIXED_ALONG && groups > 1 && inner < own->count &&
            own->lanes[inner].offset < all->list->step)
         inner++;
-    const bool is_apart =
-        walk->course != MIXED_ACROSS && (walk->course == MIXED_THROUGH || groups == 1 || inner == own->count);
+    const bool is_apart = walk->course != MIXED_ACROSS &&
+                          (walk->course == MIXED_THROUGH || groups == 1 || inner == own->count);
     const uint32_t granule = is_apart ? SECTOR_BYTES / FFT_POINT_BYTES : inner;
     const uint32_t room = (uint32_t)fft_most(all->threads / groups / granule, 1) * granule;
     const uint32_t lanes = fits && room < own->count ? room
@@ -200,9 +201,10 @@ static void add_seat(warp_load *warp, const mixed_walk *walk, mixed_entry lane,
     warp->conflicts = (uint32_t)fft_most(warp->conflicts, ++warp->readers[bank]);
 }
 
-// The mean of all warps' times, and that of the busiest. A load may go over its lanes twice.
+// The mean of all warps' times, and that of the busiest. A load may go over its lanes twice. Half
+// of a lane's cost is the wait for its entry.
 static double cost_of(const search *all, const cover *own) {
-    enum { SEAT_COST = 60, LANE_COST = 30, WAVEFRONT_COST = 2 };
+    enum { SEAT_COST = 60, LANE_COST = 70, WAVEFRONT_COST = 2 };
     const mixed_walk *walk = &own->walk;
     const uint32_t width = 1U << walk->width_bits;
     const int turns = 1 + (all->io == FFT_INPUT && walk->move != MIXED_POINTS && !own->plain_count);
@@ -218,10 +220,10 @@ static double cost_of(const search *all, const cover *own) {
             for (uint32_t seat = first; seat < first + WARP && seat < walk->seats; seat++) {
                 const uint32_t row = seat / walk->inner.divisor;
                 const uint32_t lane = row / walk->groups.divisor * walk->inner.divisor +
-                                      seat % walk->inner.divisor +
-                                      round * walk->round_lanes;
+                                      seat % walk->inner.divisor + round * walk->round_lanes;
                 if (lane < own->count)
-                    add_seat(&warp, walk, own->lanes[lane], row % walk->groups.divisor * walk->group);
+                    add_seat(&warp, walk, own->lanes[lane],
+                             row % walk->groups.divisor * walk->group);
             }
             time += LANE_COST * turns +
                     warp.steps * (each + WAVEFRONT_COST * (warp.conflicts * width + warp.lines) +
@@ -230,7 +232,8 @@ static double cost_of(const search *all, const cover *own) {
         sum += time;
         most = fft_dearer(most, times[first / WARP % warps] += time);
     }
-    return sum / warps + most + (all->list->is_carried ? walk->rounds * walk->round_lanes : 0);
+    return sum / warps + most +
+           (all->list->is_carried ? 4.0 * walk->rounds * walk->round_lanes : 0);
 }
 
 // ---- The choice
@@ -249,12 +252,14 @@ static void try_cover(search *all, mixed_course course, int64_t step, uint32_t m
     tried->lanes = all->best.lanes == spare ? tried->lanes : spare;
 }
 
-// Shorter lanes may share the work more evenly.
+// Shorter lanes may share the work more evenly. Those that only stand in for a run need not.
 static void search_covers(search *all) {
     const mixed_list *list = all->list;
     const mixed_walk given = all->tried.walk;
     for (int i = 0; i < list->step_count; i++)
         try_cover(all, (mixed_course)given.course, list->steps[i], MIXED_MOST_STEPS);
+    if (given.run_points && list->count > all->threads)
+        return;
     const int64_t step = all->best.walk.step;
     const uint32_t longest = all->best.lanes->count;
     for (uint32_t parts = 2; parts <= 4 && longest > 2 * parts; parts++)
@@ -283,8 +288,12 @@ tc_status mixed_plan_lanes(mixed_list *list, fft_io io, uint32_t threads, fft_ta
     void *memory = NULL;
     TC_TRY(fft_zeros(list->count * (2 * sizeof(mixed_entry) + 1), &memory));
     mixed_entry *lanes = memory;
-    search all = {list,          io, threads, (uint8_t *)&lanes[2 * (size_t)list->count],
-                  {*walk, lanes, .cost = 0}, {*walk, &lanes[list->count], .cost = INFINITY}};
+    search all = {list,
+                  io,
+                  threads,
+                  (uint8_t *)&lanes[2 * (size_t)list->count],
+                  {*walk, lanes, .cost = 0},
+                  {*walk, &lanes[list->count], .cost = INFINITY}};
     search_covers(&all);
     *walk = all.best.walk;
     void *table = NULL;

@@ -22,7 +22,7 @@ typedef struct {
 
 // The bytes by which a relay's first pass should lead.
 static inline int64_t mixed_relay_lead(const tc_device_limits *limits) {
-    return (int64_t)limits->l2_bytes * KNOB("LEAD", 16) / 50;
+    return (int64_t)limits->l2_bytes / 3;
 }
 
 bool mixed_takes_task(const fft_progress *at);
@@ -30,7 +30,8 @@ void mixed_offer(fft_progress *at);
 tc_status mixed_lower(fft_launch *launch, const tc_device_limits *limits, fft_tables *tables);
 tc_status mixed_run(const fft_launch *launch, const fft_binding *call);
 // Finishes a copy of a pass's arguments.
-void mixed_bind(const fft_pass *pass, const mixed_rules *rules, const fft_binding *call, mixed_arguments *args);
+void mixed_bind(const fft_pass *pass, const mixed_rules *rules, const fft_binding *call,
+                mixed_arguments *args);
 
 // Gives a loop that length, in transforms for the first.
 void mixed_set_loop_length(mixed_arguments *args, int loop, int64_t length);
@@ -52,7 +53,8 @@ typedef struct {
     uint32_t slot_step; // likewise
     bool along_batch;   // it has twiddles, so its course must be across the transforms
     bool mirrors;       // it is of a half spectrum
-    bool is_carried; // its tables must be small
+    int64_t starts;     // has each bit that the address of a tile's first point may have
+    bool is_carried;    // its tables must be small
     bool has_marks;
     int step_count;
     int64_t steps[2 * MIXED_MAX_STAGES]; // through memory, that its lanes might take
@@ -61,8 +63,10 @@ typedef struct {
 // Appends the side's walks to the arguments.
 tc_status mixed_plan_side(const mixed_nest *nest, const smooth_layout *layout, fft_io io,
                           fft_tables *tables, mixed_arguments *args);
-// Makes the tables of a walk that has its move and its transforms. It may change the list.
-tc_status mixed_plan_walk(mixed_list *list, fft_io io, uint32_t threads, fft_tables *tables, mixed_walk *walk);
-tc_status mixed_plan_lanes(mixed_list *list, fft_io io, uint32_t threads, fft_tables *tables, mixed_walk *walk);
+// These make the tables of a walk that has its move and its transforms. They may change the list.
+tc_status mixed_plan_walk(mixed_list *list, fft_io io, uint32_t threads, fft_tables *tables,
+                          mixed_walk *walk);
+tc_status mixed_plan_lanes(mixed_list *list, fft_io io, uint32_t threads, fft_tables *tables,
+                           mixed_walk *walk);
 
 #endif

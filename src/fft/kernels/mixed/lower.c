@@ -1,4 +1,5 @@
 // Writes a choice out as a kernel's arguments.
+#include "fft/kernels/cost.h"
 #include "fft/kernels/mixed/launch.h"
 #include "fft/kernels/mixed/points.h"
 #include "fft/kernels/mixed/range.h"
@@ -55,11 +56,14 @@ static tc_status plan_stages(const mixed_nest *nest, const smooth_layout *layout
     for (int i = 0; i < count; i++) {
         const int number = returning ? count - 1 - i : i;
         const uint32_t factor = number == count - 1 ? MIXED_LAST_FACTOR : MIXED_ONE;
-        const smooth_stage_spec spec = {
-            i == 0 ? real : i - (i <= real), returning,
-            level == MIXED_MAPPED ? SMOOTH_SCALED_BY_TRANSFORM : SMOOTH_SCALED_ALIKE,
-            4 * factor * MIXED_SCALED_TRANSFORMS(args->transforms), args->threads / 32,
- number == 0 && mixed_has_mirrored_stage(nest, layout)};
+        const smooth_stage_spec spec = {i == 0 ? real : i - (i <= real),
+                                        returning,
+                                        level == MIXED_MAPPED ? SMOOTH_SCALED_BY_TRANSFORM
+                                                              : SMOOTH_SCALED_ALIKE,
+                                        4 * factor * MIXED_SCALED_TRANSFORMS(args->transforms),
+                                        args->threads / 32,
+                                        i == count - 1,
+                                        number == 0 && mixed_has_mirrored_stage(nest, layout)};
         TC_TRY(smooth_plan_stage(layout, &spec, tables, &args->stages[number]));
     }
     return TC_OK;
@@ -99,11 +103,10 @@ static tc_status lower_pass(const mixed_choice *choice, int number, fft_tables *
     }
     if (choice->level == MIXED_MAPPED)
         TC_TRY(mixed_plan_options(nest, layout, tables, args));
-    if (KNOB("SAY", 0)) { fprintf(stderr, "  %s; thr %u smem %zu; stages", launch->texts[number], args->threads, launch->kernel.code.shared_bytes); for (uint32_t i = 0; i < args->stage_count; i++) fprintf(stderr, " s%u:%ux%u", args->stages[i].stride / 4 % 32, args->stages[i].groups, args->stages[i].copies); for (uint32_t i = 0; i < args->sides[1].end_walk; i++) { mixed_walk *w = &args->walks[i]; fprintf(stderr, " %s[%c m%u w%u%s r%u n%u s%u]", i == args->sides[1].first_walk ? "OUT" : "", w->run_points ? 'R' : "LXT"[w->course], w->move, 1 << w->width_bits, w->gathers ? "g" : "", w->rounds, ((mixed_entry *)(tables->bytes + w->lanes))->count, w->seats); } fprintf(stderr, "\n"); } // KNOB
     int64_t bytes = 0;
     for (uint32_t i = 0; i < args->sides[FFT_INPUT].end_walk; i++)
         bytes += (int64_t)args->walks[i].compact_bytes * args->walks[i].transforms;
-    args->lead = bytes ? (uint32_t)((KNOB("PRE", 6) << 18) / bytes) : 0;
+    args->lead = bytes ? (uint32_t)(FFT_PREFETCH_LEAD / 2 / bytes) : 0;
     return TC_OK;
 }
 
@@ -134,7 +137,6 @@ tc_status mixed_lower(fft_launch *launch, const tc_device_limits *limits, fft_ta
     launch->kernel.code.shared_bytes = choice.tiles->shared_bytes;
     launch->kernel.code.threads =
         smooth_threads_for(choice.tiles, choice.count, choice.nests->transforms * turns, limits);
-    launch->kernel.code.threads = KNOB("THREADS", 0) ? (int)fft_least(launch->kernel.code.threads * KNOB("THREADS", 0) / 128 * 32, choice.tiles->kernel->base.resident_threads) : launch->kernel.code.threads; // KNOB
     int64_t tiles = 0;
     for (int i = 0; i < choice.count; i++) {
         TC_TRY(lower_pass(&choice, i, tables, launch));

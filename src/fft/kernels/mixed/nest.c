@@ -121,6 +121,7 @@ bool mixed_nest_of(const fft_pass *pass, bool in_relay, mixed_nest *nest) {
                          .times = goes_back ? FFT_OUTPUT : FFT_INPUT,
                          .frequencies = goes_back ? FFT_INPUT : FFT_OUTPUT,
                          .is_real = goes_back ? has_real_output : in->packing != FFT_COMPLEX,
+                         .is_relayed = in_relay,
                          .twiddled = -1,
                          .transforms = 1};
     const fft_view *spectrum = &pass->views[nest->frequencies];

@@ -3,8 +3,6 @@
 #define FFT_KERNELS_MIXED_NEST_H
 
 #include "fft/kernels/mixed/kernel.h"
-#include <stdlib.h> // KNOB
-#define KNOB(n, d) (getenv("T_" n) ? atoi(getenv("T_" n)) : (d)) // KNOB
 
 // How a loop's mirror image steps.
 typedef enum { MIXED_ALIKE, MIXED_NEGATED, MIXED_HALVED } mixed_mirror;
@@ -24,8 +22,9 @@ typedef struct {
 typedef struct {
     const fft_pass *pass;
     fft_io times, frequencies; // the sides. A C2R goes back from the frequencies, stage by stage.
-    bool is_real;              // the times are
-    int twiddled;              // the dimension whose frequency is a twiddle's u, or -1
+    bool is_relayed;
+    bool is_real; // the times are
+    int twiddled; // the dimension whose frequency is a twiddle's u, or -1
     int64_t address[FFT_IO];
     bool mapped[FFT_IO][FFT_MAX_RANK]; // its strides do not say all
     int dimension_count, loop_count;
@@ -63,6 +62,16 @@ static inline const mixed_span *mixed_dimension_on(const mixed_nest *nest, int a
 static inline int64_t mixed_batch_step(const fft_view *view, int axis) {
     return axis == FFT_FRAMES && view->hop ? fft_saturated_product(view->hop, view->maps[0].stride)
                                            : view->batch[axis];
+}
+
+// Has the bits of the steps of all loops but the batch, and of a relay's from transform to
+// transform.
+static inline int64_t mixed_outer_steps(const mixed_nest *nest, fft_io io) {
+    int64_t steps =
+        nest->pass->batch[0] > 1 && nest->is_relayed ? nest->pass->views[io].batch[0] : 0;
+    for (int i = 1; i < nest->loop_count; i++)
+        steps |= nest->loops[i].step[io];
+    return steps;
 }
 
 // Whether the side has the mirror images of its points in their stead.

@@ -43,9 +43,9 @@ static double rough_cost(const fft_cuts *all, int64_t start, int64_t end) {
            (is_real && after > 1 ? 3.0 / (double)factor : 0);
 }
 
-// Passes gain from meeting in L2 only if the whole batch would not stay there anyway, and if the
-// transform between the two does. A slot is taken from when a first block starts on it until the
-// last has ended, so the ring needs room for the lead and for all tiles that are under way.
+// Passes gain from meeting in L2 only if the whole batch would not stay there anyway. Transforms
+// that outgrow it gain too: chunks of a few would leave the device idle between their launches. The
+// ring needs room for the lead, and for what the second pass is loading.
 static int64_t relay_slots(const fft_progress *at, const fft_cuts *all, const fft_cutting *cuts) {
     const fft_task *task = at->task;
     const tc_device_limits *limits = at->limits;
@@ -53,11 +53,12 @@ static int64_t relay_slots(const fft_progress *at, const fft_cuts *all, const ff
     const int64_t bytes = FFT_POINT_BYTES * fft_task_points(task) / factor *
                           (task->real_factor ? factor / 2 + 1 : factor);
     const int64_t l2_bytes = (int64_t)limits->l2_bytes;
-    const int64_t wanted = mixed_relay_lead(limits) + (KNOB("RING", 4) << 20);
+    const int64_t wanted = mixed_relay_lead(limits) * 5 / 4;
     const bool suits = fft_batch_size(task->batch) == task->batch[0] &&
                        fft_nearest_batch_axis(&task->views[FFT_INPUT], task->batch, 2) < 0 &&
                        fft_nearest_batch_axis(&task->views[FFT_OUTPUT], task->batch, 2) < 0 &&
-                       bytes * task->batch[0] > l2_bytes / 2 && (bytes <= l2_bytes / 3 || task->batch[0] > 1);
+                       bytes * task->batch[0] > l2_bytes / 2 &&
+                       (bytes <= l2_bytes / 3 || task->batch[0] > 1);
     const int64_t most = (FFT_WORKSPACE_BUDGET - FFT_WORKSPACE_BUDGET / 16) / bytes;
     return suits ? fft_clamp(fft_least(wanted / bytes + 2, most), 2, FFT_MAX_SLOTS) : 0;
 }
@@ -78,12 +79,9 @@ void mixed_offer(fft_progress *at) {
         tiles->keeps_exponent = true;
         tiles->needs_amax = mixed_needs_amax(task->views, fft_task_points(task));
         tiles->slots = cuts->count == 2 ? relay_slots(at, &all, cuts) : 0;
-        const int pick = KNOB("PICK",-1); if (pick>=0 && pick/2 != cuts-all.best) continue; // KNOB
         if (tiles->slots)
-        if (pick<0 || pick%2) // KNOB
             at->take(at, tiles, 2, copy);
         tiles->slots = 0;
-        if (pick<0 || pick%2==0) // KNOB
         at->take(at, tiles, cuts->count, 0.75 * cuts->count * copy);
     }
 }

@@ -45,7 +45,8 @@ static inline int mixed_real_dimension(const smooth_tile_shape *shape) {
 }
 
 // Most points of a half spectrum that stand for their images have the upper half of the top digit
-// there. If a C2R's first stage takes that digit, its matrix conjugates those, and the load need not.
+// there. If a C2R's first stage takes that digit, its matrix conjugates those, and the load need
+// not.
 static inline bool mixed_has_mirrored_stage(const mixed_nest *nest, const smooth_layout *layout) {
     return mixed_mirrors(nest, FFT_INPUT) && nest->twiddled < 0 &&
            !smooth_real_radix(layout, &layout->digits[layout->digit_count - 1]);

@@ -38,7 +38,7 @@ static void bind_stages(const fft_scaling *scaling, const mixed_rules *rules,
 }
 
 void mixed_bind(const fft_pass *pass, const mixed_rules *rules, const fft_binding *call,
-                      mixed_arguments *args) {
+                mixed_arguments *args) {
     args->tables = call->buffers[FFT_TABLES];
     args->options.amax = (const uint32_t *)call->buffers[pass->amax];
     args->options.overflow_flag =

@@ -83,7 +83,8 @@ static uint32_t slot_of(const side *own, mixed_position point) {
     const smooth_layout *layout = own->all.layout;
     const smooth_digit *top = &layout->digits[layout->digit_count - 1];
     const uint32_t place = mixed_place_of(&own->all, point);
-    const bool flips = own->all.io == FFT_INPUT && mixed_has_mirrored_stage(own->all.nest, layout) &&
+    const bool flips = own->all.io == FFT_INPUT &&
+                       mixed_has_mirrored_stage(own->all.nest, layout) &&
                        point.at[top->dimension] >= (int64_t)top->before * ((top->radix + 1) / 2);
     return place | (flips ? MIXED_CONJUGATED : 0);
 }
@@ -113,7 +114,8 @@ static uint32_t frequency_slot(const side *own, selection which, mixed_position 
     const bool takes_mean = own->all.io == FFT_INPUT && is_in_half(own, image);
     if (which == FREQUENCIES)
         return takes_mean ? MIXED_ABSENT : other ^ conjugated;
-    return other == MIXED_ABSENT || takes_mean != (which == MEANS) || (!takes_mean && place == MIXED_ABSENT)
+    return other == MIXED_ABSENT || takes_mean != (which == MEANS) ||
+                   (!takes_mean && place == MIXED_ABSENT)
                ? MIXED_ABSENT
                : (other ^ conjugated) | (takes_mean ? MIXED_MARKED : 0);
 }
@@ -173,8 +175,19 @@ static bool goes_to_images(const side *own, selection which) {
     return own->is_halved && (which == IMAGES || which == MEANS || which == EDGES);
 }
 
-// Places are evenly spaced along each digit. Those of times may be so along its upper part too, with
-// a warp's worth of neighbours below that.
+// If the call's pointer is aligned. See mixed_part_of.
+static int64_t starts_of(const side *own, const mixed_walk *walk) {
+    const mixed_nest *nest = own->all.nest;
+    const fft_io io = own->all.io;
+    const int64_t transforms = own->all.layout->shape.transforms;
+    const int64_t steps = nest->ranged[io] || !walk->is_image ? 0 : walk->end;
+    return (nest->address[io] + walk->address + steps * nest->loops->step[io]) |
+           (nest->loops->length > transforms ? nest->loops->step[io] * transforms : 0) |
+           mixed_outer_steps(nest, io);
+}
+
+// Places are evenly spaced along each digit. Those of times may be so along its upper part too,
+// with a warp's worth of neighbours below that.
 static void list_steps(const side *own, mixed_list *list) {
     const smooth_layout *layout = own->all.layout;
     const bool has_times = own->all.io == own->all.nest->times;
@@ -205,7 +218,8 @@ static tc_status add_walk(side *own, selection which, int64_t first, int64_t end
                        nest->loops->step[io],
                        4 * own->all.layout->transform_stride,
                        which > WRAPPED_TIMES && nest->twiddled >= 0,
-                       .mirrors = mixed_mirrors(nest, io), .is_carried = nest->pass->family == &mixed_carried_family};
+                       .mirrors = mixed_mirrors(nest, io),
+                       .is_carried = nest->pass->family == &mixed_carried_family};
     if (!list.count)
         return TC_OK;
     if (own->args->sides[io].end_walk == MIXED_MAX_WALKS)
@@ -230,6 +244,7 @@ static tc_status add_walk(side *own, selection which, int64_t first, int64_t end
         list.points[i].slot += is_image && is_batch ? (walk->transforms - 1U) * list.slot_step : 0;
     }
     list.slot_step = is_image && is_batch ? -list.slot_step : list.slot_step;
+    list.starts = starts_of(own, walk);
     list_steps(own, &list);
     return mixed_plan_walk(&list, io, own->args->threads, own->tables, walk);
 }

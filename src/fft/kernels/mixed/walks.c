@@ -35,7 +35,7 @@ static tc_status plan_run(const mixed_list *list, fft_io io, fft_tables *tables,
         return TC_OK;
     if (is_even(list, count, walk)) {
         walk->run_points = (uint16_t)list->count;
-    } else if (io == FFT_OUTPUT && count % 4 == 0 && KNOB("LISTED", 1) && !list->is_carried) {
+    } else if (io == FFT_OUTPUT && count % 4 == 0 && !list->is_carried) {
         void *memory = NULL;
         TC_TRY(fft_tables_add(tables, 2 * (size_t)count, &walk->run_places, &memory));
         for (uint32_t i = 0; i < count; i++)

@@ -52,10 +52,7 @@ static fft_relay_size size_relay(const pow2_kernel *kernel, const tc_device_limi
 }
 
 static bool takes_views(const fft_view *views, bool dynamic) {
-    const fft_format format = views[FFT_INPUT].format;
-    return format == views[FFT_OUTPUT].format && format <= FFT_BF16 &&
-           (format == FFT_BF16 || !dynamic) && fft_view_is_plain(&views[FFT_INPUT]) &&
-           fft_view_is_plain(&views[FFT_OUTPUT]);
+    return fft_views_are_plain_halves(views) && (views->format == FFT_BF16 || !dynamic);
 }
 
 // Where the first pass sorts, all are this family's. Otherwise it may take some whole axes.

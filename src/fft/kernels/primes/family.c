@@ -4,9 +4,8 @@
 #include "fft/kernels/cost.h"
 
 enum {
-    SECTOR_SLOT_BITS = 3,      // so many columns fill a sector
-    CACHED_ENTRIES = 48 << 10, // of a matrix that stays in L1
-    LEAD_BYTES = 4 << 20       // how far ahead of the blocks L2 fetches
+    SECTOR_SLOT_BITS = 3,     // so many columns fill a sector
+    CACHED_ENTRIES = 48 << 10 // of a matrix that stays in L1
 };
 
 FFT_WRITTEN_KERNEL(fft_direct_dft, PRIME_DIRECT_THREADS, 0, prime_arguments,
@@ -149,7 +148,7 @@ static tc_status lower(fft_launch *launch, const tc_device_limits *limits, fft_t
     const prime_access *in = &args->access[FFT_INPUT];
     const uint32_t row_bytes = in->count * (uint32_t)in->stride;
     if (in->stride == fft_element_bytes(&pass->views[FFT_INPUT]) && row_bytes >= 16)
-        args->lead = LEAD_BYTES / row_bytes;
+        args->lead = FFT_PREFETCH_LEAD / row_bytes;
     pass->spectrum = FFT_NO_BUFFER; // the tables have it
     if (is_direct(pass->kernel)) {
         FFT_APPEND(launch->texts[0], "%lld points, %d at a time, by their DFT matrix",

@@ -147,7 +147,7 @@ static tc_status lower(fft_launch *launch, const tc_device_limits *limits, fft_t
         pass->scaling.constant *= inner / smooth_matrix_gain((uint32_t)shape.rows);
         for (fft_io io = FFT_INPUT; io < FFT_IO; io++)
             plan_row(&nest, io, own);
-        args->lead = SMOOTH_LEAD_BYTES / args->tile_bytes;
+        args->lead = FFT_PREFETCH_LEAD / args->tile_bytes;
     }
     return smooth_end_launch(&nest, launch);
 }

@@ -26,8 +26,8 @@ TC_DEVICE void fft_await_turn(const fft_relay *relay, uint32_t mailbox) {
         fft_await_ticket(relay, mailbox);
 }
 
-// Through a shuffle the compiler knows that the lanes agree on the tile, and keeps what follows from
-// it out of their registers.
+// Through a shuffle the compiler knows that the lanes agree on the tile, and keeps what follows
+// from it out of their registers.
 TC_DEVICE fft_turn fft_turn_of(const fft_relay *relay, fft_ticket ticket) {
     fft_turn turn;
     turn.exists = tc_value_of_lane(ticket.exists, 0);

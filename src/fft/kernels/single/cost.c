@@ -79,6 +79,9 @@ double single_launch_cost(const single_choice *choice, const tc_device_limits *l
                                 (double)limits->shared_per_multiprocessor;
         double tile = single_tile_cost(choice, i, choice->threads, blocks) *
                       (1 + fft_dearer(0.6 * crowding - 0.35, 0));
+        // A chirp on 16-bit data takes the kernel's slowest loops, in which it spills.
+        for (const fft_view *view = pass[i].views; view < pass[i].views + FFT_IO; view++)
+            tile *= view->conjugates_in_inverse && view->format != FFT_FP32 ? 1.6 : 1;
         longest = fft_dearer(longest, tile * blocks);
         // Another block's memory is slow unless whole rows of banks are read.
         if (i && pass->cluster_blocks &&

@@ -1,5 +1,4 @@
 // Any length whose primes are radices, on tensor cores, from tables that the plan makes.
-#include <stdlib.h> // KNOB
 #include "fft/kernels/cost.h"
 #include "fft/kernels/smooth/lower.h"
 
@@ -135,7 +134,6 @@ static double cost(fft_pass *pass, const tc_device_limits *limits) {
         (double)(FFT_POINT_BYTES * tile) / (double)limits->shared_per_multiprocessor;
     each *= share <= 0.4 ? 1 : role == SMOOTH_FUSED ? 1.1 : share > 0.5 ? 1.4 : 1.3;
     const double overhead = BLOCK_COST * fft_dearer(1 / (double)tile - 1.0 / SMALL_TILE_POINTS, 0);
-    if (role == SMOOTH_FUSED && pass->action == FFT_TRANSFORM && getenv("T_NOFUSED")) return INFINITY; // KNOB
     if (!smooth_find_kernel(&smooth_family, role, SMOOTH_MAX_RADIX, 0) ||
         nest.loop_count > SMOOTH_MAX_LOOPS)
         return INFINITY;

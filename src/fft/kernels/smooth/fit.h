@@ -6,9 +6,8 @@
 #include "fft/kernels/smooth/tile/tile.h"
 
 enum {
-    SMOOTH_MOST_SUMMED = 8,     // frames in a tile that sums their power
-    SMOOTH_RUN_BYTES = 128,     // that a tile should have together in memory
-    SMOOTH_LEAD_BYTES = 4 << 20 // how far ahead of the blocks L2 fetches
+    SMOOTH_MOST_SUMMED = 8, // frames in a tile that sums their power
+    SMOOTH_RUN_BYTES = 128  // that a tile should have together in memory
 };
 
 typedef struct {

@@ -10,7 +10,8 @@ typedef enum {
     SMOOTH_RELAY,  // likewise, in two passes
     SMOOTH_MAPPED, // as those two, with formats and options
     SMOOTH_MAPPED_RELAY,
-    SMOOTH_CARRIED, // as the first, with its tables in its arguments
+    SMOOTH_CARRIED, // one pass, plain or mapped, with its tables in its arguments
+    SMOOTH_MAPPED_CARRIED,
     SMOOTH_FILTER_KERNEL, // convolves plain FP16
     SMOOTH_FUSED          // does anything; with a length, anything but convolving
 } smooth_role;

@@ -61,8 +61,13 @@ static tc_status plan_stages(const smooth_layout *layout, fft_action action, boo
         return TC_FAIL(TC_INTERNAL_ERROR, "a pass would take %d stages", count);
     for (int i = 0; i < count; i++) {
         bool returning = i >= digits;
-        smooth_stage_spec spec = {returning ? count - 1 - i : i, returning,
-                                  SMOOTH_SCALED_BY_TRANSFORM, SMOOTH_NO_FACTOR, args->threads / 32, false};
+        smooth_stage_spec spec = {returning ? count - 1 - i : i,
+                                  returning,
+                                  SMOOTH_SCALED_BY_TRANSFORM,
+                                  SMOOTH_NO_FACTOR,
+                                  args->threads / 32,
+                                  i == count - 1,
+                                  false};
         if (i == digits - 1)
             spec.factor = SMOOTH_INPUT_FACTOR;
         if (i == count - 1 && args->repeats && !args->real_step)
@@ -178,7 +183,7 @@ static uint32_t lead_for(const smooth_arguments *args) {
         mapped ? access->direct && transform_step <= access->run.divisor * access->point_step
                : access->rows == 1 && access->point_stride == 4;
     return dense && transform_step > 0 && !args->repeats
-               ? (uint32_t)(SMOOTH_LEAD_BYTES / (transform_step * args->transforms))
+               ? (uint32_t)(FFT_PREFETCH_LEAD / (transform_step * args->transforms))
                : 0;
 }
 

@@ -3,7 +3,6 @@
 #ifndef FFT_PLAN_SEARCH_SEARCH_H
 #define FFT_PLAN_SEARCH_SEARCH_H
 
-#include <stdlib.h> // KNOB
 #include "fft/kernels/family.h"
 
 enum {
@@ -41,7 +40,6 @@ typedef struct {
 
 // The problems that are promised a small workspace are promised no tables either.
 static inline bool fft_may_use(const fft_search *search, const fft_family *family) {
-    if (getenv("T_FREE")) return true; // KNOB
     return search->most_bytes < 0 || !family->needs_tables;
 }
 

@@ -108,9 +108,7 @@ void fft_solve_cooley_tukey(fft_search *search, fft_task *task) {
         if (!task->axes[axis].size)
             task->axes[axis].size = task->axes[axis].length;
     // What tensor cores cannot hand from pass to pass goes in FP32.
-    if (factorize_both_ways(search, task) && !search->only
- && !getenv("T_NOSINGLE") // KNOB
-) {
+    if (factorize_both_ways(search, task) && !search->only) {
         task->single = true;
         factorize_both_ways(search, task);
     }

@@ -35,7 +35,7 @@ typedef enum {
     MIXED_GATHERED,        // the same on store, where a unit's places do not follow each other
     MIXED_AMENDED,         // the same on load, with what a slot asks but for a mean
     MIXED_TWIDDLED,        // likewise on either side, with a twiddle
-    MIXED_AVERAGED, // likewise on load, with means
+    MIXED_AVERAGED,        // likewise on load, with means
     MIXED_IN_PARTS,        // a word's two halves lie apart in memory
     MIXED_CONVERTED,       // from integers, or to FP32
     MIXED_CONVERTED_PARTS, // any format, in parts, with whatever a slot asks
@@ -56,7 +56,8 @@ enum { MIXED_MOST_STEPS = 32 };
 
 // A load copies what it can to the tile as it is, since copies wait for nothing. Each thread then
 // mends its own points there.
-#define MIXED_IS_COPIED(move, width) ((move) < MIXED_AVERAGED || ((move) == MIXED_IN_PARTS && (width) > 1))
+#define MIXED_IS_COPIED(move, width) \
+    ((move) < MIXED_AVERAGED || ((move) == MIXED_IN_PARTS && (width) > 1))
 
 // How the lanes reach the tile's other transforms.
 typedef enum {
@@ -66,16 +67,17 @@ typedef enum {
 } mixed_course;
 
 // Threads take "seats" in turn: `inner` lanes, then the same of the next group of transforms, and
-// after all groups the next lanes. Each further round is so many lanes on. Where the points follow each other in memory, they may go as a
-// "run" of vectors instead, which has a table of 16-bit places unless those are evenly spaced.
+// after all groups the next lanes. Each further round is so many lanes on. Where the points follow
+// each other in memory, they may go as a "run" of vectors instead, which has a table of 16-bit
+// places unless those are evenly spaced.
 typedef struct {
-    int64_t address;     // of its first point, at `first`; for an image, at `end` - 1
-    int64_t imaginary;   // bytes between the parts of a word
-    int32_t first, end;  // the part of the side's ranged loop that it is for
+    int64_t address;         // of its first point, at `first`; for an image, at `end` - 1
+    int64_t imaginary;       // bytes between the parts of a word
+    int32_t first, end;      // the part of the side's ranged loop that it is for
     uint32_t step;           // of a lane in memory
     uint32_t transform_step; // likewise
     int32_t transform_place; // the same in the tile
-    uint32_t lanes; // table
+    uint32_t lanes;          // table
     uint32_t seats;
     smooth_divider inner, groups;
     uint32_t run_places; // table, or 0
@@ -84,15 +86,15 @@ typedef struct {
     uint32_t compact_bytes; // of each transform, if those are about all that it spans
     uint16_t rounds, round_lanes;
     uint16_t run_points; // of each transform, or 0
-    uint16_t transforms;    // that it is planned for; an image's are in falling order
-    uint8_t group;          // transforms
+    uint16_t transforms; // that it is planned for; an image's are in falling order
+    uint8_t group;       // transforms
     uint8_t course, move;
     uint8_t width_bits;   // log2 of a unit's points, where the pointer and a tile's end allow it
     uint8_t element_bits; // log2 of the bytes that a point has together in memory
-    uint8_t plain_rounds;  // the first so many have no flags
-    uint8_t gathers : 1;   // a unit's places do not follow each other
-    uint8_t waits : 1;     // for the walks before it
-    uint8_t is_image : 1;  // it goes to the mirror images of the tile's transforms
+    uint8_t plain_rounds; // the first so many have no flags
+    uint8_t gathers : 1;  // a unit's places do not follow each other
+    uint8_t waits : 1;    // for the walks before it
+    uint8_t is_image : 1; // it goes to the mirror images of the tile's transforms
 } mixed_walk;
 
 // As fft_map, for an axis that is a loop.

@@ -48,8 +48,15 @@ TC_DEVICE mixed_tile mixed_posted_tile(const mixed_arguments *pass, fft_io io, m
     TC_UNROLL
     for (int i = 0; i < (int)level; i++)
         tc_shared_load(&words[4 * i], pass->board + 16 * (2 * io + i), 4);
-    const mixed_tile tile = {words[0], words[1], (int32_t)words[2], words[4], (int32_t)words[5],
-                             tc_float_of(words[6]), NULL, NULL, 0};
+    const mixed_tile tile = {words[0],
+                             words[1],
+                             (int32_t)words[2],
+                             words[4],
+                             (int32_t)words[5],
+                             tc_float_of(words[6]),
+                             NULL,
+                             NULL,
+                             0};
     return tile;
 }
 

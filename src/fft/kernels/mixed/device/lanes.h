@@ -1,5 +1,5 @@
-// A walk over lanes. A thread stays with its transforms, and takes a lane in each round. It reads the
-// next one's entry before it moves the points of this one.
+// A walk over lanes. A thread stays with its transforms, and takes a lane in each round. It reads
+// the next one's entry before it moves the points of this one.
 #ifndef FFT_KERNELS_MIXED_DEVICE_LANES_H
 #define FFT_KERNELS_MIXED_DEVICE_LANES_H
 
@@ -18,8 +18,7 @@ typedef struct {
 // Where the walk's units are too wide for this tile, 2^split threads share each.
 TC_DEVICE mixed_seat mixed_open_seat(const mixed_arguments *pass, const mixed_walk *walk,
                                      const mixed_part *part, uint32_t split, uint32_t number) {
-    const uint32_t within = (number & ((1U << split) - 1))
-                            << (walk->width_bits - split);
+    const uint32_t within = (number & ((1U << split) - 1)) << (walk->width_bits - split);
     const bool exists = number >> split < walk->seats;
     number = exists ? number >> split : 0;
     const uint32_t row = smooth_quotient(number, &walk->inner);
@@ -38,8 +37,8 @@ TC_DEVICE mixed_seat mixed_open_seat(const mixed_arguments *pass, const mixed_wa
     return seat;
 }
 
-// The four-step twiddle is W_N^(u v): u is this factor's frequency, and v the time of the later ones.
-// Returns v / N, in units of 2^-32.
+// The four-step twiddle is W_N^(u v): u is this factor's frequency, and v the time of the later
+// ones. Returns v / N, in units of 2^-32.
 TC_DEVICE uint32_t mixed_turns_of(const mixed_arguments *pass, const mixed_tile *tile,
                                   uint32_t transform) {
     const uint32_t v = tile->v + fft_divide(tile->column + transform, &pass->inner);
@@ -113,8 +112,8 @@ TC_DEVICE void mixed_move_units(const mixed_arguments *pass, const mixed_walk *w
 }
 
 // These three turn the walk's move into a constant. A unit has 2^bits points.
-TC_DEVICE void mixed_convert_seat(const mixed_arguments *pass, const mixed_walk *walk, uint32_t bits,
-                                  mixed_seat seat, mixed_way way) {
+TC_DEVICE void mixed_convert_seat(const mixed_arguments *pass, const mixed_walk *walk,
+                                  uint32_t bits, mixed_seat seat, mixed_way way) {
     const bool has_halves = FFT_FORMAT_BYTES(pass->sides[way.io].format) == 2;
     const int others = way.io == FFT_INPUT ? 1 : 4;
     if (way.io == FFT_INPUT && has_halves && walk->move == MIXED_CONVERTED)
@@ -171,7 +170,8 @@ TC_DEVICE void mixed_store_seat(const mixed_arguments *pass, const mixed_walk *w
         mixed_convert_seat(pass, walk, bits, seat, way);
 }
 
-// Most walks have no more seats than threads. The first entry is on its way while the block `waits`.
+// Most walks have no more seats than threads. The first entry is on its way while the block
+// `waits`.
 TC_DEVICE void mixed_walk_lanes(const mixed_arguments *pass, uint32_t number, uint32_t split,
                                 fft_io io, mixed_level level, bool waits) {
     const mixed_walk *walk = &pass->walks[number];
@@ -179,7 +179,8 @@ TC_DEVICE void mixed_walk_lanes(const mixed_arguments *pass, uint32_t number, ui
     TC_ROLLED
     do {
         const mixed_part part = mixed_posted_part(pass, number);
-        const mixed_seat seat = mixed_open_seat(pass, walk, &part, split, first + tc_pin_word(tc_thread()) % 32);
+        const mixed_seat seat =
+            mixed_open_seat(pass, walk, &part, split, first + tc_pin_word(tc_thread()) % 32);
         mixed_wait(waits, io);
         waits = false;
         if (first >= walk->seats << split)

@@ -9,8 +9,8 @@ typedef struct {
     fft_io io;
     mixed_level level;
     mixed_move move;
-    int width; // of a unit, in points
-    int bytes; // of a number in memory
+    int width;  // of a unit, in points
+    int bytes;  // of a number in memory
     bool mends; // it follows a load's copies
 } mixed_way;
 
@@ -54,8 +54,7 @@ TC_DEVICE float mixed_integer(const mixed_options *options, const uint32_t *raw,
 }
 
 // Turns what a unit has read into its words. Of parts, the second starts at raw[2].
-TC_DEVICE void mixed_join(const mixed_arguments *pass, uint32_t raw[4],
-                          mixed_way way) {
+TC_DEVICE void mixed_join(const mixed_arguments *pass, uint32_t raw[4], mixed_way way) {
     const bool has_parts = mixed_has_parts(way);
     const bool has_integers =
         way.move == MIXED_CONVERTED ||
@@ -63,10 +62,12 @@ TC_DEVICE void mixed_join(const mixed_arguments *pass, uint32_t raw[4],
     uint32_t words[4];
     TC_UNROLL
     for (int i = 0; i < way.width; i++) {
-        const fft_complex value = {mixed_integer(&pass->options, raw, has_parts ? i : 2 * i, way.bytes),
-                             mixed_integer(&pass->options, has_parts ? &raw[2] : raw,
-                                           has_parts ? i : 2 * i + 1, way.bytes)};
-        words[i] = has_integers ? fft_pack(value) : tc_join_halves(raw[i / 2], raw[2 + i / 2], i % 2);
+        const fft_complex value = {
+            mixed_integer(&pass->options, raw, has_parts ? i : 2 * i, way.bytes),
+            mixed_integer(&pass->options, has_parts ? &raw[2] : raw, has_parts ? i : 2 * i + 1,
+                          way.bytes)};
+        words[i] =
+            has_integers ? fft_pack(value) : tc_join_halves(raw[i / 2], raw[2 + i / 2], i % 2);
     }
     TC_UNROLL
     for (int i = 0; i < way.width; i++)

@@ -93,8 +93,8 @@ TC_DEVICE void mixed_mend_steps(const mixed_arguments *pass, mixed_lane *lane, i
     }
 }
 
-// What no copy can do goes through registers. The last step stands in for those that the lane lacks,
-// and one part of a word for the other.
+// What no copy can do goes through registers. The last step stands in for those that the lane
+// lacks, and one part of a word for the other.
 TC_DEVICE void mixed_read_steps(const mixed_arguments *pass, mixed_lane *lane, int steps,
                                 mixed_way way) {
     const bool has_parts = mixed_has_parts(way);

@@ -96,7 +96,8 @@ enum { MIXED_AS_RUN = 3 };
 // Vectors must be whole, and aligned in memory and in the tile. Only parts have loops for pairs.
 TC_DEVICE uint32_t mixed_split_of(const mixed_walk *walk, const mixed_part *part) {
     const uint32_t element = (uint32_t)(uintptr_t)part->data >> walk->element_bits;
-    if (walk->run_points && (walk->run_points * part->transforms | part->slot / 4 | element) % 4 == 0)
+    if (walk->run_points &&
+        (walk->run_points * part->transforms | part->slot / 4 | element) % 4 == 0)
         return MIXED_AS_RUN;
     const uint32_t odd = (walk->course == MIXED_ACROSS ? part->transforms : 0) |
                          (walk->gathers ? 0 : part->slot / 4) | element;
@@ -124,7 +125,8 @@ TC_DEVICE mixed_part mixed_part_of(const mixed_arguments *pass, const mixed_walk
     }
     if (level == MIXED_MAPPED && tile->lacks & (walk->is_image ? MIXED_NO_IMAGE : MIXED_NO_OWN))
         part.transforms = 0;
-    if (level > MIXED_LEAN && walk->move == MIXED_ZEROS && (tile->own != tile->image || tile->lacks))
+    if (level > MIXED_LEAN && walk->move == MIXED_ZEROS &&
+        (tile->own != tile->image || tile->lacks))
         part.transforms = 0;
     part.data += walk->address;
     part.split = mixed_split_of(walk, &part);

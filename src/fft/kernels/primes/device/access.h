@@ -16,7 +16,8 @@ TC_DEVICE int64_t prime_offset_of(const prime_arguments *pass, fft_io io, uint32
     uint32_t level = 0;
     TC_ROLLED
     for (; level + 1 < pass->loop_count; level++)
-        offset += fft_take_digit(&transform, &pass->loops[level].length) * pass->loops[level].steps[io];
+        offset +=
+            fft_take_digit(&transform, &pass->loops[level].length) * pass->loops[level].steps[io];
     return offset + transform * pass->loops[level].steps[io];
 }
 

@@ -51,8 +51,8 @@ static uint32_t spread(uint32_t banks, uint32_t step, uint32_t length) {
     return banks;
 }
 
-// The instructions of the busiest warp. The table has `columns`, which start in those `banks`. Where
-// their accesses reach too few, each further wavefront counts as some instructions.
+// The instructions of the busiest warp. The table has `columns`, which start in those `banks`.
+// Where their accesses reach too few, each further wavefront counts as some instructions.
 static uint32_t expected_time(const smooth_stage *stage, uint32_t columns, uint32_t banks,
                               uint32_t copies, uint32_t warps) {
     enum { QUAD_CONFLICT_COST = 12 };
@@ -176,7 +176,9 @@ uint32_t smooth_expected_time(const smooth_layout *layout, uint32_t warps) {
     uint32_t time = 0;
     for (int digit = 0; digit < layout->digit_count; digit++) {
         const smooth_digit *own = &layout->digits[digit];
-        smooth_stage stage = {.radix = own->radix, .stride = 4 * own->stride, .copies = 1,
+        smooth_stage stage = {.radix = own->radix,
+                              .stride = 4 * own->stride,
+                              .copies = 1,
                               .finish = own->after > 1 ? SMOOTH_TWIDDLED : SMOOTH_SCALED_ALIKE};
         column_index indices[SMOOTH_MAX_DIMENSIONS * SMOOTH_MAX_DIGITS];
         int count = list_indices(layout, &(smooth_stage_spec){.digit = digit}, indices);
@@ -192,7 +194,7 @@ tc_status smooth_plan_stage(const smooth_layout *layout, const smooth_stage_spec
     *stage = (smooth_stage){.radix = own->radix,
                             .stride = 4 * own->stride,
                             .finish = pending > 1 ? SMOOTH_TWIDDLED : spec->finish,
-.copies = 1,
+                            .copies = 1,
                             .factor = spec->factor};
     column_index indices[SMOOTH_MAX_DIMENSIONS * SMOOTH_MAX_DIGITS];
     int index_count = list_indices(layout, spec, indices);
@@ -203,11 +205,10 @@ tc_status smooth_plan_stage(const smooth_layout *layout, const smooth_stage_spec
     stage->groups = groups_of(count);
     const uint32_t real = smooth_real_radix(layout, own);
     TC_TRY(real ? smooth_real_matrix_table(tables, real, spec->returning, &stage->matrix)
-: spec->is_mirrored ? smooth_mirrored_matrix_table(tables, own->radix, &stage->matrix)
-                : smooth_matrix_table(tables, own->radix, &stage->matrix));
+           : spec->is_mirrored ? smooth_mirrored_matrix_table(tables, own->radix, &stage->matrix)
+                               : smooth_matrix_table(tables, own->radix, &stage->matrix));
 
-    // Each warp reads one group past its last.
-    size_t words = (size_t)(stage->groups + spec->warps) * SMOOTH_GROUP_BYTES / 4;
+    size_t words = (size_t)stage->groups * SMOOTH_GROUP_BYTES / 4;
     void *entries = NULL;
     void *columns = NULL;
     TC_TRY(fft_tables_add(tables, 4 * words, &stage->columns, &entries));
@@ -227,5 +228,11 @@ tc_status smooth_plan_stage(const smooth_layout *layout, const smooth_stage_spec
     }
     deal_columns(&deal, own->stride, count);
     free(columns);
+    // Each warp reads one group past its last, which may be of the next stage's table.
+    if (!spec->is_last)
+        return TC_OK;
+    const size_t spare = (size_t)spec->warps * SMOOTH_GROUP_BYTES;
+    TC_TRY(fft_tables_add(tables, spare, &(uint32_t){0}, &entries));
+    memset(entries, 0, spare);
     return TC_OK;
 }

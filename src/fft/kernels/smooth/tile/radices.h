@@ -29,11 +29,11 @@ static inline double smooth_oversize(uint32_t points) {
 
 // What a choice of radices must allow for.
 typedef struct {
-    bool gathered; // the result is stored as rows
+    bool gathered;   // the result is stored as rows
     bool is_columns; // the tile has its transforms fastest
-    bool general;  // the kernel is not specialised, and large radices suit it less
-    bool plain;    // it is general and only transforms, and they suit its large tiles least
-    int most;      // unless 0, no radix is larger; the cost is INFINITY if there are none such
+    bool general;    // the kernel is not specialised, and large radices suit it less
+    bool plain;      // it is general and only transforms, and they suit its large tiles least
+    int most;        // unless 0, no radix is larger; the cost is INFINITY if there are none such
 } smooth_demands;
 
 // The cheapest radices for a length of at most SMOOTH_MAX_TILE_POINTS with no prime factor above

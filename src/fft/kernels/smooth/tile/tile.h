@@ -86,6 +86,7 @@ typedef struct {
     smooth_finish finish; // if it needs no twiddles
     uint32_t factor;      // as in smooth_stage
     uint32_t warps;
+    bool is_last;     // to be planned
     bool is_mirrored; // see smooth_mirrored_matrix_table
 } smooth_stage_spec;
 
