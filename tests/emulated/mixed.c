@@ -119,7 +119,7 @@ LOOP_TEST(small_volumes_of_powers_of_two_take_one_trip, 0, C2R_BF16) {
             continue;
         const test_shape shape = {3, {1 << bits[0], 1 << bits[1], 1 << bits[2]}};
         const long long points = (long long)shape_points(shape);
-        const test_job large = with_variant(job_of_kind(_i, shape, (1 << 20) / points), volumes);
+        const test_job large = job_of_kind(_i, shape, (1 << 20) / points);
         const test_job job =
             with_variant(job_of_kind(_i, shape, (1 << 15) / points + 1), volumes++);
         in_one += job_passes(&large) == 1;

@@ -87,7 +87,7 @@ static const test_shape shapes[] = {{1, {1024}},    {1, {65536}},      {2, {256,
 
 // Its kernel carries the tables, so the graph has its own.
 START_TEST(a_captured_volume_of_powers_of_two_outlives_its_plan) {
-    const test_job job = job_of_kind(_i, (test_shape){3, {16, 2, 8}}, 1 << 15);
+    const test_job job = job_of_kind(_i, (test_shape){3, {16, 2, 8}}, 1 << 17);
     REQUIRE(job_uses(&job, _i < C2C_BF16 ? "carried_" : "mapped_carried_"), "%s", job_name(&job));
     job_arrays arrays = arrays_create(&job);
     tcfftHandle plan = job_plan(&job, NULL, NULL);

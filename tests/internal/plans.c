@@ -74,6 +74,10 @@ static bool summarise(const tcfftProblem *problem, const tc_device_limits *limit
     return exists;
 }
 
+static bool uses(const summary *plan, const char *kernel) {
+    return strstr(plan->text, kernel);
+}
+
 // A call that fills the GPU. If a block of its plan has a multiprocessor to itself, then a plan
 // whose blocks all leave room for another must take more passes, move more bytes, or give up a
 // generated relay for a table-driven one.
@@ -107,10 +111,6 @@ static summary tensor_plan_of(tcfftProblem problem, int gpu) {
 
 static bool is_near(double bytes, double expected) {
     return bytes > expected * 0.999 && bytes < expected * 1.001;
-}
-
-static bool uses(const summary *plan, const char *kernel) {
-    return strstr(plan->text, kernel);
 }
 
 // A block takes up to 2^14 points on each, and a cluster up to 2^17. A relay then needs three times

@@ -34,7 +34,9 @@ static double moving_cost(const mixed_nest *nest, const smooth_layout *layout, f
     const bool mirrors = mixed_mirrors(nest, io);
     const bool is_run =
         4 * nest->run[io] >= mixed_words(&layout->shape) * mixed_lane_bytes(nest, io);
-    if ((is_run && !mirrors) || (width == 4 && is_columns))
+    if (is_run && !mirrors)
+        return mixed_words(&layout->shape) * layout->shape.transforms % 4 ? 1.4 : 0;
+    if (width == 4 && is_columns)
         return 0;
     if (!is_run)
         return width == 4 && !mirrors ? 0 : loads ? 1.9 : 0.85;
