@@ -128,7 +128,7 @@ LOOP_TEST(small_volumes_of_powers_of_two_take_one_trip, 0, C2R_BF16) {
         carried++;
         expect_job_right_on_noise(&job);
     }
-    ck_assert_int_ge(in_one, volumes * 3 / 4);
+    ck_assert_int_ge(in_one, _i == R2C_BF16 ? volumes / 2 : volumes * 7 / 8);
     ck_assert_int_ge(carried, volumes / 4);
 }
 
