@@ -17,7 +17,7 @@ static void offer(fft_progress *at) {
     const int64_t points = fft_task_points(task);
     if (!mixed_takes_task(at) || task->rank == 1 || points == 1 || points & (points - 1) ||
         !fft_views_are_plain_halves(task->views) ||
-        points > SMOOTH_USUAL_TILE_POINTS * (task->real_factor ? 2 : 1))
+        points > (task->real_factor ? 2LL : 1LL) * SMOOTH_USUAL_TILE_POINTS)
         return;
     fft_tile tile = {.family = &mixed_carried_family};
     for (int axis = 0; axis < task->rank; axis++)

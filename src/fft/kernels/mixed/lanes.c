@@ -156,7 +156,9 @@ static void arrange_seats(const search *all, uint32_t most, bool fits, cover *ow
     walk->group = (uint8_t)(walk->course == MIXED_THROUGH  ? most
                             : walk->course == MIXED_ACROSS ? 1U << walk->width_bits
                                                            : 1);
-    const uint32_t groups = (walk->transforms - 1U) / walk->group + 1;
+    const uint32_t groups = (walk->transforms + walk->group - 1U) / walk->group;
+    if (!own->count || !groups)
+        return;
     uint32_t inner = 1;
     while (walk->course == MIXED_ALONG && groups > 1 && inner < own->count &&
            own->lanes[inner].offset < all->list->step)
@@ -164,7 +166,8 @@ static void arrange_seats(const search *all, uint32_t most, bool fits, cover *ow
     const bool is_apart = walk->course != MIXED_ACROSS &&
                           (walk->course == MIXED_THROUGH || groups == 1 || inner == own->count);
     const uint32_t granule = is_apart ? SECTOR_BYTES / FFT_POINT_BYTES : inner;
-    const uint32_t room = (uint32_t)fft_most(all->threads / groups / granule, 1) * granule;
+    const uint32_t fitting = all->threads / groups / granule * granule;
+    const uint32_t room = fitting ? fitting : granule;
     const uint32_t lanes = fits && room < own->count ? room
                            : is_apart                ? own->count
                                                      : ((own->count - 1) / inner + 1) * inner;
@@ -264,7 +267,7 @@ static void search_covers(search *all) {
     const uint32_t longest = all->best.lanes->count;
     for (uint32_t parts = 2; parts <= 4 && longest > 2 * parts; parts++)
         try_cover(all, (mixed_course)given.course, step, (longest - 1) / parts + 1);
-    if (given.course == MIXED_ACROSS || given.transforms == 1)
+    if (given.course == MIXED_ACROSS || given.transforms <= 1 || !list->count)
         return;
     const uint32_t fewest = (given.transforms - 1U) / MIXED_MOST_STEPS + 1;
     const uint32_t enough = (uint32_t)fft_most(all->threads / list->count, fewest);

@@ -177,20 +177,26 @@ TC_DEVICE void smooth_run_stage(smooth_block block, const smooth_stage *stage, u
     TC_UNROLL
     for (int i = 0; i < octets * octets; i++)
         smooth_read_table(&matrix[4 * i], blocks + 512 * i, 16);
-    // Entries are read a round ahead. Those past the last are read too, but not used.
+    // Entries are read a round ahead, if there are registers for that. Those past the last are read
+    // too, but not used.
+    const bool reads_ahead = TC_IS_TUNED || form.quads <= 4;
     const uint32_t warp = tc_warp();
     const uint8_t *entry = block.tables + (stage->columns + tc_thread() / 4 * 16);
     uint32_t next[4];
-    smooth_read_table(next, entry, 16);
+    if (reads_ahead)
+        smooth_read_table(next, entry, 16);
     tc_block_sync();
 
     uint32_t x[2][SMOOTH_MAX_QUADS] = {{0}, {0}};
     TC_ROLLED
     for (uint32_t lanes = 32 * warp; lanes < 32 * stage->groups; lanes += block.threads) {
+        if (!reads_ahead)
+            smooth_read_table(next, entry, 16);
         const smooth_column columns[2] = {smooth_open_column(stage, &next[0], radix, form),
                                           smooth_open_column(stage, &next[2], radix, form)};
         entry += 4 * block.threads;
-        smooth_read_table(next, entry, 16);
+        if (reads_ahead)
+            smooth_read_table(next, entry, 16);
         uint32_t copy = 0;
         TC_ROLLED
         do
