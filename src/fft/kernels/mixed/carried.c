@@ -10,6 +10,10 @@ typedef struct {
     uint8_t tables[MIXED_CARRIED_BYTES];
 } carried_launch;
 
+// A cost has no status. Where pricing runs out of memory, the pass notes this as its kernel and
+// costs nothing, so that it is lowered, and fails then.
+static const fft_kernel lacked_memory;
+
 // Larger tiles have too many tables. The least cost spares the plans that a generated kernel does
 // well.
 static void offer(fft_progress *at) {
@@ -28,6 +32,8 @@ static void offer(fft_progress *at) {
 
 static tc_status lower(fft_launch *launch, const tc_device_limits *limits, fft_tables *of_plan) {
     (void)of_plan;
+    if (launch->passes->kernel == &lacked_memory)
+        return TC_FAIL(TC_ALLOC_FAILED, "the host has no memory free for the plan's tables");
     fft_tables tables = {0};
     tc_status status = mixed_lower(launch, limits, &tables);
     if (!status && tables.size > MIXED_CARRIED_BYTES)
@@ -45,9 +51,12 @@ static double cost(fft_pass *pass, const tc_device_limits *limits) {
         return INFINITY;
     carried_launch state = {0};
     fft_launch trial = {1, {*pass}, .state = &state};
-    return lower(&trial, limits, NULL)
-               ? INFINITY
-               : choice.cost + (double)FFT_LAUNCH_DELAY * limits->multiprocessors;
+    const tc_status status = lower(&trial, limits, NULL);
+    if (status == TC_ALLOC_FAILED) {
+        pass->kernel = &lacked_memory;
+        return 0;
+    }
+    return status ? INFINITY : choice.cost + (double)FFT_LAUNCH_DELAY * limits->multiprocessors;
 }
 
 static tc_status run(const fft_launch *launch, const fft_binding *call) {
