@@ -103,15 +103,22 @@ typedef struct tcfftHalfComplex {
 #define TCFFT_VARIABLE_LENGTH 0x1000U   /* a call may bring a shorter signal and fewer frames */
 #define TCFFT_WINDOW_PER_CALL 0x2000U   /* each call brings the frames' window, on the GPU */
 #define TCFFT_TRACK_CALLS 0x4000U       /* tcfftDestroy waits for this plan's calls, not the GPU */
+#define TCFFT_POLYPHASE 0x8000U         /* inputLength may pass n: value j adds to value j mod n */
+#define TCFFT_CROSS_SPECTRUM 0x10000U   /* sum X conj(Y) over the frames of two inputs */
+#define TCFFT_GATE_INPUT 0x20000U       /* real data is multiplied by a gate before its filter */
+#define TCFFT_GATE_OUTPUT 0x40000U      /* and by another after it */
+#define TCFFT_DATA_GRADIENT 0x80000U    /* from the gradient of a filter's result, the data's */
+#define TCFFT_FILTER_GRADIENT 0x100000U /* from that and the data, the gradient of the taps */
 
-/* The numbers on one side of a transform. Integers are for input only. */
+/* The numbers on one side of a transform. Of the integers, only TCFFT_INT8 can be stored. */
 typedef enum tcfftFormat_t {
     TCFFT_FP16 = 0,
     TCFFT_BF16 = 1,
     TCFFT_FP32 = 2,
     TCFFT_INT8 = 3,
     TCFFT_UINT8 = 4,
-    TCFFT_INT16 = 5
+    TCFFT_INT16 = 5,
+    TCFFT_INT4 = 6 /* complex only: a value a byte, with the real part in the high four bits */
 } tcfftFormat;
 
 /* The arithmetic. See docs/accuracy.md. */
@@ -132,7 +139,8 @@ typedef enum tcfftMode_t {
     TCFFT_CIRCULAR = 0, /* n values, periodic */
     TCFFT_FULL = 1,     /* n + k - 1 values */
     TCFFT_SAME = 2,     /* the middle n of those */
-    TCFFT_VALID = 3     /* the middle n - k + 1 */
+    TCFFT_VALID = 3,    /* the middle n - k + 1 */
+    TCFFT_CAUSAL = 4    /* the first n */
 } tcfftMode;
 
 /* What to transform. Set `size`; in every other field, zero means the default. */
@@ -182,6 +190,11 @@ typedef struct tcfftProblem {
 
     tcfftPrecision precision;
     int reserved2; /* must be zero */
+
+    /* After TCFFT_POWER, for rank 1: bands such as mel's, and then a logarithm. */
+    long long bands;
+    const float *bandWeights; /* on the host, [bands][values kept]; planning copies it */
+    double logFloor;          /* if set, log10(max(value, logFloor)) is stored */
 } tcfftProblem;
 
 /* tcfftExecOptions.flags: which of its fields replace the plan's own settings. */
@@ -193,6 +206,9 @@ typedef struct tcfftProblem {
 #define TCFFT_WITH_OVERFLOW_FLAG 0x20U
 #define TCFFT_WITH_SIGNAL_LENGTH 0x40U /* and frames */
 #define TCFFT_WITH_WINDOW 0x80U
+#define TCFFT_WITH_SECOND_INPUT 0x100U
+#define TCFFT_WITH_GATES 0x200U
+#define TCFFT_WITH_SPECTRUM 0x400U
 
 /* Settings for one call, so that one unchanged plan can serve many threads. */
 typedef struct tcfftExecOptions {
@@ -204,8 +220,11 @@ typedef struct tcfftExecOptions {
     long long batch; /* transforms in all, up to the planned count */
     const void *filter;
     int *overflowFlag;
-    long long signalLength, frames; /* as in tcfftProblem, up to the planned ones */
-    const float *window;            /* on the GPU, a factor for each sample of a frame */
+    long long signalLength, frames;     /* as in tcfftProblem, up to the planned ones */
+    const float *window;                /* on the GPU, a factor for each sample of a frame */
+    const void *secondInput;            /* of a cross-spectrum, or for the gradient of taps */
+    const void *inputGate, *outputGate; /* each lies as its side of the data does */
+    const void *spectrum;               /* from tcfftPrepareFilter, in place of the taps */
 } tcfftExecOptions;
 
 /* Planning in one call. Calls without a data type argument mean FP16, unless `type` says 32F. */
@@ -299,6 +318,11 @@ TCFFT_API tcfftResult tcfftExecC2R(tcfftHandle plan, const tcfftHalfComplex *in,
 TCFFT_API tcfftResult tcfftCufftExec(tcfftHandle plan, int type, const void *in, void *out,
                                      int direction);
 
+/* Transforms a plan's taps into `spectrum`: tcfftInfo.spectrumBytes on the GPU, aligned to 16. It
+ * is asynchronous, like a call. `options` may be NULL, or give the stream, work area and filter. */
+TCFFT_API tcfftResult tcfftPrepareFilter(tcfftHandle plan, void *spectrum,
+                                         const tcfftExecOptions *options);
+
 /* Called on the executing thread with the part done, from 0 to 1. Any result but 0 cancels. It must
  * not use the plan. */
 typedef int (*tcfftProgress)(void *context, double done);
@@ -326,6 +350,7 @@ typedef struct tcfftInfo {
     size_t tableBytes; /* on the GPU besides the workspace; 0 with a memoryBudget */
     int busy;          /* with TCFFT_TRACK_CALLS: 1 while a call outside a graph has yet to end */
     int reserved;
+    size_t spectrumBytes; /* that tcfftPrepareFilter writes; 0 if the plan takes no spectrum */
 } tcfftInfo;
 
 /* It never waits for the GPU. */

@@ -63,42 +63,61 @@ static void shorten(const fft_sequence *data, int64_t frames, fft_binding *call,
         *signals = *signals * data->rows / call->rows;
 }
 
+static void bind_buffers(const fft_plan *plan, const fft_schedule *schedule, const fft_call *given,
+                         fft_binding *call) {
+    const void *const callers[] = {[FFT_IN] = given->in,
+                                   [FFT_OUT] = given->out,
+                                   [FFT_TAPS] = given->filter,
+                                   [FFT_WINDOW] = given->window,
+                                   [FFT_SECOND_IN] = given->second_in,
+                                   [FFT_INPUT_GATE] = given->gates[FFT_INPUT],
+                                   [FFT_OUTPUT_GATE] = given->gates[FFT_OUTPUT]};
+    for (fft_buffer buffer = FFT_IN; buffer < FFT_TABLES; buffer++)
+        call->buffers[buffer] = (uint8_t *)callers[buffer];
+    uint8_t *prepared = given->prepares ? given->out : (uint8_t *)given->spectrum;
+    uint8_t *lasting = prepared
+                           ? prepared + fft_spectrum_offset(plan, (int)(schedule - plan->schedules))
+                           : given->workspace;
+    for (fft_buffer buffer = FFT_SPECTRUM; buffer < FFT_COUNTERS && lasting; buffer++)
+        call->buffers[buffer] = lasting + schedule->offsets[buffer];
+}
+
 tc_status fft_transform_run(const fft_transform *transform, const fft_call *given) {
     if (given->batch == 0)
         return TC_OK;
     const fft_problem *problem = &transform->plan.problem;
-    const fft_schedule *schedule = fft_schedule_for(&transform->plan, given->in == given->out);
+    const fft_schedule *schedule = fft_schedule_for(&transform->plan, fft_call_is_in_place(given));
     const fft_sequence *filter = &schedule->sequences[FFT_FILTER_SEQUENCE];
     const fft_sequence *data = &schedule->sequences[FFT_DATA_SEQUENCE];
-    fft_binding call = binding_for(transform, schedule, given->stream);
-    call.buffers[FFT_IN] = (uint8_t *)given->in;
-    call.buffers[FFT_OUT] = given->out;
-    call.buffers[FFT_TAPS] = (uint8_t *)given->filter;
-    call.buffers[FFT_WINDOW] = (uint8_t *)given->window;
-    uint8_t *workspace = given->workspace;
-    for (fft_buffer buffer = FFT_SPECTRUM; buffer < FFT_COUNTERS && workspace; buffer++)
-        call.buffers[buffer] = workspace + schedule->offsets[buffer];
-    workspace = workspace ? workspace + schedule->sequence_offset : NULL;
+    uint8_t *workspace =
+        given->workspace ? (uint8_t *)given->workspace + schedule->sequence_offset : NULL;
+    fft_binding early = binding_for(transform, schedule, given->stream);
+    bind_buffers(&transform->plan, schedule, given, &early);
+    fft_binding last = early;
+    last.shortened = given->shortened;
+    last.overflow_flag = given->overflow_flag;
+    last.scale = given->scale;
+    last.inverse = given->inverse;
+    last.is_followed = given->is_followed;
+    early.is_followed = !given->prepares;
 
     int64_t batch[] = {given->batch / data->batch[1] / data->batch[2], data->batch[1],
                        data->batch[2],
                        given->shortened ? given->shortened->frames.count : data->batch[FFT_FRAMES]};
-    if (filter->count) {
-        // A call that takes only the first channels has only their filters.
-        const bool cuts_channels = problem->filter.per_channel && problem->batch_rank == 1;
-        call.is_followed = true;
-        TC_TRY(run_sequence(filter, workspace,
-                            (int64_t[]){cuts_channels ? batch[0] : filter->batch[0], 1, 1, 1},
-                            filter->chunk, call));
+    // A call that takes only the first channels has only their filters.
+    const bool cuts_channels = problem->filter.per_channel && problem->batch_rank == 1;
+    const int64_t channels[] = {cuts_channels ? batch[0] : filter->batch[0], 1, 1, 1};
+    if (problem->filter.is_gradient) {
+        TC_TRY(run_sequence(data, workspace, batch, data->chunk, early));
+        return run_sequence(filter, workspace, channels, filter->chunk, last);
     }
+    if (!given->spectrum)
+        TC_TRY(run_sequence(filter, workspace, channels, filter->chunk, early));
+    if (given->prepares)
+        return TC_OK;
     int64_t chunk[FFT_BATCH_AXES];
     memcpy(chunk, data->chunk, sizeof chunk);
     if (given->shortened)
-        shorten(data, batch[FFT_FRAMES], &call, &chunk[0]);
-    call.shortened = given->shortened;
-    call.overflow_flag = given->overflow_flag;
-    call.scale = given->scale;
-    call.inverse = given->inverse;
-    call.is_followed = given->is_followed;
-    return run_sequence(data, workspace, batch, chunk, call);
+        shorten(data, batch[FFT_FRAMES], &last, &chunk[0]);
+    return run_sequence(data, workspace, batch, chunk, last);
 }

@@ -26,9 +26,13 @@ typedef struct {
     void *out;
     void *workspace; // aligned to 16; may be NULL if the call's schedule has none
     void *stream;
-    const void *filter;  // if the problem has one
-    void *overflow_flag; // NULL unless the problem flags overflow
-    const float *window; // if the problem's frames take one from each call
+    const void *filter;                    // if the problem has one
+    void *overflow_flag;                   // NULL unless the problem flags overflow
+    const float *window;                   // if the problem's frames take one from each call
+    const void *second_in, *gates[FFT_IO]; // likewise
+    const void *spectrum; // NULL, or what a call that prepares has made of the filter
+    // Unless 0, the call only makes `out` that spectrum, as far as this schedule less 1 has it.
+    int prepares;
     // NULL, or the problem with this call's frames, signal length and batch strides.
     const fft_problem *shortened;
     int64_t batch; // up to the planned count, in whole steps of the first batch axis
@@ -36,6 +40,10 @@ typedef struct {
     bool inverse;
     bool is_followed; // of its last launch, as in tc_device_launch
 } fft_call;
+
+static inline bool fft_call_is_in_place(const fft_call *call) {
+    return call->prepares ? call->prepares > 1 : call->in == call->out;
+}
 
 tc_status fft_transform_run(const fft_transform *transform, const fft_call *given);
 // Makes the chirps' spectra, in `setup_bytes` of workspace.

@@ -21,7 +21,12 @@ static void measure_filter(const fft_problem *problem, fft_buffer_rules *rules) 
 fft_buffer_rules fft_buffer_rules_for(const fft_problem *problem, const char *why_not_in_place) {
     fft_buffer_rules rules = {.why_not_in_place = why_not_in_place,
                               .transforms = fft_problem_transforms(problem),
-                              .slice_transforms = 1};
+                              .slice_transforms = 1,
+                              .writes_taps = problem->filter.is_gradient,
+                              .second_side = problem->frames.crosses       ? FFT_INPUT
+                                             : problem->filter.is_gradient ? FFT_OUTPUT
+                                                                           : -1,
+                              .is_transposed = problem->filter.is_transposed};
     for (int axis = 1; axis < problem->batch_rank; axis++)
         rules.slice_transforms *= problem->batch[axis].length;
 
@@ -29,6 +34,7 @@ fft_buffer_rules fft_buffer_rules_for(const fft_problem *problem, const char *wh
     fft_footprint sides[FFT_IO];
     for (fft_io io = FFT_INPUT; io < FFT_IO; io++) {
         sides[io] = fft_footprint_of_plane(problem, io);
+        rules.gated[io] = problem->sides[io].gated;
         rules.alignment[io] = (size_t)sides[io].element;
         rules.plane_bytes[io] = (size_t)(problem->sides[io].plane * sides[io].element);
         rules.out_of_place[io] = measure(problem, io);
@@ -69,31 +75,24 @@ static int plane_count(const fft_buffer_rules *rules, fft_io io) {
     return rules->plane_bytes[io] ? 2 : 1;
 }
 
-static range plane_of(const fft_buffer_rules *rules, const fft_call *call, fft_io io, int plane) {
+static range plane_of(const fft_buffer_rules *rules, const fft_call *call, const void *data,
+                      fft_io io, int plane) {
     fft_extent extent = (call->in == call->out ? rules->in_place : rules->out_of_place)[io];
     int64_t left_out = rules->transforms - call->batch;
     if (left_out)
         extent.whole -= left_out / rules->slice_transforms * extent.slice;
-    range spanned = range_at(io == FFT_INPUT ? call->in : call->out, (size_t)extent.whole);
+    range spanned = range_at(data, (size_t)extent.whole);
     spanned.start += plane ? rules->plane_bytes[io] : 0;
     return spanned;
 }
 
-static range filter_of(const fft_buffer_rules *rules, const fft_call *call) {
+static size_t filter_bytes(const fft_buffer_rules *rules, const fft_call *call) {
     int64_t channels = call->batch < rules->filter_channels ? call->batch : rules->filter_channels;
-    return range_at(call->filter, rules->filter_bytes * (size_t)channels);
+    return rules->filter_bytes * (size_t)channels;
 }
 
 static bool overlap(range a, range b) {
     return a.start <= b.start ? b.start - a.start < a.bytes : a.start - b.start < b.bytes;
-}
-
-static bool overlaps_side(const fft_buffer_rules *rules, const fft_call *call, fft_io io,
-                          range other) {
-    for (int plane = 0; plane < plane_count(rules, io); plane++)
-        if (overlap(plane_of(rules, call, io, plane), other))
-            return true;
-    return false;
 }
 
 // Whether each side falls in the other's gaps.
@@ -124,8 +123,8 @@ static tc_status check_sides(const fft_buffer_rules *rules, const fft_call *call
     }
     for (int i = 0; i < plane_count(rules, FFT_INPUT); i++) {
         for (int j = 0; j < plane_count(rules, FFT_OUTPUT); j++) {
-            range in = plane_of(rules, call, FFT_INPUT, i);
-            range out = plane_of(rules, call, FFT_OUTPUT, j);
+            range in = plane_of(rules, call, call->in, FFT_INPUT, i);
+            range out = plane_of(rules, call, call->out, FFT_OUTPUT, j);
             if (overlap(in, out) && !interleave(rules, in, out))
                 return TC_FAIL(TC_INVALID_VALUE,
                                "in (%p, spanning %zu bytes) and out (%p, spanning %zu) overlap in "
@@ -138,56 +137,125 @@ static tc_status check_sides(const fft_buffer_rules *rules, const fft_call *call
     return TC_OK;
 }
 
-// For memory that a call reads besides its input.
+int fft_list_operands(const fft_buffer_rules *rules, const fft_call *call,
+                      fft_operand_rule operands[FFT_MAX_OPERANDS]) {
+    int count = 0;
+    if (call->spectrum)
+        operands[count++] = (fft_operand_rule){
+            "spectrum", "", call->spectrum, -1, rules->spectrum_bytes, FFT_WORK_AREA_ALIGNMENT};
+    else if (rules->filter_bytes && !rules->writes_taps)
+        operands[count++] = (fft_operand_rule){"filter",
+                                               "in the problem or the call's options",
+                                               call->filter,
+                                               -1,
+                                               filter_bytes(rules, call),
+                                               rules->filter_alignment};
+    if (call->prepares)
+        return count;
+    if (rules->window_bytes)
+        operands[count++] = (fft_operand_rule){"window",
+                                               "in the call's options, with TCFFT_WITH_WINDOW",
+                                               call->window,
+                                               -1,
+                                               rules->window_bytes,
+                                               sizeof(float)};
+    if (rules->second_side >= 0)
+        operands[count++] =
+            (fft_operand_rule){"secondInput",
+                               "in the call's options, with TCFFT_WITH_SECOND_INPUT",
+                               call->second_in,
+                               rules->second_side,
+                               0,
+                               rules->alignment[rules->second_side]};
+    for (fft_io io = FFT_INPUT; io < FFT_IO; io++)
+        if (rules->gated[io])
+            operands[count++] = (fft_operand_rule){
+                (io == FFT_INPUT) != rules->is_transposed ? "inputGate" : "outputGate",
+                "in the call's options, with TCFFT_WITH_GATES",
+                call->gates[io],
+                io,
+                0,
+                rules->alignment[io]};
+    return count;
+}
+
+static fft_operand_rule input_of(const fft_buffer_rules *rules, const fft_call *call) {
+    return (fft_operand_rule){"in", "", call->in, FFT_INPUT, 0, rules->alignment[FFT_INPUT]};
+}
+
+// What the call writes.
+static fft_operand_rule output_of(const fft_buffer_rules *rules, const fft_call *call) {
+    if (call->prepares)
+        return (fft_operand_rule){
+            "spectrum", "", call->out, -1, rules->spectrum_bytes, FFT_WORK_AREA_ALIGNMENT};
+    if (rules->writes_taps)
+        return (fft_operand_rule){
+            "out", "", call->out, -1, filter_bytes(rules, call), rules->filter_alignment};
+    return (fft_operand_rule){"out", "", call->out, FFT_OUTPUT, 0, rules->alignment[FFT_OUTPUT]};
+}
+
+// An operand with one plane gives it twice.
+static range range_of(const fft_buffer_rules *rules, const fft_call *call,
+                      const fft_operand_rule *operand, int plane) {
+    return operand->side < 0 ? range_at(operand->memory, operand->bytes)
+                             : plane_of(rules, call, operand->memory, (fft_io)operand->side, plane);
+}
+
+static bool meet(const fft_buffer_rules *rules, const fft_call *call, const fft_operand_rule *a,
+                 const fft_operand_rule *b) {
+    bool meets = false;
+    for (int planes = 0; planes < 4; planes++)
+        meets |=
+            overlap(range_of(rules, call, a, planes / 2), range_of(rules, call, b, planes % 2));
+    return meets;
+}
+
+static tc_status check_pointer(const fft_operand_rule *operand) {
+    if (!operand->memory)
+        return TC_FAIL(TC_INVALID_VALUE, "%s is NULL; pass its address on the device%s%s",
+                       operand->name, *operand->advice ? ", " : "", operand->advice);
+    return tc_check_alignment(operand->memory, operand->alignment, operand->name);
+}
+
 static tc_status check_operand(const fft_buffer_rules *rules, const fft_call *call,
-                               const char *name, const void *memory, size_t bytes,
-                               size_t alignment) {
-    TC_TRY(tc_check_alignment(memory, alignment, name));
-    if (overlaps_side(rules, call, FFT_OUTPUT, range_at(memory, bytes)))
+                               const fft_operand_rule *operand) {
+    const fft_operand_rule out = output_of(rules, call);
+    TC_TRY(check_pointer(operand));
+    if (meet(rules, call, operand, &out))
         return TC_FAIL(TC_INVALID_VALUE,
-                       "%s (%p, spanning %zu bytes) overlaps out (%p); they must lie apart", name,
-                       memory, bytes, call->out);
+                       "%s (%p, spanning %zu bytes) overlaps %s (%p); they must lie apart",
+                       operand->name, operand->memory, range_of(rules, call, operand, 0).bytes,
+                       out.name, out.memory);
     return TC_OK;
-}
-
-static tc_status check_filter(const fft_buffer_rules *rules, const fft_call *call) {
-    TC_TRY(TC_CHECK_NOT_NULL(call->filter, "filter",
-                             "its address on the device, in the problem or the call's options"));
-    return check_operand(rules, call, "filter", call->filter, filter_of(rules, call).bytes,
-                         rules->filter_alignment);
-}
-
-static tc_status check_window(const fft_buffer_rules *rules, const fft_call *call) {
-    TC_TRY(TC_CHECK_NOT_NULL(
-        call->window, "window",
-        "its address on the device in the call's options, with TCFFT_WITH_WINDOW"));
-    return check_operand(rules, call, "window", call->window, rules->window_bytes, sizeof(float));
 }
 
 // For memory that a call writes besides its output.
 static tc_status check_apart(const fft_buffer_rules *rules, const fft_call *call, const char *name,
                              const void *memory, size_t bytes) {
-    const void *others[] = {call->in, call->out, call->filter, call->window};
-    static const char *const names[] = {"in", "out", "filter", "window"};
-    range own = range_at(memory, bytes);
-    bool meets[] = {overlaps_side(rules, call, FFT_INPUT, own),
-                    overlaps_side(rules, call, FFT_OUTPUT, own),
-                    call->filter && overlap(filter_of(rules, call), own),
-                    call->window && overlap(range_at(call->window, rules->window_bytes), own)};
-    for (size_t i = 0; i < sizeof meets / sizeof *meets; i++)
-        if (meets[i])
+    const fft_operand_rule own = {name, "", memory, -1, bytes, 1};
+    fft_operand_rule others[2 + FFT_MAX_OPERANDS] = {input_of(rules, call), output_of(rules, call)};
+    const int count = 2 + fft_list_operands(rules, call, &others[2]);
+    for (int i = call->prepares ? 1 : 0; i < count; i++)
+        if (meet(rules, call, &own, &others[i]))
             return TC_FAIL(TC_INVALID_VALUE,
                            "%s (%p) overlaps %s (%p); it needs %zu bytes of its own", name, memory,
-                           names[i], others[i], bytes);
+                           others[i].name, others[i].memory, bytes);
     return TC_OK;
 }
 
 tc_status fft_check_buffers(const fft_buffer_rules *rules, const fft_call *call) {
-    TC_TRY(check_sides(rules, call));
-    if (rules->filter_bytes)
-        TC_TRY(check_filter(rules, call));
-    if (rules->window_bytes)
-        TC_TRY(check_window(rules, call));
+    fft_operand_rule operands[1 + FFT_MAX_OPERANDS];
+    int count = fft_list_operands(rules, call, operands);
+    if (call->prepares || rules->writes_taps) {
+        const fft_operand_rule out = output_of(rules, call);
+        TC_TRY(check_pointer(&out));
+    } else {
+        TC_TRY(check_sides(rules, call));
+    }
+    if (rules->writes_taps)
+        operands[count++] = input_of(rules, call);
+    for (int i = 0; i < count; i++)
+        TC_TRY(check_operand(rules, call, &operands[i]));
     if (!call->overflow_flag)
         return TC_OK;
     TC_TRY(tc_check_alignment(call->overflow_flag, sizeof(int), "overflowFlag"));

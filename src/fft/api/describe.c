@@ -27,15 +27,18 @@ tcfftResult tcfftDescribe(tcfftHandle plan, char *text, size_t capacity, size_t 
 
 static tc_status get_info(fft_handle *handle, tcfftInfo *info) {
     TC_TRY(TC_CHECK_NOT_NULL(info, "info", "the address of a tcfftInfo"));
-    TC_TRY(tc_check_struct_size(info, sizeof *info, sizeof *info, "info", "tcfftInfo"));
+    const size_t first_version_bytes = offsetof(tcfftInfo, spectrumBytes);
+    TC_TRY(tc_check_struct_size(info, first_version_bytes, sizeof *info, "info", "tcfftInfo"));
     const fft_handle_state *state = &handle->state;
     pthread_mutex_lock(&handle->work_area_turn);
     const bool busy =
         state->tracks_calls && tc_trail_is_busy(&state->device, &state->tracked_calls);
     pthread_mutex_unlock(&handle->work_area_turn);
-    *info = (tcfftInfo){.size = info->size,
-                        .tableBytes = state->transform ? state->transform->plan.device_bytes : 0,
-                        .busy = busy};
+    const tcfftInfo own = {.size = info->size,
+                           .tableBytes = state->transform ? state->transform->plan.device_bytes : 0,
+                           .busy = busy,
+                           .spectrumBytes = state->buffers.spectrum_bytes};
+    memcpy(info, &own, own.size < sizeof own ? own.size : sizeof own);
     return TC_OK;
 }
 

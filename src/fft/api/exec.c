@@ -5,9 +5,10 @@
 #include "fft/api/turns.h"
 #include "fft/api/types.h"
 
-#define KNOWN_OPTIONS                                                                 \
-    (TCFFT_WITH_STREAM | TCFFT_WITH_WORK_AREA | TCFFT_WITH_SCALE | TCFFT_WITH_BATCH | \
-     TCFFT_WITH_FILTER | TCFFT_WITH_OVERFLOW_FLAG | TCFFT_WITH_SIGNAL_LENGTH | TCFFT_WITH_WINDOW)
+#define KNOWN_OPTIONS                                                                              \
+    (TCFFT_WITH_STREAM | TCFFT_WITH_WORK_AREA | TCFFT_WITH_SCALE | TCFFT_WITH_BATCH |              \
+     TCFFT_WITH_FILTER | TCFFT_WITH_OVERFLOW_FLAG | TCFFT_WITH_SIGNAL_LENGTH | TCFFT_WITH_WINDOW | \
+     TCFFT_WITH_SECOND_INPUT | TCFFT_WITH_GATES | TCFFT_WITH_SPECTRUM)
 
 static const tcfftExecOptions no_options = {.size = sizeof(tcfftExecOptions)};
 
@@ -50,6 +51,42 @@ static tc_status apply_pointers(const tcfftExecOptions *options, const fft_probl
     return TC_OK;
 }
 
+static tc_status apply_operands(const tcfftExecOptions *options, const fft_buffer_rules *rules,
+                                fft_call *call) {
+    if (options->flags & TCFFT_WITH_SECOND_INPUT) {
+        TC_TRY(check_holds(options, offsetof(tcfftExecOptions, secondInput), "secondInput"));
+        if (rules->second_side < 0)
+            return TC_FAIL(
+                TC_INVALID_VALUE,
+                "options->flags has TCFFT_WITH_SECOND_INPUT, but the plan has one input; "
+                "plan with TCFFT_CROSS_SPECTRUM or TCFFT_FILTER_GRADIENT");
+        call->second_in = options->secondInput;
+    }
+    if (options->flags & TCFFT_WITH_GATES) {
+        TC_TRY(check_holds(options, offsetof(tcfftExecOptions, outputGate), "outputGate"));
+        call->gates[rules->is_transposed ? FFT_OUTPUT : FFT_INPUT] = options->inputGate;
+        call->gates[rules->is_transposed ? FFT_INPUT : FFT_OUTPUT] = options->outputGate;
+        for (fft_io io = FFT_INPUT; io < FFT_IO; io++)
+            if (call->gates[io] && !rules->gated[io])
+                return TC_FAIL(
+                    TC_INVALID_VALUE,
+                    "options->%s is set, but the plan has no such gate; plan with TCFFT_GATE_%s",
+                    (io == FFT_INPUT) != rules->is_transposed ? "inputGate" : "outputGate",
+                    (io == FFT_INPUT) != rules->is_transposed ? "INPUT" : "OUTPUT");
+    }
+    if (options->flags & TCFFT_WITH_SPECTRUM) {
+        TC_TRY(check_holds(options, offsetof(tcfftExecOptions, spectrum), "spectrum"));
+        if (!rules->spectrum_bytes || options->flags & TCFFT_WITH_FILTER)
+            return TC_FAIL(
+                TC_INVALID_VALUE, "options->flags has TCFFT_WITH_SPECTRUM, but %s; clear it",
+                rules->spectrum_bytes ? "TCFFT_WITH_FILTER too" : "the plan applies no filter");
+        TC_TRY(TC_CHECK_NOT_NULL(options->spectrum, "options->spectrum",
+                                 "what tcfftPrepareFilter wrote"));
+        call->spectrum = options->spectrum;
+    }
+    return TC_OK;
+}
+
 static tc_status apply_options(const tcfftExecOptions *options, const fft_handle_state *state,
                                fft_call *call) {
     const size_t first_version_bytes = offsetof(tcfftExecOptions, filter);
@@ -71,7 +108,8 @@ static tc_status apply_options(const tcfftExecOptions *options, const fft_handle
         TC_TRY(fft_check_batch(&state->buffers, options->batch));
         call->batch = options->batch;
     }
-    return apply_pointers(options, &state->problem, call);
+    TC_TRY(apply_pointers(options, &state->problem, call));
+    return apply_operands(options, &state->buffers, call);
 }
 
 tc_status fft_call_check_work_area(const fft_handle_state *state, const fft_buffer_rules *rules,
@@ -88,12 +126,12 @@ tc_status fft_call_check_work_area(const fft_handle_state *state, const fft_buff
     return fft_check_work_area_apart(rules, call, bytes);
 }
 
-tc_status fft_call_check_device(const tc_device *device, const fft_call *call) {
+tc_status fft_call_check_device(const tc_device *device, const fft_buffer_rules *rules,
+                                const fft_call *call) {
     TC_TRY(tc_device_check_current(device));
-    if (call->filter)
-        TC_TRY(tc_device_check_pointer(device, call->filter, "filter"));
-    if (call->window)
-        TC_TRY(tc_device_check_pointer(device, call->window, "window"));
+    fft_operand_rule operands[FFT_MAX_OPERANDS];
+    for (int i = 0, count = fft_list_operands(rules, call, operands); i < count; i++)
+        TC_TRY(tc_device_check_pointer(device, operands[i].memory, operands[i].name));
     if (call->overflow_flag)
         TC_TRY(tc_device_check_pointer(device, call->overflow_flag, "overflowFlag"));
     return call->workspace ? tc_device_check_pointer(device, call->workspace, "workArea") : TC_OK;
@@ -125,14 +163,16 @@ static tc_status check_memory_and_launch(fft_handle *handle, const fft_buffer_ru
     if (call.batch == 0)
         return TC_OK; // before the pointers are checked: an empty array's is often NULL
     TC_TRY(fft_check_buffers(rules, &call));
-    if (fft_schedule_for(&state->transform->plan, call.in == call.out)->workspace_bytes)
+    if (fft_schedule_for(&state->transform->plan, fft_call_is_in_place(&call))->workspace_bytes)
         TC_TRY(fft_call_check_work_area(state, rules, &call));
     else
         call.workspace = NULL;
-    TC_TRY(fft_call_check_device(&state->device, &call));
-    TC_TRY(tc_device_check_pointer(&state->device, call.in, "in"));
+    TC_TRY(fft_call_check_device(&state->device, rules, &call));
+    if (!call.prepares)
+        TC_TRY(tc_device_check_pointer(&state->device, call.in, "in"));
     if (call.out != call.in)
-        TC_TRY(tc_device_check_pointer(&state->device, call.out, "out"));
+        TC_TRY(
+            tc_device_check_pointer(&state->device, call.out, call.prepares ? "spectrum" : "out"));
     return fft_run_in_turn(handle, &call);
 }
 
@@ -164,6 +204,37 @@ static tcfftResult execute(tcfftHandle plan, const void *in, void *out, int dire
     tc_status status = fft_handle_lock_planned(plan, &handle);
     if (status == TC_OK) {
         status = check_and_launch(handle, in, out, direction, options);
+        fft_handle_unlock(handle);
+    }
+    return (tcfftResult)status;
+}
+
+// Calls in place may have a schedule, and so a spectrum, of their own.
+static tc_status prepare_filter(fft_handle *handle, void *spectrum,
+                                const tcfftExecOptions *options) {
+    const fft_handle_state *state = &handle->state;
+    if (!state->buffers.spectrum_bytes)
+        return TC_FAIL(TC_INVALID_PLAN,
+                       "plan %d takes no spectrum; plan a convolution or a correlation, without a "
+                       "memoryBudget or TCFFT_FILTER_GRADIENT",
+                       handle->entry.id);
+    fft_call call;
+    TC_TRY(fft_call_from_settings(state, NULL, spectrum, TCFFT_FORWARD, &call));
+    TC_TRY(apply_options(options, state, &call));
+    TC_TRY(tc_check_flags(options->flags,
+                          TCFFT_WITH_STREAM | TCFFT_WITH_WORK_AREA | TCFFT_WITH_FILTER,
+                          "options->flags"));
+    call.overflow_flag = NULL;
+    for (call.prepares = 1; call.prepares <= state->transform->plan.schedule_count; call.prepares++)
+        TC_TRY(check_memory_and_launch(handle, &state->buffers, call));
+    return TC_OK;
+}
+
+tcfftResult tcfftPrepareFilter(tcfftHandle plan, void *spectrum, const tcfftExecOptions *options) {
+    fft_handle *handle = NULL;
+    tc_status status = fft_handle_lock_planned(plan, &handle);
+    if (status == TC_OK) {
+        status = prepare_filter(handle, spectrum, options ? options : &no_options);
         fft_handle_unlock(handle);
     }
     return (tcfftResult)status;

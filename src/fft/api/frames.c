@@ -13,13 +13,25 @@ static tc_status check_no_frames(const tcfftProblem *options) {
         FFT_FLAG(options, TCFFT_CENTER_FRAMES), FFT_FLAG(options, TCFFT_REFLECT_EDGES),
         FFT_FLAG(options, TCFFT_SUM_FRAMES), FFT_FLAG(options, TCFFT_OVERLAP_ADD),
         FFT_FLAG(options, TCFFT_DIVIDE_BY_WINDOW), FFT_FLAG(options, TCFFT_VARIABLE_LENGTH),
-        FFT_FLAG(options, TCFFT_WINDOW_PER_CALL));
+        FFT_FLAG(options, TCFFT_WINDOW_PER_CALL), FFT_FLAG(options, TCFFT_CROSS_SPECTRUM));
+}
+
+static tc_status check_cross_spectrum(const tcfftProblem *options, const fft_problem *problem) {
+    if (!problem->frames.summed || problem->format[FFT_OUTPUT] != FFT_FP32)
+        return TC_FAIL(TC_INVALID_VALUE,
+                       "TCFFT_CROSS_SPECTRUM is set, but it is a sum in FP32; set "
+                       "TCFFT_SUM_FRAMES, and outputFormat to TCFFT_FP32");
+    return FFT_CHECK_UNSET("so is TCFFT_CROSS_SPECTRUM; clear one of the two",
+                           FFT_FLAG(options, TCFFT_POWER),
+                           FFT_FLAG(options, TCFFT_VARIABLE_LENGTH));
 }
 
 static tc_status check_combination(const tcfftProblem *options, const fft_problem *problem) {
     if (problem->rank > 1)
         return TC_FAIL(TC_INVALID_VALUE, "hop is set, but rank is %d; frames need a rank of 1",
                        problem->rank);
+    if (problem->frames.crosses)
+        TC_TRY(check_cross_spectrum(options, problem));
     const fft_io signal = problem->frames.signal;
     if (problem->frames.window_per_call && problem->sides[signal].window[0])
         return TC_FAIL(TC_INVALID_VALUE,
@@ -42,8 +54,9 @@ static tc_status check_combination(const tcfftProblem *options, const fft_proble
     TC_TRY(FFT_CHECK_UNSET("the input of TCFFT_C2R is a half spectrum, not a signal; set "
                            "TCFFT_OVERLAP_ADD to add its frames up",
                            {"hop", problem->kind == FFT_C2R}));
-    TC_TRY(FFT_CHECK_UNSET("TCFFT_POWER is not; only power is summed",
-                           {"TCFFT_SUM_FRAMES", problem->frames.summed && !problem->power}));
+    TC_TRY(FFT_CHECK_UNSET("TCFFT_POWER is not; only power or a cross-spectrum is summed",
+                           {"TCFFT_SUM_FRAMES", problem->frames.summed && !problem->power &&
+                                                    !problem->frames.crosses}));
     return FFT_CHECK_UNSET("TCFFT_OVERLAP_ADD is not; set both, or clear it",
                            FFT_FLAG(options, TCFFT_DIVIDE_BY_WINDOW));
 }
@@ -134,6 +147,7 @@ tc_status fft_read_frames(const fft_request *request, fft_problem *problem) {
                            .signal = options->flags & TCFFT_OVERLAP_ADD ? FFT_OUTPUT : FFT_INPUT,
                            .reflects = options->flags & TCFFT_REFLECT_EDGES,
                            .summed = options->flags & TCFFT_SUM_FRAMES,
+                           .crosses = options->flags & TCFFT_CROSS_SPECTRUM,
                            .divides = options->flags & TCFFT_DIVIDE_BY_WINDOW,
                            .window_per_call = options->flags & TCFFT_WINDOW_PER_CALL,
                            .varies = options->flags & TCFFT_VARIABLE_LENGTH,

@@ -17,7 +17,7 @@ static tc_status check_call(const fft_handle_state *state, const fft_call *call)
     TC_TRY(TC_CHECK_NOT_NULL(call->out, "out", "the address of the output on the host"));
     TC_TRY(fft_check_buffers(&state->buffers, call));
     TC_TRY(fft_call_check_work_area(state, &state->buffers, call));
-    TC_TRY(fft_call_check_device(&state->device, call));
+    TC_TRY(fft_call_check_device(&state->device, &state->buffers, call));
     TC_TRY(check_on_host(&state->device, call->in, "in"));
     return check_on_host(&state->device, call->out, "out");
 }

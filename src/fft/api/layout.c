@@ -108,17 +108,20 @@ static tc_status check_extent(const fft_layout *layout, fft_io io, const fft_pro
 }
 
 // As snprintf.
-static int name_output_step(const fft_step *step, int64_t element, char *text, size_t capacity) {
+static int name_step(const fft_step *step, fft_io io, int64_t element, char *text,
+                     size_t capacity) {
     long long stride = step->stride / element;
-    if (step->kind == FFT_ALONG_FRAMES || step->kind == FFT_ALONG_PLANES)
-        return snprintf(text, capacity, "%s is %lld, ",
-                        step->kind == FFT_ALONG_FRAMES ? "frameStride" : "outputPlane", stride);
-    return snprintf(text, capacity, "output%sStride[%d] is %lld, ",
+    if (step->kind == FFT_ALONG_FRAMES)
+        return snprintf(text, capacity, "frameStride is %lld, ", stride);
+    if (step->kind == FFT_ALONG_PLANES)
+        return snprintf(text, capacity, "%sPlane is %lld, ", terms[io].side, stride);
+    return snprintf(text, capacity, "%s%sStride[%d] is %lld, ", terms[io].side,
                     step->kind == FFT_ALONG_BATCH ? "Batch" : "", step->axis, stride);
 }
 
-static tc_status check_output_clash(const fft_layout *layout, const fft_problem *problem) {
-    fft_footprint output = fft_footprint_of(problem, FFT_OUTPUT);
+// For the side that a call writes.
+static tc_status check_clash(const fft_layout *layout, fft_io io, const fft_problem *problem) {
+    fft_footprint output = fft_footprint_of(problem, io);
     unsigned clash = fft_footprint_find_clash(&output);
     if (!clash)
         return TC_OK;
@@ -132,8 +135,8 @@ static tc_status check_output_clash(const fft_layout *layout, const fft_problem 
     size_t used = 0;
     for (int i = 0; i < output.count; i++)
         if (clash >> i & 1)
-            used += (size_t)name_output_step(&output.steps[i], output.element, culprits + used,
-                                             sizeof culprits - used);
+            used += (size_t)name_step(&output.steps[i], io, output.element, culprits + used,
+                                      sizeof culprits - used);
     return TC_FAIL(TC_INVALID_VALUE,
                    "%sso the output overlaps itself; give each element a place of its own",
                    culprits);
@@ -161,7 +164,8 @@ tc_status fft_read_layouts(const fft_request *request, fft_problem *problem) {
             place_second_plane(&layouts[io], io, problem);
         TC_TRY(check_extent(&layouts[io], io, problem));
     }
-    if (dense && !layouts[FFT_OUTPUT].plane)
+    const fft_io written = request->options.flags & TCFFT_DATA_GRADIENT ? FFT_INPUT : FFT_OUTPUT;
+    if ((dense && !layouts[written].plane) || problem->filter.is_gradient)
         return TC_OK;
-    return check_output_clash(&layouts[FFT_OUTPUT], problem);
+    return check_clash(&layouts[written], written, problem);
 }

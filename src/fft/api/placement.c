@@ -35,12 +35,15 @@ static const char *why_options_are_not_in_place(const fft_problem *problem) {
         return "a plan with frames runs out of place only; pass two buffers";
     if (problem->power)
         return "a plan with TCFFT_POWER runs out of place only; pass two buffers";
+    if (problem->filter.is_gradient)
+        return "the gradient of the taps needs memory of its own; pass another buffer";
     if (fft_problem_filters(problem) && !problem->filter.circular)
         return "of the modes, only TCFFT_CIRCULAR runs in place; pass two buffers";
     if (fft_problem_points(problem) > INT64_C(1) << FFT_MAX_POINTS_LOG2)
         return "more than 2^27 samples are filtered in pieces, out of place only; pass two buffers";
     if (FFT_FORMAT_BYTES(problem->format[FFT_INPUT]) !=
-        FFT_FORMAT_BYTES(problem->format[FFT_OUTPUT]))
+            FFT_FORMAT_BYTES(problem->format[FFT_OUTPUT]) ||
+        problem->nibbles)
         return "the numbers of the input and the output differ in size; pass two buffers";
     for (int axis = 0; axis < problem->rank; axis++)
         if (problem->sides[FFT_INPUT].length[axis] || problem->sides[FFT_OUTPUT].length[axis])

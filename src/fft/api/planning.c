@@ -17,6 +17,9 @@ static tc_status bind_to_device(fft_handle_state *state, const fft_parsed *parse
                                    &state->streamed));
     else
         TC_TRY(fft_transform_create(&state->problem, NULL, &state->device, &state->transform));
+    const fft_plan *plan = state->transform ? &state->transform->plan : NULL;
+    if (plan && fft_problem_filters(&plan->problem) && !plan->problem.filter.is_gradient)
+        state->buffers.spectrum_bytes = fft_spectrum_offset(plan, plan->schedule_count);
 
     size_t bytes = fft_handle_workspace_bytes(state);
     if (bytes > 0 && state->auto_allocate && !state->work_area) {

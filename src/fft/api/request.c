@@ -1,6 +1,7 @@
 #include "fft/api/request.h"
 
 #include "fft/api/arguments.h"
+#include "fft/api/bands.h"
 #include "fft/api/filter.h"
 #include "fft/api/frames.h"
 #include "fft/api/layout.h"
@@ -89,7 +90,9 @@ static tc_status read_request(const fft_request *request, fft_problem *problem) 
         TC_TRY(FFT_CHECK_UNSET(
             "so is memoryBudget, and it applies only to data on the GPU; clear it",
             FFT_FLAG(options, TCFFT_VARIABLE_LENGTH), FFT_FLAG(options, TCFFT_WINDOW_PER_CALL),
-            FFT_FLAG(options, TCFFT_TRACK_CALLS)));
+            FFT_FLAG(options, TCFFT_TRACK_CALLS), FFT_FLAG(options, TCFFT_CROSS_SPECTRUM),
+            FFT_FLAG(options, TCFFT_GATE_INPUT), FFT_FLAG(options, TCFFT_GATE_OUTPUT),
+            FFT_FLAG(options, TCFFT_FILTER_GRADIENT)));
     TC_TRY(count_points(request, &points));
     TC_TRY(count_transforms(request, points, &transforms));
     copy_lengths(request, transforms, problem);
@@ -98,7 +101,9 @@ static tc_status read_request(const fft_request *request, fft_problem *problem) 
     TC_TRY(fft_read_filter(request, problem));
     TC_TRY(fft_read_sides(request, problem));
     TC_TRY(fft_read_frames(request, problem));
+    TC_TRY(fft_read_bands(options, problem));
     TC_TRY(fft_read_layouts(request, problem));
+    TC_TRY(fft_finish_filter(options, problem));
     return fft_check_windows(problem);
 }
 

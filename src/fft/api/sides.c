@@ -10,13 +10,34 @@ static tc_status read_offset(const tcfftProblem *options, fft_problem *problem) 
     if (!FFT_FORMAT_IS_INTEGER(format))
         return FFT_CHECK_UNSET("it applies to integers only; clear it, or set inputFormat",
                                FFT_FIELD(options, inputOffset));
-    const int least = FFT_FORMAT_LEAST(format);
-    const int most = FFT_FORMAT_MOST(format);
+    const int least = problem->nibbles ? -8 : FFT_FORMAT_LEAST(format);
+    const int most = problem->nibbles ? 7 : FFT_FORMAT_MOST(format);
     if (!(options->inputOffset >= least && options->inputOffset <= most))
         return TC_FAIL(TC_INVALID_VALUE, "inputOffset is %g; for %s it must be from %d to %d",
-                       options->inputOffset, fft_format_name(format), least, most);
+                       options->inputOffset, problem->nibbles ? "int4" : fft_format_name(format),
+                       least, most);
     problem->input_offset = (float)options->inputOffset;
     return TC_OK;
+}
+
+static tc_status check_nibbles(const tcfftProblem *options, const fft_problem *problem) {
+    if (fft_problem_is_real(problem, FFT_INPUT))
+        return TC_FAIL(TC_INVALID_TYPE,
+                       "inputFormat is TCFFT_INT4, which holds complex values, but "
+                       "the input is real; unpack it to TCFFT_INT8");
+    return FFT_CHECK_UNSET("inputFormat is TCFFT_INT4; clear it, or unpack the input to TCFFT_INT8",
+                           FFT_FLAG(options, TCFFT_PLANAR_INPUT),
+                           FFT_FLAG(options, TCFFT_VARIABLE_LENGTH));
+}
+
+static tc_status check_polyphase(const tcfftProblem *options, const fft_problem *problem) {
+    if (problem->rank > 1 || problem->kind == FFT_C2R)
+        return TC_FAIL(TC_INVALID_VALUE,
+                       "TCFFT_POLYPHASE is set, but it sums blocks of a signal; it "
+                       "needs a rank of 1, and TCFFT_C2C or TCFFT_R2C");
+    return FFT_CHECK_UNSET("so is TCFFT_POLYPHASE; clear one of the two",
+                           FFT_FLAG(options, TCFFT_OVERLAP_ADD),
+                           FFT_FLAG(options, TCFFT_VARIABLE_LENGTH));
 }
 
 static tc_status read_power(const tcfftProblem *options, fft_problem *problem) {
@@ -74,8 +95,12 @@ static void keep(fft_problem *problem, int axis, fft_io io, int64_t length) {
 static tc_status read_padding(const tcfftProblem *options, int axis, fft_problem *problem) {
     int64_t whole = fft_problem_whole_length(problem, axis, FFT_INPUT);
     int64_t length = options->inputLength[axis] ? options->inputLength[axis] : whole;
-    TC_TRY(fft_check_size(length, 1, whole, "inputLength", axis,
-                          "the values that the transform takes"));
+    if (options->flags & TCFFT_POLYPHASE)
+        TC_TRY(fft_check_size(length, 1, INT64_C(1) << FFT_MAX_POINTS_LOG2, "inputLength", axis,
+                              "for the limit of 2^27 taps"));
+    else
+        TC_TRY(fft_check_size(length, 1, whole, "inputLength", axis,
+                              "the values that the transform takes without TCFFT_POLYPHASE"));
     keep(problem, axis, FFT_INPUT, length);
     return TC_OK;
 }
@@ -94,6 +119,10 @@ static tc_status read_crop(const tcfftProblem *options, int axis, fft_problem *p
 
 tc_status fft_read_sides(const fft_request *request, fft_problem *problem) {
     const tcfftProblem *options = &request->options;
+    if (problem->nibbles)
+        TC_TRY(check_nibbles(options, problem));
+    if (options->flags & TCFFT_POLYPHASE)
+        TC_TRY(check_polyphase(options, problem));
     TC_TRY(read_offset(options, problem));
     TC_TRY(read_power(options, problem));
     TC_TRY(read_planar(request, FFT_INPUT, problem));

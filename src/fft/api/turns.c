@@ -30,7 +30,7 @@ static tc_status run_on_work_area(fft_handle_state *state, fft_call *call) {
     tc_trail *trail = &state->work_area_calls;
     TC_TRY(tc_trail_join(&state->device, trail, call->stream));
     if (trail->joined == &trail->capture && state->owns_work_area &&
-        fits_in_copy(state, call->in == call->out))
+        fits_in_copy(state, fft_call_is_in_place(call)))
         call->workspace =
             (char *)call->workspace + copy_offset(state, trail->captures % CAPTURE_COPIES);
     return tc_trail_leave(&state->device, trail, call->stream,

@@ -8,7 +8,8 @@ enum { LAST_CUDA_DATA_TYPE = 33 }; // of CUDA 13
 
 static const fft_format formats[] = {
     [TCFFT_FP16] = FFT_FP16, [TCFFT_BF16] = FFT_BF16,   [TCFFT_FP32] = FFT_FP32,
-    [TCFFT_INT8] = FFT_INT8, [TCFFT_UINT8] = FFT_UINT8, [TCFFT_INT16] = FFT_INT16};
+    [TCFFT_INT8] = FFT_INT8, [TCFFT_UINT8] = FFT_UINT8, [TCFFT_INT16] = FFT_INT16,
+    [TCFFT_INT4] = FFT_INT8};
 
 const char *fft_format_name(fft_format format) {
     static const char *const names[] = {FFT_FORMAT_NAMES};
@@ -78,7 +79,15 @@ tc_status fft_read_float_format(int given, const char *name, fft_format *format)
         return TC_OK;
     return TC_FAIL(TC_NOT_SUPPORTED,
                    "%s is %s, but integers are for input only; pass " FLOAT_FORMATS, name,
-                   fft_format_name(*format));
+                   given == TCFFT_INT4 ? "int4" : fft_format_name(*format));
+}
+
+static tc_status read_formats(const fft_request *request, fft_problem *problem) {
+    const tcfftFormat *given = request->format;
+    problem->nibbles = given[FFT_INPUT] == TCFFT_INT4;
+    TC_TRY(read_format((int)given[FFT_INPUT], "inputFormat", &problem->format[FFT_INPUT]));
+    return (given[FFT_OUTPUT] == TCFFT_INT8 ? read_format : fft_read_float_format)(
+        (int)given[FFT_OUTPUT], "outputFormat", &problem->format[FFT_OUTPUT]);
 }
 
 static tc_status read_precision(int given, fft_problem *problem) {
@@ -93,10 +102,7 @@ static tc_status read_precision(int given, fft_problem *problem) {
 }
 
 static tc_status read_type_and_formats(const fft_request *request, fft_problem *problem) {
-    TC_TRY(
-        read_format((int)request->format[FFT_INPUT], "inputFormat", &problem->format[FFT_INPUT]));
-    TC_TRY(fft_read_float_format((int)request->format[FFT_OUTPUT], "outputFormat",
-                                 &problem->format[FFT_OUTPUT]));
+    TC_TRY(read_formats(request, problem));
     TC_TRY(read_precision((int)request->options.precision, problem));
     return fft_read_transform_type((int)request->type, &problem->kind);
 }

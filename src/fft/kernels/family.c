@@ -1,5 +1,23 @@
 #include "fft/kernels/family.h"
 
+fft_view fft_view_in_call(const fft_view *view, fft_io io, const fft_binding *call) {
+    const fft_problem *problem = call->shortened;
+    fft_view own = *view;
+    if (!problem)
+        return own;
+    if (fft_holds_one_chunk(view->buffer)) {
+        // Rows of FP32 close up. What lies between the passes of an FFT stays as planned.
+        for (int axis = 0; axis < FFT_FRAMES && view->varies; axis++)
+            own.batch[axis] = own.batch[axis] / view->rows * call->rows;
+        return own;
+    }
+    for (int axis = 0; axis < problem->batch_rank; axis++)
+        own.batch[axis] = fft_problem_batch_bytes(problem, axis, io);
+    if (view->hop)
+        own.maps[0].extent = problem->frames.signal_length;
+    return own;
+}
+
 fft_operand fft_operand_of(const fft_view *view, int rank, const fft_binding *call) {
     fft_operand operand = {.data = fft_chunk_start(call, view->buffer, view->batch) + view->address,
                            .hop = view->hop,

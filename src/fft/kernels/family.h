@@ -117,6 +117,9 @@ struct fft_family {
     size_t state_bytes;
     // Binds the call's pointers, and launches. It must not allocate or wait.
     tc_status (*run)(const fft_launch *launch, const fft_binding *call);
+    // The same for a task of rank 1 that one tile does as it stands, with every option of its
+    // views. It is asked before any solver has rewritten the task. NULL in most families.
+    void (*offer_whole)(fft_progress *progress);
     bool needs_tables; // which bars it from plain powers of two; see fft_may_use
     bool is_fallback; // it does a pass that it offered only if no other family of its precision can
     bool has_real_factor; // as in fft_task
@@ -146,6 +149,8 @@ static inline const float *fft_window_at(const fft_binding *call, uint32_t table
                                        : NULL;
 }
 
+// The view with the distances and the signal's length of a call that brings its own.
+fft_view fft_view_in_call(const fft_view *view, fft_io io, const fft_binding *call);
 // For a kernel that loads or stores through kernels/io.
 fft_operand fft_operand_of(const fft_view *view, int rank, const fft_binding *call);
 

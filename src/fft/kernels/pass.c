@@ -44,5 +44,6 @@ double fft_pass_bytes(const fft_pass *pass, fft_io io) {
         const double kept = (double)fft_least(values, map->count);
         bytes *= kept < own ? kept : own;
     }
-    return view->rows ? bytes * (double)view->rows / (double)pass->batch[FFT_FRAMES] : bytes;
+    const int64_t frames = pass->batch[FFT_FRAMES];
+    return view->rows && view->rows < frames ? bytes * (double)view->rows / (double)frames : bytes;
 }

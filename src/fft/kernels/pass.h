@@ -19,7 +19,9 @@ typedef enum {
     FFT_REAL_STEP, // only pre- or post-processes
     FFT_COPY,      // only loads and stores; times a spectrum, if it names one
     FFT_FIND_AMAX, // of what that would store
-    FFT_SUM        // adds up frames
+    FFT_SUM,       // adds up frames, or products of spectra
+    FFT_PROLOGUE,  // loads the caller's input as FP32
+    FFT_EPILOGUE   // stores FP32 results as the caller's output
 } fft_action;
 
 // A factor of an axis. On load and on store, a step moves `step` along the axis, and adds to the u
@@ -91,13 +93,14 @@ typedef struct {
     bool relays;        // the next pass shares its launch
     int cluster_blocks; // unless 0, the two meet in a cluster of so many; both have it
 
-    fft_buffer spectrum; // that it multiplies by, or prepares
-    int channel_axis;    // the batch axis along which that changes, or -1
-    int64_t filter_rows; // that one channel has there
-    fft_buffer amax;     // that it finds; a copy or a transform scales by it
-    unsigned undoes;     // 1 << each buffer of amax whose scaling a copy takes back
-    uint32_t share;      // the frames whose power one block sums; or 0
-    bool divides;        // an overlap-add divides by its window's summed squares
+    fft_buffer spectrum;  // that it multiplies by, or prepares
+    int channel_axis;     // the batch axis along which that changes, or -1
+    int64_t filter_rows;  // that one channel has there
+    fft_buffer amax;      // that it finds; a copy or a transform scales by it
+    unsigned undoes;      // 1 << each buffer of amax whose scaling a copy takes back
+    uint32_t share;       // the frames whose power one block sums; or 0
+    fft_buffer conjugate; // a sum multiplies by that of its values, which lie as the input's
+    bool divides;         // an overlap-add divides by its window's summed squares
 } fft_pass;
 
 // As a dimension of that size, or with 0 as a loop.

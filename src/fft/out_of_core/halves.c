@@ -3,7 +3,8 @@
 #define LONGEST (INT64_C(1) << FFT_MAX_POINTS_LOG2)
 
 static bool is_plain(const fft_problem *problem) {
-    bool plain = !problem->power && !problem->frames.hop && !fft_problem_filters(problem);
+    bool plain = !problem->power && !problem->frames.hop && !fft_problem_filters(problem) &&
+                 !problem->nibbles && problem->format[FFT_OUTPUT] != FFT_INT8;
     for (fft_io io = FFT_INPUT; io < FFT_IO; io++) {
         const fft_side_options *side = &problem->sides[io];
         plain &= !side->plane && !side->shifted;
@@ -34,8 +35,8 @@ static int64_t matrix_rows(const fft_problem *problem) {
 
 static const char *why_not_split(const fft_problem *problem) {
     if (!is_plain(problem))
-        return "only a transform without planes, shifts, padding, crops, windows, power, frames or "
-               "a filter can be split";
+        return "only a transform without planes, shifts, padding, crops, windows, power, frames, "
+               "int4, int8 output or a filter can be split";
     if (problem->rank > 1) {
         int64_t rows = problem->axes[0].length;
         return rows > LONGEST || fft_problem_points(problem) / rows > LONGEST

@@ -8,8 +8,9 @@ static void print_problem(page *out, const fft_problem *problem, int passes) {
     static const char *const formats[] = {FFT_FORMAT_NAMES};
     for (int axis = 0; axis < problem->rank; axis++)
         FFT_APPEND(*out, "%s%lld", axis ? " x " : "", (long long)problem->axes[axis].length);
-    FFT_APPEND(*out, " points, %s %s", kinds[problem->kind], formats[problem->format[FFT_INPUT]]);
-    if (problem->format[FFT_OUTPUT] != problem->format[FFT_INPUT])
+    FFT_APPEND(*out, " points, %s %s", kinds[problem->kind],
+               problem->nibbles ? "int4" : formats[problem->format[FFT_INPUT]]);
+    if (problem->format[FFT_OUTPUT] != problem->format[FFT_INPUT] || problem->nibbles)
         FFT_APPEND(*out, " to %s", formats[problem->format[FFT_OUTPUT]]);
     FFT_APPEND(*out, ", batch %lld%s: %d %s\n", (long long)fft_problem_transforms(problem),
                problem->out_of_place_only ? ", out of place only" : "", passes,

@@ -119,6 +119,11 @@ static tc_status plan_schedule(fft_search *search, const fft_task *task, fft_pla
     search->best.cost = INFINITY;
     fft_solve(search, task);
     TC_TRY(lower(search, plan, &sequences[FFT_DATA_SEQUENCE]));
+    if (search->problem->filter.is_gradient) {
+        bytes[FFT_SPECTRUM] =
+            fft_solve_gradient_inverse(fft_begin_child(search), &search->best.task);
+        return lower(search + 1, plan, &sequences[FFT_FILTER_SEQUENCE]);
+    }
     for (int i = 0; i < sequences[FFT_DATA_SEQUENCE].count; i++) {
         const fft_launch *launch = sequences[FFT_DATA_SEQUENCE].launches[i];
         const fft_buffer spectrum = launch->passes->spectrum;

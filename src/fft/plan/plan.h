@@ -16,7 +16,8 @@ typedef struct {
 } fft_sequence;
 
 // The first sequences transform each axis' chirp, when the plan is loaded. A call runs the
-// filter's, which may instead find a window's amax, and then the data's.
+// filter's, which may instead find a window's amax, and then the data's. For the gradient of taps,
+// the filter's comes last.
 enum { FFT_FILTER_SEQUENCE = FFT_MAX_RANK, FFT_DATA_SEQUENCE, FFT_SEQUENCES };
 enum { FFT_MAX_LAUNCHES = 2 * FFT_SEQUENCES * FFT_MAX_PASSES };
 
@@ -46,6 +47,15 @@ void fft_plan_free(fft_plan *plan);
 
 static inline const fft_schedule *fft_schedule_for(const fft_plan *plan, bool in_place) {
     return &plan->schedules[in_place && plan->schedule_count > 1];
+}
+
+// Where a schedule's part of a prepared spectrum starts: the buffers that last for a call. With the
+// count of schedules, the bytes of all.
+static inline size_t fft_spectrum_offset(const fft_plan *plan, int schedule) {
+    size_t bytes = 0;
+    for (int i = 0; i < schedule; i++)
+        bytes += plan->schedules[i].sequence_offset;
+    return bytes;
 }
 
 // As snprintf: returns the length of the whole text.

@@ -22,6 +22,8 @@ int64_t fft_problem_length(const fft_problem *problem, int axis, fft_io io) {
 int64_t fft_problem_stored_length(const fft_problem *problem, int axis, fft_io io) {
     if (problem->frames.hop && problem->frames.signal == io)
         return problem->frames.signal_length;
+    if (io == FFT_OUTPUT && problem->bands.count)
+        return problem->bands.count;
     return fft_problem_length(problem, axis, io);
 }
 
@@ -30,7 +32,8 @@ bool fft_problem_stores_frames(const fft_problem *problem, fft_io io) {
 }
 
 int fft_problem_element_numbers(const fft_problem *problem, fft_io io) {
-    return fft_problem_is_real(problem, io) || problem->sides[io].plane ? 1 : 2;
+    const bool is_packed = io == FFT_INPUT && problem->nibbles;
+    return fft_problem_is_real(problem, io) || problem->sides[io].plane || is_packed ? 1 : 2;
 }
 
 int64_t fft_problem_points(const fft_problem *problem) {
@@ -126,4 +129,14 @@ void fft_problem_join_batch(fft_problem *problem) {
         }
     }
     problem->batch_rank = count;
+}
+
+fft_support fft_band_support(const fft_bands *bands, int64_t band, int64_t values) {
+    const float *weights = bands->weights + band * values;
+    int64_t first = 0;
+    while (values && weights[values - 1] == 0)
+        values--;
+    while (first < values && weights[first] == 0)
+        first++;
+    return (fft_support){first, values - first};
 }

@@ -30,7 +30,15 @@ typedef struct {
     int64_t length[FFT_MAX_RANK];      // the values that a transform has on this side; 0 for all
     const float *window[FFT_MAX_RANK]; // finite; valid only while planning
     bool shifted;                      // on every axis but the halved one of a half spectrum
+    bool gated; // each value is multiplied by that of a second real array, which lies alike
 } fft_side_options;
+
+// What follows the power of a transform of rank 1.
+typedef struct {
+    int64_t count;        // 0 without bands
+    const float *weights; // [count][values kept], finite; valid only while planning
+    float log_floor;      // 0 without a logarithm
+} fft_bands;
 
 // Rank 1 only. An index of the batch is a signal of `count` transforms.
 typedef struct {
@@ -41,7 +49,8 @@ typedef struct {
     int64_t stride; // from frame to frame on the other side, unless they are summed
     fft_io signal;  // FFT_OUTPUT is overlap-add
     bool reflects;  // no frame then reaches further out than one mirror image
-    bool summed;    // with power only
+    bool summed;    // with power, or
+    bool crosses;   // X conj(Y) of two inputs that lie alike, as complex FP32
     bool divides;   // by the overlap-added squares of the output's window, where that is not 0
     bool window_per_call; // the signal's side has a window, which each call brings
     bool varies;          // a call may bring fewer frames and a shorter signal
@@ -57,6 +66,10 @@ typedef struct {
     bool correlates;
     bool circular;
     bool per_channel; // a filter for each index of the last batch axis
+    // The taps are the result: their gradient. The output's side is then a second input.
+    bool is_gradient;
+    bool
+        is_transposed; // it is a caller's problem with the sides exchanged, for the data's gradient
 } fft_filter;
 
 // Axes come slowest first. The last one of a real transform has the real length n, and n/2 + 1
@@ -75,10 +88,13 @@ typedef struct {
     // of one size and all their values; there are no frames, no power and no linear filter.
     bool out_of_place_only;
 
+    // Only the input of rank 1 may have a `length` over n. Its value j then adds to value j mod n.
     fft_side_options sides[FFT_IO];
+    bool nibbles;        // each of the input's int8 is one complex value of 4-bit parts
     float input_offset;  // of integers
     bool power;          // the output is real FP32
     bool flags_overflow; // calls may bring a flag
+    fft_bands bands;
     fft_frames frames;
     fft_filter filter;
 } fft_problem;
@@ -99,15 +115,24 @@ bool fft_problem_is_real(const fft_problem *problem, fft_io io);
 // How many values the axis has on that side before any padding or crop, and with them.
 int64_t fft_problem_whole_length(const fft_problem *problem, int axis, fft_io io);
 int64_t fft_problem_length(const fft_problem *problem, int axis, fft_io io);
-// The same as it lies in memory, which on a side that holds signals is their length.
+// The same as it lies in memory: a signal's length, or the count of bands, on a side that has them.
 int64_t fft_problem_stored_length(const fft_problem *problem, int axis, fft_io io);
 // Whether the side has an axis of frames, between the batch and the values.
 bool fft_problem_stores_frames(const fft_problem *problem, fft_io io);
 // The numbers in one element that lie next to each other: 2 if complex and interleaved, or else 1.
+// Two nibbles count as one.
 int fft_problem_element_numbers(const fft_problem *problem, fft_io io);
 int64_t fft_problem_points(const fft_problem *problem);
 // The batch's size, in which a signal counts once.
 int64_t fft_problem_transforms(const fft_problem *problem);
+
+// The run of a band's weights from the first that is not 0 to the last. Only those values count, so
+// a NaN elsewhere does not reach the band.
+typedef struct {
+    int64_t first, count;
+} fft_support;
+
+fft_support fft_band_support(const fft_bands *bands, int64_t band, int64_t values);
 
 static inline bool fft_problem_filters(const fft_problem *problem) {
     return problem->filter.taps[0] > 0;

@@ -5,6 +5,7 @@
 // contents in between then shows in the result.
 #include <string.h>
 
+#include "device/bytes.h"
 #include "device/primitives.h"
 #include "runtime/emulator/machine.h"
 
@@ -214,6 +215,12 @@ void tc_emu_global_store_half(void *to, uint32_t half, int line) {
     emu_thread *thread = tc_emu_running;
     thread->launch->counters->global_bytes_stored += check_bytes(thread, to, 2, line);
     memcpy(to, &(uint16_t){(uint16_t)half}, sizeof(uint16_t));
+}
+
+void tc_emu_global_store_byte(void *to, uint32_t byte, int line) {
+    emu_thread *thread = tc_emu_running;
+    thread->launch->counters->global_bytes_stored += check_bytes(thread, to, 1, line);
+    *(uint8_t *)to = (uint8_t)byte;
 }
 
 uint64_t tc_emu_global_load_long(const uint64_t *from, int line) {

@@ -42,6 +42,9 @@ fft_view fft_caller_view(const fft_problem *problem, const fft_windows *windows,
     view.power = io == FFT_OUTPUT && problem->power;
     view.flags_overflow = io == FFT_OUTPUT && problem->flags_overflow;
     view.varies = problem->frames.varies;
+    view.nibbles = io == FFT_INPUT && problem->nibbles;
+    view.gate = side->gated ? (fft_buffer)(FFT_INPUT_GATE + io) : FFT_NO_BUFFER;
+    view.bands = io == FFT_OUTPUT ? problem->bands : view.bands;
     view.offset = io == FFT_INPUT ? problem->input_offset : 0;
     for (int axis = 0; axis < problem->rank; axis++) {
         const bool halved =
@@ -54,6 +57,7 @@ fft_view fft_caller_view(const fft_problem *problem, const fft_windows *windows,
         map->stride = problem->axes[axis].stride[io] * bytes;
         map->window = windows->tables[io][axis];
     }
+    view.is_polyphase = view.maps[0].count > view.maps[0].length && !fft_problem_filters(problem);
     for (int axis = 0; axis < FFT_BATCH_AXES; axis++)
         view.batch[axis] =
             axis < problem->batch_rank ? fft_problem_batch_bytes(problem, axis, io) : 0;
@@ -84,6 +88,24 @@ fft_view fft_dense_view(fft_buffer buffer, fft_format format, bool real, int ran
     return view;
 }
 
+fft_view fft_fp32_view(fft_buffer buffer, const fft_view *like,
+                       const int64_t chunk[FFT_BATCH_AXES]) {
+    fft_view view = fft_dense_view(buffer, FFT_FP32, like->packing == FFT_REAL, 0, NULL);
+    const int last = fft_view_rank(like) - 1;
+    for (int axis = 0; axis <= last; axis++) {
+        fft_map *map = &view.maps[axis];
+        *map = like->maps[axis];
+        view.pitch = map->count = like->is_polyphase ? map->length : map->count;
+        map->origin = 0;
+        map->extent = axis == last ? map->length : map->count;
+        map->edges = FFT_ZEROS;
+    }
+    view.power = like->power;
+    view.varies = like->varies;
+    fft_lay_out_view(&view, chunk);
+    return view;
+}
+
 int64_t fft_lay_out_view(fft_view *view, const int64_t chunk[FFT_BATCH_AXES]) {
     int64_t stride = fft_element_bytes(view);
     if (view->innermost >= 0) {
@@ -104,6 +126,15 @@ int64_t fft_lay_out_view(fft_view *view, const int64_t chunk[FFT_BATCH_AXES]) {
         stride = fft_saturated_product(stride, most && most < chunk[axis] ? most : chunk[axis]);
     }
     return stride;
+}
+
+bool fft_view_needs_prologue(const fft_view *view) {
+    return view->nibbles || view->gate || view->is_polyphase;
+}
+
+bool fft_view_needs_epilogue(const fft_view *view) {
+    return view->gate || view->bands.count || view->bands.log_floor != 0 ||
+           view->format == FFT_INT8;
 }
 
 bool fft_view_is_plain(const fft_view *view) {

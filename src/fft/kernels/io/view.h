@@ -16,6 +16,9 @@ typedef enum {
     FFT_OUT,
     FFT_TAPS,
     FFT_WINDOW,
+    FFT_SECOND_IN,
+    FFT_INPUT_GATE,
+    FFT_OUTPUT_GATE,
     // The plan's own: its tables, and the spectrum of each axis' chirp.
     FFT_TABLES,
     FFT_CHIRP,
@@ -26,9 +29,11 @@ typedef enum {
     FFT_COUNTERS, // a relay's
     FFT_AMAX,     // of each transform's input
     FFT_PRODUCT_AMAX,
-    FFT_SUMS,  // frames that are yet to be added up
-    FFT_STAGE, // a child plan's data
-    FFT_WORK,  // between the passes of one FFT
+    FFT_LOADED, // by a prologue
+    FFT_ROWS,   // for an epilogue; or one input's spectra, of a product
+    FFT_SUMS,   // frames that are yet to be added up
+    FFT_STAGE,  // a child plan's data
+    FFT_WORK,   // between the passes of one FFT
     FFT_BUFFERS
 } fft_buffer;
 
@@ -56,6 +61,13 @@ typedef struct {
     bool power, flags_overflow; // on store
     bool varies;                // each call sets the distances between signals
 
+    // Only a prologue, an epilogue and a kernel that takes a whole task get to see these, or an
+    // int8 output.
+    bool is_polyphase; // the map's count is over its length, and index j adds to j mod length
+    bool nibbles;      // as in fft_problem
+    fft_buffer gate;   // which lies as the data does
+    fft_bands bands;   // the map's values are summed to these, which then lie at its stride
+
     // Points are multiplied by exp(2 pi i sign u v / period), if the period is not 0.
     int64_t period;
     int sign;
@@ -82,9 +94,16 @@ fft_view fft_caller_view(const fft_problem *problem, const fft_windows *windows,
 // A row-major array with these lengths, laid out for one transform.
 fft_view fft_dense_view(fft_buffer buffer, fft_format format, bool real, int rank,
                         const int64_t *lengths);
+// The same values as `like` has in memory, and with its maps, as a dense FP32 array in the
+// workspace. It has none of the other's options for numbers, and its frames do not overlap.
+fft_view fft_fp32_view(fft_buffer buffer, const fft_view *like,
+                       const int64_t chunk[FFT_BATCH_AXES]);
 // Sets its strides for a chunk of that shape, and returns its bytes.
 int64_t fft_lay_out_view(fft_view *view, const int64_t chunk[FFT_BATCH_AXES]);
 
+// Whether it has an option that only a prologue, or an epilogue, and a few kernels know.
+bool fft_view_needs_prologue(const fft_view *view);
+bool fft_view_needs_epilogue(const fft_view *view);
 // Whether strides say all: the load or the store has no option.
 bool fft_view_is_plain(const fft_view *view);
 // Both are, and both FP16 or both BF16.
@@ -117,7 +136,8 @@ static inline int fft_view_rank(const fft_view *view) {
 
 // Of one coordinate.
 static inline int fft_element_bytes(const fft_view *view) {
-    return FFT_FORMAT_BYTES(view->format) * (view->packing == FFT_COMPLEX ? 2 : 1);
+    return FFT_FORMAT_BYTES(view->format) *
+           (view->packing == FFT_COMPLEX && !view->nibbles ? 2 : 1);
 }
 
 #endif

@@ -7,8 +7,8 @@
 
 enum {
     FFT_MAX_TILES = 8,
-    FFT_MAX_PASSES = 2 * FFT_MAX_TILES + 8, // there and back, and what loads, multiplies and stores
-    FFT_MAX_DEPTH = 3                       // a sum's child may have a child
+    FFT_MAX_PASSES = 4 * FFT_MAX_TILES, // there and back for two inputs, with what loads and stores
+    FFT_MAX_DEPTH = 4                   // a sum, a prologue, real pairs, and their FFT
 };
 
 typedef struct {

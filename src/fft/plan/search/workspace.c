@@ -29,6 +29,14 @@ static void cut_chunk(fft_draft *draft, int64_t room, int fastest) {
     }
 }
 
+// An overlap-add needs all of a signal's frames, and blocks that sum power share them. Other sums
+// go on from chunk to chunk.
+static bool keeps_frames_together(const fft_draft *draft) {
+    const fft_pass *last = &draft->passes[draft->count - 1];
+    return draft->passes->share ||
+           (last->views[FFT_OUTPUT].hop && draft->task.action != FFT_CONVOLVE);
+}
+
 bool fft_lay_out_workspace(fft_draft *draft, const tc_device_limits *limits, int64_t most_bytes) {
     enum { MOST_BYTES_A_POINT = 9, GAPS = 16 * FFT_BUFFER_ALIGNMENT }; // for alignment and counters
     memcpy(draft->chunk, (const int64_t[]){1, 1, 1, 1}, sizeof draft->chunk);
@@ -39,10 +47,9 @@ bool fft_lay_out_workspace(fft_draft *draft, const tc_device_limits *limits, int
                                    : fft_most(FFT_WORKSPACE_BUDGET, MOST_BYTES_A_POINT * points)))
         return false;
     enum { RELAYED_CHUNKS = 16 };
-    // A relay's slots take turns, so they need no chunks, or with an amax only large ones. A
-    // signal's frames stay together where they are summed.
+    // A relay's slots take turns, so they need no chunks, or with an amax only large ones.
     const bool has_only_work = each == draft->bytes[FFT_WORK];
-    const bool sums = draft->bytes[FFT_SUMS] > 0;
+    const bool sums = keeps_frames_together(draft);
     for (int i = 0; i < draft->count && each == draft->bytes[FFT_WORK] + draft->bytes[FFT_AMAX];
          i++)
         if (draft->passes[i].views[FFT_OUTPUT].slots)

@@ -7,7 +7,8 @@ enum { SHORTEST_FRAME = 256, LONGEST_FRAME = 1 << 28 };
 
 void fft_solve_overlap_save(fft_search *search, fft_task *task) {
     const fft_problem *problem = search->problem;
-    if (task->action == FFT_CONVOLVE && task->rank == 1 && !task->in_place) {
+    // A child plan's batch is its parent's, which has no frames.
+    if (task->action == FFT_CONVOLVE && task->rank == 1 && !task->in_place && !search->depth) {
         const fft_filter_axis own = fft_filter_axis_of(problem, task, 0);
         // The sizes are 2^k and 3 2^k. A short crop of a long signal may take a single frame.
         const int64_t needed = own.outputs + own.overlap;

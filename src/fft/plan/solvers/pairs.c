@@ -23,6 +23,7 @@ static fft_view complex_view(fft_view view, int last, int64_t half) {
     const int64_t stride = view.maps[last].stride;
     view.maps[last] = fft_identity_map(half);
     view.maps[last].stride = view.packing == FFT_REAL ? 2 * stride : stride;
+    view.pitch /= view.packing == FFT_REAL ? 2 : 1;
     view.imaginary = view.packing == FFT_REAL ? stride : view.imaginary;
     view.packing = FFT_COMPLEX;
     return view;

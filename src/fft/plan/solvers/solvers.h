@@ -6,7 +6,8 @@
 
 // Each rewrites the task, which is its own copy, and calls fft_solve for every result. One that has
 // nothing to do with the task hands it on as it is.
-fft_solver fft_solve_sums, fft_solve_staged, fft_solve_overlap_save, fft_solve_convolution,
+fft_solver fft_solve_whole, fft_solve_gradient, fft_solve_epilogue, fft_solve_sums,
+    fft_solve_prologue, fft_solve_staged, fft_solve_overlap_save, fft_solve_convolution,
     fft_solve_pairs, fft_solve_bluestein, fft_solve_real, fft_solve_cooley_tukey;
 
 // ---- sizes.c
@@ -32,6 +33,12 @@ void fft_map_filter_axis(const fft_problem *problem, fft_task *task, int axis, b
 void fft_solve_sized_convolution(fft_search *search, fft_task *task);
 // Submits the passes that make a spectrum which `data` multiplies by.
 void fft_solve_spectrum(fft_search *search, const fft_draft *data, fft_buffer spectrum);
+
+// ---- gradient.c
+
+// Submits the passes from the sums that the task `data` leaves to the taps. Returns the former's
+// bytes.
+size_t fft_solve_gradient_inverse(fft_search *search, const fft_task *data);
 
 // ---- staged.c
 

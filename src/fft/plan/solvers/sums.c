@@ -1,5 +1,6 @@
-// Frames that are added up: their power, or an overlap-add. A child plan stores them as rows of
-// FP32, and a last pass gathers each value of the output from the rows that cover it.
+// Frames that are added up: their power, a cross-spectrum, or an overlap-add. A child plan for each
+// input stores them as rows of FP32, and a last pass gathers each value of the output from the rows
+// that cover it.
 #include "fft/plan/solvers/solvers.h"
 
 void fft_solve_sums(fft_search *search, fft_task *task) {
@@ -11,27 +12,23 @@ void fft_solve_sums(fft_search *search, fft_task *task) {
     }
     fft_task child = *task;
     child.dynamic = true;
-    child.sums_power = frames->summed && frames->count > 1;
     fft_view *rows = &child.views[FFT_OUTPUT];
-    fft_map map = rows->maps[0];
-    map.origin = 0;
-    map.extent = map.length;
-    map.edges = FFT_ZEROS;
-    *rows = fft_dense_view(FFT_SUMS, FFT_FP32, rows->packing == FFT_REAL, 1, &map.extent);
-    rows->maps[0] = map;
-    rows->power = task->views[FFT_OUTPUT].power;
-    rows->varies = frames->varies;
-    rows->pitch = map.count;
+    child.sums_power = rows->power && frames->count > 1;
+    *rows = fft_fp32_view(FFT_SUMS, &task->views[FFT_OUTPUT], task->batch);
     rows->rows = frames->count;
-    fft_lay_out_view(rows, task->batch);
     fft_draft *draft = fft_begin_draft(search, task);
     if (!fft_add_child(search, child))
         return;
     fft_view stored = *rows;
     stored.rows = draft->passes[draft->count - 1].views[FFT_OUTPUT].rows;
+    child.views[FFT_INPUT].buffer = FFT_SECOND_IN;
+    rows->buffer = FFT_ROWS;
+    if (frames->crosses && !fft_add_child(search, child))
+        return;
     fft_pass *sum = fft_add_pass(draft, FFT_SUM, &stored, &task->views[FFT_OUTPUT]);
-    fft_add_index(sum, FFT_WHOLE_AXIS(0, map.count), map.count);
+    fft_add_index(sum, FFT_WHOLE_AXIS(0, stored.pitch), stored.pitch);
     sum->divides = frames->divides;
+    sum->conjugate = frames->crosses ? FFT_ROWS : FFT_NO_BUFFER;
     fft_submit(search);
 }
 
