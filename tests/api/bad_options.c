@@ -16,6 +16,9 @@ static _Alignas(8) char bytes[16];
 #define ADDED EIGHT, .hop = 4, .frames = 5
 #define FILTER .operation = TCFFT_CONVOLVE
 #define AS_FP32 .outputFormat = TCFFT_FP32
+#define REAL_FILTER FILTER, .type = TCFFT_R2R
+#define POWER AS_FP32, .flags = TCFFT_POWER
+#define CROSS (TCFFT_CROSS_SPECTRUM | TCFFT_SUM_FRAMES)
 
 typedef struct {
     tcfftProblem problem;
@@ -105,7 +108,50 @@ static const refusal bad_values[] = {
     {{EIGHT, FILTER, .inputWindow = {ones}}, "inputWindow is set"},
     {{EIGHT, FILTER, .outputWindow = {ones}}, "outputWindow is set"},
     {{EIGHT, FILTER, .flags = TCFFT_IFFTSHIFT_INPUT}, "TCFFT_IFFTSHIFT_INPUT is set"},
-    {{EIGHT, FILTER, .flags = TCFFT_FFTSHIFT_OUTPUT}, "TCFFT_FFTSHIFT_OUTPUT is set"}};
+    {{EIGHT, FILTER, .flags = TCFFT_FFTSHIFT_OUTPUT}, "TCFFT_FFTSHIFT_OUTPUT is set"},
+    {{EIGHT, FILTER, .mode = (tcfftMode)5}, "mode is 5"},
+
+    {{EIGHT, .bands = 1, .bandWeights = ones}, "bands is set, but TCFFT_POWER is not"},
+    {{EIGHT, .logFloor = 1}, "logFloor is set, but TCFFT_POWER is not"},
+    {{EIGHT, POWER, .bands = 1}, "bandWeights is NULL"},
+    {{EIGHT, POWER, .bandWeights = ones}, "bandWeights is set, but bands is 0"},
+    {{EIGHT, POWER, .bands = 1, .bandWeights = spoilt}, "bandWeights[6] is nan"},
+    {{EIGHT, POWER, .logFloor = -1}, "logFloor is -1"},
+    {{EIGHT, POWER, .logFloor = 1e-50}, "logFloor is 1e-50"},
+    {{EIGHT, POWER, .logFloor = NAN}, "logFloor is nan"},
+    {{SQUARE, POWER, .logFloor = 1}, "transforms of rank 1"},
+    {{EIGHT, FILTER, POWER, .logFloor = 1}, "transforms of rank 1"},
+    {{FRAMES, POWER | TCFFT_SUM_FRAMES, .logFloor = 1}, "so is TCFFT_SUM_FRAMES"},
+    {{EIGHT, .inputFormat = TCFFT_INT4, .inputOffset = 8}, "for int4 it must be from -8 to 7"},
+    {{EIGHT, .inputFormat = TCFFT_INT4, .flags = TCFFT_PLANAR_INPUT}, "inputFormat is TCFFT_INT4"},
+    {{FRAMES, .inputFormat = TCFFT_INT4, .flags = TCFFT_VARIABLE_LENGTH},
+     "inputFormat is TCFFT_INT4"},
+    {{SQUARE, .flags = TCFFT_POLYPHASE}, "needs a rank of 1"},
+    {{EIGHT, .type = TCFFT_C2R, .flags = TCFFT_POLYPHASE}, "TCFFT_C2C or TCFFT_R2C"},
+    {{EIGHT, FILTER, .flags = TCFFT_POLYPHASE},
+     "TCFFT_POLYPHASE is set, but it belongs to transforms"},
+    {{ADDED, .flags = TCFFT_POLYPHASE | TCFFT_OVERLAP_ADD}, "so is TCFFT_POLYPHASE"},
+    {{FRAMES, .flags = TCFFT_POLYPHASE | TCFFT_VARIABLE_LENGTH}, "so is TCFFT_POLYPHASE"},
+    {{EIGHT, AS_FP32, .flags = TCFFT_CROSS_SPECTRUM}, "TCFFT_CROSS_SPECTRUM is set, but hop is 0"},
+    {{FRAMES, AS_FP32, .flags = TCFFT_CROSS_SPECTRUM}, "set TCFFT_SUM_FRAMES"},
+    {{FRAMES, .flags = CROSS}, "outputFormat to TCFFT_FP32"},
+    {{FRAMES, POWER | CROSS}, "TCFFT_POWER is set, but so is TCFFT_CROSS_SPECTRUM"},
+    {{FRAMES, AS_FP32, .flags = CROSS | TCFFT_VARIABLE_LENGTH}, "so is TCFFT_CROSS_SPECTRUM"},
+    {{FRAMES, AS_FP32, .flags = CROSS, .memoryBudget = 1 << 20}, "so is memoryBudget"},
+    {{EIGHT, .flags = TCFFT_GATE_OUTPUT}, "the operation is a transform"},
+    {{EIGHT, .flags = TCFFT_DATA_GRADIENT}, "the operation is a transform"},
+    {{EIGHT, REAL_FILTER, .flags = TCFFT_GATE_INPUT, .memoryBudget = 1 << 20},
+     "so is memoryBudget"},
+    {{EIGHT, FILTER, .flags = TCFFT_FILTER_GRADIENT, .memoryBudget = 1 << 20},
+     "so is memoryBudget"},
+    {{EIGHT, FILTER, .flags = TCFFT_DATA_GRADIENT | TCFFT_FILTER_GRADIENT},
+     "a plan for each gradient"},
+    {{EIGHT, FILTER, .flags = TCFFT_FILTER_GRADIENT, .outputStart = {1}},
+     "outputStart is set, but a gradient"},
+    {{EIGHT, FILTER, POWER | TCFFT_DATA_GRADIENT}, "TCFFT_POWER is set, but a gradient"},
+    {{EIGHT, FILTER, .flags = TCFFT_DATA_GRADIENT, .batchRank = 1, .batch = {2},
+      .inputStride = {1}},
+     "inputBatchStride[0] is 0, so the output overlaps itself"}};
 
 static const refusal bad_sizes[] = {
     {{EIGHT, .inputLength = {9}}, "inputLength[0] is 9; it must be from 1 to 8"},
@@ -144,6 +190,13 @@ static const refusal bad_sizes[] = {
     {{EIGHT, FILTER, .mode = TCFFT_VALID, .filterLength = {3}, .outputStart = {6}}, "from 0 to 5"},
     {{EIGHT, FILTER, .mode = TCFFT_FULL, .filterLength = {3}, .outputLength = {11}},
      "from 1 to 10"},
+    {{EIGHT, POWER, .bands = -1, .bandWeights = ones}, "bands is -1"},
+    {{EIGHT, POWER, .bands = LLONG_MAX, .bandWeights = ones}, "2^27 weights"},
+    {{EIGHT, .flags = TCFFT_POLYPHASE, .inputLength = {1 << 28}}, "2^27 taps"},
+    {{.n = {1 << 28}, REAL_FILTER, .filterLength = {3}, .flags = TCFFT_GATE_INPUT},
+     "2^27 with a gate"},
+    {{.n = {1 << 28}, FILTER, .filterLength = {3}, .flags = TCFFT_FILTER_GRADIENT},
+     "2^27 with TCFFT_FILTER_GRADIENT"},
     {{.n = {1 << 28}, FILTER}, "2^27 taps"},
     {{SQUARE, FILTER, .mode = TCFFT_FULL, .filterLength = {1 << 14, 1 << 14}}, "2^27 taps"},
     {{.n = {(1LL << 40) + 1}, FILTER, .filterLength = {3}}, "2^40 points"},
@@ -157,10 +210,19 @@ static const refusal bad_types[] = {
     {{EIGHT, .type = TCFFT_R2R}, "TCFFT_R2R, which only filters"},
     {{EIGHT, FILTER, .type = TCFFT_R2C}, "pass TCFFT_R2R or TCFFT_C2C"},
     {{EIGHT, FILTER, .type = TCFFT_C2R}, "type is TCFFT_C2R"},
-    {{EIGHT, FILTER, .filterFormat = (tcfftFormat)6}, "filterFormat is 6"}};
+    {{EIGHT, FILTER, .filterFormat = (tcfftFormat)7}, "filterFormat is 7"},
+    {{EIGHT, .type = TCFFT_R2C, .inputFormat = TCFFT_INT4}, "holds complex values"},
+    {{EIGHT, FILTER, .flags = TCFFT_GATE_INPUT},
+     "TCFFT_GATE_INPUT is set, but a gate is for TCFFT_R2R"},
+    {{EIGHT, REAL_FILTER, .flags = TCFFT_GATE_OUTPUT, .outputFormat = TCFFT_INT8},
+     "TCFFT_GATE_OUTPUT is set"},
+    {{EIGHT, FILTER, .flags = TCFFT_DATA_GRADIENT, .inputFormat = TCFFT_INT8},
+     "a gradient needs FP16"}};
 
 static const refusal unsupported[] = {
     {{EIGHT, .outputFormat = TCFFT_UINT8}, "outputFormat is uint8"},
+    {{EIGHT, .outputFormat = TCFFT_INT4}, "outputFormat is int4"},
+    {{EIGHT, FILTER, .filterFormat = TCFFT_INT8}, "filterFormat is int8"},
     {{EIGHT, FILTER, .filterFormat = TCFFT_INT16}, "filterFormat is int16"}};
 
 static void expect_refused(const refusal *refusals, int count, tcfftResult code) {

@@ -50,6 +50,17 @@ LOOP_TEST(drawn_jobs_are_right_in_chunks, 0, 60) {
     expect_drawn_job_right(&random, job);
 }
 
+LOOP_TEST(drawn_whole_jobs_are_right_in_chunks, 0, 80) {
+    test_random random = {(uint64_t)_i + 8000};
+    tc_emu_control()->limits.chunk_bytes = (size_t)4096 << _i % 6;
+    if (_i % 4) {
+        expect_drawn_job_right(&random, draw_whole_job(&random, 13));
+    } else {
+        const test_job job = draw_gradient_job(&random);
+        expect_gradient_right(&job, job_noise(&job, 1, 1));
+    }
+}
+
 void add_chunk_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, tc_emu_reset, tc_emu_reset);
     add_file_tests(tests);

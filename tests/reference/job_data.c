@@ -20,7 +20,7 @@ job_data job_noise(const test_job *job, double amplitude, uint64_t seed) {
     job_side in = job_side_of(job, INPUT_SIDE);
     double centre = job->problem.inputOffset;
     if (format_is_integer(in.format)) {
-        double span = in.format == TCFFT_INT16 ? 65536 : 256;
+        double span = in.format == TCFFT_INT16 ? 65536 : in.format == TCFFT_INT4 ? 16 : 256;
         double least = in.format == TCFFT_UINT8 ? 0 : -span / 2;
         amplitude = fmin(centre - least, least + span - 1 - centre);
     }
@@ -28,6 +28,13 @@ job_data job_noise(const test_job *job, double amplitude, uint64_t seed) {
     job_data data = {.input = noise(in.format, in.is_real, in.values, centre, amplitude, &random)};
     data.filter =
         noise(job->problem.filterFormat, in.is_real, job_filter_values(job), 0, 1, &random);
+    for (job_operand operand = INPUT_GATE; operand < OPERANDS; operand++) {
+        job_side side = job_side_of(job, job_operand_side(job, operand));
+        bool is_data = job_has(job, TCFFT_CROSS_SPECTRUM);
+        if (job_has_operand(job, operand))
+            data.operands[operand] = noise(side.format, side.is_real, side.values,
+                                           is_data ? centre : 0, is_data ? amplitude : 1, &random);
+    }
     return data;
 }
 
@@ -42,6 +49,8 @@ job_data job_constant(const test_job *job, double complex value) {
 void job_data_free(job_data data) {
     free(data.input);
     free(data.filter);
+    for (job_operand operand = INPUT_GATE; operand < OPERANDS; operand++)
+        free(data.operands[operand]);
 }
 
 void side_scatter(job_side side, const double complex *values, void *numbers) {
@@ -49,6 +58,11 @@ void side_scatter(job_side side, const double complex *values, void *numbers) {
     size_t step = (size_t)side.stride[side.count - 1];
     for (size_t row = 0; row < side.values; row += length)
         for (size_t i = row, at = job_position(&side, row); i < row + length; i++, at += step) {
+            if (side.format == TCFFT_INT4) {
+                ((uint8_t *)numbers)[at] =
+                    (uint8_t)(16 * lrint(creal(values[i])) + (lrint(cimag(values[i])) & 15));
+                continue;
+            }
             number_store(side.format, numbers, at, creal(values[i]));
             if (!side.is_real)
                 number_store(side.format, numbers, at + (size_t)side.imaginary, cimag(values[i]));

@@ -7,7 +7,8 @@
 // Dense values that their formats hold exactly; real ones have an imaginary part of 0.
 typedef struct {
     double complex *input;
-    double complex *filter; // job_filter_values of them
+    double complex *filter;             // job_filter_values of them
+    double complex *operands[OPERANDS]; // those that the job has; else NULL
 } job_data;
 
 // A filter of noise, if the job has one, and an input that is uniform in [-amplitude, amplitude].

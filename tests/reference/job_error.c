@@ -21,7 +21,7 @@ static double half_bound(const test_job *job, int passes) {
 // One rounding adds 0.425 of its worst case to noise, or 2.07e-4 in FP16, and 0.45 is promised.
 // Measured on N numbers it varies by 0.9 / sqrt(N) of itself, so short runs get 5.5 times that.
 static double single_bound(const test_job *job) {
-    if (job->problem.outputFormat == TCFFT_FP32)
+    if (job_worst_rounding(job) == 0)
         return job_fp32_bound(job);
     job_side out = job_side_of(job, OUTPUT_SIDE);
     double run = fmin((double)out.values, fmax((double)out.item_values, LEAST_RUN_VALUES));
@@ -46,7 +46,10 @@ double job_fp16_bound(const test_job *job) {
 }
 
 double job_fp32_bound(const test_job *job) {
-    return job_filters(job) || shape_largest_prime(job_shape(job)) > 31 ? 1.5e-6 : 5e-7;
+    return job_filters(job) || job->problem.bands || job->problem.logFloor != 0 ||
+                   shape_largest_prime(job_shape(job)) > 31
+               ? 1.5e-6
+               : 5e-7;
 }
 
 double job_worst_rounding(const test_job *job) {
@@ -54,13 +57,29 @@ double job_worst_rounding(const test_job *job) {
     return format == TCFFT_FP16 ? 0x1p-11 : format == TCFFT_BF16 ? 0x1p-8 : 0;
 }
 
-static double run_error(bool is_power, const double complex *result, const double complex *expected,
+typedef enum { AS_IT_IS, BY_ROOT, BY_ROOT_OF_LOGARITHM, BEYOND_INT8 } measure;
+
+static double complex measured(measure how, double complex value) {
+    return how == BY_ROOT                ? sqrt(creal(value))
+           : how == BY_ROOT_OF_LOGARITHM ? pow(10, creal(value) / 2)
+                                         : value;
+}
+
+// What rounding and saturation do not explain.
+static double beyond_int8(double result, double expected) {
+    return fmax(fabs(result - fmin(fmax(expected, -128), 127)) - 0.5, 0);
+}
+
+static double run_error(measure how, const double complex *result, const double complex *expected,
                         size_t count) {
     double error = 0;
     double signal = 0;
     for (size_t i = 0; i < count; i++) {
-        double complex wanted = is_power ? sqrt(creal(expected[i])) : expected[i];
-        error += squared_modulus((is_power ? sqrt(creal(result[i])) : result[i]) - wanted);
+        double complex wanted = measured(how, expected[i]);
+        error += squared_modulus(how == BEYOND_INT8
+                                     ? value_of(beyond_int8(creal(result[i]), creal(wanted)),
+                                                beyond_int8(cimag(result[i]), cimag(wanted)))
+                                     : measured(how, result[i]) - wanted);
         signal += squared_modulus(wanted);
     }
     if (!isfinite(error))
@@ -69,21 +88,24 @@ static double run_error(bool is_power, const double complex *result, const doubl
 }
 
 double relative_error(const double complex *result, const double complex *expected, size_t count) {
-    return run_error(false, result, expected, count);
+    return run_error(AS_IT_IS, result, expected, count);
 }
 
 double job_error(const test_job *job, const double complex *result,
                  const double complex *expected) {
     job_side out = job_side_of(job, OUTPUT_SIDE);
     size_t run = out.item_values * ((LEAST_RUN_VALUES + out.item_values - 1) / out.item_values);
+    measure how = job->problem.logFloor != 0  ? BY_ROOT_OF_LOGARITHM
+                  : job_has(job, TCFFT_POWER) ? BY_ROOT
+                  : out.format == TCFFT_INT8  ? BEYOND_INT8
+                                              : AS_IT_IS;
     double worst = 0;
     for (size_t start = 0; start < out.values;) {
         size_t length = out.values - start < 2 * run ? out.values - start : run;
-        worst = fmax(
-            worst, run_error(job_has(job, TCFFT_POWER), result + start, expected + start, length));
+        worst = fmax(worst, run_error(how, result + start, expected + start, length));
         start += length;
     }
-    return worst;
+    return job_has(job, TCFFT_CROSS_SPECTRUM) ? worst / 2 : worst;
 }
 
 double job_least_error(const test_job *job, const double complex *expected) {

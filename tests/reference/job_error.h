@@ -19,6 +19,8 @@ double job_worst_rounding(const test_job *job);
 double relative_error(const double complex *result, const double complex *expected, size_t count);
 // That of the worst batch item, so that one bad row cannot hide among good ones. Short items are
 // judged in runs of at least 4096 values, below which the measure is noisy, and power by its root.
+// A cross-spectrum, as a product too, has half its error. An int8 has what its rounding does not
+// explain.
 double job_error(const test_job *job, const double complex *result, const double complex *expected);
 // That of `expected` in the output's format, which no result can beat.
 double job_least_error(const test_job *job, const double complex *expected);

@@ -1,6 +1,8 @@
 #include "tests/reference/job_model.h"
 
+#include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "tests/reference/dft.h"
 
@@ -18,11 +20,6 @@ static size_t joined(test_shape shape, const long long *index) {
     for (int axis = 0; axis < shape.rank; axis++)
         flat = flat * (size_t)shape.n[axis] + (size_t)index[axis];
     return flat;
-}
-
-static long long mode_start(const test_job *job, int axis) {
-    long long tail = job_filter_shape(job).n[axis] - 1;
-    return job->problem.mode == TCFFT_VALID ? tail : job->problem.mode == TCFFT_SAME ? tail / 2 : 0;
 }
 
 // Which of a transform's `length` indices a side has: `kept` of them, from `first` on and around.
@@ -43,7 +40,7 @@ static side_map map_side(const test_job *job, test_side side, test_shape shape) 
     axis_map axes[3] = {{1, 1, 0, NULL}, {1, 1, 0, NULL}, {1, 1, 0, NULL}};
     for (int axis = 0; axis < shape.rank; axis++) {
         long long length = shape.n[axis];
-        long long first = input ? 0 : mode_start(job, axis) + p->outputStart[axis];
+        long long first = input ? 0 : job_mode_start(job, axis) + p->outputStart[axis];
         // Both shifts pair index i in memory with index i - n/2 of the transform.
         if (job_has(job, input ? TCFFT_IFFTSHIFT_INPUT : TCFFT_FFTSHIFT_OUTPUT) &&
             axis < shape.rank - halved)
@@ -110,7 +107,8 @@ static double complex *load(const test_job *job, const double complex *input, te
         for (long long i = 0; i < map.column.kept; i++) {
             const double complex *sample = cuts_frames ? sample_at(job, from, first + i) : &from[i];
             double weight = factor * window_at(&map.column, i) * (i && i < doubled_below ? 2 : 1);
-            to[place_of(&map.column, i)] = sample ? weight * (*sample - offset) : 0;
+            to[place_of(&map.column, i % map.column.length)] +=
+                sample ? weight * (*sample - offset) : 0;
         }
     }
     return loaded;
@@ -211,15 +209,117 @@ static double complex *add_up(const test_job *job, double complex *stored) {
     return sums;
 }
 
-double complex *job_model(const test_job *job, job_data data) {
+// Frees `power`.
+static double complex *in_bands(const test_job *job, double complex *power) {
+    const tcfftProblem *p = &job->problem;
+    long long values = job_kept_shape(job, OUTPUT_SIDE).n[0];
+    double complex *bands = test_allocate(job_values(job, OUTPUT_SIDE), sizeof *bands);
+    for (long long i = 0; i < transforms_in(job) * p->bands; i++)
+        for (long long k = 0; k < values; k++)
+            if (p->bandWeights[i % p->bands * values + k] != 0)
+                bands[i] += p->bandWeights[i % p->bands * values + k] *
+                            creal(power[i / p->bands * values + k]);
+    free(power);
+    return bands;
+}
+
+static void multiply(double complex *values, const double complex *by, size_t count) {
+    for (size_t i = 0; i < count && by; i++)
+        values[i] *= conj(by[i]);
+}
+
+static double complex *transformed(const test_job *job, const double complex *input,
+                                   const double complex *filter) {
     test_shape shape = job_shape(job);
     for (int axis = 0; axis < shape.rank && job->problem.mode != TCFFT_CIRCULAR; axis++)
         shape.n[axis] += job_filter_shape(job).n[axis] - 1;
-    double complex *work = load(job, data.input, shape);
+    double complex *work = load(job, input, shape);
     if (job_filters(job))
-        convolve(job, data.filter, shape, work);
+        convolve(job, filter, shape, work);
     else
         reference_in_place(work, shape, transforms_in(job), job_direction(job));
-    double complex *stored = store(job, work, shape);
-    return job_has(job, TCFFT_SUM_FRAMES | TCFFT_OVERLAP_ADD) ? add_up(job, stored) : stored;
+    return store(job, work, shape);
+}
+
+void job_take_logarithm(const test_job *job, double complex *values) {
+    double floor = job->problem.logFloor;
+    for (size_t i = 0, count = floor != 0 ? job_values(job, OUTPUT_SIDE) : 0; i < count; i++)
+        values[i] = log10(creal(values[i]) < floor ? floor : creal(values[i]));
+}
+
+double complex *job_model(const test_job *job, job_data data) {
+    double complex *gated = NULL;
+    if (data.operands[INPUT_GATE]) {
+        size_t count = job_values(job, INPUT_SIDE);
+        gated = memcpy(test_allocate(count, sizeof *gated), data.input, count * sizeof *gated);
+        multiply(gated, data.operands[INPUT_GATE], count);
+    }
+    double complex *stored = transformed(job, gated ? gated : data.input, data.filter);
+    free(gated);
+    if (job_has(job, TCFFT_CROSS_SPECTRUM)) {
+        double complex *other = transformed(job, data.operands[SECOND_INPUT], NULL);
+        multiply(stored, other,
+                 (size_t)(transforms_in(job) * job_kept_shape(job, OUTPUT_SIDE).n[0]));
+        free(other);
+    }
+    if (job_has(job, TCFFT_SUM_FRAMES | TCFFT_OVERLAP_ADD))
+        return add_up(job, stored);
+    stored = job->problem.bands ? in_bands(job, stored) : stored;
+    job_take_logarithm(job, stored);
+    multiply(stored, data.operands[OUTPUT_GATE], job_values(job, OUTPUT_SIDE));
+    return stored;
+}
+
+// Along one axis, the index of the input that tap j brings to index m of the output; or -1.
+static long long source_of(const test_job *job, int axis, long long m, long long j, long long taps,
+                           long long start) {
+    long long n = job->problem.n[axis];
+    bool correlates = job->problem.operation == TCFFT_CORRELATE;
+    if (job->problem.mode == TCFFT_CIRCULAR)
+        return (m + (correlates ? j : n - j)) % n;
+    long long i = m + start - (correlates ? taps - 1 - j : j);
+    return i < 0 || i >= n ? -1 : i;
+}
+
+static double complex gate_at(job_data data, job_operand gate, size_t index) {
+    return data.operands[gate] ? data.operands[gate][index] : 1;
+}
+
+double complex *job_gradient_model(const test_job *job, job_data data) {
+    bool of_taps = job_has(job, TCFFT_FILTER_GRADIENT);
+    bool correlates = job->problem.operation == TCFFT_CORRELATE;
+    test_shape in = job_shape(job), out = job_kept_shape(job, OUTPUT_SIDE),
+               taps = job_filter_shape(job);
+    size_t tap_count = shape_points(taps), in_points = shape_points(in),
+           out_points = shape_points(out);
+    size_t channels = job_filter_values(job) / tap_count;
+    long long starts[3] = {job_mode_start(job, 0), job_mode_start(job, 1), job_mode_start(job, 2)};
+    double complex *gradient = test_allocate(
+        of_taps ? job_filter_values(job) : job_values(job, INPUT_SIDE), sizeof *gradient);
+    for (size_t y = 0, count = job_values(job, OUTPUT_SIDE); y < count; y++) {
+        size_t item = y / out_points;
+        double complex g = data.operands[SECOND_INPUT][y] * gate_at(data, OUTPUT_GATE, y) *
+                           (job->scale != 0 ? job->scale : 1);
+        long long m[3] = {0};
+        split(out, y % out_points, m);
+        for (size_t tap = 0; tap < tap_count; tap++) {
+            long long index[3] = {0};
+            split(taps, tap, index);
+            bool exists = true;
+            for (int axis = 0; axis < in.rank; axis++) {
+                index[axis] =
+                    source_of(job, axis, m[axis], index[axis], taps.n[axis], starts[axis]);
+                exists &= index[axis] >= 0;
+            }
+            if (!exists)
+                continue;
+            size_t x = item * in_points + joined(in, index), h = item % channels * tap_count + tap;
+            double complex term = g * gate_at(data, INPUT_GATE, x);
+            if (of_taps)
+                gradient[h] += correlates ? conj(term) * data.input[x] : term * conj(data.input[x]);
+            else
+                gradient[x] += term * (correlates ? data.filter[h] : conj(data.filter[h]));
+        }
+    }
+    return gradient;
 }

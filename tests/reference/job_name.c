@@ -36,11 +36,14 @@ static void append_word(const char *word) {
 #define LIST(field) append_list(#field, p->field)
 
 static void append_kind(const test_job *job) {
-    static const char *const modes[] = {"CIRCULAR", "FULL", "SAME", "VALID"};
+    static const char *const modes[] = {"CIRCULAR", "FULL", "SAME", "VALID", "CAUSAL"};
     static const char *const flags[] = {
-        "OUT_OF_PLACE_ONLY", "PLANAR_INPUT", "PLANAR_OUTPUT",    "IFFTSHIFT_INPUT",
-        "FFTSHIFT_OUTPUT",   "POWER",        "CENTER_FRAMES",    "REFLECT_EDGES",
-        "SUM_FRAMES",        "OVERLAP_ADD",  "DIVIDE_BY_WINDOW", "FILTER_PER_CHANNEL"};
+        "OUT_OF_PLACE_ONLY", "PLANAR_INPUT",    "PLANAR_OUTPUT",    "IFFTSHIFT_INPUT",
+        "FFTSHIFT_OUTPUT",   "POWER",           "CENTER_FRAMES",    "REFLECT_EDGES",
+        "SUM_FRAMES",        "OVERLAP_ADD",     "DIVIDE_BY_WINDOW", "FILTER_PER_CHANNEL",
+        "VARIABLE_LENGTH",   "WINDOW_PER_CALL", "TRACK_CALLS",      "POLYPHASE",
+        "CROSS_SPECTRUM",    "GATE_INPUT",      "GATE_OUTPUT",      "DATA_GRADIENT",
+        "FILTER_GRADIENT"};
     const tcfftProblem *p = &job->problem;
     append_word(job_is_real(job, INPUT_SIDE) ? "R2" : "C2");
     append(job_is_real(job, OUTPUT_SIDE) ? "R" : "C");
@@ -80,6 +83,8 @@ const char *job_name(const test_job *job) {
     NUMBER(p, signalLength);
     NUMBER(p, frames);
     NUMBER(p, frameStride);
+    NUMBER(p, bands);
+    NUMBER(p, logFloor);
     LIST(inputStride);
     LIST(inputBatchStride);
     NUMBER(p, inputPlane);
@@ -95,6 +100,7 @@ const char *job_name(const test_job *job) {
     NUMBER(job, watches_overflow);
     NUMBER(job, small_chip);
     NUMBER(job, shuffle);
+    NUMBER(job, prepares);
     NUMBER(job, window_per_call);
     NUMBER(job, planned_length);
     NUMBER(job, planned_frames);

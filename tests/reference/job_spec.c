@@ -123,6 +123,36 @@ job_frames job_frames_of(const test_job *job) {
     return frames;
 }
 
+bool job_has_operand(const test_job *job, job_operand operand) {
+    return job_has(job, operand == INPUT_GATE ? TCFFT_GATE_INPUT
+                        : operand == OUTPUT_GATE
+                            ? TCFFT_GATE_OUTPUT
+                            : TCFFT_CROSS_SPECTRUM | TCFFT_FILTER_GRADIENT | TCFFT_DATA_GRADIENT);
+}
+
+test_side job_operand_side(const test_job *job, job_operand operand) {
+    return operand == INPUT_GATE || job_has(job, TCFFT_CROSS_SPECTRUM) ? INPUT_SIDE : OUTPUT_SIDE;
+}
+
+long long job_mode_start(const test_job *job, int axis) {
+    long long tail = job_filter_shape(job).n[axis] - 1;
+    return job->problem.mode == TCFFT_VALID ? tail : job->problem.mode == TCFFT_SAME ? tail / 2 : 0;
+}
+
+job_side job_filter_side(const test_job *job) {
+    long long element = job_is_real(job, INPUT_SIDE) ? 1 : 2;
+    size_t values = job_filter_values(job);
+    return (job_side){.format = job->problem.filterFormat,
+                      .is_real = element == 1,
+                      .count = 1,
+                      .length = {(long long)values},
+                      .stride = {element},
+                      .element = element,
+                      .imaginary = element - 1,
+                      .values = values,
+                      .extent = values * (size_t)element};
+}
+
 static void add_dimension(job_side *side, long long length, long long stride) {
     side->length[side->count] = length;
     side->stride[side->count++] = stride * side->element;
@@ -134,11 +164,13 @@ static job_side list_dimensions(const test_job *job, test_side which) {
     job_side side = {.format = input ? p->inputFormat : p->outputFormat,
                      .is_real = job_is_real(job, which) || (!input && job_has(job, TCFFT_POWER))};
     bool planar = job_has(job, input ? TCFFT_PLANAR_INPUT : TCFFT_PLANAR_OUTPUT);
-    side.element = side.is_real || planar ? 1 : 2;
+    side.element = side.is_real || planar || side.format == TCFFT_INT4 ? 1 : 2;
     for (int axis = 0; axis < p->batchRank; axis++)
         add_dimension(&side, p->batch[axis],
                       (input ? p->inputBatchStride : p->outputBatchStride)[axis]);
     test_shape shape = job_kept_shape(job, which);
+    if (!input && p->bands)
+        shape.n[0] = p->bands;
     if (p->hop && which == job_signal_side(job))
         shape.n[0] = job_frames_of(job).signal_length;
     else if (p->hop && !job_has(job, TCFFT_SUM_FRAMES))
@@ -164,7 +196,7 @@ job_side job_side_of(const test_job *job, test_side which) {
     side.values = side.item_values * (size_t)job_batch(job);
 
     long long plane = which == INPUT_SIDE ? job->problem.inputPlane : job->problem.outputPlane;
-    if (!side.is_real && side.element == 1)
+    if (job_has(job, which == INPUT_SIDE ? TCFFT_PLANAR_INPUT : TCFFT_PLANAR_OUTPUT))
         side.imaginary = plane ? plane : (long long)job_position(&side, planned - 1) + 1;
     else
         side.imaginary = side.element - 1;
@@ -176,9 +208,15 @@ size_t job_values(const test_job *job, test_side side) {
     return job_side_of(job, side).values;
 }
 
+size_t job_result_values(const test_job *job) {
+    return job_has(job, TCFFT_FILTER_GRADIENT)
+               ? job_filter_values(job)
+               : job_values(job, job_has(job, TCFFT_DATA_GRADIENT) ? INPUT_SIDE : OUTPUT_SIDE);
+}
+
 size_t job_side_numbers(const test_job *job, test_side side) {
     job_side data = job_side_of(job, side);
-    return data.values * (data.is_real ? 1 : 2);
+    return data.values * (data.is_real || data.format == TCFFT_INT4 ? 1 : 2);
 }
 
 size_t job_side_bytes(const test_job *job, test_side side) {

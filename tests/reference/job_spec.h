@@ -25,6 +25,7 @@ typedef struct {
     bool watches_overflow;
     bool per_call;        // the filter and the flag come in the call's options
     bool window_per_call; // the frames' window does too
+    bool prepares;        // the call brings a spectrum that tcfftPrepareFilter made
     bool small_chip;
     bool unguarded;
     // Unless 0, the plan has these in place of the problem's, which come in the call's options.
@@ -77,9 +78,21 @@ size_t job_filter_values(const test_job *job);
 test_side job_signal_side(const test_job *job);
 job_frames job_frames_of(const test_job *job);
 
+// What a call may read besides its input and its filter.
+typedef enum { INPUT_GATE, OUTPUT_GATE, SECOND_INPUT, OPERANDS } job_operand;
+bool job_has_operand(const test_job *job, job_operand operand);
+// That it lies as.
+test_side job_operand_side(const test_job *job, job_operand operand);
+// Of the mode's values, in a linear result.
+long long job_mode_start(const test_job *job, int axis);
+
+// The taps of all channels, as a side.
+job_side job_filter_side(const test_job *job);
 job_side job_side_of(const test_job *job, test_side which);
 // Its dense values, in the batch that is executed.
 size_t job_values(const test_job *job, test_side side);
+// Those that the call writes: the output's, or a gradient's.
+size_t job_result_values(const test_job *job);
 // Without gaps.
 size_t job_side_numbers(const test_job *job, test_side side);
 size_t job_side_bytes(const test_job *job, test_side side);

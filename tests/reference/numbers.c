@@ -9,7 +9,7 @@
 #include "runtime/half.h"
 
 size_t format_bytes(tcfftFormat format) {
-    return format == TCFFT_FP32 ? 4 : format == TCFFT_INT8 || format == TCFFT_UINT8 ? 1 : 2;
+    return format == TCFFT_FP32 ? 4 : format <= TCFFT_BF16 || format == TCFFT_INT16 ? 2 : 1;
 }
 
 bool format_is_integer(tcfftFormat format) {
@@ -21,7 +21,7 @@ bool format_is_wide(tcfftFormat format) {
 }
 
 const char *format_name(tcfftFormat format) {
-    static const char *const names[] = {"FP16", "BF16", "FP32", "INT8", "UINT8", "INT16"};
+    static const char *const names[] = {"FP16", "BF16", "FP32", "INT8", "UINT8", "INT16", "INT4"};
     return names[format];
 }
 

@@ -8,6 +8,8 @@
 
 #include "tcfft.h"
 
+// TCFFT_INT4 follows these. Its two parts count as one number, which only job_data.h reads or
+// writes.
 enum { FLOAT_FORMATS = TCFFT_FP32 + 1, FORMATS = TCFFT_INT16 + 1 };
 
 size_t format_bytes(tcfftFormat format);

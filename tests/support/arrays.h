@@ -9,7 +9,9 @@ typedef struct {
     test_job job;
     test_buffer in, out, filter;   // in place the first two are the same
     char *in_image, *filter_image; // what was last written, gaps included
-    uint64_t seed;                 // of the noise that was last written
+    test_buffer operands[OPERANDS];
+    char *operand_images[OPERANDS];
+    uint64_t seed; // of the noise that was last written
 } job_arrays;
 
 // All unwritten, and with nothing on the host.
@@ -22,7 +24,8 @@ void arrays_write(job_arrays *arrays, job_data data);
 void arrays_write_noise(job_arrays *arrays, uint64_t seed);
 // Dense values. Fails the test if a gap between them was written. Free the result.
 double complex *arrays_read_output(const job_arrays *arrays);
-// Likewise if the filter was, or out of place the input.
+// Likewise if the filter or an operand was, or out of place the input. A gradient is in `in` or in
+// `filter`.
 double complex *arrays_result(const job_arrays *arrays);
 
 #endif

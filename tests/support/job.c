@@ -58,7 +58,7 @@ double job_tone_bound(const test_job *job) {
 void expect_job_within(const test_job *job, const double complex *result,
                        const double complex *expected, double bound) {
     // If y is near x, |round(y) - x| <= |round(x) - x| + 2 |y - x|. A second rounding breaks that.
-    if (job_is_single(job) && job->problem.outputFormat != TCFFT_FP32)
+    if (job_is_single(job) && job_worst_rounding(job) != 0)
         bound = fmin(bound, job_least_error(job, expected) + 2 * job_fp32_bound(job));
     double error = job_error(job, result, expected);
     if (error <= bound)
@@ -120,6 +120,25 @@ void expect_variants_right_on_noise(test_job job, int first, int count) {
     job_data_free(data);
 }
 
+void expect_gradient_right(const test_job *job, job_data data) {
+    bool of_taps = job_has(job, TCFFT_FILTER_GRADIENT);
+    double complex *result = job_run(job, data);
+    double complex *expected = job_gradient_model(job, data);
+    size_t count = job_result_values(job);
+    test_job like = *job; // a forward job that stores the gradient's format
+    like.problem.outputFormat = of_taps ? job->problem.filterFormat : job->problem.inputFormat;
+    double bound = (job_is_single(job) ? job_fp32_bound(job) : job_fp16_bound(job)) +
+                   job_worst_rounding(&like);
+    double error = relative_error(result, expected, count);
+    REQUIRE(error <= bound, "%s: the error is %.3g, above %.3g", job_name(job), error, bound);
+    test_job again = *job;
+    again.shuffle = 77;
+    expect_same_bits(&again, data, result);
+    free(expected);
+    free(result);
+    job_data_free(data);
+}
+
 void expect_arrays_right(const job_arrays *arrays) {
     const test_job *job = &arrays->job;
     expect_modelled(job, job_noise(job, 1, arrays->seed), arrays_result(arrays),
@@ -128,7 +147,7 @@ void expect_arrays_right(const job_arrays *arrays) {
 
 void expect_same_bits(const test_job *job, job_data data, const double complex *earlier) {
     double complex *result = job_run(job, data);
-    REQUIRE(!memcmp(result, earlier, job_values(job, OUTPUT_SIDE) * sizeof *result),
+    REQUIRE(!memcmp(result, earlier, job_result_values(job) * sizeof *result),
             "%s: the bits differ from the earlier run's", job_name(job));
     free(result);
 }

@@ -43,6 +43,8 @@ void expect_job_right(const test_job *job, job_data data, double bound);
 void expect_job_right_on_noise(const test_job *job);
 // Likewise for `count` variants from `first` on.
 void expect_variants_right_on_noise(test_job job, int first, int count);
+// For a job with a flag for a gradient. It frees `data`.
+void expect_gradient_right(const test_job *job, job_data data);
 // For a test that executed by itself, on the noise that the arrays were given.
 void expect_arrays_right(const job_arrays *arrays);
 // Runs the job again.

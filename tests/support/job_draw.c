@@ -140,7 +140,79 @@ static void draw_batch(test_random *random, test_job *job) {
     draw_batch_axes(random, job, wanted, 5);
 }
 
-test_job draw_job(test_random *random, int largest_log2) {
+const float *triangular_bands(long long bands, long long values) {
+    static float *weights;
+    free(weights);
+    weights = test_allocate((size_t)(bands * values), sizeof *weights);
+    for (long long i = 0; i < bands * values; i++) {
+        long long band = i / values;
+        double place =
+            (double)(bands + 1) * log2(1 + 7 * ((double)(i % values) + 0.5) / (double)values) / 3;
+        weights[i] = (float)fmax(0, 1 - fabs(place - (double)band - 1));
+    }
+    return weights;
+}
+
+static void draw_whole_formats(test_random *random, test_job *job) {
+    tcfftProblem *p = &job->problem;
+    if (!job_is_real(job, INPUT_SIDE) && one_in(random, 6)) {
+        p->inputFormat = TCFFT_INT4;
+        p->inputOffset = one_in(random, 2) ? 0 : -0.5;
+        p->flags &= ~TCFFT_PLANAR_INPUT;
+    }
+    if (!job_has(job, TCFFT_POWER) && one_in(random, 5))
+        p->outputFormat = TCFFT_INT8;
+}
+
+// For a job that has its steps and its crop.
+static void draw_whole_options(test_random *random, test_job *job) {
+    tcfftProblem *p = &job->problem;
+    if (job_filters(job)) {
+        if (p->mode == TCFFT_SAME && one_in(random, 2))
+            p->mode = TCFFT_CAUSAL;
+        if (p->type == TCFFT_R2R && !format_is_integer(p->inputFormat))
+            draw_flag(random, job, TCFFT_GATE_INPUT, 2);
+        if (p->type == TCFFT_R2R && !format_is_integer(p->outputFormat))
+            draw_flag(random, job, TCFFT_GATE_OUTPUT, 2);
+        job->prepares = one_in(random, 3);
+    } else if (p->rank == 1 && p->type != TCFFT_C2R && !job_has(job, TCFFT_OVERLAP_ADD) &&
+               one_in(random, 3)) {
+        p->flags |= TCFFT_POLYPHASE;
+        p->inputLength[0] = p->n[0] * random_between(random, 1, 8) +
+                            (one_in(random, 3) ? random_below(random, (int)p->n[0]) : 0);
+    }
+}
+
+// For a job that has its frames.
+static void draw_whole_power(test_random *random, test_job *job) {
+    tcfftProblem *p = &job->problem;
+    long long values = job_kept_shape(job, OUTPUT_SIDE).n[0];
+    if (job_has(job, TCFFT_SUM_FRAMES) && one_in(random, 2)) {
+        p->flags ^= TCFFT_POWER | TCFFT_CROSS_SPECTRUM;
+        draw_flag(random, job, TCFFT_PLANAR_OUTPUT, 4);
+    }
+    if (!job_has(job, TCFFT_POWER) || job_has(job, TCFFT_SUM_FRAMES) || p->rank > 1 ||
+        job_filters(job))
+        return;
+    if (!one_in(random, 4)) {
+        p->bands = random_between(random, 1 + (int)values / 100, 130 + (int)values / 100);
+        p->bandWeights = triangular_bands(p->bands, values);
+    }
+    p->logFloor = one_in(random, 2) ? 0 : one_in(random, 2) ? 1e-10 : 0.01;
+}
+
+static void draw_gradient(test_random *random, test_job *job) {
+    tcfftProblem *p = &job->problem;
+    p->flags &= ~TCFFT_POWER;
+    p->flags |= one_in(random, 2) ? TCFFT_DATA_GRADIENT : TCFFT_FILTER_GRADIENT;
+    job->prepares &= job_has(job, TCFFT_DATA_GRADIENT);
+    memset(p->outputStart, 0, sizeof p->outputStart);
+    memset(p->outputLength, 0, sizeof p->outputLength);
+}
+
+typedef enum { USUAL_JOB, WHOLE_JOB, GRADIENT_JOB } job_sort;
+
+static test_job draw_sort(test_random *random, int largest_log2, job_sort sort) {
     enum { TRANSFORM, FILTER, FRAMES, OVERLAP_ADD };
     static const int purposes[] = {TRANSFORM, TRANSFORM, TRANSFORM, FILTER,
                                    FILTER,    FRAMES,    FRAMES,    OVERLAP_ADD};
@@ -148,7 +220,7 @@ test_job draw_job(test_random *random, int largest_log2) {
                                          [FILTER] = {TCFFT_C2C, TCFFT_R2R, TCFFT_C2C},
                                          [FRAMES] = {TCFFT_C2C, TCFFT_R2C, TCFFT_R2C},
                                          [OVERLAP_ADD] = {TCFFT_C2C, TCFFT_C2R, TCFFT_C2R}};
-    int purpose = purposes[random_below(random, COUNT(purposes))];
+    int purpose = sort == GRADIENT_JOB ? FILTER : purposes[random_below(random, COUNT(purposes))];
     test_job job = {.problem = {.type = types[purpose][random_below(random, 3)]}};
     tcfftProblem *p = &job.problem;
     p->hop = purpose >= FRAMES;
@@ -162,14 +234,22 @@ test_job draw_job(test_random *random, int largest_log2) {
     memcpy(p->n, shape.n, sizeof p->n);
 
     draw_formats(random, &job);
+    if (sort == WHOLE_JOB)
+        draw_whole_formats(random, &job);
     if (purpose == FILTER)
         draw_filter(random, &job);
     else
         draw_steps(random, &job);
     if (one_in(random, 3))
         draw_crop(random, &job);
+    if (sort != USUAL_JOB)
+        draw_whole_options(random, &job);
     if (p->hop)
         draw_frames(random, &job);
+    if (sort == WHOLE_JOB)
+        draw_whole_power(random, &job);
+    if (sort == GRADIENT_JOB)
+        draw_gradient(random, &job);
     draw_batch(random, &job);
     draw_job_layout(random, &job);
     job.inverse = one_in(random, 2);
@@ -180,13 +260,41 @@ test_job draw_job(test_random *random, int largest_log2) {
     return job;
 }
 
+test_job draw_job(test_random *random, int largest_log2) {
+    return draw_sort(random, largest_log2, USUAL_JOB);
+}
+
+test_job draw_whole_job(test_random *random, int largest_log2) {
+    for (;;) {
+        test_job job = draw_sort(random, largest_log2, WHOLE_JOB);
+        const tcfftProblem *p = &job.problem;
+        if (p->flags >= TCFFT_POLYPHASE || p->inputFormat == TCFFT_INT4 ||
+            p->outputFormat == TCFFT_INT8 || p->bands || p->logFloor != 0 ||
+            p->mode == TCFFT_CAUSAL || job.prepares)
+            return job;
+    }
+}
+
+test_job draw_gradient_job(test_random *random) {
+    enum { MOST_TERMS = 20000000 }; // that the model sums
+    for (;;) {
+        test_job job = draw_sort(random, USUAL_LOG2 + 1, GRADIENT_JOB);
+        // A call that takes only the first channels writes only their taps.
+        if (job.batch && job.problem.batchRank == 1 && job_has(&job, TCFFT_FILTER_GRADIENT))
+            job.problem.flags &= ~TCFFT_FILTER_PER_CHANNEL;
+        if (!format_is_integer(job.problem.inputFormat) && job_result_values(&job) >= 64 &&
+            job_values(&job, OUTPUT_SIDE) * shape_points(job_filter_shape(&job)) <= MOST_TERMS)
+            return job;
+    }
+}
+
 // Gives the job a scale that takes the RMS of `expected` to about 2^`exponent`, and applies it.
 static void rescale(test_job *job, double complex *expected, int exponent, double factor) {
-    bool is_power = job_has(job, TCFFT_POWER);
+    bool is_power = job_has(job, TCFFT_POWER | TCFFT_CROSS_SPECTRUM);
     size_t count = job_values(job, OUTPUT_SIDE);
     double energy = 0;
     for (size_t i = 0; i < count; i++)
-        energy += is_power ? creal(expected[i]) : squared_modulus(expected[i]);
+        energy += is_power ? cabs(expected[i]) : squared_modulus(expected[i]);
     job->scale = ldexp(factor, exponent - (energy > 0 ? ilogb(energy / (double)count) / 2 : 0));
     for (size_t i = 0; i < count; i++)
         expected[i] *= is_power ? job->scale * job->scale : job->scale;
@@ -197,10 +305,18 @@ void expect_drawn_job_right(test_random *random, test_job job) {
     double amplitude =
         ldexp(1, is_wide ? random_between(random, -20, 20) : random_between(random, -2, 4));
     job_data data = job_noise(&job, amplitude, random_bits(random));
-    double complex *expected = job_model(&job, data);
+    test_job linear = job;
+    linear.problem.logFloor = 0;
+    double complex *expected = job_model(&linear, data);
     int exponent = format_is_wide(job.problem.outputFormat) ? random_between(random, -20, 20)
                                                             : random_between(random, -4, 8);
+    // FP32 holds a large logarithm to fewer digits of its power. Some int8 should saturate.
+    if (job.problem.logFloor != 0)
+        exponent /= 8;
+    if (job.problem.outputFormat == TCFFT_INT8)
+        exponent = 4 + abs(exponent) % 3;
     rescale(&job, expected, exponent, (const double[]){1, 1, 0.7, -1.3}[random_below(random, 4)]);
+    job_take_logarithm(&job, expected);
     double complex *result = job_run(&job, data);
     expect_job_within(&job, result, expected, job_noise_bound(&job));
     if (one_in(random, job_has(&job, TCFFT_SUM_FRAMES | TCFFT_OVERLAP_ADD) ? 2 : 8)) {

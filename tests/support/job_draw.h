@@ -13,6 +13,14 @@ void draw_precision(test_random *random, test_job *job);
 // It has no scale yet.
 test_job draw_job(test_random *random, int largest_log2);
 
+// The same with at least one of: int4, int8 output, a polyphase sum, bands, a logarithm, a
+// cross-spectrum, a causal mode, gates and a prepared filter.
+test_job draw_whole_job(test_random *random, int largest_log2);
+// A filter's job with a flag for either gradient, and at least 64 values of that.
+test_job draw_gradient_job(test_random *random);
+// Overlapping triangles that widen, as mel's do. They are good until the next call.
+const float *triangular_bands(long long bands, long long values);
+
 // Runs the job on noise of any magnitude that its formats allow, at a scale to suit, and holds it
 // to the library's bound.
 void expect_drawn_job_right(test_random *random, test_job job);

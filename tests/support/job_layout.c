@@ -37,7 +37,7 @@ static void draw_strides(test_random *random, test_job *job, test_side which) {
         order[i] = order[other];
         order[other] = side.count - 1 - i;
     }
-    bool planar = !side.is_real && side.element == 1;
+    bool planar = job_has(job, which == INPUT_SIDE ? TCFFT_PLANAR_INPUT : TCFFT_PLANAR_OUTPUT);
     int plane_before = planar ? random_below(random, 2 * side.count) : -1;
     long long stride = one_in(random, 5) ? 2 : 1;
     for (int i = 0; i < side.count; i++) {
@@ -57,7 +57,9 @@ static bool may_run_in_place(const test_job *job) {
     for (test_side side = INPUT_SIDE; side <= OUTPUT_SIDE; side++)
         if (shape_points(job_kept_shape(job, side)) != shape_points(job_whole_shape(job, side)))
             return false;
-    return !p->hop && p->mode == TCFFT_CIRCULAR && !job_has(job, TCFFT_POWER) &&
+    return !p->hop && p->mode == TCFFT_CIRCULAR &&
+           !job_has(job, TCFFT_POWER | TCFFT_DATA_GRADIENT | TCFFT_FILTER_GRADIENT) &&
+           p->inputFormat != TCFFT_INT4 &&
            format_bytes(p->inputFormat) == format_bytes(p->outputFormat) &&
            job_has(job, TCFFT_PLANAR_INPUT) == job_has(job, TCFFT_PLANAR_OUTPUT);
 }

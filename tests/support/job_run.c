@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "tests/support/backend.h"
 #include "tests/support/chip.h"
 #include "tests/support/job.h"
 #include "tests/support/suites.h"
@@ -96,12 +97,19 @@ static tcfftHandle make_plan(const test_job *job, const void *filter, int *overf
                 *window = copies[side][axis] =
                     memcpy(test_allocate(bytes[side][axis], 1), *window, bytes[side][axis]);
         }
+    size_t weight_bytes =
+        (size_t)(problem.bands * job_kept_shape(job, OUTPUT_SIDE).n[0]) * sizeof(float);
+    float *weights = test_allocate(weight_bytes, 1);
+    if (problem.bands)
+        problem.bandWeights = memcpy(weights, problem.bandWeights, weight_bytes);
     tcfftHandle plan = 0;
     chip_make_small(job->small_chip);
     tcfftResult result = job->planner != BY_PROBLEM ? plan_many(&plan, job)
                          : allocates                ? tcfftPlan(&plan, &problem)
                                                     : plan_without_work_area(&plan, &problem);
     chip_make_small(false);
+    explicit_bzero(weights, weight_bytes);
+    free(weights);
     for (test_side side = INPUT_SIDE; side <= OUTPUT_SIDE; side++)
         for (int axis = 0; axis < job_rank(job); axis++) {
             if (copies[side][axis])
@@ -157,10 +165,26 @@ static test_buffer words_at(const test_job *job, const void *words, size_t count
     return buffer;
 }
 
+// The call then has the spectrum, and no filter.
+static test_buffer prepare_filter(tcfftHandle plan, tcfftExecOptions *options) {
+    tcfftInfo info = {.size = sizeof info};
+    SUCCEEDS(tcfftGetInfo(plan, &info));
+    test_buffer spectrum = buffer_create_at(info.spectrumBytes, 16, true);
+    tcfftExecOptions own = *options;
+    own.flags &= TCFFT_WITH_FILTER;
+    SUCCEEDS(tcfftPrepareFilter(plan, spectrum.data, own.flags ? &own : NULL));
+    options->flags ^= own.flags | TCFFT_WITH_SPECTRUM;
+    options->spectrum = spectrum.data;
+    return spectrum;
+}
+
 // `flags` has two ints: the call's, and then one that planning gets if the call brings its own.
 static void execute(const job_arrays *arrays, int *flags) {
     const test_job *job = &arrays->job;
-    const void *filter = arrays->filter.data;
+    bool of_data = job_has(job, TCFFT_DATA_GRADIENT), of_taps = job_has(job, TCFFT_FILTER_GRADIENT);
+    const void *filter = of_taps ? NULL : arrays->filter.data;
+    const void *in = of_data ? arrays->operands[SECOND_INPUT].data : arrays->in.data;
+    void *out = of_data ? arrays->in.data : of_taps ? arrays->filter.data : arrays->out.data;
     // A plain job's work area replaces an automatic one, and any other's is the plan's first.
     bool allocates = job->unguarded || job_is_plain(job);
     tcfftHandle plan = make_plan(job, job->per_call ? NULL : filter,
@@ -174,7 +198,12 @@ static void execute(const job_arrays *arrays, int *flags) {
     options.window = (const void *)window.data;
     options.signalLength = problem.signalLength;
     options.frames = problem.frames;
-    options.flags = (job->batch ? TCFFT_WITH_BATCH : 0) |
+    options.inputGate = arrays->operands[INPUT_GATE].data;
+    options.outputGate = arrays->operands[OUTPUT_GATE].data;
+    options.secondInput = of_data ? NULL : arrays->operands[SECOND_INPUT].data;
+    options.flags = (options.inputGate || options.outputGate ? TCFFT_WITH_GATES : 0) |
+                    (options.secondInput ? TCFFT_WITH_SECOND_INPUT : 0) |
+                    (job->batch ? TCFFT_WITH_BATCH : 0) |
                     (job->window_per_call ? TCFFT_WITH_WINDOW : 0) |
                     (job->planned_frames ? TCFFT_WITH_SIGNAL_LENGTH : 0) |
                     (job->per_call && filter ? TCFFT_WITH_FILTER : 0) |
@@ -187,19 +216,22 @@ static void execute(const job_arrays *arrays, int *flags) {
         work_area = buffer_create_at(work_bytes, is_aligned ? 0 : 16, true);
         SUCCEEDS(tcfftSetWorkArea(plan, work_area.data));
     }
+    test_buffer spectrum = job->prepares ? prepare_filter(plan, &options) : (test_buffer){0};
+    if (job->prepares && work_area.data)
+        backend_fill(work_area.data, UNWRITTEN_BYTE, work_bytes);
     chip_shuffle(job->shuffle);
     chip_begin_call();
     // Only a complex transform heeds the direction, so the others may get the wrong one.
     int direction = job->inverse ? TCFFT_INVERSE : TCFFT_FORWARD;
-    tcfftResult result =
-        options.flags || job->per_call
-            ? tcfftExecWithOptions(plan, arrays->in.data, arrays->out.data, direction, &options)
-            : tcfftExec(plan, arrays->in.data, arrays->out.data, direction);
+    tcfftResult result = options.flags || job->per_call
+                             ? tcfftExecWithOptions(plan, in, out, direction, &options)
+                             : tcfftExec(plan, in, out, direction);
     chip_shuffle(0);
     REQUIRE(result == TCFFT_SUCCESS, "%s: %s", job_name(job), tcfftGetLastErrorMessage());
     chip_end_call();
     REQUIRE(buffer_equals(window, factors), "%s: the window was written", job_name(job));
     buffer_destroy(window);
+    buffer_destroy(spectrum);
     SUCCEEDS(tcfftDestroy(plan));
     REQUIRE(buffer_release(work_area), "%s: a write fell outside the work area", job_name(job));
 }
@@ -216,10 +248,15 @@ double complex *job_run(const test_job *job, job_data data) {
     execute(&arrays, (void *)flags.data);
     double complex *result = arrays_result(&arrays);
     arrays_destroy(&arrays);
-    for (size_t i = 0, count = flags.data ? job_values(job, OUTPUT_SIDE) : 0; i < count; i++)
+    // An int8 at either end of its range may have been saturated.
+    bool may_be_set = false;
+    for (size_t i = 0, count = flags.data ? job_result_values(job) : 0; i < count; i++) {
         wanted[0] |= !isfinite(creal(result[i])) || !isfinite(cimag(result[i]));
-    REQUIRE(buffer_equals(flags, wanted), "%s: the overflow flag is not %d, or the next int not 0",
-            job_name(job), wanted[0]);
+        may_be_set |= job->problem.outputFormat == TCFFT_INT8 &&
+                      fmax(fabs(creal(result[i]) + 0.5), fabs(cimag(result[i]) + 0.5)) > 127;
+    }
+    REQUIRE(buffer_equals(flags, wanted) || (may_be_set && buffer_equals(flags, (int[]){1, 0})),
+            "%s: the overflow flag is not %d, or the next int not 0", job_name(job), wanted[0]);
     buffer_destroy(flags);
     return result;
 }

@@ -30,6 +30,7 @@ extern const test_group backend_groups[];
     GROUP("shapes", "every shape", add_shape_tests)              \
     GROUP("draws", "draws", add_draw_tests)                      \
     GROUP("jobs", "draws", add_job_draw_tests)                   \
+    GROUP("whole", "draws", add_whole_job_draw_tests)            \
     GROUP("clips", "lengths and windows", add_clip_tests)        \
     GROUP("lengths", "every length", add_length_tests)           \
     GROUP("fp32", "every length", add_fp32_length_tests)         \

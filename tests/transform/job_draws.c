@@ -13,7 +13,13 @@
 // Only the GPU's suites reach the seeds past the first suite's, and with them the largest sizes.
 enum { SEEDS_A_SUITE = 1000, FIRST_SUITE_LOG2 = 16 };
 // The emulator takes a share of each test's seeds.
-enum { SPOILT_SEEDS = 250, OVERFLOW_SEEDS = 120, EMULATOR_PERCENT = 45 };
+enum {
+    WHOLE_SEEDS = 600,
+    GRADIENT_SEEDS = 250,
+    SPOILT_SEEDS = 250,
+    OVERFLOW_SEEDS = 120,
+    EMULATOR_PERCENT = 45
+};
 
 static const char *origin_of(const char *variable, int seed) {
     static char origin[40];
@@ -111,7 +117,40 @@ START_TEST(an_overflow_sets_the_flag) {
 }
 END_TEST
 
+// Half of those that can have them also bring a window and a shorter signal.
+START_TEST(a_drawn_whole_job_matches_the_model) {
+    test_random random = {(uint64_t)_i};
+    test_job job =
+        draw_whole_job(&random, _i < SEEDS_A_SUITE ? FIRST_SUITE_LOG2 - 1 : FIRST_SUITE_LOG2 + 1);
+    const tcfftProblem *p = &job.problem;
+    job.origin = origin_of("TCFFT_JOB", _i);
+    if (p->hop && job_signal_side(&job) == INPUT_SIDE) {
+        job.window_per_call = p->inputWindow[0] && one_in(&random, 2);
+        bool may_vary = !job_has(&job, TCFFT_POLYPHASE | TCFFT_CROSS_SPECTRUM | TCFFT_PLANAR_INPUT |
+                                           TCFFT_PLANAR_OUTPUT) &&
+                        p->inputFormat != TCFFT_INT4 && !p->frames &&
+                        job_is_dense(&job, INPUT_SIDE) && job_is_dense(&job, OUTPUT_SIDE);
+        if (may_vary && one_in(&random, 2)) {
+            job.planned_length = p->signalLength + 5 * p->hop;
+            job.planned_frames = job_frames_of(&job).count + 5;
+        }
+    }
+    expect_drawn_job_right(&random, job);
+}
+END_TEST
+
+START_TEST(a_drawn_gradient_matches_direct_sums) {
+    test_random random = {(uint64_t)_i};
+    test_job job = draw_gradient_job(&random);
+    job.origin = origin_of("TCFFT_JOB", _i);
+    job.scale = one_in(&random, 2) ? 0 : -0.3;
+    expect_gradient_right(&job, job_noise(&job, 1, random_bits(&random)));
+}
+END_TEST
+
 void add_job_draw_slice(TCase *tests, int suite) {
+    tcase_add_loop_test(tests, a_drawn_whole_job_matches_the_model, suite * SEEDS_A_SUITE,
+                        suite * SEEDS_A_SUITE + WHOLE_SEEDS);
     tcase_add_loop_test(tests, a_drawn_job_matches_the_model, suite * SEEDS_A_SUITE,
                         (suite + 1) * SEEDS_A_SUITE);
 }
@@ -128,6 +167,13 @@ void add_job_draw_tests(TCase *tests) {
     add_seeds(tests, a_bad_value_spoils_only_its_own_transforms, "TCFFT_JOB",
               SPOILT_SEEDS * percent / 100);
     add_seeds(tests, an_overflow_sets_the_flag, "TCFFT_JOB", OVERFLOW_SEEDS * percent / 100);
+}
+
+void add_whole_job_draw_tests(TCase *tests) {
+    int percent = backend_is_gpu() ? 100 : EMULATOR_PERCENT;
+    add_seeds(tests, a_drawn_whole_job_matches_the_model, "TCFFT_JOB", WHOLE_SEEDS * percent / 100);
+    add_seeds(tests, a_drawn_gradient_matches_direct_sums, "TCFFT_JOB",
+              GRADIENT_SEEDS * percent / 100);
 }
 
 enum { EMULATOR_DRAWS = 1000, EMULATOR_LOG2 = 19 };

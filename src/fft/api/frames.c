@@ -54,7 +54,7 @@ static tc_status check_combination(const tcfftProblem *options, const fft_proble
     TC_TRY(FFT_CHECK_UNSET("the input of TCFFT_C2R is a half spectrum, not a signal; set "
                            "TCFFT_OVERLAP_ADD to add its frames up",
                            {"hop", problem->kind == FFT_C2R}));
-    TC_TRY(FFT_CHECK_UNSET("TCFFT_POWER is not; only power or a cross-spectrum is summed",
+    TC_TRY(FFT_CHECK_UNSET("TCFFT_POWER is not; only power is summed, or a cross-spectrum",
                            {"TCFFT_SUM_FRAMES", problem->frames.summed && !problem->power &&
                                                     !problem->frames.crosses}));
     return FFT_CHECK_UNSET("TCFFT_OVERLAP_ADD is not; set both, or clear it",

@@ -78,7 +78,7 @@ tc_status fft_read_float_format(int given, const char *name, fft_format *format)
     if (*format <= FFT_FP32)
         return TC_OK;
     return TC_FAIL(TC_NOT_SUPPORTED,
-                   "%s is %s, but integers are for input only; pass " FLOAT_FORMATS, name,
+                   "%s is %s, but that format is for input only; pass " FLOAT_FORMATS, name,
                    given == TCFFT_INT4 ? "int4" : fft_format_name(*format));
 }
 

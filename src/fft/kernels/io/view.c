@@ -58,6 +58,8 @@ fft_view fft_caller_view(const fft_problem *problem, const fft_windows *windows,
         map->window = windows->tables[io][axis];
     }
     view.is_polyphase = view.maps[0].count > view.maps[0].length && !fft_problem_filters(problem);
+    if (view.is_polyphase)
+        view.maps[0].extent = view.maps[0].count;
     for (int axis = 0; axis < FFT_BATCH_AXES; axis++)
         view.batch[axis] =
             axis < problem->batch_rank ? fft_problem_batch_bytes(problem, axis, io) : 0;
