@@ -12,20 +12,24 @@ static tc_status run_sequence(const fft_sequence *sequence, uint8_t *workspace,
     }
     for (fft_buffer buffer = FFT_COUNTERS; buffer < FFT_BUFFERS && workspace; buffer++)
         call.buffers[buffer] = workspace + sequence->offsets[buffer];
-    const fft_binding given = call;
     while (sequence->count && call.first[0] < batch[0]) {
-        bool has_more = given.is_followed;
+        bool has_more = call.is_followed;
         for (int axis = 0; axis < FFT_BATCH_AXES; axis++) {
             call.length[axis] = fft_least(batch[axis] - call.first[axis], chunk[axis]);
             has_more |= call.first[axis] + call.length[axis] < batch[axis];
         }
         for (int i = 0; i < sequence->count; i++) {
             const fft_pass *pass = sequence->launches[i]->passes;
-            call.function = &functions[i];
-            call.scale = pass->scale != 0 ? pass->scale : given.scale;
-            call.inverse = pass->sign ? pass->sign > 0 : given.inverse;
-            call.is_followed = has_more || i + 1 < sequence->count;
-            TC_TRY(pass->family->run(sequence->launches[i], &call));
+            fft_binding own = call;
+            own.function = &functions[i];
+            own.scale = pass->scale != 0 ? pass->scale : call.scale;
+            own.inverse = pass->sign ? pass->sign > 0 : call.inverse;
+            own.is_followed = has_more || i + 1 < sequence->count;
+            for (int axis = 0; axis < FFT_BATCH_AXES; axis++) {
+                own.first[axis] *= fft_pass_parts(pass, axis);
+                own.length[axis] *= fft_pass_parts(pass, axis);
+            }
+            TC_TRY(pass->family->run(sequence->launches[i], &own));
         }
         int axis = FFT_BATCH_AXES - 1; // the fastest that has more, or the first
         while (axis && call.first[axis] + call.length[axis] == batch[axis])

@@ -26,47 +26,48 @@ typedef struct {
 extern const test_group backend_groups[];
 
 // Those of every back end: the suite, the name, and the function that adds the tests.
-#define COMMON_GROUPS(GROUP)                                     \
-    GROUP("shapes", "every shape", add_shape_tests)              \
-    GROUP("draws", "draws", add_draw_tests)                      \
-    GROUP("jobs", "draws", add_job_draw_tests)                   \
-    GROUP("whole", "draws", add_whole_job_draw_tests)            \
-    GROUP("clips", "lengths and windows", add_clip_tests)        \
-    GROUP("lengths", "every length", add_length_tests)           \
-    GROUP("fp32", "every length", add_fp32_length_tests)         \
-    GROUP("fp32", "shapes", add_fp32_shape_tests)                \
-    GROUP("fp32", "range", add_fp32_tests)                       \
-    GROUP("options", "known values", add_known_value_tests)      \
-    GROUP("options", "range", add_job_range_tests)               \
-    GROUP("options", "range of filters", add_filter_range_tests) \
-    GROUP("options", "corners", add_job_corner_tests)            \
-    GROUP("kernels", "tiles", add_tile_kernel_tests)             \
-    GROUP("kernels", "lines", add_line_tests)                    \
-    GROUP("kernels", "chirps", add_bluestein_tests)              \
-    GROUP("kernels", "FP32", add_fp32_kernel_tests)              \
-    GROUP("mapped", "powers of two", add_mapped_kernel_tests)    \
-    GROUP("signals", "usual jobs", add_signal_job_tests)         \
-    GROUP("real", "every shape", add_real_shape_tests)           \
-    GROUP("real", "range", add_real_range_tests)                 \
-    GROUP("real", "ignored parts", add_ignored_part_tests)       \
-    GROUP("kinds", "shapes", add_kind_tests)                     \
-    GROUP("kinds", "workspace", add_workspace_tests)             \
-    GROUP("range", "range", add_range_tests)                     \
-    GROUP("range", "constants", add_constant_tests)              \
-    GROUP("bf16", "range", add_bf16_range_tests)                 \
-    GROUP("properties", "identities", add_identity_tests)        \
-    GROUP("properties", "rows", add_row_tests)                   \
-    GROUP("properties", "recorded data", add_recorded_tests)     \
-    GROUP("properties", "users' cases", add_user_case_tests)     \
-    GROUP("api", "planning", add_planning_tests)                 \
-    GROUP("api", "bad plans", add_bad_plan_tests)                \
-    GROUP("api", "any length", add_any_length_tests)             \
-    GROUP("api", "bad options", add_bad_option_tests)            \
-    GROUP("api", "calls with options", add_option_call_tests)    \
-    GROUP("api", "exec", add_exec_tests)                         \
-    GROUP("api", "handles", add_handle_tests)                    \
-    GROUP("api", "work areas", add_work_area_tests)              \
-    GROUP("api", "threads", add_thread_tests)                    \
+#define COMMON_GROUPS(GROUP)                                        \
+    GROUP("shapes", "every shape", add_shape_tests)                 \
+    GROUP("draws", "draws", add_draw_tests)                         \
+    GROUP("jobs", "draws", add_job_draw_tests)                      \
+    GROUP("whole", "draws", add_whole_job_draw_tests)               \
+    GROUP("wide", "images and long signals", add_wide_filter_tests) \
+    GROUP("clips", "lengths and windows", add_clip_tests)           \
+    GROUP("lengths", "every length", add_length_tests)              \
+    GROUP("fp32", "every length", add_fp32_length_tests)            \
+    GROUP("fp32", "shapes", add_fp32_shape_tests)                   \
+    GROUP("fp32", "range", add_fp32_tests)                          \
+    GROUP("options", "known values", add_known_value_tests)         \
+    GROUP("options", "range", add_job_range_tests)                  \
+    GROUP("options", "range of filters", add_filter_range_tests)    \
+    GROUP("options", "corners", add_job_corner_tests)               \
+    GROUP("kernels", "tiles", add_tile_kernel_tests)                \
+    GROUP("kernels", "lines", add_line_tests)                       \
+    GROUP("kernels", "chirps", add_bluestein_tests)                 \
+    GROUP("kernels", "FP32", add_fp32_kernel_tests)                 \
+    GROUP("mapped", "powers of two", add_mapped_kernel_tests)       \
+    GROUP("signals", "usual jobs", add_signal_job_tests)            \
+    GROUP("real", "every shape", add_real_shape_tests)              \
+    GROUP("real", "range", add_real_range_tests)                    \
+    GROUP("real", "ignored parts", add_ignored_part_tests)          \
+    GROUP("kinds", "shapes", add_kind_tests)                        \
+    GROUP("kinds", "workspace", add_workspace_tests)                \
+    GROUP("range", "range", add_range_tests)                        \
+    GROUP("range", "constants", add_constant_tests)                 \
+    GROUP("bf16", "range", add_bf16_range_tests)                    \
+    GROUP("properties", "identities", add_identity_tests)           \
+    GROUP("properties", "rows", add_row_tests)                      \
+    GROUP("properties", "recorded data", add_recorded_tests)        \
+    GROUP("properties", "users' cases", add_user_case_tests)        \
+    GROUP("api", "planning", add_planning_tests)                    \
+    GROUP("api", "bad plans", add_bad_plan_tests)                   \
+    GROUP("api", "any length", add_any_length_tests)                \
+    GROUP("api", "bad options", add_bad_option_tests)               \
+    GROUP("api", "calls with options", add_option_call_tests)       \
+    GROUP("api", "exec", add_exec_tests)                            \
+    GROUP("api", "handles", add_handle_tests)                       \
+    GROUP("api", "work areas", add_work_area_tests)                 \
+    GROUP("api", "threads", add_thread_tests)                       \
     GROUP("api", "reports", add_report_tests)
 
 #define DECLARE_GROUP(suite, name, add_tests) void add_tests(TCase *tests);

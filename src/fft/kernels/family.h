@@ -81,6 +81,7 @@ typedef struct {
     tc_function function;     // once it is loaded
     size_t counter_bytes;     // that it needs in FFT_COUNTERS
     size_t spectrum_bytes;    // of each channel's, if it makes or uses one
+    size_t amax_bytes;        // of each channel's in FFT_FILTER_AMAX, if it writes or reads them
     uint64_t spectrum_layout; // equal in the launches that make and use one
     int64_t frames_at_once;   // if it sums power, its share is a multiple of this
 } fft_launch;

@@ -90,6 +90,7 @@ typedef struct {
     fft_scaling scaling;
     double scale;       // a child plan's own, or 0 for the call's
     int sign;           // of the exponent, likewise
+    bool takes_parts;   // its batch is that of its input's parts; see fft_view
     bool relays;        // the next pass shares its launch
     int cluster_blocks; // unless 0, the two meet in a cluster of so many; both have it
 
@@ -102,6 +103,11 @@ typedef struct {
     fft_buffer conjugate; // a sum multiplies by that of its values, which lie as the input's
     bool divides;         // an overlap-add divides by its window's summed squares
 } fft_pass;
+
+// Its transforms along a batch axis, for each of the sequence's.
+static inline int64_t fft_pass_parts(const fft_pass *pass, int axis) {
+    return pass->takes_parts ? fft_parts(pass->views, axis) : 1;
+}
 
 // As a dimension of that size, or with 0 as a loop.
 void fft_add_index(fft_pass *pass, fft_index index, int64_t size);

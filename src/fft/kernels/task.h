@@ -41,6 +41,11 @@ typedef struct {
     int solver; // the next to see it
 } fft_task;
 
+// That have a filter each.
+static inline int64_t fft_task_channels(const fft_task *task) {
+    return task->channel_axis < 0 ? 1 : task->batch[task->channel_axis];
+}
+
 static inline int64_t fft_task_points(const fft_task *task) {
     int64_t points = 1;
     for (int axis = 0; axis < task->rank; axis++)

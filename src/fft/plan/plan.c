@@ -102,11 +102,15 @@ static tc_status lower(const fft_search *search, fft_plan *plan, fft_sequence *s
 // Makes what a launch of the data multiplies by, and says how many bytes that takes.
 static tc_status plan_spectrum(fft_search *search, const fft_draft *data, const fft_launch *user,
                                fft_plan *plan, fft_sequence *sequence, size_t *bytes) {
-    fft_solve_spectrum(search, data, user->passes->spectrum);
+    if (data->prepare)
+        data->prepare(search, data);
+    else
+        fft_solve_spectrum(search, data, user->passes->spectrum);
     TC_TRY(lower(search, plan, sequence));
-    *bytes = user->spectrum_bytes * (size_t)sequence->batch[0];
+    const fft_launch *maker = sequence->launches[sequence->count - 1];
+    *bytes = user->spectrum_bytes * (size_t)(sequence->batch[0] * fft_pass_parts(maker->passes, 0));
     // The two chose their tiles apart.
-    if (sequence->launches[sequence->count - 1]->spectrum_layout != user->spectrum_layout)
+    if (maker->spectrum_layout != user->spectrum_layout)
         return TC_FAIL(TC_INTERNAL_ERROR, "a spectrum does not lie as the tile that uses it does");
     return TC_OK;
 }
@@ -137,8 +141,10 @@ static tc_status plan_schedule(fft_search *search, const fft_task *task, fft_pla
         fft_solve_window_amax(fft_begin_child(search));
         TC_TRY(lower(search + 1, plan, &sequences[FFT_FILTER_SEQUENCE]));
     }
-    if (takes_window || (bytes[FFT_SPECTRUM] && !search->best.factorization.count))
-        bytes[FFT_FILTER_AMAX] = sizeof(float) * (size_t)sequences[FFT_FILTER_SEQUENCE].batch[0];
+    const fft_sequence *filter = &sequences[FFT_FILTER_SEQUENCE];
+    for (int i = 0; i < filter->count; i++)
+        bytes[FFT_FILTER_AMAX] = tc_max(bytes[FFT_FILTER_AMAX],
+                                        filter->launches[i]->amax_bytes * (size_t)filter->batch[0]);
     return TC_OK;
 }
 

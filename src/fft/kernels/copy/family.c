@@ -103,6 +103,7 @@ static tc_status lower(fft_launch *launch, const tc_device_limits *limits, fft_t
     if (pass->channel_axis >= 0)
         args->spectrum_steps[pass->channel_axis] = bytes;
     launch->spectrum_bytes = (size_t)bytes;
+    launch->amax_bytes = pass->amax == FFT_FILTER_AMAX ? sizeof(float) : 0;
     // A chirp is made from the tables' 1.
     return in->buffer == FFT_TABLES ? fft_tables_add(tables, 0, &(uint32_t){0}, &(void *){0})
                                     : TC_OK;

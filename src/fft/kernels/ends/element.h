@@ -7,9 +7,9 @@
 #include "fft/kernels/io/integers.h"
 
 typedef struct {
-    int64_t row;    // bytes into the caller's array
-    int64_t origin; // of its frame
-    uint32_t index; // along the last axis
+    int64_t transform; // bytes into the caller's array
+    int64_t origin;    // of its frame
+    uint32_t index[3];
 } ends_place;
 
 TC_DEVICE uint32_t ends_parts(const ends_arguments *pass) {
@@ -21,14 +21,14 @@ TC_DEVICE uint32_t ends_element(int burst) {
 }
 
 TC_DEVICE ends_place ends_locate(const ends_arguments *pass, uint32_t element) {
-    ends_place at = {0, 0, fft_take_digit(&element, &pass->lengths[2])};
+    ends_place at = {0, 0, {0, 0, 0}};
     TC_UNROLL
-    for (int axis = 1; axis >= 0; axis--)
-        at.row += fft_take_digit(&element, &pass->lengths[axis]) * pass->side.maps[axis].stride;
+    for (int axis = 2; axis >= 0; axis--)
+        at.index[axis] = fft_take_digit(&element, &pass->lengths[axis]);
     TC_UNROLL
     for (int axis = 3; axis >= 0; axis--) {
         const uint32_t digit = fft_take_digit(&element, &pass->batch[axis]);
-        at.row += digit * pass->side.batch[axis];
+        at.transform += digit * pass->side.batch[axis];
         at.origin += axis == 3 ? digit * pass->side.hop : 0;
     }
     return at;

@@ -21,12 +21,16 @@ TC_DEVICE void epilogue_run(const ends_arguments *pass) {
         if (element >= pass->elements)
             return;
         const ends_place at = ends_locate(pass, element);
-        const int64_t address = at.row + at.index * out->maps[2].stride;
+        int64_t address = at.transform;
+        TC_UNROLL
+        for (int axis = 0; axis < 3; axis++)
+            address += at.index[axis] * out->maps[axis].stride;
         for (uint32_t part = 0; part < ends_parts(pass); part++) {
             float value =
-                pass->bands ? epilogue_band(pass, fft_divide(element, &pass->lengths[2]), at.index)
-                            : tc_float_of(fft_read(
-                                  pass->rows + (size_t)element * ends_parts(pass) + part, 4));
+                pass->bands
+                    ? epilogue_band(pass, fft_divide(element, &pass->lengths[2]), at.index[2])
+                    : tc_float_of(
+                          fft_read(pass->rows + (size_t)element * ends_parts(pass) + part, 4));
             if (pass->log_floor != 0)
                 value = log10f(value < pass->log_floor ? pass->log_floor : value);
             fft_store_flagged(out->data + address + part * out->imaginary,

@@ -26,15 +26,23 @@ TC_DEVICE void prologue_run(const ends_arguments *pass) {
         if (element >= pass->elements)
             return;
         const ends_place at = ends_locate(pass, element);
+        int64_t row = at.transform;
+        float weight = 1;
+        for (uint32_t axis = pass->side.first_map; axis < 2; axis++) {
+            const fft_element found = fft_find(&pass->side.maps[axis], (int32_t)at.index[axis], 0);
+            row += found.address;
+            weight *= found.weight;
+        }
         fft_complex sum = {0, 0};
-        for (uint32_t j = at.index; j < (uint32_t)map->count; j += pass->lengths[2].divisor) {
+        for (uint32_t j = at.index[2]; j < (uint32_t)map->count; j += pass->lengths[2].divisor) {
             const fft_element found = fft_find(map, (int32_t)j, at.origin);
             if (!found.exists)
                 continue;
-            const fft_complex value = prologue_read(pass, at.row + found.address);
+            const fft_complex value = prologue_read(pass, row + found.address);
             sum.re += value.re * found.weight;
             sum.im += value.im * found.weight;
         }
+        sum = fft_scaled(sum, weight);
         uint8_t *to = (uint8_t *)(pass->rows + (size_t)element * ends_parts(pass));
         if (ends_parts(pass) == 2)
             fft_write_point(to, sum, FFT_FP32);

@@ -125,7 +125,8 @@ int64_t fft_lay_out_view(fft_view *view, const int64_t chunk[FFT_BATCH_AXES]) {
             continue;
         view->batch[axis] = stride;
         const int64_t most = axis == FFT_FRAMES ? view->rows : view->slots;
-        stride = fft_saturated_product(stride, most && most < chunk[axis] ? most : chunk[axis]);
+        const int64_t length = chunk[axis] * fft_parts(view, axis);
+        stride = fft_saturated_product(stride, most && most < length ? most : length);
     }
     return stride;
 }

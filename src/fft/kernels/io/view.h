@@ -80,6 +80,8 @@ typedef struct {
     int innermost; // the batch axis that lies closer together than a row's elements, or -1
     int64_t rows;  // that it keeps of a signal's frames; 0 for one each
     int64_t slots; // transforms that take turns in it; 0 for the whole chunk
+    // Along each batch axis, the rows that it has for one transform of the chunk; 0 for 1.
+    int64_t parts[FFT_BATCH_AXES];
 } fft_view;
 
 // The windows' copies in the tables. The input's are at most 1, and `gain` restores them.
@@ -124,6 +126,10 @@ fft_phase fft_phase_of(const fft_view *view);
 
 static inline int64_t fft_batch_size(const int64_t batch[FFT_BATCH_AXES]) {
     return batch[0] * batch[1] * batch[2] * batch[FFT_FRAMES];
+}
+
+static inline int64_t fft_parts(const fft_view *view, int axis) {
+    return view->parts[axis] ? view->parts[axis] : 1;
 }
 
 static inline fft_map fft_identity_map(int64_t length) {

@@ -21,6 +21,7 @@ fft_search *fft_begin_child(fft_search *search) {
 fft_draft *fft_begin_draft(fft_search *search, const fft_task *task) {
     fft_draft *draft = &search->trial;
     draft->overwrites = task->overlaps;
+    draft->prepare = NULL;
     draft->task = *task;
     draft->factorization.count = draft->count = 0;
     memcpy(draft->batch, task->batch, sizeof draft->batch);
@@ -42,12 +43,17 @@ bool fft_add_child(fft_search *search, fft_task task) {
         return false;
     task.solver = 0;
     fft_solve(fft_begin_child(search), &task);
+    return fft_adopt_child(search);
+}
+
+bool fft_adopt_child(fft_search *search) {
     const fft_draft *child = &search[1].best;
     fft_draft *draft = &search->trial;
     if (isinf(child->cost) || draft->count + child->count + 2 > FFT_MAX_PASSES)
         return false;
     memcpy(&draft->passes[draft->count], child->passes, (size_t)child->count * sizeof(fft_pass));
     draft->count += child->count;
+    draft->prepare = child->prepare;
     draft->task = child->task;
     draft->factorization = child->factorization;
     return true;

@@ -16,9 +16,14 @@ typedef struct {
     fft_tile tiles[FFT_MAX_TILES];
 } fft_factorization;
 
-typedef struct {
+struct fft_search;
+
+typedef struct fft_draft {
     double cost;
+    // Submits the passes that make its filter's spectrum. NULL leaves that to fft_solve_spectrum.
+    void (*prepare)(struct fft_search *search, const struct fft_draft *data);
     bool overwrites; // in place, it would overwrite input that it has yet to read
+    fft_view taps;   // for that, where the task below is a child's with a filter of its own
     // The innermost task that needs spectra, and its factorization unless child plans do its FFTs.
     fft_task task;
     fft_factorization factorization;
@@ -29,7 +34,7 @@ typedef struct {
 } fft_draft;
 
 // A child plan's search is the next element of the same array.
-typedef struct {
+typedef struct fft_search {
     const fft_problem *problem;
     const tc_device_limits *limits;
     const fft_kernel *const *only; // NULL, or a NULL-terminated list of the launches to take
@@ -55,6 +60,8 @@ fft_pass *fft_add_pass(fft_draft *draft, fft_action action, const fft_view *in,
 // Appends the cheapest passes for a task of its own to the trial draft. False if there are none, or
 // no room for them and two more.
 bool fft_add_child(fft_search *search, fft_task task);
+// The same for the best draft that the child's search has now.
+bool fft_adopt_child(fft_search *search);
 // Prices the trial draft, and keeps it if it is the best so far.
 void fft_submit(fft_search *search);
 

@@ -5,7 +5,8 @@
 static int64_t lay_out(fft_draft *draft) {
     memset(draft->bytes, 0, sizeof draft->bytes);
     for (fft_pass *pass = draft->passes; pass < draft->passes + draft->count; pass++) {
-        memcpy(pass->batch, draft->chunk, sizeof pass->batch);
+        for (int axis = 0; axis < FFT_BATCH_AXES; axis++)
+            pass->batch[axis] = draft->chunk[axis] * fft_pass_parts(pass, axis);
         if (fft_holds_one_chunk(pass->amax))
             draft->bytes[pass->amax] = (int64_t)sizeof(float) * fft_batch_size(draft->chunk);
         for (fft_view *view = pass->views; view < pass->views + FFT_IO; view++)

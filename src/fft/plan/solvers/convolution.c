@@ -66,6 +66,14 @@ static void map_and_solve(fft_search *search, fft_task *task) {
     fft_solve_sized_convolution(search, task);
 }
 
+int64_t fft_linear_size(const fft_problem *problem, const fft_task *task, int axis) {
+    const fft_filter_axis own = fft_filter_axis_of(problem, task, axis);
+    const int64_t length = task->axes[axis].length;
+    const int64_t taps = problem->filter.taps[axis] + own.delay;
+    return fft_most(fft_most(length, taps),
+                    fft_most(length + taps - 1 - own.start, own.start + own.outputs));
+}
+
 void fft_solve_convolution(fft_search *search, fft_task *task) {
     const fft_problem *problem = search->problem;
     if (task->action != FFT_CONVOLVE || task->axes[0].size) {
@@ -76,12 +84,10 @@ void fft_solve_convolution(fft_search *search, fft_task *task) {
     for (int axis = 0; axis < task->rank; axis++) {
         const fft_filter_axis own = fft_filter_axis_of(problem, task, axis);
         const int64_t length = task->axes[axis].size = task->axes[axis].length;
-        const int64_t taps = problem->filter.taps[axis] + own.delay;
         if (wraps(problem, axis))
             least[axis] = own.outputs + own.overlap;
         else if (!problem->filter.circular)
-            least[axis] = fft_most(fft_most(length, taps), fft_most(length + taps - 1 - own.start,
-                                                                    own.start + own.outputs));
+            least[axis] = fft_linear_size(problem, task, axis);
         if (length > LONGEST_WHOLE)
             return;
     }
@@ -97,7 +103,7 @@ void fft_solve_spectrum(fft_search *search, const fft_draft *data, fft_buffer sp
     fft_task task = {.action = FFT_PREPARE,
                      .kind = user->kind == FFT_R2R ? FFT_R2R : FFT_C2C,
                      .rank = is_chirp ? 1 : user->rank,
-                     .batch = {has_channels ? user->batch[user->channel_axis] : 1, 1, 1, 1},
+                     .batch = {fft_task_channels(user), 1, 1, 1},
                      .views = {is_chirp ? fft_chirp_view(&user->axes[first]) : user->filter},
                      .dynamic = true,
                      .gain = 1,

@@ -11,7 +11,7 @@ static void add_end(fft_draft *draft, fft_action action, const fft_view *in, con
     }
 }
 
-// It frames the signal, and takes the last axis' window.
+// It frames the signal, and takes the windows.
 void fft_solve_prologue(fft_search *search, fft_task *task) {
     const fft_view *in = &task->views[FFT_INPUT];
     if (!fft_view_needs_prologue(in)) {
@@ -21,7 +21,8 @@ void fft_solve_prologue(fft_search *search, fft_task *task) {
     fft_task child = *task;
     fft_view *rows = &child.views[FFT_INPUT];
     *rows = fft_fp32_view(FFT_LOADED, in, task->batch);
-    rows->maps[task->rank - 1].window = 0;
+    for (int axis = 0; axis < task->rank; axis++)
+        rows->maps[axis].window = 0;
     child.single = true;
     child.in_place = false;
     child.sums_power = false; // or a chunk would have all frames of a signal

@@ -121,9 +121,7 @@ void fft_solve_gradient(fft_search *search, fft_task *task) {
 
 size_t fft_solve_gradient_inverse(fft_search *search, const fft_task *data) {
     fft_task sums = *data;
-    memcpy(sums.batch,
-           (const int64_t[]){data->channel_axis < 0 ? 1 : data->batch[data->channel_axis], 1, 1, 1},
-           sizeof sums.batch);
+    memcpy(sums.batch, (const int64_t[]){fft_task_channels(data), 1, 1, 1}, sizeof sums.batch);
     const double points = (double)fft_task_points(data);
     fft_task task = transform_of(&sums, FFT_C2R);
     task.single = true;

@@ -7,8 +7,9 @@
 // Each rewrites the task, which is its own copy, and calls fft_solve for every result. One that has
 // nothing to do with the task hands it on as it is.
 fft_solver fft_solve_whole, fft_solve_gradient, fft_solve_epilogue, fft_solve_sums,
-    fft_solve_prologue, fft_solve_staged, fft_solve_overlap_save, fft_solve_convolution,
-    fft_solve_pairs, fft_solve_bluestein, fft_solve_real, fft_solve_cooley_tukey;
+    fft_solve_prologue, fft_solve_staged, fft_solve_direct, fft_solve_columns,
+    fft_solve_overlap_save, fft_solve_convolution, fft_solve_pairs, fft_solve_bluestein,
+    fft_solve_real, fft_solve_cooley_tukey;
 
 // ---- sizes.c
 
@@ -26,6 +27,8 @@ typedef struct {
 } fft_filter_axis;
 
 fft_filter_axis fft_filter_axis_of(const fft_problem *problem, const fft_task *task, int axis);
+// The least size at which nothing of a linear convolution wraps onto a result that is kept.
+int64_t fft_linear_size(const fft_problem *problem, const fft_task *task, int axis);
 // Sets the maps of an axis that has its size. With `discards`, the FFT starts `overlap` values
 // before the first result, and those are not kept.
 void fft_map_filter_axis(const fft_problem *problem, fft_task *task, int axis, bool discards);

@@ -1,0 +1,45 @@
+// Turns each channel's taps into the operands of its Toeplitz matrices, at the top of FP16's range.
+#include "fft/kernels/common/exponent.h"
+#include "fft/kernels/io/formats.h"
+#include "fft/kernels/toeplitz/arguments.h"
+
+TC_DEVICE float tap_at(const fft_operand *taps, uint32_t row, int32_t column) {
+    if ((uint32_t)column >= (uint32_t)taps->maps[2].count)
+        return 0;
+    return fft_read_number(taps->data + tc_block() * taps->batch[0] + row * taps->maps[1].stride +
+                               column * taps->maps[2].stride,
+                           taps->format);
+}
+
+// Each warp finds it for itself.
+TC_DEVICE int32_t taps_exponent(const toeplitz_arguments *pass) {
+    float amax = 0;
+    for (uint32_t row = 0; row < pass->tap_rows; row++)
+        for (int32_t column = (int32_t)tc_thread() % 32; column < pass->sides->maps[2].count;
+             column += 32)
+            amax = fmaxf(amax, fabsf(tap_at(pass->sides, row, column)));
+    return fft_exponent_for(tc_warp_max(tc_bits_of(amax)));
+}
+
+TC_DEVICE void taps_run(const toeplitz_arguments *pass) {
+    uint8_t *table = pass->table + tc_block() * pass->table_steps[0];
+    const uint32_t exponent = (uint32_t)taps_exponent(pass);
+    const fft_factors scale = fft_split_power((int32_t)exponent);
+    if (tc_thread() == 0)
+        tc_global_store(table, &exponent, 1);
+    const uint32_t vectors = TOEPLITZ_ROW_VECTORS(pass->steps);
+    for (uint32_t at = tc_thread(); at < pass->tap_rows * vectors; at += TOEPLITZ_THREADS) {
+        uint32_t words[4];
+        TC_UNROLL
+        for (int i = 0; i < 4; i++) {
+            const int32_t column =
+                (int32_t)(at % vectors - pass->delay) - TOEPLITZ_CENTRE + i % 2 * 8 - i / 2 * 2;
+            words[i] =
+                tc_pack(tap_at(pass->sides, at / vectors, column) * scale.first * scale.second,
+                        tap_at(pass->sides, at / vectors, column + 1) * scale.first * scale.second);
+        }
+        tc_global_store(table + 16 + 16 * at, words, 4);
+    }
+}
+
+TC_KERNEL(fft_toeplitz_taps, taps_run, toeplitz_arguments, TOEPLITZ_THREADS, 1)
