@@ -12,6 +12,7 @@
 #define WIDENED(format) .inputFormat = (format), .outputFormat = TCFFT_FP32
 #define FLOATS BOTH(TCFFT_FP32)
 #define FILTERED .operation = TCFFT_CONVOLVE
+#define REAL_FILTERED(how) FILTERED, .type = TCFFT_R2R, .mode = (how)
 #define STRIDED(length) .inputStride = {2}, .inputBatchStride = {2LL * (length)}
 #define SPECTRA(length)                                                                        \
     .n = {length}, .hop = (length), .signalLength = 8LL * (length), .inputFormat = TCFFT_INT8, \
@@ -55,6 +56,13 @@ static const struct {
     {"convolver_16384", {ROWS(16384, 2), FILTERED}, 1, 1173504, 65540, 512, 0},
     {"spectrometer_1024", {SPECTRA(1024)}, 1, 135168, 32768, 768, 0},
     {"spectrometer_20480", {SPECTRA(20480)}, 1, 4456448, 655360, 125952, 0},
+    {"fft_toeplitz",
+     {SQUARE(256), REAL_FILTERED(TCFFT_SAME), .filterLength = {15, 15}},
+     1,
+     0,
+     0,
+     0,
+     0},
     {"bluestein_1024", {ROWS(509, 8)}, 1, 229472, 0, 0, 0},
     {"bluestein_10240", {ROWS(4099, 2)}, 1, 622568, 0, 0, 0},
 };

@@ -31,6 +31,7 @@ extern const test_group backend_groups[];
     GROUP("draws", "draws", add_draw_tests)                         \
     GROUP("jobs", "draws", add_job_draw_tests)                      \
     GROUP("whole", "draws", add_whole_job_draw_tests)               \
+    GROUP("whole", "known values", add_whole_job_tests)             \
     GROUP("wide", "images and long signals", add_wide_filter_tests) \
     GROUP("clips", "lengths and windows", add_clip_tests)           \
     GROUP("lengths", "every length", add_length_tests)              \
@@ -64,6 +65,7 @@ extern const test_group backend_groups[];
     GROUP("api", "any length", add_any_length_tests)                \
     GROUP("api", "bad options", add_bad_option_tests)               \
     GROUP("api", "calls with options", add_option_call_tests)       \
+    GROUP("api", "operands", add_operand_tests)                     \
     GROUP("api", "exec", add_exec_tests)                            \
     GROUP("api", "handles", add_handle_tests)                       \
     GROUP("api", "work areas", add_work_area_tests)                 \

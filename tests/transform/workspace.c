@@ -41,6 +41,20 @@ LOOP_TEST(no_batch_takes_the_workspace_past_its_bound, 0, 150) {
             bytes);
 }
 
+LOOP_TEST(a_spectrometer_of_any_duration_has_a_bounded_workspace, 8, 23) {
+    for (int crosses = 0; crosses < 2; crosses++) {
+        const test_job job = {.problem = {.n = {1 << _i},
+                                          .hop = 1 << _i,
+                                          .signalLength = 1LL << 36,
+                                          .inputFormat = TCFFT_INT8,
+                                          .outputFormat = TCFFT_FP32,
+                                          .flags = TCFFT_SUM_FRAMES |
+                                                   (crosses ? TCFFT_CROSS_SPECTRUM : TCFFT_POWER)}};
+        ck_assert_uint_le(job_workspace(&job),
+                          (size_t)(crosses && _i > 20 ? 32 << _i : 64 << 20) + 4096);
+    }
+}
+
 void add_workspace_tests(TCase *tests) {
     add_file_tests(tests);
 }

@@ -181,9 +181,9 @@ static tc_status read_data_types(const fft_request *request, fft_problem *proble
                        "inputType (%d) and outputType (%d) are both real; at least one must be "
                        "complex",
                        input_type, output_type);
-    if (output->format > FFT_FP32)
+    if (output->format > FFT_INT8)
         return TC_FAIL(TC_NOT_SUPPORTED,
-                       "outputType is %d (%s), but integers are for input only; pass " DATA_TYPES,
+                       "outputType is %d (%s), but that format is for input only; pass " DATA_TYPES,
                        output_type, output->name);
     problem->kind = input->real ? FFT_R2C : output->real ? FFT_C2R : FFT_C2C;
     problem->format[FFT_INPUT] = input->format;

@@ -20,8 +20,8 @@ enum {
         32 // of a filter, each with a word for the exponent of the sum of its magnitudes
 };
 
-// Row t and column u of a tile lie at the positions frame * hop + first + t, and first + t * wrap +
-// u.
+// Row t and column u of a tile lie in an image at frame * hop + first + t and first + u, and in a
+// signal at first + t M + u.
 typedef struct {
     int64_t stride; // bytes
     int32_t first, extent;
@@ -33,10 +33,12 @@ typedef struct {
     fft_divider batch[4], strips, groups;
     uint32_t warps;
     columns_axis rows, columns;
-    int32_t hop, wrap;
+    int32_t hop;
+    uint32_t wrap_bits;              // log2 M, or 0 in an image
+    int64_t row_step;                // bytes
     uint32_t real_rows, frequencies; // that the product has
-    const uint8_t *matrix;           // operands, as [16 rows][16 columns][lane]
-    uint32_t steps, matrices;        // 16 columns, and 16 rows
+    const uint8_t *matrix;           // operands for whole groups, as [16 rows][16 columns][lane]
+    uint32_t steps;                  // of 16 columns
     uint64_t turns;                  // of w's conjugate, in units of 2^-64
     fft_format format;
     float offset;

@@ -39,17 +39,18 @@ static columns_launch launch_of(const fft_pass *pass) {
     args->frequencies = (uint32_t)pass->sizes[0] / 2;
     args->rows = is_image
                      ? (columns_axis){down->stride, (int32_t)down->origin, (int32_t)down->extent}
-                     : (columns_axis){0, 0, INT32_MAX};
+                     : (columns_axis){0};
     args->hop = (int32_t)real->hop;
-    args->wrap = is_image ? 0 : (int32_t)width;
-    args->columns =
-        (columns_axis){along->stride, (int32_t)(own.first_row * args->wrap - along->start),
-                       (int32_t)along->extent};
+    args->wrap_bits = is_image ? 0 : (uint32_t)__builtin_ctzll((uint64_t)width);
+    args->columns = (columns_axis){along->stride,
+                                   (int32_t)((is_image ? 0 : own.first_row * width) - along->start),
+                                   (int32_t)along->extent};
+    args->row_step = is_image ? down->stride : width * along->stride;
     args->turns = is_image ? 0 : (UINT64_C(1) << 63) / (uint64_t)(pass->sizes[0] * width);
     const uint32_t real_matrices = (args->real_rows - 1) / 16 + 1;
     args->steps = pass->action == FFT_BACKWARD ? args->frequencies / 8 : real_matrices;
-    args->matrices = pass->action == FFT_BACKWARD ? real_matrices : args->frequencies / 8;
-    args->groups = fft_divider_of((args->matrices - 1) / COLUMNS_GROUP + 1);
+    const uint32_t matrices = pass->action == FFT_BACKWARD ? real_matrices : args->frequencies / 8;
+    args->groups = fft_divider_of((matrices - 1) / COLUMNS_GROUP + 1);
     args->strips = fft_divider_of(
         (uint32_t)(((is_image ? along->start + along->extent : width) - 1) / COLUMNS_STRIP + 1));
     args->format = real->format;
@@ -76,14 +77,15 @@ static int64_t warps_of(const fft_pass *pass, const columns_arguments *args,
 static double cost(fft_pass *pass, const tc_device_limits *limits) {
     // Of a thread: to start, for a step, to twiddle four points, to store a row, and for a lone
     // value.
-    enum { START = 160, STEP = 70, TWIDDLE = 50, ROW = 35, VALUE = 25 };
+    enum { START = 160, STEP = 90, TWIDDLE = 50, ROW = 35, VALUE = 25 };
     if (pass->family != &columns_family)
         return INFINITY;
     if (pass->action == FFT_FIND_AMAX)
         return fft_launch_cost(limits, 2 * fft_pass_bytes(pass, FFT_INPUT), 0, 0);
     const columns_arguments args = launch_of(pass).args;
     const bool is_backward = pass->action == FFT_BACKWARD;
-    const double rows = 2.0 * args.matrices / args.groups.divisor;
+    const double rows =
+        (is_backward ? args.real_rows : args.frequencies) / 8.0 / args.groups.divisor;
     double instructions = START + STEP * args.steps + ROW * rows;
     instructions += args.turns ? TWIDDLE * (is_backward ? 2.0 * args.steps : rows) : 0;
     instructions +=
@@ -103,7 +105,7 @@ static double cost(fft_pass *pass, const tc_device_limits *limits) {
 static tc_status add_matrix(const fft_pass *pass, columns_launch *own, fft_tables *tables) {
     const columns_arguments *args = &own->args;
     const int64_t period = 2 * pass->sizes[0];
-    const size_t count = (size_t)256 * args->matrices * args->steps;
+    const size_t count = (size_t)256 * COLUMNS_GROUP * args->groups.divisor * args->steps;
     fft_root_table *roots = NULL;
     void *memory = NULL;
     TC_TRY(fft_tables_add(tables, 2 * count, &own->matrix, &memory));

@@ -56,14 +56,14 @@ TC_DEVICE void transform(const columns_arguments *pass, const columns_strip *str
 TC_DEVICE void store(const columns_arguments *pass, const columns_strip *strip, uint32_t t,
                      uint32_t u, const float y[8]) {
     if (pass->in_vectors) {
-        uint8_t *to = columns_find(pass, strip, t, u);
+        const columns_run run = columns_open(pass, strip, u);
         uint32_t words[4];
         TC_UNROLL
         for (int i = 0; i < 4; i++)
             words[i] = pass->format == FFT_FP16 ? tc_pack(y[2 * i], y[2 * i + 1])
                                                 : tc_pack_bf16(y[2 * i], y[2 * i + 1]);
-        if (to)
-            tc_global_store(to, words, 4);
+        if (columns_has(&run, t))
+            tc_global_store(run.top + t * pass->row_step, words, 4);
         return;
     }
     TC_ROLLED
@@ -72,9 +72,10 @@ TC_DEVICE void store(const columns_arguments *pass, const columns_strip *strip, 
         TC_UNROLL
         for (uint32_t j = 1; j < 8; j++)
             value = i == j ? y[j] : value;
-        uint8_t *to = columns_find(pass, strip, t, u + i);
-        if (to)
-            fft_store_flagged(to, value, pass->format, pass->overflow_flag);
+        const columns_run run = columns_open(pass, strip, u + i);
+        if (columns_has(&run, t))
+            fft_store_flagged(run.top + t * pass->row_step, value, pass->format,
+                              pass->overflow_flag);
     }
 }
 

@@ -16,14 +16,14 @@ TC_DEVICE uint32_t lane_column(const columns_strip *strip) {
     return strip->column + tc_thread() % 32 / 8 * 4 + tc_thread() / 4 % 2 * 16;
 }
 
-TC_DEVICE void fetch_vectors(const columns_arguments *pass, const columns_strip *strip,
-                             uint32_t step, forward_rows *x) {
+TC_DEVICE void fetch_vectors(const columns_arguments *pass, const columns_run *run, uint32_t step,
+                             forward_rows *x) {
+    const uint8_t *first = run->top + lane_row(step, 0) * pass->row_step;
     TC_UNROLL
     for (uint32_t i = 0; i < 4; i++) {
-        const uint8_t *from = columns_find(pass, strip, lane_row(step, i), lane_column(strip));
         x->at[i][0] = x->at[i][1] = 0;
-        if (from)
-            tc_global_read(x->at[i], from, 8);
+        if (columns_has(run, lane_row(step, i)))
+            tc_global_read(x->at[i], first + (i % 2 + i / 2 * 8) * pass->row_step, 8);
     }
 }
 
@@ -33,8 +33,10 @@ TC_DEVICE uint32_t scaled_pair(fft_complex pair, fft_factors scale) {
 
 TC_DEVICE float read_value(const columns_arguments *pass, const columns_strip *strip, uint32_t t,
                            uint32_t u) {
-    const uint8_t *from = columns_find(pass, strip, t, u);
-    return from ? fft_read_number(from, pass->format) - pass->offset : 0;
+    const columns_run run = columns_open(pass, strip, u);
+    return columns_has(&run, t)
+               ? fft_read_number(run.top + t * pass->row_step, pass->format) - pass->offset
+               : 0;
 }
 
 TC_DEVICE void add_rows(const columns_arguments *pass, const columns_strip *strip, uint32_t step,
@@ -65,11 +67,12 @@ TC_DEVICE float transform(const columns_arguments *pass, const columns_strip *st
         }
         return pass->gain;
     }
-    fetch_vectors(pass, strip, 0, &next);
+    const columns_run run = columns_open(pass, strip, lane_column(strip));
+    fetch_vectors(pass, &run, 0, &next);
     TC_ROLLED
     for (uint32_t step = 0; step < pass->steps; step++) {
         x = next;
-        fetch_vectors(pass, strip, step + 1, &next);
+        fetch_vectors(pass, &run, step + 1, &next);
         TC_UNROLL
         for (int i = 0; i < 8 && pass->format == FFT_BF16; i++)
             x.at[i / 2][i % 2] = scaled_pair(fft_decode(&x.at[i / 2][i % 2], FFT_BF16), scale);

@@ -7,7 +7,7 @@
 #include "fft/kernels/io/formats.h"
 
 typedef struct {
-    uint8_t *real, *stage; // of its tile
+    uint8_t *real, *stage; // where its tile would start
     int32_t first_row;     // the position of the tile's
     uint32_t column;
     uint32_t matrix;  // the first of its group
@@ -28,6 +28,7 @@ TC_DEVICE columns_strip columns_locate(const columns_arguments *pass, uint32_t w
     strip.column = COLUMNS_STRIP * fft_take_digit(&warp, &pass->strips);
     const uint32_t frame = fft_take_digit(&warp, &pass->batch[3]);
     strip.first_row = pass->rows.first + (int32_t)frame * pass->hop;
+    strip.real += strip.first_row * pass->rows.stride + pass->columns.first * pass->columns.stride;
     strip.stage += frame * pass->stage_steps[3];
     uint32_t amax = 0, norm = tc_thread() % 32;
     TC_UNROLL
@@ -46,15 +47,30 @@ TC_DEVICE columns_strip columns_locate(const columns_arguments *pass, uint32_t w
     return strip;
 }
 
-// NULL where the array has no such value.
-TC_DEVICE uint8_t *columns_find(const columns_arguments *pass, const columns_strip *strip,
-                                uint32_t t, uint32_t u) {
-    const uint32_t row = (uint32_t)strip->first_row + t;
-    const uint32_t column = (uint32_t)pass->columns.first + t * (uint32_t)pass->wrap + u;
-    if (t >= pass->real_rows || row >= (uint32_t)pass->rows.extent ||
-        column >= (uint32_t)pass->columns.extent)
-        return NULL;
-    return strip->real + row * pass->rows.stride + column * pass->columns.stride;
+// The rows t of a tile's column that the array has.
+typedef struct {
+    uint8_t *top; // where row 0 would be
+    uint32_t first, count;
+} columns_run;
+
+TC_DEVICE columns_run columns_open(const columns_arguments *pass, const columns_strip *strip,
+                                   uint32_t u) {
+    const int32_t column = pass->columns.first + (int32_t)u;
+    int32_t first = -strip->first_row;
+    int32_t end = (uint32_t)column < (uint32_t)pass->columns.extent ? pass->rows.extent + first : 0;
+    if (pass->wrap_bits) {
+        first = -(column >> pass->wrap_bits);
+        end = -((column - pass->columns.extent) >> pass->wrap_bits);
+    }
+    first = first < 0 ? 0 : first;
+    end = end < (int32_t)pass->real_rows ? end : (int32_t)pass->real_rows;
+    const columns_run run = {strip->real + u * pass->columns.stride, (uint32_t)first,
+                             end > first ? (uint32_t)(end - first) : 0};
+    return run;
+}
+
+TC_DEVICE bool columns_has(const columns_run *run, uint32_t t) {
+    return t - run->first < run->count;
 }
 
 // `data` is tc_mma's second operand for 16 rows of the strip, twice.
@@ -64,8 +80,6 @@ TC_DEVICE void columns_multiply(const columns_arguments *pass, const columns_str
         pass->matrix + 16 * ((strip->matrix * pass->steps + step) * 32 + tc_thread() % 32);
     TC_UNROLL
     for (uint32_t i = 0; i < COLUMNS_GROUP; i++) {
-        if (strip->matrix + i >= pass->matrices)
-            break;
         uint32_t matrix[4];
         tc_global_read(matrix, matrices + 512 * i * pass->steps, 16);
         tc_mma(sums->at[i][0], matrix, &data[0]);

@@ -124,11 +124,11 @@ int64_t fft_lay_out_view(fft_view *view, const int64_t chunk[FFT_BATCH_AXES]) {
         if (axis == view->innermost)
             continue;
         view->batch[axis] = stride;
-        const int64_t most = axis == FFT_FRAMES ? view->rows : view->slots;
-        const int64_t length = chunk[axis] * fft_parts(view, axis);
-        stride = fft_saturated_product(stride, most && most < length ? most : length);
+        const int64_t length = view->slots ? 1 : chunk[axis] * fft_parts(view, axis);
+        const bool is_cut = axis == FFT_FRAMES && view->rows && view->rows < length;
+        stride = fft_saturated_product(stride, is_cut ? view->rows : length);
     }
-    return stride;
+    return view->slots ? stride * fft_least(view->slots, fft_batch_size(chunk)) : stride;
 }
 
 bool fft_view_needs_prologue(const fft_view *view) {

@@ -159,8 +159,7 @@ static void offer_kernel(fft_progress *at, const pow2_kernel *kernel) {
 // small batches too.
 static void offer_mapped(fft_progress *at) {
     const fft_task *task = at->task;
-    const bool may_relay =
-        fft_batch_size(task->batch) == task->batch[0] && fits_in_l2(task, at->limits);
+    const bool may_relay = fits_in_l2(task, at->limits);
     for (int i = 0; i < fft_kernel_count; i++) {
         const pow2_kernel *kernel = pow2_kernel_of(fft_kernels[i]);
         if (kernel && kernel->mapped && kernel->pass_count <= 1 + may_relay &&

@@ -28,7 +28,7 @@ static void stamp(fft_relay *relay) {
 tc_status fft_start_relay(const fft_launch *launch, const fft_binding *call, fft_relay_size size,
                           const uint32_t tiles[2], fft_relay *relay, const void *arguments) {
     *relay = (fft_relay){.counters = (fft_relay_counters *)call->buffers[FFT_COUNTERS],
-                         .transforms = (uint32_t)call->length[0],
+                         .transforms = (uint32_t)fft_batch_size(call->length),
                          .lead = (uint32_t)size.lead,
                          .ring = launch->passes[1].views[FFT_INPUT].buffer == FFT_WORK,
                          .slots = fft_divider_of((uint32_t)size.slots),

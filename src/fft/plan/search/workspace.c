@@ -38,6 +38,22 @@ static bool keeps_frames_together(const fft_draft *draft) {
            (last->views[FFT_OUTPUT].hop && draft->task.action != FFT_CONVOLVE);
 }
 
+// The transforms in a chunk, if one takes `each` bytes. A relay's slots take turns, so they need no
+// chunks, or with an amax only large ones. Rows of FP32 get what the slots leave.
+static int64_t room_for(const fft_draft *draft, int64_t each, int64_t budget) {
+    enum { RELAYED_CHUNKS = 16 };
+    const int64_t work = draft->bytes[FFT_WORK];
+    const int64_t rows = draft->bytes[FFT_SUMS] + draft->bytes[FFT_ROWS];
+    int64_t slots = 0;
+    for (int i = 0; i < draft->count && each == work + draft->bytes[FFT_AMAX] + rows; i++)
+        slots = fft_most(slots, draft->passes[i].views[FFT_OUTPUT].slots);
+    if (!each || (slots && each == work))
+        return INT64_MAX;
+    return !slots ? budget / each
+           : rows ? fft_most(budget / each, (budget - slots * work) / (each - work))
+                  : budget / ((each + RELAYED_CHUNKS - 1) / RELAYED_CHUNKS);
+}
+
 bool fft_lay_out_workspace(fft_draft *draft, const tc_device_limits *limits, int64_t most_bytes) {
     enum { MOST_BYTES_A_POINT = 9, GAPS = 16 * FFT_BUFFER_ALIGNMENT }; // for alignment and counters
     memcpy(draft->chunk, (const int64_t[]){1, 1, 1, 1}, sizeof draft->chunk);
@@ -47,21 +63,16 @@ bool fft_lay_out_workspace(fft_draft *draft, const tc_device_limits *limits, int
     if (between > (most_bytes >= 0 ? most_bytes
                                    : fft_most(FFT_WORKSPACE_BUDGET, MOST_BYTES_A_POINT * points)))
         return false;
-    enum { RELAYED_CHUNKS = 16 };
-    // A relay's slots take turns, so they need no chunks, or with an amax only large ones.
-    const bool has_only_work = each == draft->bytes[FFT_WORK];
     const bool sums = keeps_frames_together(draft);
-    for (int i = 0; i < draft->count && each == draft->bytes[FFT_WORK] + draft->bytes[FFT_AMAX];
-         i++)
-        if (draft->passes[i].views[FFT_OUTPUT].slots)
-            each = has_only_work ? 0 : (each + RELAYED_CHUNKS - 1) / RELAYED_CHUNKS;
     if (sums) {
         draft->chunk[FFT_FRAMES] = draft->batch[FFT_FRAMES];
         each = lay_out(draft);
     }
-    const int64_t budget = limits->chunk_bytes ? (int64_t)limits->chunk_bytes
-                                               : FFT_WORKSPACE_BUDGET - (has_only_work ? 0 : GAPS);
-    cut_chunk(draft, each ? budget / each : INT64_MAX, FFT_FRAMES - sums);
+    const int64_t budget = limits->chunk_bytes
+                               ? (int64_t)limits->chunk_bytes
+                               : FFT_WORKSPACE_BUDGET - (each == draft->bytes[FFT_WORK] ? 0 : GAPS);
+    cut_chunk(draft, sums && each ? budget / each : room_for(draft, each, budget),
+              FFT_FRAMES - sums);
     lay_out(draft);
     return true;
 }
