@@ -59,10 +59,10 @@ static const struct {
     {"fft_toeplitz",
      {SQUARE(256), REAL_FILTERED(TCFFT_SAME), .filterLength = {15, 15}},
      1,
+     551384,
+     8644,
      0,
-     0,
-     0,
-     0},
+     31040},
     {"bluestein_1024", {ROWS(509, 8)}, 1, 229472, 0, 0, 0},
     {"bluestein_10240", {ROWS(4099, 2)}, 1, 622568, 0, 0, 0},
 };

@@ -52,6 +52,8 @@ static const shape plain[] = {
 
 #define FP32_SIDES .inputFormat = TCFFT_FP32, .outputFormat = TCFFT_FP32
 
+static const float two_bands[] = {1, 0.5F, 0, 0, 0, 0.5F, 1, 1};
+
 // These need tables, so their budgets count from the least that would work.
 static const shape with_options[] = {
     {PROBLEM(.n = {105}, BATCH(33), .flags = TCFFT_PLANAR_INPUT | TCFFT_PLANAR_OUTPUT,
@@ -62,6 +64,16 @@ static const shape with_options[] = {
      9, 1, false},
     {PROBLEM(.n = {48}, .batchRank = 2, .batch = {2, 9}, .operation = TCFFT_CONVOLVE,
              .filterLength = {5}, .flags = TCFFT_FILTER_PER_CHANNEL, .memoryBudget = 3000),
+     4, 1, false},
+    {PROBLEM(.n = {32}, BATCH(9), .hop = 32, .signalLength = 320, .inputLength = {128},
+             .flags = TCFFT_POLYPHASE, .inputFormat = TCFFT_INT4, .memoryBudget = 16000),
+     9, 1, false},
+    {PROBLEM(.n = {6}, BATCH(90), .type = TCFFT_R2C, .flags = TCFFT_POWER,
+             .outputFormat = TCFFT_FP32, .bands = 2, .bandWeights = two_bands,
+             .memoryBudget = 1000),
+     2, 1, false},
+    {PROBLEM(.n = {48}, BATCH(18), .operation = TCFFT_CONVOLVE, .mode = TCFFT_VALID,
+             .filterLength = {5}, .flags = TCFFT_DATA_GRADIENT, .memoryBudget = 3000),
      4, 1, false},
     {PROBLEM(.n = {75LL * 77}, .memoryBudget = 12000), 23, 2, true},
     {PROBLEM(.n = {70LL * 75}, .type = TCFFT_R2C, FP32_SIDES, .memoryBudget = 12000), 21, 2, true},

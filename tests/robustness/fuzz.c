@@ -50,7 +50,7 @@ static void draw_strides(const tcfftProblem *p, int rank, int batch_rank, long l
     }
 }
 
-static tcfftResult plan_a_problem(tcfftHandle *plan) {
+static tcfftResult plan_a_problem(tcfftHandle *plan, unsigned *flags) {
     int rank = 1 + random_below(&source, 3);
     int batch_rank = random_below(&source, 4);
     int format = random_below(&source, 2);
@@ -74,6 +74,7 @@ static tcfftResult plan_a_problem(tcfftHandle *plan) {
     }
     if (chance(2))
         draw_options(&p, rank);
+    *flags = p.flags;
     return tcfftPlan(plan, &p);
 }
 
@@ -141,7 +142,7 @@ static tcfftResult call_a_planner(tcfftHandle plan, bool only_size, size_t *byte
 }
 
 // Goes through the executor's arithmetic with addresses that are far apart and never touched.
-static void rehearse(tcfftHandle plan, long round) {
+static void rehearse(tcfftHandle plan, unsigned flags, long round) {
     char *in = distant_address(50);
     char *out = distant_address(52);
     char text[64];
@@ -149,7 +150,17 @@ static void rehearse(tcfftHandle plan, long round) {
     bool in_place = chance(2);
     faults.countdown = MOST_DEVICE_CALLS;
     faults.failed = NULL;
-    tcfftResult result = tcfftExec(plan, in, in_place ? in : out, TCFFT_FORWARD);
+    const tcfftExecOptions options = {
+        .size = sizeof options,
+        .flags =
+            TCFFT_WITH_GATES |
+            (flags & (TCFFT_CROSS_SPECTRUM | TCFFT_FILTER_GRADIENT) ? TCFFT_WITH_SECOND_INPUT : 0),
+        .secondInput = distant_address(57),
+        .inputGate = flags & TCFFT_GATE_INPUT ? distant_address(58) : NULL,
+        .outputGate = flags & TCFFT_GATE_OUTPUT ? distant_address(59) : NULL};
+    in_place &= !(flags & TCFFT_FILTER_GRADIENT);
+    tcfftResult result =
+        tcfftExecWithOptions(plan, in, in_place ? in : out, TCFFT_FORWARD, &options);
     faults.countdown = 0;
     // A struct may end before its filter.
     REQUIRE(result == TCFFT_SUCCESS || faults.failed ||
@@ -170,6 +181,7 @@ static bool play_round(long round) {
     calm = 4 << random_below(&source, 6);
     tcfftHandle plan = UNTOUCHED;
     size_t bytes = (size_t)UNTOUCHED;
+    unsigned flags = 0;
     bool by_problem = chance(2);
     bool only_size = !by_problem && chance(3);
     if (!by_problem)
@@ -178,7 +190,7 @@ static bool play_round(long round) {
     faults.largest_allocation = 0;
     faults.device_bytes = 0;
     tcfftResult result =
-        by_problem ? plan_a_problem(&plan) : call_a_planner(plan, only_size, &bytes);
+        by_problem ? plan_a_problem(&plan, &flags) : call_a_planner(plan, only_size, &bytes);
 
     const char *message = tcfftGetLastErrorMessage();
     if (result != TCFFT_SUCCESS) {
@@ -188,7 +200,7 @@ static bool play_round(long round) {
                 "round %ld wrote to a parameter: %s", round, message);
         REQUIRE(faults.device_bytes == 0, "round %ld allocated, then said: %s", round, message);
     } else if (!only_size) {
-        rehearse(plan, round);
+        rehearse(plan, flags, round);
     }
     REQUIRE(faults.largest_allocation <=
                 (result == TCFFT_SUCCESS ? LARGEST_TABLES : SMALL_ALLOCATION),

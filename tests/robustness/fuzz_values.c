@@ -75,7 +75,7 @@ static void draw_frames(tcfftProblem *p) {
 static void draw_filter(tcfftProblem *p, int rank) {
     p->type = p->type == TCFFT_R2C || p->type == TCFFT_C2R ? TCFFT_R2R : p->type;
     p->operation = (tcfftOperation)or_extreme(TCFFT_CONVOLVE + chance(2));
-    p->mode = (tcfftMode)or_extreme(random_below(&source, 4));
+    p->mode = (tcfftMode)or_extreme(random_below(&source, TCFFT_CAUSAL + 1));
     p->filterFormat = (tcfftFormat)or_extreme(random_below(&source, 3));
     p->filter = distant_address(54);
     for (int axis = 0; axis < rank; axis++)
@@ -83,6 +83,26 @@ static void draw_filter(tcfftProblem *p, int rank) {
     if (rank == 1 && chance(8))
         p->n[0] = up_to(1 << 30) | 1LL << random_between(&source, 28, 40);
     draw_flag(p, TCFFT_FILTER_PER_CHANNEL, p->batchRank > 0);
+    if (chance(2))
+        return;
+    draw_flag(p, TCFFT_GATE_INPUT, p->type == TCFFT_R2R);
+    draw_flag(p, TCFFT_GATE_OUTPUT, p->type == TCFFT_R2R);
+    draw_flag(p, chance(2) ? TCFFT_DATA_GRADIENT : TCFFT_FILTER_GRADIENT, true);
+}
+
+static void draw_whole_job(tcfftProblem *p) {
+    if (chance(2)) {
+        p->flags |= TCFFT_POLYPHASE;
+        p->inputLength[0] = up_to(1 << 22);
+        p->inputWindow[0] = draw_window(p->inputLength[0]);
+    }
+    if (p->flags & TCFFT_SUM_FRAMES)
+        p->flags ^= TCFFT_POWER | TCFFT_CROSS_SPECTRUM;
+    if (p->flags & TCFFT_POWER && p->n[0] > 0 && p->n[0] <= LONGEST_WINDOW) {
+        p->bands = random_count(&source, LONGEST_WINDOW / p->n[0]);
+        p->bandWeights = draw_window(1);
+        p->logFloor = (const double[]){0, 1e-10, 1e-10, 1e300}[random_below(&source, 4)];
+    }
 }
 
 void draw_options(tcfftProblem *p, int rank) {
@@ -92,8 +112,8 @@ void draw_options(tcfftProblem *p, int rank) {
         draw_filter(p, rank);
     if (!filters || chance(calm))
         draw_steps(p, rank);
-    p->inputFormat = (tcfftFormat)or_extreme(random_below(&source, TCFFT_INT16 + 1));
-    p->outputFormat = (tcfftFormat)or_extreme(random_below(&source, TCFFT_FP32 + 1));
+    p->inputFormat = (tcfftFormat)or_extreme(random_below(&source, TCFFT_INT4 + 1));
+    p->outputFormat = (tcfftFormat)or_extreme(random_below(&source, TCFFT_INT8 + 1));
     p->precision = (tcfftPrecision)or_extreme(random_below(&source, TCFFT_PRECISION_SINGLE + 1));
     if (p->inputFormat >= TCFFT_INT8 || chance(calm))
         p->inputOffset = offsets[random_below(&source, COUNT(offsets))];
@@ -110,4 +130,6 @@ void draw_options(tcfftProblem *p, int rank) {
     p->overflowFlag = chance(3) ? distant_address(56) : NULL;
     if (rank == 1 && !filters ? chance(2) : chance(calm))
         draw_frames(p);
+    if (rank == 1 && !filters ? chance(4) : chance(4 * calm))
+        draw_whole_job(p);
 }

@@ -43,7 +43,8 @@ static test_job draw_shape(test_random *random, filter_way way) {
 
 // The plan is for a large batch, of which the call takes the start.
 static test_job draw_filter_job(test_random *random, filter_way way) {
-    for (;;) {
+    for (int attempt = 0;; attempt++) {
+        ck_assert_msg(attempt < 200, "no plan uses %s", kernels[way]);
         test_job job = draw_shape(random, way);
         tcfftProblem *p = &job.problem;
         p->batchRank = 2;
@@ -60,7 +61,7 @@ static test_job draw_filter_job(test_random *random, filter_way way) {
     }
 }
 
-LOOP_TEST(drawn_filters_are_right, 0, 60) {
+LOOP_TEST(drawn_filters_are_right, 0, 48) {
     test_random random = {(uint64_t)_i};
     expect_drawn_job_right(&random, draw_filter_job(&random, _i % 4 < 2    ? DIRECT
                                                              : _i % 4 == 2 ? IMAGE

@@ -36,7 +36,7 @@ static const char *why_options_are_not_in_place(const fft_problem *problem) {
     if (problem->power)
         return "a plan with TCFFT_POWER runs out of place only; pass two buffers";
     if (problem->filter.is_gradient)
-        return "the gradient of the taps needs memory of its own; pass another buffer";
+        return "the gradient of the taps needs memory of its own; pass two buffers";
     if (fft_problem_filters(problem) && !problem->filter.circular)
         return "of the modes, only TCFFT_CIRCULAR runs in place; pass two buffers";
     if (fft_problem_points(problem) > INT64_C(1) << FFT_MAX_POINTS_LOG2)
