@@ -22,13 +22,23 @@ from ._fft import (
 )
 from ._library import Error, InvalidArgument, backend
 from ._plan import Plan
-from ._signal import fftconvolve, istft, power_spectrum, stft
+from ._signal import (
+    channelize,
+    cross_spectrum,
+    fftconvolve,
+    istft,
+    mel_spectrogram,
+    power_spectrum,
+    stft,
+)
 
 __all__ = [
     "Error",
     "InvalidArgument",
     "Plan",
     "backend",
+    "channelize",
+    "cross_spectrum",
     "fft",
     "fft2",
     "fftconvolve",
@@ -40,6 +50,7 @@ __all__ = [
     "irfft2",
     "irfftn",
     "istft",
+    "mel_spectrogram",
     "plan_cache",
     "power_spectrum",
     "rfft",

@@ -18,7 +18,7 @@ from ._library import Library, Sized
 C2C, R2C, C2R, R2R = 0x29, 0x2A, 0x2C, 0x100
 FORWARD, INVERSE = -1, 1
 CONVOLVE = 1
-MODES = {"circular": 0, "full": 1, "same": 2, "valid": 3}
+MODES = {"circular": 0, "full": 1, "same": 2, "valid": 3, "causal": 4}
 PRECISIONS = {"half": 1, "single": 2}
 MOST_AXES = 3
 
@@ -33,9 +33,14 @@ FILTER_PER_CHANNEL = 0x800
 VARIABLE_LENGTH = 0x1000
 WINDOW_PER_CALL = 0x2000
 TRACK_CALLS = 0x4000
+POLYPHASE = 0x8000
+CROSS_SPECTRUM = 0x10000
+GATE_INPUT, GATE_OUTPUT = 0x20000, 0x40000
+DATA_GRADIENT, FILTER_GRADIENT = 0x80000, 0x100000
 
 WITH_STREAM, WITH_WORK_AREA, WITH_SCALE, WITH_FILTER = 0x1, 0x2, 0x4, 0x10
 WITH_SIGNAL_LENGTH, WITH_WINDOW = 0x40, 0x80
+WITH_SECOND_INPUT, WITH_GATES = 0x100, 0x200
 
 FORMATS = {
     "float16": 0,
@@ -47,6 +52,7 @@ FORMATS = {
     "uint8": 4,
     "int16": 5,
 }
+INT4 = 6  # which no array library has as a type
 
 Axes = c_longlong * MOST_AXES
 
@@ -88,6 +94,9 @@ class Problem(Sized):
         ("reserved", c_int),
         ("precision", c_int),
         ("reserved2", c_int),
+        ("bands", c_longlong),
+        ("bandWeights", c_char_p),
+        ("logFloor", c_double),
     )
 
 
@@ -97,12 +106,14 @@ class Info(Sized):
         ("tableBytes", c_size_t),
         ("busy", c_int),
         ("reserved", c_int),
+        ("spectrumBytes", c_size_t),
     )
 
 
 # tcfftExecOptions: size, flags, stream, workArea, scale, batch, filter, overflowFlag, signalLength,
-# frames and window. Packing bytes is several times as fast as filling a ctypes struct.
-OPTIONS = struct.Struct("NQPPdqPPqqP")
+# frames, window, secondInput, inputGate and outputGate. Packing bytes is several times as fast as
+# filling a ctypes struct.
+OPTIONS = struct.Struct("NQPPdqPPqqPPPP")
 
 
 @functools.cache

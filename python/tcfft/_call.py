@@ -1,7 +1,7 @@
 """A C plan, bound to one layout of its input. Calling it is the package's hot path."""
 
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from ctypes import c_int, c_size_t, create_string_buffer
 from typing import Any, NamedTuple
 
@@ -17,6 +17,10 @@ from ._memory import context_of, inside, reaching
 # A CUDA graph reads its plans' tables at each replay, and nothing tells us when it is gone.
 _captured: set["Call"] = set()
 
+NO_ADDRESSES = 0, 0, 0
+SECOND_INPUTS = _abi.CROSS_SPECTRUM | _abi.FILTER_GRADIENT
+GATES = _abi.GATE_INPUT | _abi.GATE_OUTPUT
+
 
 class Clip(NamedTuple):
     """What the calls of one plan may differ in, besides their arrays."""
@@ -26,6 +30,10 @@ class Clip(NamedTuple):
     scale: float = 0.0
     samples: int = 0
     frames: int = 0
+
+
+def _addresses(operands: Sequence[Array], find: Callable[[Array], int]) -> list[int]:
+    return [0 if x is None else find(x) for x in operands]
 
 
 class Call:
@@ -53,10 +61,10 @@ class Call:
         )
         self._library = library = _abi.library()
         self._execute = library.functions["ExecWithOptions"]
+        fields.setdefault("inputFormat", _abi.FORMATS[source.dtype])
+        fields.setdefault("outputFormat", _abi.FORMATS[dtype])
         problem = _abi.Problem(
             flags=flags | _abi.TRACK_CALLS,
-            inputFormat=_abi.FORMATS[source.dtype],
-            outputFormat=_abi.FORMATS[dtype],
             precision=_abi.PRECISIONS[precision],
             **fields,
         )
@@ -76,6 +84,7 @@ class Call:
             info_of(self._handle).tableBytes
             + getattr(source.prepare, "nbytes", 0)
             + 2 * sum(len(window or b"") for window in windows)  # ours, and the key's
+            + 2 * len(fields.get("bandWeights", b""))
         )
         self._clip = Clip(source.prepare, arrays.allocator(shape, dtype, device))
         self._new_work_area = arrays.allocator((self.work_bytes,), "uint8", device)
@@ -86,8 +95,10 @@ class Call:
             | (_abi.WITH_WINDOW if flags & _abi.WINDOW_PER_CALL else 0)
             | (_abi.WITH_SCALE if problem.hop else 0)
             | (_abi.WITH_SIGNAL_LENGTH if flags & _abi.VARIABLE_LENGTH else 0)
+            | (_abi.WITH_SECOND_INPUT if flags & SECOND_INPUTS else 0)
+            | (_abi.WITH_GATES if flags & GATES else 0)
         )
-        self._plain_options = self._options(0, 0, 0, self._clip)
+        self._plain_options = self._options(0, 0, 0, self._clip, NO_ADDRESSES)
 
     def result(self) -> Layout:
         """The output, as the input of a further call."""
@@ -100,15 +111,17 @@ class Call:
         operand: Array = None,
         out: Array = None,
         clip: Clip | None = None,
+        others: Sequence[Array] = (),
     ) -> Array:
-        """`operand` is the taps or the window. A plan of frames takes a `clip`."""
+        """`operand` is the taps or the window. A plan of frames takes a `clip`. `others`, if any,
+        are the second input and the two gates, each None or lying as its side of the plan does."""
         try:
-            return self._run(x, operand, out, clip or self._clip)
+            return self._run(x, operand, out, clip or self._clip, others)
         except Exception as error:
             call = self._second_try_after(error)
             if call is None:
                 raise
-        return call._run(x, operand, out, clip or self._clip)
+        return call._run(x, operand, out, clip or self._clip, others)
 
     def _second_try_after(self, error: Exception) -> "Call | None":
         """Neither failure has written anything."""
@@ -127,48 +140,62 @@ class Call:
         with self._arrays.on_device(self._device), inside(context):
             return Call(self.source, self.shape, self.dtype, **self._arguments)
 
-    def _run(self, x: Array, operand: Array, out: Array, clip: Clip) -> Array:
+    def _run(
+        self, x: Array, operand: Array, out: Array, clip: Clip, others: Sequence[Array]
+    ) -> Array:
         arrays, device = self._arrays, self._device
         if device != HOST and arrays.current_device() != device:
             with arrays.on_device(device):
-                return self._run(x, operand, out, clip)
+                return self._run(x, operand, out, clip, others)
         if clip.prepare:
             x = clip.prepare(x)
         if out is None:
             out = clip.new_output()
         if device == HOST:
-            return self._run_on_host(x, operand, out, clip)
+            return self._run_on_host(x, operand, out, clip, others)
         # The array library's allocator hands this out again only in stream order.
         work = self._new_work_area() if self.work_bytes else None
         stream = arrays.stream(device)
         if stream and arrays.is_capturing(stream):
             _captured.add(self)
-            arrays.keep_for_graph(x, operand, work)
+            arrays.keep_for_graph(x, operand, work, *others)
         pointer = arrays.pointer
-        if work is None and operand is None and not stream and clip is self._clip:
+        is_plain = work is None and operand is None and not others
+        if is_plain and not stream and clip is self._clip:
             options = self._plain_options
         else:
             work_area = 0 if work is None else pointer(work)
             address = 0 if operand is None else pointer(operand)
-            options = self._options(stream, work_area, address, clip)
+            more = _addresses(others, pointer) if others else NO_ADDRESSES
+            options = self._options(stream, work_area, address, clip, more)
         if code := self._execute(
             self._handle, pointer(x), pointer(out), self._direction, options
         ):
             raise self._library.failure(code)
         return out
 
-    def _run_on_host(self, x: Array, operand: Array, out: Array, clip: Clip) -> Array:
+    def _run_on_host(
+        self, x: Array, operand: Array, out: Array, clip: Clip, others: Sequence[Array]
+    ) -> Array:
         with reaching(self._arrays, HOST) as memory:
             work_area = memory.scratch(self.work_bytes) if self.work_bytes else 0
             address = 0 if operand is None else memory.input(operand)
-            options = self._options(0, work_area, address, clip)
+            more = _addresses(others, memory.input) if others else NO_ADDRESSES
+            options = self._options(0, work_area, address, clip, more)
             ends = memory.input(x), memory.output(out)
             self._library.call(
                 "ExecWithOptions", self._handle, *ends, self._direction, options
             )
         return out
 
-    def _options(self, stream: int, work_area: int, operand: int, clip: Clip) -> bytes:
+    def _options(
+        self,
+        stream: int,
+        work_area: int,
+        operand: int,
+        clip: Clip,
+        others: Sequence[int],
+    ) -> bytes:
         return OPTIONS.pack(
             OPTIONS.size,
             self._flags,
@@ -181,6 +208,7 @@ class Call:
             clip.samples,
             clip.frames,
             operand,
+            *others,
         )
 
     def describe(self) -> str:

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from . import _abi, _dtypes, _frames
-from ._arrays import HOST, Array, Arrays, Description, Shape, adopt, dense_strides
+from ._arrays import HOST, Array, Arrays, Description, adopt, dense_strides
 from ._cache import plan_cache
 from ._call import Call, Clip
 from ._frames import Framing, Options
-from ._layout import Layout, layout_of, merged_axes
+from ._layout import Layout, alike, layout_of, merged_axes
 
 # A shared plan has room for a power of two of frames, with at least these points in its batch.
 LEAST_POINTS = 2**21
@@ -28,6 +28,7 @@ OUTPUTS = {
     "spectra": 0,
     "power": _abi.POWER,
     "mean power": _abi.POWER | _abi.SUM_FRAMES,
+    "mean product": _abi.CROSS_SPECTRUM | _abi.SUM_FRAMES,
 }
 
 
@@ -38,45 +39,43 @@ class Job(NamedTuple):
     clip: Clip
     cut: Framing
     prepare_window: Callable[[Array], Array] | None
+    prepare_second: Callable[[Array], Array] | None = None
 
 
 def _is_beside(arrays: Arrays, window: Array, data: Description) -> bool:
     return arrays is data[0] and arrays.device(window) == data[4] != HOST
 
 
-def _check_window(arrays: Arrays, shape: Shape, dtype: Any) -> None:
-    name = arrays.dtype_name(dtype)
-    if len(shape) != 1 or _dtypes.is_complex(name):
-        raise ValueError(
-            f"the window is {name} of shape {tuple(shape)}, but must be real and 1D"
-        )
-
-
-def _as_bytes(values: Array) -> bytes:
+def as_bytes(values: Array) -> bytes:
     return values.astype(np.float32, copy=False).tobytes()  # type: ignore[no-any-return]
 
 
-def _sort_window(
-    window: Array, data: Description
+def sort_window(
+    window: Array, data: Description, name: str = "the window"
 ) -> tuple[WindowForm, bytes | None, Array]:
     """A window beside the data is read there by each call. The plan holds a copy of any other."""
     if window is None:
         return None, None, None
     arrays, window = adopt(window)
+    if window.ndim != 1 or arrays.is_complex(window):
+        _frames.refuse_window(name, arrays.dtype_name(window.dtype), window.shape)
     if _is_beside(arrays, window, data):
         return arrays.describe(window), None, window
     values = arrays.to_numpy(window)
-    if values.ndim != 1 or values.dtype.kind == "c":
-        _check_window(arrays, window.shape, window.dtype)
-    return len(values), _as_bytes(values), None
+    return len(values), as_bytes(values), None
 
 
-def _framing(options: Options, window: WindowForm) -> Framing:
-    if not isinstance(window, tuple):
-        return _frames.framing(options, window)
-    arrays, shape, _, dtype, _ = window
-    _check_window(arrays, shape, dtype)
-    return _frames.framing(options, shape[0])
+def values_to_hold(operand: Array, data: Description) -> Array:
+    """On the host, for a plan. None if each call would have to wait to see that they still hold."""
+    arrays, operand = adopt(operand)
+    if not _is_beside(arrays, operand, data):
+        return arrays.to_numpy(operand)
+    is_followed = arrays.counts_writes(operand) and not arrays.is_captured(operand)
+    return arrays.recent_values(operand) if is_followed else None
+
+
+def window_length(window: WindowForm) -> int | None:
+    return window[1][0] if isinstance(window, tuple) else window
 
 
 def _window_preparer(
@@ -108,9 +107,7 @@ def _room(source: Layout, signals: int, cut: Framing, frames: int) -> int:
     return room if elements < MOST_ELEMENTS else 0
 
 
-def _input_fields(
-    source: Layout, axes: int, room: int
-) -> tuple[Layout, dict[str, Any]]:
+def input_fields(source: Layout, axes: int, room: int) -> tuple[Layout, dict[str, Any]]:
     """The batch is the first so many axes. Then come samples, or frames and bins."""
     if room and not source.is_dense and math.prod(source.shape) <= MOST_COPIED_ELEMENTS:
         source = source.copied()
@@ -118,7 +115,7 @@ def _input_fields(
         return source, {"batchRank": 1, "batch": (math.prod(source.shape[:axes]),)}
     batch = merged_axes(range(axes), source, dense_strides(source.shape[:axes]))
     if len(batch) > _abi.MOST_AXES:
-        return _input_fields(source.copied(), axes, room)
+        return input_fields(source.copied(), axes, room)
     return source, {
         "batchRank": len(batch),
         "batch": tuple(axis.length for axis in batch),
@@ -128,7 +125,7 @@ def _input_fields(
     }
 
 
-def _job(
+def new_job(
     source: Layout,
     cut: Framing,
     window: WindowForm,
@@ -140,13 +137,13 @@ def _job(
 ) -> Job:
     """A shared plan's length is a multiple of 16, so that it finds aligned rows aligned."""
     samples = -(-cut.reach(room + 1) // 16) * 16 if room else clip.samples
+    fields.setdefault("n", (cut.n_fft,))
     fields.update(
         flags=flags
         | _abi.OUT_OF_PLACE_ONLY
         | (_abi.CENTER_FRAMES if cut.center else 0)
         | (_abi.VARIABLE_LENGTH if room else 0)
         | (_abi.WINDOW_PER_CALL if isinstance(window, tuple) else 0),
-        n=(cut.n_fft,),
         hop=cut.hop,
         frames=room or clip.frames,
         signalLength=samples,
@@ -173,7 +170,7 @@ def _plan(
 
 
 @functools.lru_cache(1024)
-def _analysis(
+def analysis(
     description: Description,
     window: WindowForm,
     options: Options,
@@ -181,21 +178,34 @@ def _analysis(
     output: str,
     storage: str | None,
     precision: str | None,
+    second: Description | None = None,
+    bands: int = 0,
+    log_floor: float = 0.0,
 ) -> Job:
-    layout, cut = layout_of(description), _framing(options, window)
+    """`second` is for the mean product, and `bands` and `log_floor` are for power."""
+    layout, cut = (
+        layout_of(description),
+        _frames.framing(options, window_length(window)),
+    )
     _frames.check_signal(layout.shape, layout.dtype, cut, pad_mode)
     arrays, (*batch, samples) = layout.arrays, layout.shape
-    frames, averages = cut.frames(samples), output == "mean power"
-    room = _room(layout, math.prod(batch), cut, frames)
-    source, fields = _input_fields(layout.read_as(not cut.onesided), len(batch), room)
-    spectra = _dtypes.stored_as(layout.result_storage(storage), complex_values=True)
-    dtype = spectra if output == "spectra" else "float32"
+    frames, averages = cut.frames(samples), output in _frames.MEANS
+    source = layout.read_as(not cut.onesided)
+    if second:
+        source, other = alike(source, layout_of(second).read_as(not cut.onesided))
+    # The library has no cross-spectrum of a variable length.
+    room = 0 if second else _room(layout, math.prod(batch), cut, frames)
+    source, fields = input_fields(source, len(batch), room)
+    dtype = _frames.frames_dtype(output, layout.result_storage(storage))
     allocator = arrays.allocator if averages else arrays.transposed_allocator
     shape = _frames.frames_shape(layout.shape, cut, output)
+    if bands:
+        shape = (*shape[:-1], bands)
+        fields.update(bands=bands, logFloor=log_floor)
     divisor = (cut.n_fft if cut.normalized else 1) * (frames if averages else 1)
     new_output = allocator(shape, dtype, layout.device)
     reflects = cut.center and pad_mode == "reflect"
-    return _job(
+    job = new_job(
         source,
         cut,
         window,
@@ -206,6 +216,9 @@ def _analysis(
         precision=_dtypes.precision_for(layout.dtype, precision),
         type=_abi.R2C if cut.onesided else _abi.C2C,
         **fields,
+    )
+    return (
+        job._replace(prepare_second=alike(source, other)[1].prepare) if second else job
     )
 
 
@@ -220,13 +233,14 @@ def _synthesis(
     precision: str | None,
 ) -> Job:
     """`description` has frames before bins."""
-    layout, cut = layout_of(description), _framing(options, window)
+    layout, cut = (
+        layout_of(description),
+        _frames.framing(options, window_length(window)),
+    )
     *batch, frames, bins = layout.shape
     samples = _frames.signal_length((*batch, bins, frames), cut, length, is_complex)
     room = _room(layout, math.prod(batch), cut, max(frames, samples // cut.hop))
-    source, fields = _input_fields(
-        layout.read_as(complex_values=True), len(batch), room
-    )
+    source, fields = input_fields(layout.read_as(complex_values=True), len(batch), room)
     # Of a two-sided spectrum of a real signal, PyTorch reads only as far as Nyquist.
     if not is_complex and not cut.onesided and "inputStride" not in fields:
         fields.update(
@@ -235,7 +249,7 @@ def _synthesis(
     dtype = _dtypes.stored_as(layout.result_storage(storage), is_complex)
     new_output = layout.arrays.allocator((*batch, samples), dtype, layout.device)
     scale = cut.n_fft ** (-0.5 if cut.normalized else -1.0)
-    return _job(
+    return new_job(
         source,
         cut,
         window,
@@ -250,29 +264,49 @@ def _synthesis(
     )
 
 
-def _run(job: Job, x: Array, values: bytes | None, window: Array) -> Array:
+def run(
+    job: Job, x: Array, values: bytes | None, window: Array, y: Array = None
+) -> Array:
     if job.prepare_window:
         window = job.prepare_window(window)
-    return plan_cache.lookup(_plan, values, *job.plan)(x, window, None, job.clip)
+    if job.prepare_second:
+        y = job.prepare_second(y)
+    call = plan_cache.lookup(_plan, values, *job.plan)
+    return call(x, window, None, job.clip, () if y is None else (y, None, None))
 
 
 def analyse(arrays: Arrays, x: Array, window: Array, *arguments: Any) -> Array:
     """`arguments` are the options, the padding mode, one of OUTPUTS, the storage and the precision."""
     description = arrays.describe(x)
-    form, values, window = _sort_window(window, description)
-    return _run(_analysis(description, form, *arguments), x, values, window)
+    form, values, window = sort_window(window, description)
+    return run(analysis(description, form, *arguments), x, values, window)
+
+
+def cross(
+    arrays: Arrays,
+    x: Array,
+    y: Array,
+    window: Array,
+    options: Options,
+    pad_mode: str,
+    precision: str | None,
+) -> Array:
+    description = arrays.describe(x)
+    form, values, window = sort_window(window, description)
+    arguments = options, pad_mode, "mean product", None, precision
+    job = analysis(description, form, *arguments, arrays.describe(y))
+    return run(job, x, values, window, y)
 
 
 def _check_window_beside(arrays: Arrays, window: Array, job: Job) -> bool:
     """`check_coverage`, after a read from the GPU, which waits, and which a capture cannot do."""
-    stream = arrays.stream(arrays.device(window))
-    if stream and arrays.is_capturing(stream):
+    if arrays.is_captured(window):
         return False
     extent = job.cut, job.clip.frames, job.clip.samples
     try:
-        return _frames.check_coverage(_as_bytes(arrays.recent_values(window)), *extent)
+        return _frames.check_coverage(as_bytes(arrays.recent_values(window)), *extent)
     except ValueError:
-        return _frames.check_coverage(_as_bytes(arrays.to_numpy(window)), *extent)
+        return _frames.check_coverage(as_bytes(arrays.to_numpy(window)), *extent)
 
 
 def synthesise(
@@ -291,7 +325,7 @@ def synthesise(
         )
     x = x.swapaxes(-1, -2)
     description = arrays.describe(x)
-    form, values, window = _sort_window(window, description)
+    form, values, window = sort_window(window, description)
     job = _synthesis(description, form, options, length, is_complex, storage, precision)
     if window is None:
         extent = job.cut, job.clip.frames, job.clip.samples
@@ -300,4 +334,4 @@ def synthesise(
         is_faint = _check_window_beside(arrays, window, job)
     if is_faint and _frames.has_half_digits(arrays.dtype_name(x.dtype), precision):
         _frames.warn_of_faint_windows()
-    return _run(job, x, values, window)
+    return run(job, x, values, window)

@@ -16,6 +16,10 @@ def is_complex(dtype: str) -> bool:
     return dtype.startswith("complex")
 
 
+def is_integer(dtype: str) -> bool:
+    return dtype.startswith(("int", "uint", "bool"))
+
+
 def storage_of(dtype: str) -> str:
     return STORAGES.get(dtype, "float32")
 
@@ -50,7 +54,7 @@ def check_supported(dtype: str, name: str = "the input") -> None:
             f"{name} is {dtype}, but tcfft computes in FP32 at most; convert it with "
             f".astype('{narrow}'), or .to(torch.{narrow}) for a tensor"
         )
-    if dtype not in FORMATS and not dtype.startswith(("int", "uint", "bool")):
+    if dtype not in FORMATS and not is_integer(dtype):
         raise TypeError(
             f"{name} is {dtype}, but must hold integers, or 16- or 32-bit floats"
         )

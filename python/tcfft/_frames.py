@@ -2,7 +2,7 @@
 
 import functools
 import warnings
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, NoReturn, TypeAlias
 
 import numpy as np
 
@@ -14,6 +14,7 @@ LEAST_ENVELOPE = 1e-11
 # Of the window's largest square. Below it a sample's error grows 100 times, which leaves about one
 # of half precision's digits.
 FAINT_ENVELOPE = 1e-4
+MEANS = "mean power", "mean product"  # the outputs that have no axis of frames
 
 
 class Framing(NamedTuple):
@@ -74,6 +75,10 @@ def framing(options: Options, window_length: int | None) -> Framing:
     )
 
 
+def refuse_window(name: str, dtype: str, shape: Shape) -> NoReturn:
+    raise ValueError(f"{name} must be real and 1D, not {dtype} of shape {tuple(shape)}")
+
+
 def check_signal(shape: Shape, dtype: str, cut: Framing, pad_mode: str) -> None:
     _dtypes.check_supported(dtype)
     if pad_mode not in ("reflect", "constant"):
@@ -116,8 +121,14 @@ def signal_length(
 
 def frames_shape(shape: Shape, cut: Framing, output: str) -> Shape:
     """As stored: frames come before bins."""
-    frames = () if output == "mean power" else (cut.frames(shape[-1]),)
+    frames = () if output in MEANS else (cut.frames(shape[-1]),)
     return (*shape[:-1], *frames, cut.bins)
+
+
+def frames_dtype(output: str, storage: str) -> str:
+    if output == "spectra":
+        return _dtypes.stored_as(storage, complex_values=True)
+    return "complex64" if output == "mean product" else "float32"
 
 
 def padded(window: bytes | None, cut: Framing) -> Array:

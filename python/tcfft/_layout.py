@@ -34,14 +34,21 @@ class Layout(NamedTuple):
             prepare=functools.partial(self.arrays.dense, dtype=dtype),
         )
 
+    def as_dense(self) -> "Layout":
+        return self if self.is_dense else self.copied()
+
     def read_as(self, complex_values: bool) -> "Layout":
         dtype = _dtypes.read_as(self.dtype, complex_values, self.arrays.has_complex32)
         return self if dtype == self.dtype else self.copied(dtype)
 
     def result_storage(self, storage: str | None) -> str:
-        if not self.arrays.has_complex32:
-            return "float32"
-        return storage or _dtypes.storage_of(self.dtype)
+        return result_storage(self.arrays, self.dtype, storage)
+
+
+def result_storage(arrays: Arrays, dtype: str, storage: str | None) -> str:
+    if not arrays.has_complex32:
+        return "float32"
+    return storage or _dtypes.storage_of(dtype)
 
 
 def check_device(device: int) -> None:
@@ -52,14 +59,16 @@ def check_device(device: int) -> None:
         )
 
 
+def dense_layout(arrays: Arrays, shape: Shape, dtype: str, device: int) -> Layout:
+    return Layout(arrays, shape, dense_strides(shape), dtype, device)
+
+
 def layout_of(description: Description) -> Layout:
     arrays, shape, strides, dtype, device = description
     check_device(device)
     shape = tuple(shape)
     _dtypes.check_supported(arrays.dtype_name(dtype))
-    layout = Layout(
-        arrays, shape, dense_strides(shape), arrays.dtype_name(dtype), device
-    )
+    layout = dense_layout(arrays, shape, arrays.dtype_name(dtype), device)
     strides = None if strides is None else arrays.element_strides(strides, dtype)
     if strides is None:
         return layout.copied()
@@ -71,6 +80,18 @@ def layout_of(description: Description) -> Layout:
     if min(steps) < 0 or max(steps) == 0 or (device == HOST and backend() == "cuda"):
         return layout.copied()
     return layout._replace(strides=tuple(abs(step) for step in strides))
+
+
+def alike(one: Layout, other: Layout) -> tuple[Layout, Layout]:
+    """Two arrays on one side of a plan, which has only one set of strides for them."""
+    if (one.shape, one.dtype, one.device) != (other.shape, other.dtype, other.device):
+        raise ValueError(
+            f"{other.dtype} of shape {other.shape} cannot go with {one.dtype} of shape "
+            f"{one.shape}; they must be the same in both, and on one device"
+        )
+    if one.strides == other.strides:
+        return one, other
+    return one.as_dense(), other.as_dense()
 
 
 class Axis(NamedTuple):

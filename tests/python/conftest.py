@@ -7,6 +7,7 @@ import torch
 from support import Library
 
 import tcfft
+from tcfft import _abi, _clips
 
 torch.set_num_threads(1)
 os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"  # or JAX takes most of the GPU
@@ -38,6 +39,13 @@ def tensors(request):
     return Library(request.param)
 
 
+@pytest.fixture
+def beside(tensors, monkeypatch):
+    """Host tensors stand in for the GPU's."""
+    monkeypatch.setattr(_clips, "_is_beside", lambda arrays, _, data: arrays is data[0])
+    return tensors
+
+
 @pytest.fixture(params=[None, "half"], ids=["default", "half"])
 def precision(request):
     """For FP32 data."""
@@ -52,3 +60,17 @@ def cache():
     cache.resize(3)
     yield cache
     cache.resize(capacity, max_bytes=max_bytes)
+
+
+@pytest.fixture
+def planned(monkeypatch, cache):
+    """The problems that C was asked to plan."""
+    functions, problems = _abi.library().functions, []
+    make = functions["MakePlan"]
+
+    def record(handle, problem, work_bytes):
+        problems.append(problem)
+        return make(handle, problem, work_bytes)
+
+    monkeypatch.setitem(functions, "MakePlan", record)
+    return problems

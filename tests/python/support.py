@@ -95,3 +95,26 @@ def assert_close(got, wanted, most):
     assert np.linalg.norm(got - wanted) <= most * np.linalg.norm(wanted), (
         f"the error is {np.linalg.norm(got - wanted) / np.linalg.norm(wanted):.2e}"
     )
+
+
+def check_derivatives(tensors, ours, theirs, inputs, most):
+    """The value, and each input's gradient for one random gradient of the value."""
+    inputs = [x.requires_grad_() for x in inputs]
+    wide = [
+        tensors.array(exact(x), exact(x).dtype.name).requires_grad_() for x in inputs
+    ]
+    got, wanted = ours(*inputs), theirs(*wide)
+    assert_close(got, wanted, most)
+    seed = tensors.array(noise(got.shape, got.is_complex(), 7)).to(got.dtype)
+    gradients = torch.autograd.grad(got, inputs, seed)
+    references = torch.autograd.grad(wanted, wide, seed.to(wanted.dtype))
+    for x, gradient, reference in zip(inputs, gradients, references):
+        assert gradient.dtype == x.dtype
+        assert_close(gradient, reference, most)
+
+
+def compiled(function, tensors, **options):
+    """Inductor needs a C++ compiler and half a minute for the CPU, so there it only traces."""
+    torch.compiler.reset()
+    backend = "inductor" if tensors.name == "cuda" else "aot_eager"
+    return torch.compile(function, fullgraph=True, backend=backend, **options)

@@ -60,6 +60,9 @@ def test_packed_options(facts):
         "signalLength",
         "frames",
         "window",
+        "secondInput",
+        "inputGate",
+        "outputGate",
     ]
     offsets = [
         struct.calcsize(_abi.OPTIONS.format[:count]) for count in range(len(order))

@@ -67,13 +67,6 @@ def test_slices_of_one_spectrogram_share_a_plan(library, cache, never_copied):
     assert cache.info().misses == 1
 
 
-@pytest.fixture
-def beside(tensors, monkeypatch):
-    """Host tensors stand in for the GPU's."""
-    monkeypatch.setattr(_clips, "_is_beside", lambda arrays, _, data: arrays is data[0])
-    return tensors
-
-
 def test_a_window_that_an_optimiser_changes_is_seen(beside):
     x, window = beside.array(noise((2, 500))), torch.nn.Parameter(beside.array(HANN))
     optimiser = torch.optim.AdamW([window], lr=0.1, fused=True)

@@ -32,6 +32,14 @@ def test_double_precision_is_refused_with_advice(library, dtype, advice):
             call()
 
 
+def mel(x, filters, **options):
+    return tcfft.mel_spectrogram(x, 6, window=None, filters=filters, **options)
+
+
+def bank(x, **options):
+    return tcfft.channelize(x, 4, [1.0] * 8, **options)
+
+
 @pytest.mark.parametrize(
     ("call", "error", "words"),
     [
@@ -62,6 +70,40 @@ def test_double_precision_is_refused_with_advice(library, dtype, advice):
             ValueError,
             "axis 0 is not convolved",
         ),
+        (
+            lambda x: tcfft.fftconvolve(x, x[0], input_gate=x[0]),
+            ValueError,
+            r"input_gate .* x's shape \(4, 16\)",
+        ),
+        (
+            lambda x: tcfft.fftconvolve(x, x[0], output_gate=x),
+            ValueError,
+            r"output_gate .* result's shape \(4, 31\)",
+        ),
+        (
+            lambda x: tcfft.fftconvolve(x, x[0], input_gate=x * 1j),
+            ValueError,
+            "must be real",
+        ),
+        (lambda x: mel(x, x), ValueError, r"\(4, 16\), but .* \(bands, 4\)"),
+        (lambda x: mel(x, x[0, :4]), ValueError, r"shape \(4,\), but"),
+        (lambda x: mel(x, x[:0, :4]), ValueError, r"shape \(0, 4\), but"),
+        (lambda x: mel(x, x[:, :4] * 1j), ValueError, "filters is complex64"),
+        (lambda x: mel(x, np.full((1, 4), np.nan)), ValueError, "must be finite"),
+        (lambda x: mel(x, x[:, :4], log_floor=0), ValueError, "log_floor is 0"),
+        (lambda x: mel(x, x[:, :4], log_floor=-10), ValueError, "such as 1e-10"),
+        (lambda x: tcfft.cross_spectrum(x, x[0], 8), ValueError, "one type and shape"),
+        (lambda x: tcfft.cross_spectrum(x, x * 1j, 8), ValueError, "y is complex64"),
+        (lambda x: tcfft.channelize(x, 0, x[0]), ValueError, "channels is 0"),
+        (lambda x: tcfft.channelize(x, 2.5, x[0]), TypeError, "integer"),
+        (lambda x: tcfft.channelize(x, 4, x), ValueError, "taps must be real and 1D"),
+        (lambda x: tcfft.channelize(x, 4, x[0, :0]), ValueError, "0 taps"),
+        (lambda x: tcfft.channelize(x.T, 4, x[0]), ValueError, "16 taps for samples"),
+        (lambda x: bank(x, packing="iq"), ValueError, "packing is 'iq'"),
+        (lambda x: bank(x, packing="pairs"), ValueError, "samples, 2"),
+        (lambda x: bank(x, packing="nibbles"), TypeError, "int8 or uint8"),
+        (lambda x: bank(x, offset=1), TypeError, "an offset is for int8"),
+        (lambda x: bank(x, int8_scale=0), ValueError, "int8_scale is 0"),
         (lambda x: tcfft.stft(x, 32, center=False), ValueError, "need 32 samples"),
         (lambda x: tcfft.stft(x, 32), ValueError, "need 17 samples"),
         (lambda x: tcfft.stft(x, 8, 0), ValueError, "hop_length 0"),

@@ -67,6 +67,14 @@ def test_strided_operands_go_there_and_back(driver, library):
     assert_close(tcfft.fftconvolve(x, taps), wanted, CONVOLUTION_BOUND)
 
 
+def test_gates_go_there_too(driver, library):
+    x, before, after = (
+        library.array(noise((60,), seed=seed))[::2] for seed in range(3)
+    )
+    got = tcfft.fftconvolve(x, [2.0], input_gate=before, output_gate=after)
+    assert_close(got, 2 * exact(x) * exact(before) * exact(after), CONVOLUTION_BOUND)
+
+
 def test_a_strided_cloud_goes_there_and_back(driver):
     weights = np.ones((2, 2, 2, 1, 1), "f2")
     coords, features = tcfft.sparse.conv([[4, 4, 4], [3, 4, 4]], [[1], [2]], weights, 2)

@@ -9,6 +9,8 @@ from support import (
     assert_close,
     bound,
     bound_in,
+    check_derivatives,
+    compiled,
     convolution_bound_in,
     exact,
     half_bound,
@@ -20,22 +22,6 @@ import tcfft
 import tcfft.torch as tt
 
 KINDS = ["fft", "ifft", "rfft", "irfft"]
-
-
-def check_derivatives(tensors, ours, theirs, inputs, most):
-    """The value, and each input's gradient for one random gradient of the value."""
-    inputs = [x.requires_grad_() for x in inputs]
-    wide = [
-        tensors.array(exact(x), exact(x).dtype.name).requires_grad_() for x in inputs
-    ]
-    got, wanted = ours(*inputs), theirs(*wide)
-    assert_close(got, wanted, most)
-    seed = tensors.array(noise(got.shape, got.is_complex(), 7)).to(got.dtype)
-    gradients = torch.autograd.grad(got, inputs, seed)
-    references = torch.autograd.grad(wanted, wide, seed.to(wanted.dtype))
-    for x, gradient, reference in zip(inputs, gradients, references):
-        assert gradient.dtype == x.dtype
-        assert_close(gradient, reference, most)
 
 
 def torch_irfftn(x, s, dim, norm):
@@ -204,13 +190,6 @@ def signal_chain(x, taps, window):
     return tt.istft(spectra, 32, 8, window=window), tt.power_spectrum(
         x, 32, average=True
     )
-
-
-def compiled(function, tensors, **options):
-    """Inductor needs a C++ compiler and half a minute for the CPU, so there it only traces."""
-    torch.compiler.reset()
-    backend = "inductor" if tensors.name == "cuda" else "aot_eager"
-    return torch.compile(function, fullgraph=True, backend=backend, **options)
 
 
 @pytest.mark.parametrize("dynamic", [False, True])

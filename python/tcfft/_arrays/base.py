@@ -73,6 +73,16 @@ class Arrays(ABC):
     def permute(self, x: Array, order: Sequence[int]) -> Array:
         return x.transpose(order)
 
+    def broadcast(self, x: Array, shape: Shape) -> Array:
+        return np.broadcast_to(x, shape)
+
+    def matmul(self, left: Array, right: Array) -> Array:
+        """In the operands' own type."""
+        return left @ right
+
+    def log10(self, x: Array) -> Array:
+        return np.log10(x)
+
     def to_numpy(self, x: Array) -> Array:
         return x
 
@@ -94,6 +104,10 @@ class Arrays(ABC):
     def peaks(self, x: Array, axes: Shape) -> Array:
         """The largest magnitudes along those axes, which stay. They have no gradient."""
         return abs(x).max(axes, keepdims=True)
+
+    def counts_writes(self, x: Array) -> bool:
+        """Whether `recent_values` follows updates in place, and waits only after one."""
+        return False
 
     def recent_values(self, x: Array) -> Array:
         """`to_numpy`, or what that gave before if `x` does not seem to have changed since."""
@@ -117,6 +131,11 @@ class Arrays(ABC):
 
     def is_capturing(self, stream: int) -> bool:
         return False
+
+    def is_captured(self, x: Array) -> bool:
+        """Whether work on `x` would now be recorded in a graph."""
+        stream = self.stream(self.device(x))
+        return bool(stream) and self.is_capturing(stream)
 
     def keep_for_graph(self, *arrays: Array) -> None:
         """Keeps the memory of a captured call's temporaries from being used again."""

@@ -37,6 +37,12 @@ class CuPy(Arrays):
     def device(self, x: Array) -> int:
         return int(x.data.device_id)
 
+    def broadcast(self, x: Array, shape: Shape) -> Array:
+        return cupy.broadcast_to(x, shape)
+
+    def log10(self, x: Array) -> Array:
+        return cupy.log10(x)
+
     def to_numpy(self, x: Array) -> Array:
         return x.get()
 

@@ -27,7 +27,7 @@ class Torch(Arrays):
     has_complex32 = True
 
     def __init__(self) -> None:
-        self._read: dict[int, tuple[object, Array]] = {}  # by the tensor's id
+        self._read: dict[object, tuple[object, Array]] = {}
 
     def describe(self, x: torch.Tensor) -> Description:
         if not (x.is_cuda or x.is_cpu):
@@ -74,6 +74,16 @@ class Torch(Arrays):
     def permute(self, x: torch.Tensor, order: Sequence[int]) -> Array:
         return x.permute(*order)
 
+    def broadcast(self, x: torch.Tensor, shape: Shape) -> Array:
+        return x.expand(shape)
+
+    def matmul(self, left: torch.Tensor, right: torch.Tensor) -> Array:
+        with torch.autocast("cuda" if left.is_cuda else "cpu", enabled=False):
+            return left @ right
+
+    def log10(self, x: torch.Tensor) -> Array:
+        return x.log10()
+
     def to_numpy(self, x: torch.Tensor) -> Array:
         wider = {torch.bfloat16: torch.float32, torch.complex32: torch.complex64}
         return x.to(wider.get(x.dtype, x.dtype)).numpy(force=True)
@@ -105,16 +115,25 @@ class Torch(Arrays):
     def peaks(self, x: torch.Tensor, axes: Shape) -> Array:
         return x.detach().abs().amax(axes, keepdim=True)
 
+    def counts_writes(self, x: torch.Tensor) -> bool:
+        """Fused optimisers count no version, nor do the writes to `.data` that parameters get."""
+        owner = _owner(x)
+        is_learnt = owner.requires_grad or isinstance(owner, torch.nn.Parameter)
+        return not (is_learnt or x.is_inference())
+
     def recent_values(self, x: torch.Tensor) -> Array:
-        """Fused optimisers count no version, so this is good for checks only."""
+        """Without `counts_writes`, this is good for checks only."""
         if x.is_inference():
             return self.to_numpy(x)
+        # A view such as `filters.T` is a new object in each call.
+        owner = _owner(x)
+        key = id(owner), x.storage_offset(), x.shape, x.stride(), x.dtype
         state = x._version, x.data_ptr()
-        known = self._read.get(id(x))
+        known = self._read.get(key)
         if known is None:
-            weakref.finalize(x, self._read.pop, id(x), None)
+            weakref.finalize(owner, self._read.pop, key, None)
         if known is None or known[0] != state:
-            known = self._read[id(x)] = state, self.to_numpy(x)
+            known = self._read[key] = state, self.to_numpy(x)
         return known[1]
 
     def free_unused_memory(self) -> None:
@@ -149,6 +168,10 @@ class Torch(Arrays):
 
     def mark_written(self, x: torch.Tensor) -> None:
         torch._C._increment_version((x,))
+
+
+def _owner(x: torch.Tensor) -> torch.Tensor:
+    return x if x._base is None else x._base
 
 
 def _allocator(

@@ -1,21 +1,17 @@
-"""Convolution as an operator, or from differentiable transforms where it needs a derivative."""
+"""Convolution as an operator, or from differentiable transforms where no one plan can do it."""
 
 from collections.abc import Sequence
 
 import torch
 from torch import Tensor
 
-from .. import _convolve
+from .. import _convolve, _dtypes
 from .._arrays import Shape
 from .._arrays.torch import TORCH
-from .transform import (
-    dtype_of,
-    needs_derivative,
-    new_result,
-    schema,
-    storage_of,
-    transform,
-)
+from .._geometry import geometry, result_dtype
+from .filter import filter_partial
+from .operators import dtype_of, needs_derivative, new_result, schema, storage_of
+from .transform import transform
 
 
 @torch.library.custom_op(
@@ -45,11 +41,13 @@ def _fake(
     storage: str,
     precision: str | None = None,
 ) -> Tensor:
-    shapes = _convolve.geometry(
-        x.shape, taps.shape, mode, None if axes is None else tuple(axes)
-    )
-    dtype = _convolve.result_dtype(dtype_of(x), dtype_of(taps), storage)
+    shapes = geometry(x.shape, taps.shape, mode, None if axes is None else tuple(axes))
+    dtype = result_dtype(dtype_of(x), dtype_of(taps), storage)
     return new_result(x, shapes.result, dtype)
+
+
+def _as_floats(x: Tensor, storage: str, is_complex: bool) -> Tensor:
+    return x.to(getattr(torch, _dtypes.stored_as(storage, is_complex)))
 
 
 def convolve(
@@ -59,15 +57,38 @@ def convolve(
     axes: Shape | None,
     storage: str | None,
     precision: str | None,
+    before: Tensor | None = None,
+    after: Tensor | None = None,
 ) -> Tensor:
     storage = storage or storage_of(x)
-    result: Tensor
-    if needs_derivative(x, taps):
-        shapes = _convolve.geometry(x.shape, taps.shape, mode, axes)
-        dtype = _convolve.result_dtype(dtype_of(x), dtype_of(taps), storage)
-        result = _convolve.from_transforms(
+    if before is None and after is None and not needs_derivative(x, taps):
+        plain: Tensor = _operator(x, taps, mode, axes, storage, precision)
+        return plain
+
+    shapes = geometry(x.shape, taps.shape, mode, axes)
+    dtype = result_dtype(dtype_of(x), dtype_of(taps), storage)
+    if mode == "causal" and shapes.outlasts(x.shape):
+        taps = taps.reshape(shapes.taps)[shapes.causal_taps(x.shape)]
+        shapes = geometry(x.shape, taps.shape, mode, shapes.axes)
+    if not shapes.fits_one_plan(x.shape, mode):
+        in_steps: Tensor = _convolve.from_transforms(
             transform, TORCH, x, taps, mode, shapes, dtype, precision
         )
-    else:
-        result = _operator(x, taps, mode, axes, storage, precision)
-    return result
+        return in_steps
+
+    precision = _dtypes.precision_for(dtype_of(x), precision)
+    is_complex, whole = _dtypes.is_complex(dtype), shapes.broadcast(x.shape)
+    # The plans of gradients take no integers. Data that broadcasts has a sum of them, in FP32.
+    data = storage_of(x) if whole == tuple(x.shape) else "float32"
+    return filter_partial(
+        _as_floats(x, data, is_complex).expand(whole),
+        _as_floats(taps, storage_of(taps), is_complex).reshape(shapes.taps),
+        None,
+        None if before is None else _as_floats(before, data, False).expand(whole),
+        after,
+        shapes.result,
+        mode,
+        shapes.axes,
+        storage,
+        precision,
+    )

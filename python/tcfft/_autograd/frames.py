@@ -1,23 +1,18 @@
 """Short-time transforms as operators, or in differentiable steps where they need a derivative."""
 
+import operator
 from collections.abc import Sequence
 
 import torch
 from torch import Tensor
 from torch.nn.functional import pad
 
-from .. import _clips, _dtypes, _frames
+from .. import _bands, _clips, _dtypes, _frames
 from .._arrays import Array
 from .._arrays.torch import TORCH
 from .._frames import Framing, Options
-from .transform import (
-    dtype_of,
-    needs_derivative,
-    new_result,
-    schema,
-    storage_of,
-    transform,
-)
+from .operators import dtype_of, needs_derivative, new_result, schema, storage_of
+from .transform import transform
 
 
 def _packed(cut: Framing) -> list[int]:
@@ -48,15 +43,66 @@ def _analyse(
 @_analyse.register_fake
 def _fake_analysis(x: Tensor, window: Tensor | None, *arguments: Array) -> Tensor:
     cut, _, output, storage, *_ = arguments
-    dtype = (
-        _dtypes.stored_as(storage, complex_values=True)
-        if output == "spectra"
-        else "float32"
-    )
+    dtype = _frames.frames_dtype(output, storage)
     stored = new_result(
         x, _frames.frames_shape(x.shape, Framing._make(cut), output), dtype
     )
     return stored if output == "mean power" else stored.mT
+
+
+@torch.library.custom_op(
+    "tcfft::bands",
+    mutates_args=(),
+    schema="(Tensor x, Tensor? window, Tensor filters, SymInt[] cut, float log_floor, "
+    "str? precision) -> Tensor",
+)
+def _banded(
+    x: Tensor,
+    window: Tensor | None,
+    filters: Tensor,
+    cut: Sequence[int],
+    log_floor: float,
+    precision: str | None,
+) -> Tensor:
+    result: Tensor = _bands.banded_power(
+        TORCH, x, window, filters, Framing._make(cut), log_floor, precision
+    )
+    return result
+
+
+@_banded.register_fake
+def _fake_bands(
+    x: Tensor, window: Tensor | None, filters: Tensor, cut: Sequence[int], *_: Array
+) -> Tensor:
+    frames = Framing._make(cut).frames(x.shape[-1])
+    return new_result(x, (*x.shape[:-1], frames, filters.shape[0]), "float32").mT
+
+
+@torch.library.custom_op(
+    "tcfft::cross",
+    mutates_args=(),
+    schema="(Tensor x, Tensor y, Tensor? window, SymInt[] cut, str pad_mode, "
+    "str? precision) -> Tensor",
+)
+def _cross(
+    x: Tensor,
+    y: Tensor,
+    window: Tensor | None,
+    cut: Sequence[int],
+    pad_mode: str,
+    precision: str | None,
+) -> Tensor:
+    result: Tensor = _clips.cross(
+        TORCH, x, y, window, Framing._make(cut), pad_mode, precision
+    )
+    return result
+
+
+@_cross.register_fake
+def _fake_cross(
+    x: Tensor, y: Tensor, window: Tensor | None, cut: Sequence[int], *_: Array
+) -> Tensor:
+    return new_result(x, (*x.shape[:-1], Framing._make(cut).bins), "complex64")
 
 
 # It checks the window on the host, which a replay would skip. The tag keeps it out of the graphs
@@ -92,15 +138,27 @@ def _fake_synthesis(x: Tensor, window: Tensor | None, *arguments: Array) -> Tens
     )
 
 
-def _as_tensor(x: Array, window: Array) -> Tensor | None:
+def _as_tensor(x: Array, operand: Array) -> Tensor:
     if not isinstance(x, Tensor):
-        raise TypeError("a window that needs a gradient works only with a tensor")
-    if window is None:
-        return None
-    tensor = window if isinstance(window, Tensor) else torch.tensor(window)
+        raise TypeError("an operand that needs a gradient works only with a tensor")
+    return operand if isinstance(operand, Tensor) else torch.tensor(operand)
+
+
+def as_window(x: Array, window: Array, name: str = "the window") -> Tensor:
+    tensor = _as_tensor(x, window)
     if tensor.ndim != 1 or tensor.is_complex():
-        raise ValueError("the window must be real and 1D")
+        _frames.refuse_window(name, dtype_of(tensor), tensor.shape)
     return tensor
+
+
+def _framed(
+    x: Tensor, window: Array, options: Options
+) -> tuple[Tensor | None, Framing]:
+    if window is None:
+        return None, _frames.framing(options, None)
+    tensor = as_window(x, window)
+    # torch.compile cannot read a Framing's properties if this length is symbolic.
+    return tensor, _frames.framing(options, operator.index(len(tensor)))
 
 
 def _padded(window: Tensor | None, cut: Framing, device: torch.device) -> Tensor:
@@ -118,8 +176,7 @@ def analyse(
     storage: str | None,
     precision: str | None,
 ) -> Tensor:
-    window = _as_tensor(x, window)
-    cut = _frames.framing(options, None if window is None else len(window))
+    window, cut = _framed(x, window, options)
     _frames.check_signal(x.shape, dtype_of(x), cut, pad_mode)
     storage = storage or storage_of(x)
     if not needs_derivative(x, window):
@@ -146,6 +203,44 @@ def analyse(
     return power.mean(-2) if output == "mean power" else power.mT
 
 
+def banded_power(
+    x: Tensor,
+    window: Array,
+    filters: Array,
+    options: Options,
+    log_floor: float,
+    precision: str | None,
+) -> Tensor:
+    filters = _as_tensor(x, filters)
+    window, cut = _framed(x, window, options)
+    _frames.check_signal(x.shape, dtype_of(x), cut, "reflect")
+    _bands.check_filters(TORCH, filters, cut)
+    result: Tensor
+    if needs_derivative(x, window, filters):
+        power = analyse(x, window, options, "reflect", "power", None, precision)
+        result = _bands.from_power(TORCH, power, filters.to(x.device), log_floor)
+    else:
+        result = _banded(x, window, filters, _packed(cut), log_floor, precision)
+    return result
+
+
+def cross(
+    x: Tensor,
+    y: Tensor,
+    window: Array,
+    options: Options,
+    pad_mode: str,
+    precision: str | None,
+) -> Tensor:
+    window, cut = _framed(x, window, options)
+    _frames.check_signal(x.shape, dtype_of(x), cut, pad_mode)
+    if not needs_derivative(x, y, window):
+        fused: Tensor = _cross(x, y, window, _packed(cut), pad_mode, precision)
+        return fused
+    arguments = window, options, pad_mode, "spectra", "float32", precision
+    return (analyse(x, *arguments) * analyse(y, *arguments).conj()).mean(-1)
+
+
 def _overlap_add(frames: Tensor, cut: Framing) -> Tensor:
     shape = [*frames.shape[:-2], cut.reach(frames.shape[-2])]
     added: Tensor = torch.ops.aten.unfold_backward(
@@ -163,8 +258,7 @@ def synthesise(
     storage: str | None,
     precision: str | None,
 ) -> Tensor:
-    window = _as_tensor(x, window)
-    cut = _frames.framing(options, None if window is None else len(window))
+    window, cut = _framed(x, window, options)
     length = _frames.signal_length(x.shape, cut, length, is_complex)
     storage = storage or storage_of(x)
     if not needs_derivative(x, window):

@@ -1,45 +1,19 @@
 """The transforms as one operator. Each is linear, so its derivatives are transforms too."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import torch
 from torch import Tensor
-from torch.autograd import forward_ad
 
 from .. import _dtypes
 from .._arrays.torch import TORCH
 from .._cache import plan_cache
 from .._transform import Axes, Sizes, check_input, plan_transform, resolve, result_shape
+from .operators import differentiable, dtype_of, new_result, schema, storage_of
 
 ADJOINTS = {"fft": "ifft", "ifft": "fft", "rfft": "irfft", "irfft": "rfft"}
 ADJOINT_NORMS = {"backward": "forward", "ortho": "ortho", "forward": "backward"}
-
-
-def dtype_of(x: Tensor) -> str:
-    return TORCH.dtype_name(x.dtype)
-
-
-def storage_of(x: Tensor) -> str:
-    return _dtypes.storage_of(dtype_of(x))
-
-
-def new_result(x: Tensor, shape: Sequence[int], dtype: str) -> Tensor:
-    return x.new_empty(shape, dtype=getattr(torch, dtype))
-
-
-def schema(leading: str) -> str:
-    """An operator ends in the storage and the precision. Saved programs refer to arguments by name,
-    and know the storage as `precision`."""
-    return f"({leading}, str precision, str? arithmetic=None) -> Tensor"
-
-
-def needs_derivative(*tensors: Tensor | None) -> bool:
-    if forward_ad._current_level >= 0 or torch._C._are_functorch_transforms_active():
-        return True
-    return torch.is_grad_enabled() and any(
-        x is not None and x.requires_grad for x in tensors
-    )
 
 
 def _run(
@@ -116,57 +90,19 @@ def _backward(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
     return gradient.to(getattr(torch, ctx.dtype)), None, None, None, None, None, None
 
 
-_operator.register_autograd(_backward, setup_context=_remember)
-
-
-def _forward(x: Tensor, *arguments: Any) -> Tensor:
-    """The dispatcher costs more than a small transform, so it is left out if nothing watches."""
-    # Autograd's batched gradients, and its lazy zeros, have no memory to read.
-    is_plain = not TORCH.is_traced(x) and torch._C._has_storage(x) and x.data_ptr()
-    result: Tensor = (_run if is_plain else _operator)(x, *arguments)
-    return result
-
-
 def _jvp(ctx: Any, tangent: Tensor, *_: None) -> Tensor:
     return _apply(tangent, *ctx.arguments)
 
 
-class _Eager(torch.autograd.Function):
-    """Adds forward mode, which an operator's own formula does not serve."""
-
-    @staticmethod
-    def forward(ctx: Any, *inputs: Any) -> Tensor:
-        _remember(ctx, inputs, None)
-        return _forward(*inputs)
-
-    backward = staticmethod(_backward)
-    jvp = staticmethod(_jvp)
+def _vmap(info: Any, dims: Sequence[int], *inputs: Any) -> tuple[Tensor, int]:
+    x, kind, sizes, axes, *rest = inputs
+    shifted = tuple(axis + 1 for axis in axes)
+    return _apply(x.movedim(dims[0], 0), kind, sizes, shifted, *rest), 0
 
 
-class _Functional(torch.autograd.Function):
-    """The slower form of the same, which torch.func demands."""
-
-    forward = staticmethod(_forward)
-    setup_context = staticmethod(_remember)
-    backward = staticmethod(_backward)
-    jvp = staticmethod(_jvp)
-
-    @staticmethod
-    def vmap(info: Any, dims: Sequence[int], *inputs: Any) -> tuple[Tensor, int]:
-        x, kind, sizes, axes, *rest = inputs
-        shifted = tuple(axis + 1 for axis in axes)
-        return _apply(x.movedim(dims[0], 0), kind, sizes, shifted, *rest), 0
-
-
-def _apply(x: Tensor, *arguments: Any) -> Tensor:
-    function: Callable[..., Tensor]
-    if torch.compiler.is_compiling() or torch._C._is_tracing():
-        function = _operator
-    elif torch._C._are_functorch_transforms_active():
-        function = _Functional.apply
-    else:
-        function = _Eager.apply if needs_derivative(x) else _forward
-    return function(x, *arguments)
+_apply = differentiable(
+    _operator, _run, 1, remember=_remember, backward=_backward, jvp=_jvp, vmap=_vmap
+)
 
 
 def transform(

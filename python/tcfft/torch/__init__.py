@@ -8,7 +8,7 @@ from .._arrays import KNOWN, Array
 from .._arrays.torch import PLAIN_TYPES, TORCH
 
 # Importing these registers the operators, before anything is traced.
-from .._autograd import convolve, frames  # noqa: F401
+from .._autograd import channels, convolve, frames  # noqa: F401
 from .._dtypes import Precision
 from .._signal import Mode, Signals
 from ._autocast import autocast_storage
@@ -28,6 +28,8 @@ from ._fft import (
 )
 
 __all__ = [
+    "channelize",
+    "cross_spectrum",
     "fft",
     "fft2",
     "fftconvolve",
@@ -39,6 +41,7 @@ __all__ = [
     "irfft2",
     "irfftn",
     "istft",
+    "mel_spectrogram",
     "power_spectrum",
     "rfft",
     "rfft2",
@@ -58,6 +61,9 @@ _signals = _AutocastSignals()
 stft = _signals.stft
 power_spectrum = _signals.power_spectrum
 istft = _signals.istft
+cross_spectrum = _signals.cross_spectrum
+mel_spectrogram = _signals.mel_spectrogram
+channelize = _signals.channelize
 
 
 def fftconvolve(
@@ -66,8 +72,18 @@ def fftconvolve(
     mode: Mode = "full",
     dim: int | Sequence[int] | None = None,
     *,
+    input_gate: Array = None,
+    output_gate: Array = None,
     precision: Precision = None,
 ) -> torch.Tensor:
     """As `tcfft.fftconvolve`, with `dim` for `axes`."""
-    result: torch.Tensor = _signals.fftconvolve(x, taps, mode, dim, precision=precision)
+    result: torch.Tensor = _signals.fftconvolve(
+        x,
+        taps,
+        mode,
+        dim,
+        input_gate=input_gate,
+        output_gate=output_gate,
+        precision=precision,
+    )
     return result

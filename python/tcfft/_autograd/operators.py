@@ -1,0 +1,93 @@
+"""What the operators share."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch.autograd import forward_ad
+
+from .. import _dtypes
+from .._arrays.torch import TORCH
+
+
+def dtype_of(x: Tensor) -> str:
+    return TORCH.dtype_name(x.dtype)
+
+
+def storage_of(x: Tensor) -> str:
+    return _dtypes.storage_of(dtype_of(x))
+
+
+def new_result(x: Tensor, shape: Sequence[int], dtype: str) -> Tensor:
+    return x.new_empty(shape, dtype=getattr(torch, dtype))
+
+
+def schema(leading: str) -> str:
+    """An operator ends in the storage and the precision. Saved programs refer to arguments by name,
+    and know the storage as `precision`."""
+    return f"({leading}, str precision, str? arithmetic=None) -> Tensor"
+
+
+def needs_derivative(*tensors: Tensor | None) -> bool:
+    if forward_ad._current_level >= 0 or torch._C._are_functorch_transforms_active():
+        return True
+    return torch.is_grad_enabled() and any(
+        x is not None and x.requires_grad for x in tensors
+    )
+
+
+def _is_plain(x: Tensor | None) -> bool:
+    """Autograd's batched gradients, and its lazy zeros, have no memory to read."""
+    return x is None or bool(
+        not TORCH.is_traced(x) and torch._C._has_storage(x) and x.data_ptr()
+    )
+
+
+def differentiable(
+    operator: Any,
+    run: Callable[..., Tensor],
+    tensors: int,
+    *,
+    remember: Callable[..., None],
+    backward: Callable[..., Any],
+    jvp: Callable[..., Any],
+    vmap: Callable[..., Any],
+) -> Callable[..., Tensor]:
+    """`operator`, which calls `run`, with its derivatives in the first so many arguments. Each call
+    takes the cheapest form that serves it."""
+    operator.register_autograd(backward, setup_context=remember)
+
+    def forward(*inputs: Any) -> Tensor:
+        """The dispatcher costs more than a small transform, so it is left out if nothing watches."""
+        is_plain = all(map(_is_plain, inputs[:tensors]))
+        result: Tensor = (run if is_plain else operator)(*inputs)
+        return result
+
+    def eager_forward(ctx: Any, *inputs: Any) -> Tensor:
+        remember(ctx, inputs, None)
+        return forward(*inputs)
+
+    def function(name: str, **methods: Callable[..., Any]) -> Any:
+        methods.update(backward=backward, jvp=jvp)
+        members = {key: staticmethod(method) for key, method in methods.items()}
+        return type(name, (torch.autograd.Function,), members)
+
+    # This adds forward mode, which an operator's own formula does not serve.
+    eager = function("_Eager", forward=eager_forward)
+    # And this is the slower form of the same, which torch.func demands.
+    functional = function(
+        "_Functional", forward=forward, setup_context=remember, vmap=vmap
+    )
+
+    def apply(*inputs: Any) -> Tensor:
+        chosen: Callable[..., Tensor]
+        if torch.compiler.is_compiling() or torch._C._is_tracing():
+            chosen = operator
+        elif torch._C._are_functorch_transforms_active():
+            chosen = functional.apply
+        else:
+            chosen = eager.apply if needs_derivative(*inputs[:tensors]) else forward
+        return chosen(*inputs)
+
+    return apply
