@@ -114,6 +114,138 @@ def test_spectrogram_of_a_recording(spectrogram):
     )
 
 
+def whisper(samples):
+    """The features of samples at 16 kHz, in float64."""
+    padded = np.pad(samples.astype(float), 200, "reflect")
+    frames = np.lib.stride_tricks.sliding_window_view(padded, 400)[::160][:-1]
+    power = abs(np.fft.rfft(frames * np.hanning(401)[:-1])) ** 2
+    levels = np.log10(
+        np.maximum(example("log_mel")["slaney_filters"]() @ power.T, 1e-10)
+    )
+    return (np.maximum(levels, levels.max() - 8) + 4) / 4
+
+
+def test_the_mel_filters_are_whisper_s():
+    filters = example("log_mel")["slaney_filters"]()
+    assert filters.shape == (80, 201)
+    assert filters[0, :3] == pytest.approx([0, 0.02486259, 0], abs=1e-8)
+    assert filters[-1, -2:] == pytest.approx([0.00044876, 0], abs=1e-8)
+
+
+def test_features_of_a_voice_of_wide_range_are_within_1e_3():
+    time = np.arange(16000) / 16000
+    phase = 2 * np.pi * (110 * time + 30 * time**2)
+    harmonics = sum(np.sin(k * phase) / k**3 for k in range(1, 45))
+    syllables = 10 ** (-4 * np.sin(3 * np.pi * time) ** 2)
+    breath = 1e-5 * np.random.default_rng(0).normal(size=len(time))
+    samples = (0.8 * harmonics * syllables + breath).astype(np.float32)
+    wanted = whisper(samples)
+    assert np.ptp(wanted) == pytest.approx(2)  # all of the 80 dB that the features keep
+    assert abs(example("log_mel")["features"](samples) - wanted).max() < 1e-3
+
+
+@pytest.fixture
+def log_mel(tmp_path):
+    def run(sound):
+        example("log_mel")["main"]([str(sound), str(tmp_path / "features.npy")])
+        return np.load(tmp_path / "features.npy")
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("name", "subtype", "rate", "gains"),
+    [
+        ("a.wav", "FLOAT", 16000, [1]),
+        ("a.wav", "PCM_16", 44100, [1.5, 0.5]),
+        ("a.wav", "PCM_U8", 8000, [1]),
+        ("a.flac", "PCM_24", 48000, [1]),
+    ],
+)
+def test_log_mel_of_each_kind_of_file(log_mel, tmp_path, name, subtype, rate, gains):
+    import soundfile
+
+    def tone(rate):
+        return 0.5 * np.cos(2 * np.pi * 1000 * np.arange(rate // 5) / rate)
+
+    soundfile.write(tmp_path / name, np.outer(tone(rate), gains), rate, subtype)
+    got, wanted = log_mel(tmp_path / name), whisper(tone(16000))
+    assert (got.shape, got.dtype) == ((80, 20), np.float32)
+    assert got[25:28, 2:-2] == pytest.approx(wanted[25:28, 2:-2], abs=2e-3)
+
+
+@pytest.mark.parametrize(
+    ("level", "kept", "words"),
+    [
+        (np.nan, None, "a NaN"),
+        (1e30, None, "fit in FP32"),
+        (0.5, 0, "not recognised"),
+        (0.5, 400, "less than a frame"),
+    ],
+)
+def test_log_mel_of_an_unusable_file(log_mel, tmp_path, level, kept, words):
+    sound = write_tones(tmp_path / "a.wav", "FLOAT", [(level, 1000)])
+    sound.write_bytes(sound.read_bytes()[:kept])
+    with pytest.raises(SystemExit, match=words):
+        log_mel(sound)
+
+
+def radio(dtype):
+    """Of 16 channels, tones at -14 dB in channel 3 and at -26 dB in channel 11."""
+    turns = 2j * np.pi * np.arange(1000) / 16
+    parts = (0.2 * np.exp(3 * turns) + 0.05 * np.exp(11 * turns)).view(float)
+    if dtype == "f4":
+        return parts.astype(dtype).tobytes()
+    limits = np.iinfo(dtype)
+    centre = 127.5 if dtype == "u1" else 0
+    return (
+        np.round(centre + parts * (limits.max - limits.min) / 2).astype(dtype).tobytes()
+    )
+
+
+@pytest.fixture
+def channelize(tmp_path, capsys):
+    def run(name, data, *options):
+        (tmp_path / name).write_bytes(data)
+        example("channelize")["main"]([str(tmp_path / name), "--channels=16", *options])
+        out, warning = capsys.readouterr()
+        found = re.findall(r"channel (\d+): (\S+) dB at (\S+) kHz", out)
+        return np.array(found[:2], float), warning
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("name", "dtype", "options", "rest"),
+    [
+        ("a.bin", "u1", [], b""),
+        ("a.bin", "u1", [], b"\x80"),
+        ("a.bin", "i1", ["--format=cs8"], b""),
+        ("a.CS16", "i2", [], b"\0\0"),
+        ("a.cf32", "f4", [], b""),
+    ],
+)
+def test_the_strongest_channels_in_each_format(channelize, name, dtype, options, rest):
+    found, warning = channelize(name, radio(dtype) + rest, *options)
+    assert found == pytest.approx(np.array([[3, -14, 375], [11, -26, -625]]), abs=0.25)
+    assert ("ends within a sample" in warning) == bool(rest)
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "words"),
+    [
+        *(("a.bin", radio(dtype), "--format") for dtype in ("i1", "i2", "f4")),
+        ("a.cu8", b"RIFF" + radio("u1"), "has a header"),
+        ("a.bin", b"", "has 0 samples"),
+        ("a.cf32", b"\xff" * 2000, "NaN"),
+    ],
+    ids=["cs8", "cs16", "cf32", "wav", "empty", "nan"],
+)
+def test_channels_of_an_unusable_file(channelize, name, data, words):
+    with pytest.raises(SystemExit, match=words):
+        channelize(name, data)
+
+
 def test_the_neural_operator_learns(capsys):
     errors = example("neural_operator")["train"](size=12, batch=4, steps=60)
     assert errors[0] > 0.5
