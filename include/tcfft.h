@@ -161,8 +161,8 @@ typedef struct tcfftProblem {
     /* GPU bytes that the plan may use. If set, it runs on host data, with tcfftExecHost. */
     size_t memoryBudget;
 
-    /* The rest is in docs/signals.md. On load, in this order: offset, frames, window, zero padding,
-     * ifftshift. */
+    /* The rest is in docs/signals.md. On load, in this order: offset, frames, window, zero padding
+     * or polyphase sum, ifftshift. */
     double inputOffset;          /* subtracted from each integer, such as 127.5 for uint8 */
     long long inputPlane;        /* numbers from a real part to its imaginary part, if planar */
     long long inputLength[3];    /* values that the input has; zeros follow up to n */
@@ -172,7 +172,7 @@ typedef struct tcfftProblem {
     long long outputPlane;
     long long outputStart[3], outputLength[3]; /* the values to keep */
     const float *outputWindow[3];
-    int *overflowFlag; /* on the GPU; set to 1 by a call that stores an infinity or a NaN */
+    int *overflowFlag; /* on the GPU; set to 1 by a call that stores what does not fit */
 
     /* Frames, for rank 1. Each index of the batch is then a signal, and a frame is a transform. */
     long long hop;          /* samples from one frame's start to the next */

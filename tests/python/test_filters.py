@@ -337,3 +337,18 @@ def test_a_gated_layer_compiles(tensors, dynamic):
         check_derivatives(
             tensors, fast, direct_hyena, hyena_inputs(tensors, n=n), CONVOLUTION_BOUND
         )
+
+
+def test_released_modes_let_both_operands_be_overwritten(tensors):
+    device = tensors.array(noise((1,))).device
+    data = torch.linspace(-1, 1, 40, device=device, requires_grad=True)
+    taps = torch.linspace(1, 2, 5, device=device, requires_grad=True)
+    expected = torch.autograd.grad(
+        tt.fftconvolve(data, taps, "same").sum(), (data, taps)
+    )
+    x, h = data * 1, taps * 1
+    y = tt.fftconvolve(x, h, "same")
+    x += y
+    h.zero_()
+    for result, wanted in zip(torch.autograd.grad(y.sum(), (data, taps)), expected):
+        assert torch.equal(result, wanted)

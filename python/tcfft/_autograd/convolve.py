@@ -76,6 +76,12 @@ def convolve(
         )
         return in_steps
 
+    # Without a gate, SciPy's modes and "circular" let the caller overwrite both before backward.
+    if mode != "causal" and before is None and after is None:
+        x, taps = (
+            x.clone() if taps.requires_grad else x,
+            taps.clone() if x.requires_grad else taps,
+        )
     precision = _dtypes.precision_for(dtype_of(x), precision)
     is_complex, whole = _dtypes.is_complex(dtype), shapes.broadcast(x.shape)
     # The plans of gradients take no integers. Data that broadcasts has a sum of them, in FP32.
