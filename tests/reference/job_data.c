@@ -74,8 +74,12 @@ void side_gather(job_side side, const void *numbers, double complex *values) {
     size_t step = (size_t)side.stride[side.count - 1];
     size_t imaginary = (size_t)side.imaginary;
     for (size_t row = 0; row < side.values; row += length)
-        for (size_t i = row, at = job_position(&side, row); i < row + length; i++, at += step)
-            values[i] =
-                value_of(number_load(side.format, numbers, at),
-                         side.is_real ? 0 : number_load(side.format, numbers, at + imaginary));
+        for (size_t i = row, at = job_position(&side, row); i < row + length; i++, at += step) {
+            double first = number_load(side.format, numbers, at);
+            if (side.format == TCFFT_INT4)
+                values[i] = value_of(((int)first / 16 ^ 8) - 8, ((int)first % 16 ^ 8) - 8);
+            else
+                values[i] = value_of(
+                    first, side.is_real ? 0 : number_load(side.format, numbers, at + imaginary));
+        }
 }
