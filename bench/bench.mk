@@ -2,15 +2,15 @@
 # For any program that times GPU work.
 BENCH_TIMING_OBJECTS := $(call objects,$(wildcard bench/support/*.c bench/support/*.cu) \
 	$(addprefix examples/support/,fail.c stopwatch.c processor_cuda.c))
-# A problem's text and layout. Only the reference's model needs FFTW.
-PROBLEM_OBJECTS := $(call objects,bench/fft/problem.c examples/support/fail.c) \
-	$(filter-out %/dft.o %/job_model.o,$(REFERENCE_OBJECTS))
+# A problem's text, layout and model. On a GPU, the model's transforms are cuFFT's and not FFTW's.
+PROBLEM_OBJECTS := $(call objects,bench/fft/problem.c bench/fft/model_check.c \
+	examples/support/fail.c) $(filter-out %/dft.o,$(REFERENCE_OBJECTS))
 CHECKING_OBJECTS := $(BENCH_TIMING_OBJECTS) $(PROBLEM_OBJECTS) \
 	$(call objects,bench/fft/arrays.c $(wildcard bench/cufft/*.c bench/cufft/*.cu))
 ROW_OBJECTS := $(PROBLEM_OBJECTS) $(call objects,examples/support/describe.c \
-	$(addprefix bench/fft/,options.c lists.c sample.c ours.c rows.c report.c summary.c))
+	$(addprefix bench/fft/,options.c lists.c sample.c targets.c ours.c rows.c report.c summary.c))
 BENCH_OBJECTS := $(ROW_OBJECTS) $(CHECKING_OBJECTS) \
-	$(call objects,bench/fft/measure_cuda.c bench/fft/planning.c)
+	$(call objects,bench/fft/measure_cuda.c bench/fft/planning.c bench/cufftdx/peer.c)
 # nvcc's launch code needs the C++ runtime.
 BENCH_LIBRARIES := $(CUDA_RUNTIME) -lstdc++ -lm
 BESIDE_THE_LIBRARY := -Wl,-rpath,'$$ORIGIN'
@@ -84,6 +84,7 @@ $(CHART_VENV)/installed: bench/docs/requirements.txt
 	$(Q)$(@D)/bin/pip install --quiet --disable-pip-version-check -r $<
 	@touch $@
 
+-include bench/cufftdx/cufftdx.mk
 -include bench/streaming/streaming.mk
 -include bench/kernels/kernels.mk
 -include bench/sparse/sparse.mk

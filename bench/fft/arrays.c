@@ -27,10 +27,10 @@ static gpu_arrays allocate(const test_job *job) {
 }
 
 // cuFFT's C2R needs a spectrum that is Hermitian after any window, padding or shift.
-static void draw_noise(const test_job *job, void *noise) {
+static void draw_noise(const test_job *job, test_side which, unsigned seed, void *noise) {
     const tcfftProblem *p = &job->problem;
-    job_side side = job_side_of(job, INPUT_SIDE);
-    noise_layout layout = {(int)side.format, side.count, .imaginary = side.imaginary};
+    job_side side = job_side_of(job, which);
+    noise_layout layout = {(int)side.format, side.count, .imaginary = side.imaginary, .seed = seed};
     memcpy(layout.length, side.length, sizeof layout.length);
     memcpy(layout.stride, side.stride, sizeof layout.stride);
     if (p->type == TCFFT_C2R) {
@@ -45,7 +45,14 @@ static void draw_noise(const test_job *job, void *noise) {
 
 gpu_arrays arrays_create(const test_job *job, const job_operands *operands) {
     gpu_arrays arrays = allocate(job);
-    draw_noise(job, arrays.noise);
+    draw_noise(job, INPUT_SIDE, 0, arrays.noise);
+    for (job_operand operand = INPUT_GATE; operand < OPERANDS; operand++)
+        if (operands->arrays[operand])
+            draw_noise(job, job_operand_side(job, operand), 1 + operand, operands->arrays[operand]);
+    if (job_is_spot_checked(job)) {
+        arrays.spots = model_check_create(job, arrays.noise, operands);
+        return arrays;
+    }
     size_t bytes = job_side_of(job, OUTPUT_SIDE).extent * sizeof *arrays.exact;
     arrays.exact = buffer_allocate(bytes);
     REQUIRE_CUDA(cudaMemsetAsync(arrays.exact, NAN_BYTE, bytes, NULL));
@@ -65,6 +72,7 @@ gpu_arrays arrays_widened(const gpu_arrays *narrow) {
     job.problem.inputFormat = job.problem.outputFormat = TCFFT_FP32;
     gpu_arrays wide = allocate(&job);
     wide.exact = narrow->exact;
+    wide.spots = narrow->spots;
     unsigned numbers = (unsigned)job_side_of(&job, INPUT_SIDE).extent;
     glue widen = {.from = {narrow->noise, (int)narrow->job.problem.inputFormat},
                   .to = {wide.noise, TCFFT_FP32},
@@ -82,6 +90,13 @@ void arrays_destroy(const gpu_arrays *arrays) {
         buffer_free(arrays->out);
 }
 
+void arrays_free_exact(const gpu_arrays *arrays) {
+    if (arrays->exact)
+        buffer_free(arrays->exact);
+    else
+        model_check_destroy(&arrays->spots);
+}
+
 void arrays_reset(const gpu_arrays *arrays) {
     REQUIRE_CUDA(cudaMemsetAsync(arrays->out, NAN_BYTE, arrays->bytes[OUTPUT_SIDE], NULL));
     REQUIRE_CUDA(cudaMemcpyAsync(arrays->in, arrays->noise, arrays->bytes[INPUT_SIDE],
@@ -89,6 +104,8 @@ void arrays_reset(const gpu_arrays *arrays) {
 }
 
 double arrays_error(const gpu_arrays *arrays, double gain) {
+    if (!arrays->exact)
+        return model_check_error(&arrays->spots, &arrays->job, arrays->out);
     job_side side = job_side_of(&arrays->job, OUTPUT_SIDE);
     double error = 0;
     REQUIRE_CUDA(buffer_error(arrays->out, (int)side.format, arrays->exact, side.extent,

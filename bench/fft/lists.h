@@ -8,11 +8,18 @@
 enum { MAX_PARTS = 4, MAX_NAME = 400 };
 
 typedef struct {
+    const char *class;  // NULL outside the targets' lists
+    double time;        // in floors; 0 for none
+    bool is_over_plain; // the time is a multiple of the plain FP16 transform's instead
+} row_target;
+
+typedef struct {
     char *name;
     char *text; // which the parts point into
     int part_count;
     bench_problem parts[MAX_PARTS];
     bool fills_larger_side; // its batch fills --call-points numbers there
+    row_target target;
 } bench_row;
 
 typedef struct {

@@ -1,9 +1,10 @@
-// On a GPU: tcFFT, and each way to do the same with cuFFT.
+// On a GPU: tcFFT, and each way to do the same with cuFFT or cuFFTDx.
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "bench/cufft/baseline.h"
+#include "bench/cufftdx/peer.h"
 #include "bench/fft/arrays.h"
 #include "bench/fft/measure.h"
 #include "bench/support/buffers.h"
@@ -23,7 +24,7 @@ typedef struct {
 
 // CUDA tells only which of its versions the driver supports; the kernel module knows its release.
 machine_info open_machine(void) {
-    machine_info machine = {.gpu = processor_open()};
+    machine_info machine = {.gpu = processor_open(), .has_cufftdx = fused_peers_exist()};
     char release[32] = "";
     FILE *file = fopen("/sys/module/nvidia/version", "r");
     if (file) {
@@ -93,7 +94,8 @@ static double time_floor(const race *run) {
 static double steady_gain(const test_job *job) {
     tcfftType type = job->problem.type;
     double energy = type == TCFFT_R2C ? 0.5 : type == TCFFT_C2R ? 2 : 1;
-    bool repeats = job->in_place && !job_filters(job) && job->scale == 1;
+    bool repeats =
+        job->in_place && !job_filters(job) && job->scale == 1 && !job_is_spot_checked(job);
     return repeats ? 1 / sqrt(energy * (double)shape_points(job_shape(job))) : 1;
 }
 
@@ -160,6 +162,10 @@ static bool keep_faster(outcome *best, outcome result) {
     return faster;
 }
 
+static double peer_bound(const test_job *job, int arithmetic) {
+    return arithmetic == TCFFT_FP32 && job->problem.outputFormat == TCFFT_FP32 ? 1e-5 : 1e-2;
+}
+
 // A wrong result does not compete.
 static void time_peer(race *run, const gpu_arrays *arrays, cufft_method method, bool is_same) {
     cufft_baseline peer;
@@ -176,7 +182,7 @@ static void time_peer(race *run, const gpu_arrays *arrays, cufft_method method, 
             describe_peer(run, &peer, result);
         const tcfftProblem *p = &arrays->job.problem;
         bool is_wide = method.format == TCFFT_FP32;
-        bool is_right = result.error <= (is_wide && p->outputFormat == TCFFT_FP32 ? 1e-5 : 1e-2);
+        bool is_right = result.error <= peer_bound(&arrays->job, method.format);
         row->status = worse_verdict(row->status, is_right ? ALL_RIGHT : PEER_WRONG);
         bool on_wide_data = format_is_integer(p->inputFormat) ||
                             (p->inputFormat == TCFFT_FP32 && p->outputFormat == TCFFT_FP32);
@@ -215,6 +221,27 @@ static void time_all_peers(race *run, const gpu_arrays *arrays) {
     }
 }
 
+static void time_fused_peer(race *run, const gpu_arrays *arrays, tcfftFormat arithmetic) {
+    fused_peer peer;
+    if (!fused_peer_create(&peer, arrays, &run->ours.operands, arithmetic))
+        return;
+    arrays_reset(arrays);
+    fused_peer_run(&peer);
+    if (!fused_peer_declined(&peer)) {
+        outcome *result = &run->result.of[arithmetic == TCFFT_FP16 ? CUFFTDX_FP16 : CUFFTDX_FP32];
+        result->error = arrays_error(arrays, 1);
+        if (result->error <= peer_bound(&arrays->job, (int)arithmetic)) {
+            result->ms = time_calls(run, fused_peer_run, &peer, &(double){0});
+        } else {
+            run->result.status = worse_verdict(run->result.status, PEER_WRONG);
+            (void)fprintf(stderr, "%s: cuFFTDx in %s has an error of %.2e; its launch gave %s\n",
+                          arrays->job.origin, format_name(arithmetic), result->error,
+                          cudaGetErrorName(peer.result));
+        }
+    }
+    fused_peer_destroy(&peer);
+}
+
 // The wall time since `*mark`, which moves on.
 static double lap(double *mark) {
     double start = *mark;
@@ -222,7 +249,8 @@ static double lap(double *mark) {
     return *mark - start;
 }
 
-measured measure_problem(const bench_problem *problem, const bench_options *options, bool peers) {
+measured measure_problem(const bench_problem *problem, const bench_options *options,
+                         peer_choice peers) {
     race run = {problem, options, .result = nothing_measured(OURS_FAILED)};
     double *spent = run.result.spent_ms;
     double mark = wall_ms();
@@ -243,12 +271,17 @@ measured measure_problem(const bench_problem *problem, const bench_options *opti
         run.result.of[OURS] = ours;
         run.result.bound = run.ours.bound;
         run.result.status = ours.error <= run.ours.bound ? ALL_RIGHT : OURS_WRONG;
-        if (peers && !on_host)
+        if (peers == PEERS_EVERYWHERE && !on_host && job_suits_cufft(&run.ours.job))
             time_all_peers(&run, &arrays);
+        if (peers != PEERS_NOWHERE && !on_host) {
+            if (!job_is_single(&run.ours.job))
+                time_fused_peer(&run, &arrays, TCFFT_FP16);
+            time_fused_peer(&run, &arrays, TCFFT_FP32);
+        }
     }
     spent[ON_PEERS] = lap(&mark);
     arrays_destroy(&arrays);
-    buffer_free(arrays.exact);
+    arrays_free_exact(&arrays);
     our_call_destroy(&run.ours);
     spent[ON_PLANS] += lap(&mark);
     return run.result;

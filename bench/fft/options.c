@@ -6,6 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "bench/fft/targets.h"
 #include "bench/support/timing.h"
 #include "examples/support/fail.h"
 #include "examples/support/processor.h"
@@ -33,6 +34,11 @@ static const char OPTIONS[] =
     "  --list lengths    lengths that are not powers of two\n"
     "  --list options    formats and options, one at a time\n"
     "  --list jobs       whole signal-processing jobs\n"
+    "  --list targets    jobs of about 2^27 samples, each beside its target for an H100. One\n"
+    "                    class is targets:NAME, of whisper, stft, istft, spectrometer,\n"
+    "                    polarisations, long-spectrometer, filter-bank, hyena, causal,\n"
+    "                    long-causal, circular and images.\n"
+    "                    With --sample, other shapes of those classes instead.\n"
     "  --list streamed   4 GiB on the host; the floor is the link's time\n"
     "  --list small      microseconds a call for little work, over back-to-back calls\n"
     "  --list planning   the time to plan 1000 new problems: powers of two, or those of --sample\n"
@@ -53,7 +59,8 @@ static const char OPTIONS[] =
     "                    the ordinary list and in samples N numbers on the larger side\n"
     "  --names           print the problems with their batches, and run nothing\n"
     "  --in-place        also time tcFFT in place, where real rows are padded\n"
-    "  --no-peers        leave out cuFFT's times\n"
+    "  --no-peers        leave out cuFFT's and cuFFTDx's times\n"
+    "  --fused-peers     leave out only cuFFT's. cuFFTDx's need `make bench-cufftdx`.\n"
     "  --standard-peers  time cuFFT only on the shapes of the standard list\n"
     "  --repeats N       timed samples, of which the median is reported (default 7)\n"
     "  --describe        print each plan, and each way that cuFFT was tried, on stderr\n"
@@ -113,17 +120,27 @@ static tcfftPrecision take_precision(void) {
 
 static void read_options(bench_program program, int argc, char **argv, bench_options *options,
                          selection *chosen) {
-    static const struct option known[] = {
-        {"list", 1, NULL, 'l'},           {"sample", 1, NULL, 's'},
-        {"seed", 1, NULL, 'S'},           {"format", 1, NULL, 'f'},
-        {"precision", 1, NULL, 'e'},      {"kind", 1, NULL, 'k'},
-        {"options", 1, NULL, 'o'},        {"min-points", 1, NULL, 'm'},
-        {"max-points", 1, NULL, 'M'},     {"batch", 1, NULL, 'b'},
-        {"call-points", 1, NULL, 'p'},    {"names", 0, NULL, 'N'},
-        {"in-place", 0, NULL, 'i'},       {"no-peers", 0, NULL, 'n'},
-        {"standard-peers", 0, NULL, 'P'}, {"repeats", 1, NULL, 'r'},
-        {"describe", 0, NULL, 'd'},       {"csv", 1, NULL, 'c'},
-        {"help", 0, NULL, 'h'},           {0}};
+    static const struct option known[] = {{"list", 1, NULL, 'l'},
+                                          {"sample", 1, NULL, 's'},
+                                          {"seed", 1, NULL, 'S'},
+                                          {"format", 1, NULL, 'f'},
+                                          {"precision", 1, NULL, 'e'},
+                                          {"kind", 1, NULL, 'k'},
+                                          {"options", 1, NULL, 'o'},
+                                          {"min-points", 1, NULL, 'm'},
+                                          {"max-points", 1, NULL, 'M'},
+                                          {"batch", 1, NULL, 'b'},
+                                          {"call-points", 1, NULL, 'p'},
+                                          {"names", 0, NULL, 'N'},
+                                          {"in-place", 0, NULL, 'i'},
+                                          {"no-peers", 0, NULL, 'n'},
+                                          {"standard-peers", 0, NULL, 'P'},
+                                          {"repeats", 1, NULL, 'r'},
+                                          {"describe", 0, NULL, 'd'},
+                                          {"csv", 1, NULL, 'c'},
+                                          {"fused-peers", 0, NULL, 'F'},
+                                          {"help", 0, NULL, 'h'},
+                                          {0}};
     for (int letter, index = 0; (letter = getopt_long(argc, argv, "h", known, &index)) != -1;) {
         const char *name = known[index].name;
         long long *count = letter == 'm'   ? &chosen->min_points
@@ -144,7 +161,8 @@ static void read_options(bench_program program, int argc, char **argv, bench_opt
         else if (letter == 'f' && has_word("table,csv", optarg))
             options->csv_on_stdout = has_word("csv", optarg);
         else if (letter == 'f')
-            chosen->formats = take_words(name, "fp16,bf16,fp32,int8,uint8,int16", "table, csv or ");
+            chosen->formats =
+                take_words(name, "fp16,bf16,fp32,int8,uint8,int16,int4", "table, csv or ");
         else if (letter == 'e')
             chosen->precision = take_precision();
         else if (letter == 'k')
@@ -153,6 +171,8 @@ static void read_options(bench_program program, int argc, char **argv, bench_opt
             chosen->options = strcmp(optarg, "any") == 0 ? ANY_OPTION : optarg;
         else if (letter == 'n' || letter == 'P')
             options->peers = letter == 'n' ? PEERS_NOWHERE : PEERS_ON_STANDARD_SHAPES;
+        else if (letter == 'F')
+            options->peers = PEERS_FUSED;
         else if (letter == 'c')
             options->csv_path = optarg;
         else if (letter == 'h')
@@ -198,6 +218,7 @@ static bench_row *copy_row(row_list *list, const bench_row *row, const char *opt
             continue;
         add_rows(list, text);
         list->rows[list->count - 1].fills_larger_side = row->fills_larger_side;
+        list->rows[list->count - 1].target = options ? (row_target){0} : row->target;
         return &list->rows[list->count - 1];
     }
     return NULL;
@@ -235,8 +256,11 @@ static void keep_sample(row_list *kept, selection *chosen) {
     for (long long i = 0, misses = 0; kept->count < wanted; i++) {
         size_t before = kept->count;
         row_list drawn = {0};
-        add_drawn_row(&drawn, &random, i, chosen->kinds ? chosen->kinds : "c2c,r2c,c2r",
-                      chosen->formats ? chosen->formats : "fp16,fp32");
+        if (chosen->list && is_target_list(chosen->list))
+            add_drawn_target(&drawn, chosen->list, &random);
+        else
+            add_drawn_row(&drawn, &random, i, chosen->kinds ? chosen->kinds : "c2c,r2c,c2r",
+                          chosen->formats ? chosen->formats : "fp16,fp32");
         keep_chosen(kept, &drawn, chosen);
         misses = kept->count > before ? 0 : misses + 1;
         if (misses == MOST_MISSES)
@@ -272,6 +296,16 @@ static void check_planning(selection *chosen, bool has_extras) {
         fail("--list planning takes one format");
 }
 
+// A sample takes the place of these two lists, and follows any other.
+static void add_chosen_list(row_list *all, const char *name, bool samples) {
+    if (samples && (is_target_list(name) || strcmp(name, "planning") == 0))
+        return;
+    if (is_target_list(name))
+        add_targets(all, name);
+    else if (!add_list(all, name))
+        fail("--list is '%s', but must be one of the lists in --help", name);
+}
+
 bench_options parse_options(bench_program program, int argc, char **argv) {
     static const char *const usual_lists[] = {"standard", "jobs", "accuracy"};
     static const measurement measures[] = {THROUGHPUT, JOBS, ACCURACY};
@@ -294,9 +328,8 @@ bench_options parse_options(bench_program program, int argc, char **argv) {
                             : processor_is_gpu()                ? 1 << 24
                                                                 : 1 << 20;
     row_list all = {0};
-    bool has_list = usual || (chosen.list && !(options.measure == PLANNING && chosen.sample));
-    if (has_list && !add_list(&all, list))
-        fail("--list is '%s', but must be one of the lists in --help", list);
+    if (usual || chosen.list)
+        add_chosen_list(&all, list, chosen.sample);
     if (chosen.formats && has_word("small,planning", list))
         restate_in_formats(&all, chosen.formats);
     for (int i = optind; i < argc; i++)
@@ -313,13 +346,14 @@ bench_options parse_options(bench_program program, int argc, char **argv) {
     return options;
 }
 
-bool wants_peers(const bench_options *options, const bench_row *row) {
+peer_choice peers_of_row(const bench_options *options, const bench_row *row) {
+    if (options->peers != PEERS_ON_STANDARD_SHAPES)
+        return options->peers;
     row_list standard = {0};
-    if (options->peers == PEERS_ON_STANDARD_SHAPES)
-        add_list(&standard, "standard");
-    bool wanted = options->peers == PEERS_EVERYWHERE;
+    add_list(&standard, "standard");
+    bool wanted = false;
     for (size_t i = 0; i < standard.count; i++)
         wanted |= strcmp(standard.rows[i].name, row->name) == 0;
     free_rows(&standard);
-    return wanted;
+    return wanted ? PEERS_EVERYWHERE : PEERS_NOWHERE;
 }

@@ -6,7 +6,7 @@
 
 typedef enum { TCFFT_BENCH, TCFFT_JOBS, TCFFT_ACCURACY } bench_program;
 typedef enum { THROUGHPUT, LATENCY, PLANNING, JOBS, ACCURACY } measurement;
-typedef enum { PEERS_EVERYWHERE, PEERS_ON_STANDARD_SHAPES, PEERS_NOWHERE } peer_choice;
+typedef enum { PEERS_EVERYWHERE, PEERS_ON_STANDARD_SHAPES, PEERS_FUSED, PEERS_NOWHERE } peer_choice;
 
 typedef struct {
     measurement measure;
@@ -22,6 +22,7 @@ typedef struct {
 // Ends the program on --help, --names or a bad argument.
 bench_options parse_options(bench_program program, int argc, char **argv);
 
-bool wants_peers(const bench_options *options, const bench_row *row);
+// Never PEERS_ON_STANDARD_SHAPES, which it resolves for that row.
+peer_choice peers_of_row(const bench_options *options, const bench_row *row);
 
 #endif

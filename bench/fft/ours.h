@@ -8,13 +8,14 @@
 typedef struct {
     void *filter;
     int *overflow_flag;
-    float *windows[2][3]; // for each test_side and axis
+    float *windows[2][3];   // for each test_side and axis
+    void *arrays[OPERANDS]; // gates and a second input, which whoever has the input fills
 } job_operands;
 
 typedef struct {
-    test_job job; // with its windows, on the host
+    test_job job; // with its windows and bands, on the host
     job_operands operands;
-    double complex *taps; // on the host
+    void *spectrum; // of the taps, if they are prepared
     tcfftHandle plan;
     double bound; // on the error, as the manual promises it
     const void *in;

@@ -14,26 +14,28 @@ const char PROBLEM_SYNTAX[] =
     "may be written as 2^12. A+B is two problems that run one after the other.\n"
     "\n"
     "  kind     c2c (the default), inverse, r2c, c2r, r2r (for a filter)\n"
-    "  formats  fp16 (the default), bf16, fp32; int8, uint8, int16 (input); in=F, out=F,\n"
-    "           offset=X (127.5 with uint8), precision=half or single, scale=X\n"
+    "  formats  fp16 (the default), bf16, fp32; int8, uint8, int16, int4 (input); in=F, out=F,\n"
+    "           out=int8, offset=X (127.5 with uint8), precision=half or single, scale=X\n"
     "  batch    batch=AxBxC; channels=N, a last batch axis; columns, which interleaves as many\n"
     "           transforms as the shape's last number, as in columns:256x8001\n"
     "  layout   in-place, out-of-place-only, in-planar, in-plane=N, in-stride=AxBxC,\n"
     "           in-batch-stride=AxBxC, the same four with out-, and frame-stride=N\n"
-    "  load     window, ifftshift, in-length=AxBxC, pad (half of each axis is zeros)\n"
+    "  load     window, ifftshift, in-length=AxBxC, pad (half of each axis is zeros),\n"
+    "           polyphase=N (a frame has N blocks of n samples, which are summed)\n"
     "  store    out-window, fftshift, out-start=AxBxC, out-length=AxBxC, crop (to half of each\n"
-    "           axis), power, flag\n"
+    "           axis), power, bands=N (mel's, at 16 kHz), log-floor=X, flag\n"
     "  frames   hop=N, signal=N, frames=N, center, reflect, sum, overlap-add, divide,\n"
-    "           variable-length, window-per-call\n"
-    "  filter   convolve, correlate, taps=AxBxC, filter=F, per-channel, and a mode: circular\n"
-    "           (the default), full, same, valid or causal\n"
+    "           variable-length, window-per-call, cross-spectrum (of two inputs, with sum)\n"
+    "  filter   convolve, correlate, taps=AxBxC, filter=F, per-channel, in-gate, out-gate,\n"
+    "           prepared (the taps' transform is not timed), and a mode: circular (the default),\n"
+    "           full, same, valid or causal\n"
     "  other    track-calls; budget=BYTES, for pinned host data, or pageable\n";
 
 // A problem, and the words that depend on the rest of it.
 typedef struct {
     bench_problem made;
-    bool names_output, columns, pads, crops, causal;
-    long long channels;
+    bool names_output, columns, pads, crops;
+    long long channels, blocks;
 } spelling;
 
 typedef enum { SWITCH, BITS, CHOICE, FORMAT, REAL, COUNTS } word_kind;
@@ -77,12 +79,15 @@ static const struct {
     {"ifftshift", BITS, TCFFT_IFFTSHIFT_INPUT, API(flags)},
     {"in-length=", COUNTS, 3, API(inputLength)},
     {"pad", SWITCH, 0, OWN(pads)},
+    {"polyphase=", COUNTS, 1, OWN(blocks)},
     {"out-window", SWITCH, 0, OWN(made.windows[OUTPUT_SIDE])},
     {"fftshift", BITS, TCFFT_FFTSHIFT_OUTPUT, API(flags)},
     {"out-start=", COUNTS, 3, API(outputStart)},
     {"out-length=", COUNTS, 3, API(outputLength)},
     {"crop", SWITCH, 0, OWN(crops)},
     {"power", BITS, TCFFT_POWER, API(flags)},
+    {"bands=", COUNTS, 1, API(bands)},
+    {"log-floor=", REAL, 0, API(logFloor)},
     {"flag", SWITCH, 0, OWN(made.job.watches_overflow)},
     {"hop=", COUNTS, 1, API(hop)},
     {"signal=", COUNTS, 1, API(signalLength)},
@@ -94,16 +99,20 @@ static const struct {
     {"divide", BITS, TCFFT_DIVIDE_BY_WINDOW, API(flags)},
     {"variable-length", BITS, TCFFT_VARIABLE_LENGTH, API(flags)},
     {"window-per-call", BITS, TCFFT_WINDOW_PER_CALL, API(flags)},
+    {"cross-spectrum", BITS, TCFFT_CROSS_SPECTRUM, API(flags)},
     {"convolve", CHOICE, TCFFT_CONVOLVE, API(operation)},
     {"correlate", CHOICE, TCFFT_CORRELATE, API(operation)},
     {"taps=", COUNTS, 3, API(filterLength)},
     {"filter=", FORMAT, 0, API(filterFormat)},
     {"per-channel", BITS, TCFFT_FILTER_PER_CHANNEL, API(flags)},
+    {"in-gate", BITS, TCFFT_GATE_INPUT, API(flags)},
+    {"out-gate", BITS, TCFFT_GATE_OUTPUT, API(flags)},
+    {"prepared", SWITCH, 0, OWN(made.job.prepares)},
     {"circular", CHOICE, TCFFT_CIRCULAR, API(mode)},
     {"full", CHOICE, TCFFT_FULL, API(mode)},
     {"same", CHOICE, TCFFT_SAME, API(mode)},
     {"valid", CHOICE, TCFFT_VALID, API(mode)},
-    {"causal", SWITCH, 0, OWN(causal)},
+    {"causal", CHOICE, TCFFT_CAUSAL, API(mode)},
     {"track-calls", BITS, TCFFT_TRACK_CALLS, API(flags)},
     {"budget=", COUNTS, 1, API(memoryBudget)},
     {"pageable", SWITCH, 0, OWN(made.pageable)},
@@ -131,7 +140,7 @@ static int read_counts(const char *text, long long *counts, int most) {
 }
 
 static bool read_format(const char *text, tcfftFormat *format) {
-    for (int known = 0; known < FORMATS; known++)
+    for (int known = 0; known <= TCFFT_INT4; known++)
         if (strcasecmp(text, format_name((tcfftFormat)known)) == 0) {
             *format = (tcfftFormat)known;
             return true;
@@ -173,6 +182,18 @@ static bool read_word(const char *word, spelling *into, long long shape[4], int 
     return false;
 }
 
+// Integers, many taps or a transform of billions of points would overflow FP16 unscaled. An int8
+// result gets a standard deviation of 20 to 40, so that it seldom saturates.
+static double usual_scale(const test_job *job) {
+    bool to_int8 = job->problem.outputFormat == TCFFT_INT8;
+    test_shape terms = job_filters(job) ? job_filter_shape(job)
+                       : to_int8        ? job_kept_shape(job, INPUT_SIDE)
+                                        : job_shape(job);
+    bool grows = job_filters(job) || job->problem.memoryBudget || to_int8;
+    return (to_int8 ? 64 : 1) /
+           (job_amplitude(job) * sqrt(grows ? (double)shape_points(terms) : 1));
+}
+
 static void complete(spelling *spelled) {
     test_job *job = &spelled->made.job;
     tcfftProblem *p = &job->problem;
@@ -180,13 +201,15 @@ static void complete(spelling *spelled) {
         p->inputOffset = p->inputFormat == TCFFT_UINT8 ? 127.5 : 0;
     if (job->inverse && job_direction(job) != TCFFT_INVERSE)
         fail("'%s' has no inverse direction: R2C and filters are forward", job->origin);
-    if (job_has(job, TCFFT_POWER) && !spelled->names_output)
+    if (job_has(job, TCFFT_POWER | TCFFT_CROSS_SPECTRUM) && !spelled->names_output)
         p->outputFormat = TCFFT_FP32;
-    if (spelled->causal)
-        p->mode = TCFFT_FULL;
+    if (spelled->blocks > MAX_CALL_POINTS / p->n[0])
+        fail("'%s' has frames of more than 2^36 samples", job->origin);
+    if (spelled->blocks) {
+        p->flags |= TCFFT_POLYPHASE;
+        p->inputLength[0] = spelled->blocks * p->n[0];
+    }
     for (int axis = 0; axis < p->rank; axis++) {
-        if (spelled->causal)
-            p->outputLength[axis] = p->n[axis];
         if (spelled->pads)
             p->inputLength[axis] = (job_kept_shape(job, INPUT_SIDE).n[axis] + 1) / 2;
         if (spelled->crops)
@@ -200,11 +223,8 @@ static void complete(spelling *spelled) {
         if (more[i])
             p->batch[p->batchRank++] = more[i];
     }
-    // Integers, many taps or a transform of billions of points would overflow FP16 unscaled.
-    test_shape gain = job_filters(job) ? job_filter_shape(job) : job_shape(job);
-    double summed = job_filters(job) || p->memoryBudget ? (double)shape_points(gain) : 1;
     if (job->scale == 0)
-        job->scale = 1 / (job_amplitude(job) * sqrt(summed));
+        job->scale = usual_scale(job);
 }
 
 bench_problem parse_problem(const char *text) {
@@ -292,7 +312,19 @@ void problem_set_batch(bench_problem *problem, long long batch) {
             interleave(&problem->job.problem, &dense, side);
 }
 
+size_t job_operand_bytes(const test_job *job) {
+    job_side taps = job_filter_side(job);
+    size_t bytes = taps.extent * format_bytes(taps.format);
+    for (job_operand operand = INPUT_GATE; operand < OPERANDS; operand++)
+        if (job_has_operand(job, operand))
+            bytes += job_side_bytes(job, job_operand_side(job, operand));
+    return bytes;
+}
+
 double job_amplitude(const test_job *job) {
     tcfftFormat format = job->problem.inputFormat;
-    return !format_is_integer(format) ? 1 : format == TCFFT_INT16 ? 32768 : 128;
+    return !format_is_integer(format) ? 1
+           : format == TCFFT_INT16    ? 32768
+           : format == TCFFT_INT4     ? 8
+                                      : 128;
 }

@@ -28,6 +28,9 @@ bool problem_has_data(const bench_problem *problem);
 long long problem_numbers(const bench_problem *problem, bool on_larger_side);
 void problem_set_batch(bench_problem *problem, long long batch);
 
+// What a call must read besides its input: taps, gates and a second input.
+size_t job_operand_bytes(const test_job *job);
+
 // The input's noise reaches this far from its centre.
 double job_amplitude(const test_job *job);
 

@@ -6,7 +6,7 @@
 
 #include "bench/fft/measure.h"
 
-enum { MAX_CELLS = 40 };
+enum { MAX_CELLS = 48 };
 
 typedef struct {
     const char *name;    // in CSV, which always has every column

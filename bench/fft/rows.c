@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "bench/fft/report.h"
+#include "bench/fft/targets.h"
 #include "examples/support/fail.h"
 #include "examples/support/processor.h"
 
@@ -20,15 +21,30 @@ enum {
     POINTS,
     BATCH,
     FLOOR_MS,
+    FLOOR_BYTES,
     BOUND,
     SPEEDUP,
     OVER_CUFFT, // in 16 bits, if it has such a way
+    CLASS,
+    TARGET,
+    OVER_PLAIN,
     WORKSPACE,
     METHOD,
     STATUS,
     MEASURE,
     EMPTY
 };
+
+// clang-format off
+#define TARGET_AND_FUSED_COLUMNS \
+    {"class", NULL, CLASS, 0}, \
+    {"target", "target", TARGET, 6}, \
+    {"over_plain", NULL, OVER_PLAIN, 0}, \
+    {"cufftdx_fp16", "Dx FP16", FLOORS + CUFFTDX_FP16, 7}, \
+    {"cufftdx_fp16_error", "error", ERROR + CUFFTDX_FP16, 8}, \
+    {"cufftdx_fp32", "Dx FP32", FLOORS + CUFFTDX_FP32, 7}, \
+    {"cufftdx_fp32_error", "error", ERROR + CUFFTDX_FP32, 8}
+// clang-format on
 
 static const struct {
     const char *legend;
@@ -55,6 +71,7 @@ static const struct {
           {"cufft_fp16_error", NULL, ERROR + CUFFT_FP16, 0},
           {"cufft_fp32", "FP32", FLOORS + CUFFT_FP32, 7},
           {"cufft_fp32_error", NULL, ERROR + CUFFT_FP32, 0},
+          TARGET_AND_FUSED_COLUMNS,
           {"tcfft_workspace_mib", NULL, WORKSPACE, 0},
           {"status", "status", STATUS, 6},
           {"cufft_method", "cuFFT's way", METHOD, 0}}},
@@ -82,6 +99,7 @@ static const struct {
                {"baseline_error", "error", ERROR + CUFFT, 8},
                {"baseline_second_error", NULL, EMPTY, 0},
                {"speedup", "speed-up", SPEEDUP, 8},
+               TARGET_AND_FUSED_COLUMNS,
                {"status", "status", STATUS, 6},
                {"baseline", "cuFFT's way", METHOD, 0},
                {"error_measure", NULL, MEASURE, 0},
@@ -93,22 +111,36 @@ static const struct {
                    {"tcfft_in_place_error", "in place", ERROR + OURS_IN_PLACE, 9},
                    {"cufft_fp16_error", "cuFFT 16-bit", ERROR + CUFFT_FP16, 13},
                    {"cufft_fp32_error", "cuFFT FP32", ERROR + CUFFT_FP32, 11},
-                   {"status", "status", STATUS, 6}}},
+                   {"status", "status", STATUS, 6},
+                   {"floor_bytes", NULL, FLOOR_BYTES, 0}}},
 };
 
 static void open_table(bench_report *report, const bench_options *options) {
     report_column columns[MAX_CELLS];
     memcpy(columns, TABLES[options->measure].columns, sizeof columns);
-    bool peers = options->peers != PEERS_NOWHERE && processor_is_gpu();
+    bool peers = options->peers < PEERS_FUSED && processor_is_gpu();
+    bool fused = options->peers != PEERS_NOWHERE && open_machine().has_cufftdx;
+    bool targets = false;
+    for (size_t i = 0; i < options->list.count; i++) {
+        columns[0].width = (int)fmax(columns[0].width, (double)strlen(options->list.rows[i].name));
+        targets |= options->list.rows[i].target.time > 0;
+    }
     for (report_column *column = columns; column->name; column++) {
         int whose = column->cell < NAME ? column->cell % CONTENDERS : OURS;
         bool of_peers = whose >= CUFFT || column->cell == SPEEDUP || column->cell == METHOD;
-        if ((of_peers && !peers) || (whose == OURS_IN_PLACE && !options->in_place))
+        bool shown = whose >= CUFFTDX_FP16    ? fused
+                     : of_peers               ? peers
+                     : whose == OURS_IN_PLACE ? options->in_place
+                                              : column->cell != TARGET || targets;
+        if (!shown)
             column->heading = NULL;
     }
-    for (size_t i = 0; i < options->list.count; i++)
-        columns[0].width = (int)fmax(columns[0].width, (double)strlen(options->list.rows[i].name));
-    report_open(report, options, TABLES[options->measure].legend, columns);
+    char legend[MAX_NAME];
+    (void)snprintf(legend, sizeof legend, "%s%s", TABLES[options->measure].legend,
+                   fused && (options->measure == THROUGHPUT || options->measure == JOBS)
+                       ? "\nDx is one fused cuFFTDx kernel in that arithmetic, in floors."
+                       : "");
+    report_open(report, options, legend, columns);
 }
 
 static void add_expenses(measured *sum, const measured *part) {
@@ -124,7 +156,7 @@ static void add_in_place(measured *result, bench_problem problem, const bench_op
     bool must = job_is_plain(job) && !job->problem.flags &&
                 (is_dense || (problem.columns && job->problem.type == TCFFT_C2C));
     problem.job.in_place = true;
-    measured again = measure_problem(&problem, options, false);
+    measured again = measure_problem(&problem, options, PEERS_NOWHERE);
     add_expenses(result, &again);
     result->of[OURS_IN_PLACE] = again.of[OURS];
     if (must || (again.failure != TCFFT_INVALID_VALUE && again.failure != TCFFT_NOT_SUPPORTED))
@@ -142,26 +174,43 @@ static void add_part(measured *sum, const measured *part) {
     add_expenses(sum, part);
 }
 
+static double floor_bytes(const bench_row *row) {
+    size_t bytes = job_side_bytes(&row->parts[0].job, INPUT_SIDE) +
+                   job_side_bytes(&row->parts[row->part_count - 1].job, OUTPUT_SIDE);
+    for (int i = 0; i < row->part_count; i++)
+        bytes += job_operand_bytes(&row->parts[i].job);
+    return (double)bytes;
+}
+
 static row_result measure_row(const bench_row *row, const bench_options *options) {
-    row_result made = {row, .floor_ms = NAN};
-    size_t tap_bytes = 0;
+    row_result made = {row, .floor_ms = NAN, .plain_ms = NAN};
     for (int i = 0; i < row->part_count; i++) {
-        const test_job *job = &row->parts[i].job;
-        measured part = measure_problem(&row->parts[i], options, wants_peers(options, row));
+        measured part = measure_problem(&row->parts[i], options, peers_of_row(options, row));
         if (options->in_place && part.status < OURS_FAILED)
             add_in_place(&part, row->parts[i], options);
         if (i == 0)
             made.result = part;
         else
             add_part(&made.result, &part);
-        tap_bytes += job_filter_values(job) * format_bytes(job->problem.filterFormat) *
-                     (job_is_real(job, INPUT_SIDE) ? 1 : 2);
     }
     if (made.result.status < OURS_FAILED)
-        made.floor_ms = made.result.ms_per_byte *
-                        (double)(job_side_bytes(&row->parts[0].job, INPUT_SIDE) + tap_bytes +
-                                 job_side_bytes(&row->parts[row->part_count - 1].job, OUTPUT_SIDE));
+        made.floor_ms = made.result.ms_per_byte * floor_bytes(row);
+    if (row->target.is_over_plain && made.result.status < OURS_FAILED &&
+        options->measure != ACCURACY) {
+        bench_problem problem = plain_problem(&row->parts[0].job);
+        measured plain = measure_problem(&problem, options, PEERS_NOWHERE);
+        add_expenses(&made.result, &plain);
+        made.result.status = worse_verdict(made.result.status, plain.status);
+        made.plain_ms = plain.of[OURS].ms;
+    }
     return made;
+}
+
+double target_floors(const row_result *row) {
+    const row_target *target = &row->row->target;
+    return target->time == 0
+               ? NAN
+               : target->time * (target->is_over_plain ? row->plain_ms / row->floor_ms : 1);
 }
 
 static void write_row(bench_report *report, const row_result *row) {
@@ -178,10 +227,15 @@ static void write_row(bench_report *report, const row_result *row) {
     report_number(report, POINTS, "%.0f", (double)shape_points(job_shape(job)));
     report_number(report, BATCH, "%.0f", (double)job->problem.batch[0]);
     report_number(report, FLOOR_MS, "%.4f", row->floor_ms);
+    report_number(report, FLOOR_BYTES, "%.0f",
+                  row->result.status < OURS_FAILED ? floor_bytes(row->row) : NAN);
     report_number(report, BOUND, "%.1e", row->result.bound);
     report_number(report, SPEEDUP, "%.2f", of[CUFFT].ms / of[OURS].ms);
     report_number(report, OVER_CUFFT, "%.2f",
                   of[OURS].ms / of[isnan(of[CUFFT_FP16].ms) ? CUFFT : CUFFT_FP16].ms);
+    report_text(report, CLASS, row->row->target.class ? row->row->target.class : "");
+    report_number(report, TARGET, "%.2f", target_floors(row));
+    report_number(report, OVER_PLAIN, "%.2f", of[OURS].ms / row->plain_ms);
     report_number(report, WORKSPACE, "%.1f", (double)row->result.workspace_bytes / (1 << 20));
     report_text(report, METHOD, row->result.method);
     report_text(report, STATUS, verdicts[row->result.status]);

@@ -1,4 +1,5 @@
-// The end of a run: geometric means, the rows behind cuFFT, the ten worst, and the wrong ones.
+// The end of a run: geometric means, the rows behind cuFFT, the ten worst, the misses and the
+// wrong.
 #include <stdlib.h>
 
 #include "bench/fft/rows.h"
@@ -110,6 +111,24 @@ static bool print_fp32_class(FILE *stream, const row_result *results, size_t cou
     return true;
 }
 
+static void print_misses(FILE *stream, const row_result *results, size_t count) {
+    int targets = 0;
+    int met = 0;
+    for (const row_result *row = results; row < results + count; row++) {
+        targets += row->row->target.time > 0;
+        met += floors(row, OURS) <= target_floors(row);
+    }
+    if (targets)
+        (void)fprintf(stream, "\n%d of %d rows meet their targets.\n%s", met, targets,
+                      met < targets ? "   floors   target\n" : "");
+    for (const row_result *row = results; row < results + count; row++)
+        if (row->row->target.time > 0 && !(floors(row, OURS) <= target_floors(row))) {
+            print_figure(stream, floors(row, OURS));
+            print_figure(stream, target_floors(row));
+            (void)fprintf(stream, "  %s\n", row->row->name);
+        }
+}
+
 static void print_failures(FILE *stream, const row_result *results, size_t count) {
     const char *heading =
         "\nThe rows that were wrong, failed or were refused, which no mean includes:\n";
@@ -122,7 +141,7 @@ static void print_failures(FILE *stream, const row_result *results, size_t count
 
 static void print_expenses(FILE *stream, const row_result *results, size_t count) {
     static const char *const names[EXPENSES] = {"tcFFT's plans", "FP64", "copies", "tcFFT",
-                                                "cuFFT"};
+                                                "peers"};
     for (int i = 0; i < EXPENSES; i++) {
         double ms = 0;
         for (size_t row = 0; row < count; row++)
@@ -148,7 +167,7 @@ void print_summary(FILE *stream, row_result *results, size_t count) {
         "behind is over 5% slower than that.\n"
         "input lengths  rows    tcFFT    cuFFT speed-up     FP32   better  behind\n",
         stream);
-    for (int format = 0; format < FORMATS; format++)
+    for (int format = 0; format <= TCFFT_INT4; format++)
         print_class(stream, results, count, (tcfftFormat)format, true,
                     print_class(stream, results, count, (tcfftFormat)format, false, 0));
     print_fp32_class(stream, results, count, false,
@@ -174,6 +193,7 @@ void print_summary(FILE *stream, row_result *results, size_t count) {
         print_figure(stream, floors(&results[i], OURS));
         (void)fprintf(stream, "  %s\n", results[i].row->name);
     }
+    print_misses(stream, results, count);
     print_failures(stream, results, count);
     print_expenses(stream, results, count);
 }

@@ -128,7 +128,7 @@ static bool time_request(const request *wanted, void *workspace, tc_device devic
     printf("\n");
     fft_transform_destroy(transform);
     arrays_destroy(&data);
-    buffer_free(data.exact);
+    arrays_free_exact(&data);
     return fflush(stdout) == 0 && right;
 }
 

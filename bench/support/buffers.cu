@@ -38,7 +38,7 @@ __global__ void noise(void *to, const __grid_constant__ noise_layout layout, siz
     }
     size_t bin = own % layout.length[layout.count - 1];
     bool is_edge = layout.rank && (bin == 0 || 2 * bin == layout.row);
-    uint64_t bits = scramble(scramble((is_edge ? min(own, mirror) : own) + 1));
+    uint64_t bits = scramble(scramble((is_edge ? min(own, mirror) : own) + 1) + layout.seed);
     double level = is_edge && layout.empties_edges ? 0 : 0x1p-31;
     int sign = is_edge ? (own < mirror) - (own > mirror) : 1;
     store_noise(to, layout.format, position, level * int32_t(bits));

@@ -28,6 +28,7 @@ typedef struct {
     int rank;
     long long row;
     bool empties_edges; // its DC and Nyquist bins are then 0, and not just Hermitian
+    unsigned seed;
 } noise_layout;
 
 // Uniform in [-1, 1], or over an integer format's range; the same on every run.

@@ -4,10 +4,10 @@
 
 #include "tcfft.h"
 
-enum { FP64 = TCFFT_INT16 + 1 };
+enum { FP64 = TCFFT_INT4 + 1 };
 
 static inline size_t number_bytes(int format) {
-    static const size_t bytes[] = {2, 2, 4, 1, 1, 2, 8};
+    static const size_t bytes[] = {2, 2, 4, 1, 1, 2, 1, 8};
     return bytes[format];
 }
 
@@ -40,7 +40,7 @@ template <class Use> __host__ __device__ void with_float(int format, Use use) {
 
 #pragma nv_exec_check_disable
 template <class Use> __host__ __device__ void with_number(int format, Use use) {
-    if (format == TCFFT_INT8)
+    if (format == TCFFT_INT8 || format == TCFFT_INT4) // the latter's two parts as one number
         use(int8_t());
     else if (format == TCFFT_UINT8)
         use(uint8_t());
