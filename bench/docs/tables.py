@@ -84,6 +84,9 @@ HEADINGS = {
     "cufft_fp16": "cuFFT FP16",
     "cufft_fp16_error": "cuFFT FP16 error",
     "cufft_fp32": "cuFFT FP32",
+    "cufftdx_fp16": "cuFFTDx FP16",
+    "cufftdx_fp16_error": "its error",
+    "cufftdx_fp32": "cuFFTDx FP32",
     "speedup": "times as fast",
 }
 
@@ -246,6 +249,58 @@ def streamed() -> Table:
     return listing(read("streamed"), "tcfft tcfft_error", name)
 
 
+def span_where_run(rows: Sequence[Row], column: str) -> str:
+    """A wrong cuFFTDx kernel has an error but no time, and shows neither."""
+    timed = [row for row in rows if row[column.removesuffix("_error")]]
+    return span(timed, column) if timed else ""
+
+
+def job_label(row: Row) -> str:
+    words = row["shape"].split(":")
+    formats = [w.upper() for w in words if w in ("bf16", "fp32", "int8", "int4")]
+    notes = {
+        "precision=half": "under `HALF`",
+        "bands=80": "log-mel",
+        "cross-spectrum": "cross-spectrum",
+        "in-gate": "gated",
+    }
+    is_real = row["class"] == "spectrometer" and "r2c" in words
+    parts = [row["class"], *["real"] * is_real, *(formats or ["FP16"])]
+    return ", ".join([*parts, *(notes[word] for word in words if word in notes)])
+
+
+def targets() -> Table:
+    """A line for each kind of job and target, over all of its lengths."""
+    groups: dict[tuple[str, str], list[Row]] = {}
+    for row in read("targets"):
+        target = "" if row["over_plain"] else row["target"]
+        groups.setdefault((job_label(row), target), []).append(row)
+    columns = ("tcfft", "cufft", "cufftdx_fp16", "cufftdx_fp32", "tcfft_error")
+    table: Table = [["job", "lengths", *(HEADINGS[column] for column in columns)]]
+    for (name, _), rows in groups.items():
+        rows.sort(key=lambda row: int(row["points"]))
+        ends = (re.findall(r"(?:^|:)([\dx]+):", rows[i]["shape"])[0] for i in (0, -1))
+        sizes = "–".join(dict.fromkeys(map(label, ends)))
+        table.append([name, sizes, *(span_where_run(rows, c) for c in columns)])
+    return table
+
+
+def fused() -> Table:
+    """The rows that cuFFTDx ran, one by one."""
+    columns = (
+        "tcfft",
+        "tcfft_error",
+        "cufftdx_fp16",
+        "cufftdx_fp16_error",
+        "cufftdx_fp32",
+    )
+    return [["job", "length", *(HEADINGS[column] for column in columns)]] + [
+        [job_label(row), row["points"], *(span_where_run([row], c) for c in columns)]
+        for row in read("targets")
+        if row["cufftdx_fp16"] or row["cufftdx_fp32"]
+    ]
+
+
 TABLES: dict[str, Callable[[], Table]] = {
     "complex": lambda: complex_table(
         "64 128 4096 8192 16384 32768 65536 2^17 2^18 2^20 2^22 2^24 2^26 2^27 "
@@ -271,6 +326,8 @@ TABLES: dict[str, Callable[[], Table]] = {
         small,
         planning,
         streamed,
+        targets,
+        fused,
     )
 }
 
