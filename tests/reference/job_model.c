@@ -257,7 +257,7 @@ double complex *job_model(const test_job *job, job_data data) {
     double complex *stored = transformed(job, gated ? gated : data.input, data.filter);
     free(gated);
     if (job_has(job, TCFFT_CROSS_SPECTRUM)) {
-        double complex *other = transformed(job, data.operands[SECOND_INPUT], NULL);
+        double complex *other = transformed(job, data.operands[SECOND_INPUT], data.filter);
         multiply(stored, other,
                  (size_t)(transforms_in(job) * job_kept_shape(job, OUTPUT_SIDE).n[0]));
         free(other);
@@ -306,7 +306,7 @@ double complex *job_gradient_model(const test_job *job, job_data data) {
             long long index[3] = {0};
             split(taps, tap, index);
             bool exists = true;
-            for (int axis = 0; axis < in.rank; axis++) {
+            for (int axis = 0; axis < in.rank && axis < 3; axis++) {
                 index[axis] =
                     source_of(job, axis, m[axis], index[axis], taps.n[axis], starts[axis]);
                 exists &= index[axis] >= 0;

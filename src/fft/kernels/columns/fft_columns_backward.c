@@ -22,7 +22,7 @@ TC_DEVICE void fetch(const columns_arguments *pass, const columns_strip *strip, 
     for (uint32_t i = 0; i < 2; i++)
         tc_global_read(x->at[i],
                        strip->stage + lane_frequency(step, i) * pass->frequency_step +
-                           4 * lane_column(strip),
+                           (size_t)4 * lane_column(strip),
                        16);
 }
 
@@ -59,7 +59,7 @@ TC_DEVICE void store(const columns_arguments *pass, const columns_strip *strip, 
         const columns_run run = columns_open(pass, strip, u);
         uint32_t words[4];
         TC_UNROLL
-        for (int i = 0; i < 4; i++)
+        for (size_t i = 0; i < 4; i++)
             words[i] = pass->format == FFT_FP16 ? tc_pack(y[2 * i], y[2 * i + 1])
                                                 : tc_pack_bf16(y[2 * i], y[2 * i + 1]);
         if (columns_has(&run, t))

@@ -43,8 +43,9 @@ TC_DEVICE void add_rows(const columns_arguments *pass, const columns_strip *stri
                         const forward_rows *x, columns_sums *sums) {
     uint32_t data[8];
     TC_UNROLL
-    for (int i = 0; i < 8; i++)
-        data[i] = tc_join_halves(x->at[i % 2 * 2][i / 4], x->at[i % 2 * 2 + 1][i / 4], i / 2 % 2);
+    for (size_t i = 0; i < 8; i++)
+        data[i] =
+            tc_join_halves(x->at[i % 2 * 2][i / 4], x->at[i % 2 * 2 + 1][i / 4], (int)(i / 2 % 2));
     columns_multiply(pass, strip, step, data, sums);
 }
 
@@ -105,7 +106,7 @@ TC_DEVICE void forward_run(const columns_arguments *pass) {
         if (pass->turns)
             columns_twiddle(pass, k, u, -1, y);
         const uint32_t words[4] = {fft_pack(y[0]), fft_pack(y[1]), fft_pack(y[2]), fft_pack(y[3])};
-        tc_global_store(strip.stage + k * pass->frequency_step + 4 * u, words, 4);
+        tc_global_store(strip.stage + k * pass->frequency_step + (size_t)4 * u, words, 4);
     }
 }
 

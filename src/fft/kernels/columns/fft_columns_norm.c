@@ -42,7 +42,7 @@ TC_DEVICE void norm_run(const columns_arguments *pass) {
     const uint32_t exponent =
         small_sum < 1 ? tc_bits_of(sum) >> 23 : (tc_bits_of(small_sum) >> 23 & 255) + HEADROOM_BITS;
     if (tc_thread() == 0)
-        tc_global_store(pass->stage + 4 * tc_block(), &exponent, 1);
+        tc_global_store(pass->stage + (size_t)4 * tc_block(), &exponent, 1);
 }
 
 TC_KERNEL(fft_columns_norm, norm_run, columns_arguments, COLUMNS_THREADS, COLUMNS_BLOCKS)

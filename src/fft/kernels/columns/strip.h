@@ -76,12 +76,11 @@ TC_DEVICE bool columns_has(const columns_run *run, uint32_t t) {
 // `data` is tc_mma's second operand for 16 rows of the strip, twice.
 TC_DEVICE void columns_multiply(const columns_arguments *pass, const columns_strip *strip,
                                 uint32_t step, const uint32_t data[8], columns_sums *sums) {
-    const uint8_t *matrices =
-        pass->matrix + 16 * ((strip->matrix * pass->steps + step) * 32 + tc_thread() % 32);
+    const uint32_t first = 512 * (strip->matrix * pass->steps + step) + 16 * (tc_thread() % 32);
     TC_UNROLL
     for (uint32_t i = 0; i < COLUMNS_GROUP; i++) {
         uint32_t matrix[4];
-        tc_global_read(matrix, matrices + 512 * i * pass->steps, 16);
+        tc_global_read(matrix, pass->matrix + (first + 512 * i * pass->steps), 16);
         tc_mma(sums->at[i][0], matrix, &data[0]);
         tc_mma(sums->at[i][1], matrix, &data[4]);
     }

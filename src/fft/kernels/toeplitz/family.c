@@ -3,7 +3,7 @@
 #include "fft/kernels/cost.h"
 #include "fft/kernels/toeplitz/arguments.h"
 
-enum { RESIDENT = TOEPLITZ_THREADS * TOEPLITZ_BLOCKS, VECTOR = 8 };
+enum { RESIDENT = TOEPLITZ_THREADS * TOEPLITZ_BLOCKS, VECTOR = 8, TALLEST = 256 };
 
 FFT_WRITTEN_KERNEL(fft_toeplitz, TOEPLITZ_THREADS, 0, toeplitz_arguments, RESIDENT);
 FFT_WRITTEN_KERNEL(fft_toeplitz_taps, TOEPLITZ_THREADS, 0, toeplitz_arguments, RESIDENT);
@@ -45,8 +45,7 @@ static double cost(fft_pass *pass, const tc_device_limits *limits) {
         return INFINITY;
     if (pass->action == FFT_PREPARE)
         return fft_launch_cost(limits, 0, 0, 0);
-    if (pass->sizes[0] > 4 * TOEPLITZ_ROWS ||
-        pass->sizes[1] > 16 * (TOEPLITZ_MOST_STEPS - 1) - VECTOR)
+    if (pass->sizes[0] > TALLEST || pass->sizes[1] > 16 * (TOEPLITZ_MOST_STEPS - 1) - VECTOR)
         return INFINITY;
     const toeplitz_arguments args = arguments_of(pass);
     if ((size_t)TOEPLITZ_PHASES * args.plane > limits->shared_per_block)

@@ -38,7 +38,7 @@ TC_DEVICE void taps_run(const toeplitz_arguments *pass) {
                 tc_pack(tap_at(pass->sides, at / vectors, column) * scale.first * scale.second,
                         tap_at(pass->sides, at / vectors, column + 1) * scale.first * scale.second);
         }
-        tc_global_store(table + 16 + 16 * at, words, 4);
+        tc_global_store(table + (16 + 16 * at), words, 4);
     }
 }
 
