@@ -61,8 +61,8 @@ static double complex *transposed(double complex *from, long long matrices, long
 double complex *exact_result(const example_job *job, const void *input, const void *filter) {
     test_job model = job_for_model(job);
     job_side in = job_side_of(&model, INPUT_SIDE);
-    job_data data = {read_values(input, in.format, in.is_real, in.values),
-                     read_values(filter, TCFFT_FP16, false, (size_t)job->taps)};
+    job_data data = {.input = read_values(input, in.format, in.is_real, in.values),
+                     .filter = read_values(filter, TCFFT_FP16, false, (size_t)job->taps)};
     double complex *exact = job_model(&model, data);
     job_data_free(data);
     free((void *)model.problem.inputWindow[0]);
@@ -71,7 +71,7 @@ double complex *exact_result(const example_job *job, const void *input, const vo
     long long ranges = radar_ranges(job_radar(job));
     test_job doppler = {
         .problem = {.n = {job->rows}, .batchRank = 1, .batch = {job->items * ranges}}};
-    data = (job_data){transposed(exact, job->items, job->rows, ranges), NULL};
+    data = (job_data){.input = transposed(exact, job->items, job->rows, ranges)};
     exact = transposed(job_model(&doppler, data), job->items, ranges, job->rows);
     job_data_free(data);
     return exact;
