@@ -46,6 +46,8 @@ extern const test_group backend_groups[];
     GROUP("kernels", "lines", add_line_tests)                       \
     GROUP("kernels", "chirps", add_bluestein_tests)                 \
     GROUP("kernels", "FP32", add_fp32_kernel_tests)                 \
+    GROUP("frames", "kernels", add_frame_kernel_tests)              \
+    GROUP("frames", "range", add_frame_range_tests)                 \
     GROUP("mapped", "powers of two", add_mapped_kernel_tests)       \
     GROUP("signals", "usual jobs", add_signal_job_tests)            \
     GROUP("real", "every shape", add_real_shape_tests)              \

@@ -6,7 +6,7 @@
 
 #include "fft/problem/lengths.h"
 
-enum { MOST = FFT_LARGEST_RADIX_PRIME };
+enum { MOST = FFT_LARGEST_RADIX_PRIME + 1 };
 
 typedef struct {
     writer *out;

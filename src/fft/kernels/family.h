@@ -125,6 +125,7 @@ struct fft_family {
     bool is_fallback; // it does a pass that it offered only if no other family of its precision can
     bool has_real_factor; // as in fft_task
     bool is_single;       // its arithmetic is FP32, and so is what lies between its passes
+    bool scales_window;   // its kernels find the amax of a call's window themselves
 };
 
 // Where the chunk starts in a buffer with these batch strides.

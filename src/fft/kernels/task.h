@@ -26,8 +26,9 @@ typedef struct {
     fft_kind real_factor;    // R2C or C2R, if its first factor is real; see solvers/real.c
     bool sorts_first;        // the first pass reverses the digits, not the last
 
-    bool single;  // only FP32 arithmetic will do
-    bool dynamic; // something may lie outside FP16's range, on the way or at either side
+    bool single;      // only FP32 arithmetic will do
+    bool dynamic;     // something may lie outside FP16's range, on the way or at either side
+    bool allows_half; // the caller does, even for FP32 input
     double gain;
     double scale; // as in fft_pass
     int sign;

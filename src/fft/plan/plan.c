@@ -42,6 +42,7 @@ static fft_task task_of(const fft_problem *problem, const fft_windows *windows, 
     }
     // Tensor cores gain nothing on FP32 data, which leaves time for FP32 butterflies.
     task.single = problem->single || problem->format[FFT_INPUT] == FFT_FP32;
+    task.allows_half = !problem->single;
     task.dynamic = has_dynamic_range(&task);
     return task;
 }
@@ -136,7 +137,8 @@ static tc_status plan_schedule(fft_search *search, const fft_task *task, fft_pla
                                  &sequences[spectrum - FFT_CHIRP], &bytes[spectrum]));
     }
     const bool takes_window = fft_problem_takes_window(search->problem, FFT_INPUT) &&
-                              !search->best.passes->family->is_single;
+                              !search->best.passes->family->is_single &&
+                              !search->best.passes->family->scales_window;
     if (takes_window) {
         fft_solve_window_amax(fft_begin_child(search));
         TC_TRY(lower(search + 1, plan, &sequences[FFT_FILTER_SEQUENCE]));
