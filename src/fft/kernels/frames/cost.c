@@ -24,7 +24,7 @@ static double adding(const frames_arguments *args) {
     enum { EACH_ROUND = 110 };
     const double width = (args->hop | args->samples) % 4 ? 32 : 128;
     const double sums = args->samples + (args->round - 1.0) * args->hop;
-    return EACH_ROUND + sums / width * (18 + 8.0 * args->round);
+    return EACH_ROUND + sums / width * (30 + 8.0 * args->round);
 }
 
 static double task_instructions(const fft_pass *pass, const frames_arguments *args) {
