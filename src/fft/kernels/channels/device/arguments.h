@@ -1,0 +1,55 @@
+// Launch arguments of the spectrometers and the filter banks.
+#ifndef FFT_KERNELS_CHANNELS_DEVICE_ARGUMENTS_H
+#define FFT_KERNELS_CHANNELS_DEVICE_ARGUMENTS_H
+
+#include "fft/kernels/common/divider.h"
+#include "fft/kernels/io/map.h"
+
+// Complex samples of two bytes or of one, and real ones.
+typedef enum { CHAN_BYTES, CHAN_NIBBLES, CHAN_REAL } chan_kind;
+#define CHAN_SAMPLE_BYTES(kind) ((kind) == CHAN_BYTES ? 2U : 1U)
+
+// What a kernel stores: the summed power, or each frame's spectrum.
+typedef enum { CHAN_POWER, CHAN_INT8, CHAN_FP16 } chan_result;
+#define CHAN_RESULT_BYTES(result) ((result) == CHAN_INT8 ? INT64_C(2) : INT64_C(4))
+
+// An unsigned integer in the low bits of a half is a subnormal, of which one FMA makes the sample.
+typedef struct {
+    uint32_t flip;        // the sign bits, in each byte
+    uint32_t scale, bias; // pairs of halves
+} chan_decoder;
+
+typedef struct {
+    const uint8_t *in;
+    uint8_t *out;
+    int64_t steps[FFT_IO][3]; // bytes, along the batch axes
+    fft_divider batch[3];     // with 1 for that of the polarisations
+    fft_divider shares;       // of a signal's frames; a block has one
+    uint32_t share;
+    int64_t frames;
+
+    fft_map samples;      // of n values, without the window
+    int64_t hop;          // samples
+    int64_t signal_bytes; // that may be read
+    int64_t inside[2];    // the first frame that lies whole in them, and the end of those that do
+    chan_kind kind;
+    chan_decoder decoder;
+    uint32_t zero;          // the byte that stands for samples outside the signal
+    uint32_t polarisations; // that the call has
+
+    const float *window;      // or NULL for ones
+    const float *window_amax; // or NULL if it is at most 1
+    uint32_t window_length;   // zeros follow
+    uint32_t taps;            // blocks of n that it reaches into
+    int32_t headroom;         // bits that the weights leave for their sum
+    const uint32_t *matrices;
+
+    fft_map channels;
+    int64_t row_step;          // bytes to the next frame's spectrum, or to the next share's sums
+    int64_t polarisation_step; // of the output
+    double gain;               // but for the window's exponent
+    float conjugation;         // 1, or -1 to conjugate the spectra
+    uint32_t *overflow_flag;
+} chan_arguments;
+
+#endif

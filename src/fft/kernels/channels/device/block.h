@@ -1,0 +1,110 @@
+// Which frames a block has, and where a lane is in its warp's pieces.
+#ifndef FFT_KERNELS_CHANNELS_DEVICE_BLOCK_H
+#define FFT_KERNELS_CHANNELS_DEVICE_BLOCK_H
+
+#include <float.h>
+
+#include "fft/kernels/channels/device/arguments.h"
+#include "fft/kernels/channels/device/shape.h"
+#include "fft/kernels/common/arithmetic.h"
+#include "fft/kernels/common/exponent.h"
+#include "fft/kernels/io/elements.h"
+
+typedef struct {
+    uint32_t n, polarisations; // constants
+    uint32_t split;
+    uint32_t warp, lane;
+    uint32_t g, t; // as in tc_mma
+
+    const uint8_t *signal;
+    int64_t first; // of its frames
+    uint32_t frames;
+    uint8_t *out;
+
+    float window_scale; // which brings the weights near 2^15
+    float gain;
+} chan_block;
+
+TC_DEVICE chan_block chan_locate(const chan_arguments *pass, uint32_t n, uint32_t polarisations,
+                                 chan_result result) {
+    chan_block at;
+    at.n = n;
+    at.polarisations = polarisations;
+    at.split = tc_block() % CHAN_SPLITS(n);
+    at.warp = tc_thread() / 32 % CHAN_WARPS(n);
+    at.lane = tc_thread() % 32;
+    at.g = at.lane / 4;
+    at.t = at.lane % 4;
+
+    uint32_t index = tc_block() / CHAN_SPLITS(n);
+    const int64_t share = fft_take_digit(&index, &pass->shares);
+    at.first = share * pass->share;
+    at.frames = (uint32_t)fft_within(pass->frames - at.first, 0, (int32_t)pass->share);
+    at.signal = pass->in;
+    at.out = pass->out + (result == CHAN_POWER ? share : at.first) * pass->row_step;
+    TC_UNROLL
+    for (int axis = 2; axis >= 0; axis--) {
+        const uint32_t digit = fft_take_digit(&index, &pass->batch[axis]);
+        at.signal += digit * pass->steps[FFT_INPUT][axis];
+        at.out += digit * pass->steps[FFT_OUTPUT][axis];
+    }
+
+    const uint32_t amax = pass->window_amax ? fft_read(pass->window_amax, 4) : tc_bits_of(0.5F);
+    const int32_t exponent = fft_clamped(fft_exponent_for(amax) - pass->headroom, 126);
+    at.window_scale = fft_power_of_two(exponent);
+    // A finite gain keeps zeros.
+    at.gain = fmaxf(fminf((float)(pass->gain * fft_power_of_two(-exponent)), FLT_MAX), -FLT_MAX);
+    return at;
+}
+
+// Returns its argument, by way of a shuffle. The assembler sees through tc_pin_word, and would work
+// a lane's place out anew in every round. All 32 lanes call it together.
+TC_DEVICE uint32_t chan_keep(uint32_t place) {
+    return tc_value_of_lane(place, tc_thread() % 32);
+}
+
+// Slots take the rows in turn. Each P of them make a span, which is their pair of a and their 16 b.
+TC_DEVICE uint32_t chan_span(uint32_t n, uint32_t warp, uint32_t piece, uint32_t slot) {
+    return (warp * CHAN_PIECES(n) + piece) * (16 / CHAN_ROWS(n)) + slot / CHAN_ROWS(n);
+}
+
+// A warp has a tile of samples for each of its pieces, and again for each further f.
+TC_DEVICE uint32_t chan_tiles(uint32_t n) {
+    return CHAN_PIECES(n) * CHAN_SPLITS(n);
+}
+
+// The first of a slot's 16 neighbouring samples whose a is even, or `odd`.
+TC_DEVICE uint32_t chan_run(uint32_t n, uint32_t warp, uint32_t tile, uint32_t slot, uint32_t odd) {
+    const uint32_t pieces = CHAN_PIECES(n);
+    const uint32_t span = chan_span(n, warp, tile % pieces, slot);
+    const uint32_t a = 2 * (span / pieces) + odd;
+    return tile / pieces * CHAN_POINTS(n) +
+           16 * (pieces * (16 * (slot % CHAN_ROWS(n)) + a) + span % pieces);
+}
+
+// Of each tile, a lane has four quads: four neighbouring samples, in every fourth slot.
+TC_DEVICE uint32_t chan_quad(const chan_block *at, uint32_t tile, uint32_t quad) {
+    return chan_run(at->n, at->warp, 0, at->t, at->g % 2) + 4 * (at->g / 2) +
+           chan_run(at->n, 0, tile, 4 * quad, 0);
+}
+
+// Those of four neighbouring samples, as halves.
+TC_DEVICE void chan_load_weights(uint32_t words[2], const chan_arguments *pass, uint32_t first,
+                                 float scale) {
+    float weights[4];
+    TC_UNROLL
+    for (uint32_t i = 0; i < 4; i++) {
+        weights[i] = first + i < pass->window_length ? scale : 0;
+        if (pass->window && first + i < pass->window_length)
+            weights[i] *= tc_float_of(fft_read(pass->window + first + i, 4));
+    }
+    words[0] = tc_pack(weights[0], weights[1]);
+    words[1] = tc_pack(weights[2], weights[3]);
+}
+
+// One of those, for both parts of its sample.
+TC_DEVICE uint32_t chan_weight(const uint32_t *words, uint32_t i) {
+    return tc_pick_halves(words[i / 2], (int)(i % 2), (int)(i % 2));
+}
+
+#endif

@@ -1,0 +1,122 @@
+// Sums the power of windowed frames. A lane keeps its weights and its channels' sums in registers,
+// and a round has one barrier: the next one's transforms go to the other side of shared memory.
+#ifndef FFT_KERNELS_CHANNELS_DEVICE_SPECTROMETER_H
+#define FFT_KERNELS_CHANNELS_DEVICE_SPECTROMETER_H
+
+#include "fft/kernels/channels/device/results.h"
+#include "fft/kernels/channels/device/samples.h"
+
+enum { CHAN_MOST_TILES = CHAN_MOST_PIECES * CHAN_MOST_SPLITS, CHAN_MOST_FRAMES = 4 };
+
+typedef struct {
+    chan_stages stages;
+    uint32_t weights[CHAN_MOST_TILES][4][2]; // for each quad, with the fold's sign
+    chan_sums sums[2];                       // for each polarisation
+} chan_spectrometer;
+
+// A lane's quads of one frame, as they were in memory.
+typedef struct {
+    uint32_t quads[CHAN_MOST_TILES][4][4];
+} chan_frame;
+
+// Windows and folds one polarisation of a piece. Real samples come as two frames, which make the
+// real and the imaginary parts.
+TC_DEVICE void chan_window_piece(uint32_t x[4][4], const chan_block *at,
+                                 const chan_spectrometer *own, chan_decoder decoder, chan_kind kind,
+                                 const chan_frame *frame, uint32_t polarisation, uint32_t piece) {
+    TC_UNROLL
+    for (uint32_t i = 0; i < 16 * CHAN_SPLITS(at->n); i++) {
+        const uint32_t tile = piece + i / 16 * CHAN_PIECES(at->n);
+        const uint32_t quad = i / 4 % 4;
+        const uint32_t byte = (i % 4 * at->polarisations + polarisation) * CHAN_SAMPLE_BYTES(kind);
+        const uint32_t *words = frame->quads[tile][quad];
+        const uint32_t sample =
+            kind == CHAN_REAL
+                ? chan_decode_parts(decoder, words, frame[1].quads[tile][quad], byte, 0x00ff00ff)
+                : chan_decode(decoder, kind, words, byte);
+        const uint32_t weight = chan_weight(own->weights[tile][quad], i % 4);
+        x[quad][i % 4] = i < 16 ? tc_multiply_halves(sample, weight)
+                                : tc_multiply_add_halves(sample, weight, x[quad][i % 4]);
+    }
+}
+
+// `kind` is a constant.
+TC_DEVICE void chan_sum_frames(const chan_arguments *pass, const chan_block *at,
+                               chan_spectrometer *own, chan_kind kind) {
+    const uint32_t streams = CHAN_STREAMS(at->n, at->polarisations);
+    const uint32_t step = CHAN_SAMPLE_BYTES(kind) * at->polarisations;
+    const uint32_t sharing = kind == CHAN_REAL ? 2 : 1; // frames a transform
+    const uint32_t count = streams / at->polarisations * sharing;
+    const uint32_t transform_bytes = CHAN_TRANSFORM_BYTES(at->n);
+    const uint32_t ring = 2 * streams * transform_bytes;
+    const uint32_t round_bytes = count * step * at->n;
+    const chan_reader reader = chan_reader_of(pass, at, step, at->frames);
+    TC_ROLLED
+    for (uint32_t side = 0; side < 2; side++)
+        chan_fetch(pass, at, &reader, side * count, count, ring + side * round_bytes);
+    TC_ROLLED
+    for (uint32_t first = 0, side = 0; first < at->frames; first += count, side ^= 1) {
+        const uint32_t samples = ring + side * round_bytes;
+        const uint32_t transforms = side * streams * transform_bytes;
+        tc_cp_async_wait_group(1);
+        tc_warp_sync();
+        chan_frame frames[CHAN_MOST_FRAMES];
+        TC_UNROLL
+        for (uint32_t i = 0; i < count * chan_tiles(at->n) * 4; i++) {
+            const uint32_t frame = i / 4 / chan_tiles(at->n);
+            const uint32_t tile = i / 4 % chan_tiles(at->n);
+            chan_read_quad(frames[frame].quads[tile][i % 4], &reader,
+                           samples + frame * step * at->n, tile, i % 4);
+        }
+        TC_UNROLL
+        for (uint32_t stream = 0; stream < streams; stream++) {
+            // The last round may lack frames. Whatever is in their place decodes to zeros.
+            const uint32_t frame = stream / at->polarisations * sharing;
+            const uint32_t present = first + frame + sharing <= at->frames || frame + sharing == 1
+                                         ? ~0U
+                                     : first + frame < at->frames ? 0xffffU
+                                                                  : 0;
+            const chan_decoder decoder = {pass->decoder.flip, pass->decoder.scale & present,
+                                          pass->decoder.bias & present};
+            TC_UNROLL
+            for (uint32_t piece = 0; piece < CHAN_PIECES(at->n); piece++) {
+                uint32_t x[4][4];
+                chan_window_piece(x, at, own, decoder, kind, &frames[frame],
+                                  stream % at->polarisations, piece);
+                chan_outer_stage(at, &own->stages, piece, x, transforms + stream * transform_bytes);
+            }
+        }
+        tc_block_sync();
+        chan_fetch(pass, at, &reader, first + 2 * count, count, samples);
+        TC_UNROLL
+        for (uint32_t stream = 0; stream < streams; stream++)
+            chan_add_power(&own->sums[stream % at->polarisations], at, &own->stages,
+                           transforms + stream * transform_bytes);
+    }
+    tc_cp_async_wait();
+}
+
+TC_DEVICE void chan_run_spectrometer(const chan_arguments *pass, uint32_t n,
+                                     uint32_t polarisations) {
+    const chan_block at = chan_locate(pass, n, polarisations, CHAN_POWER);
+    chan_spectrometer own;
+    own.sums[0] = own.sums[1] = chan_no_sums();
+    chan_prepare_stages(&own.stages, pass, &at);
+    TC_UNROLL
+    for (uint32_t i = 0; i < 4 * chan_tiles(n); i++) {
+        const bool is_negated = at.split && i / 4 >= CHAN_PIECES(n);
+        chan_load_weights(own.weights[i / 4][i % 4], pass, chan_quad(&at, i / 4, i % 4),
+                          is_negated ? -at.window_scale : at.window_scale);
+    }
+    if (pass->kind == CHAN_BYTES)
+        chan_sum_frames(pass, &at, &own, CHAN_BYTES);
+    else if (pass->kind == CHAN_NIBBLES)
+        chan_sum_frames(pass, &at, &own, CHAN_NIBBLES);
+    else
+        chan_sum_frames(pass, &at, &own, CHAN_REAL);
+    chan_store_sums(pass, &at, &own.sums[0], at.out);
+    if (polarisations > 1 && pass->polarisations > 1)
+        chan_store_sums(pass, &at, &own.sums[1], at.out + pass->polarisation_step);
+}
+
+#endif

@@ -1,0 +1,19 @@
+// The spectrometers and filter banks for integer samples: their entries in the registry.
+#ifndef FFT_KERNELS_CHANNELS_KERNEL_H
+#define FFT_KERNELS_CHANNELS_KERNEL_H
+
+#include "fft/kernels/channels/device/arguments.h"
+#include "fft/kernels/channels/device/shape.h"
+#include "fft/kernels/family.h"
+
+typedef struct {
+    fft_kernel base; // a filter bank's has the shared memory of the least window
+    uint32_t length;
+    bool is_bank;
+    chan_result result;
+    uint32_t polarisations;
+} chan_kernel;
+
+extern const fft_family chan_family;
+
+#endif

@@ -1,0 +1,146 @@
+// From a pass to the arguments of its kernel.
+#include "fft/kernels/channels/launch.h"
+
+#include "fft/kernels/cost.h"
+
+fft_kernel chan_kernel_for(const chan_kernel *kernel, const chan_samples *samples) {
+    fft_kernel own = kernel->base;
+    const size_t groups = (samples->taps + CHAN_GROUP - 1) / CHAN_GROUP;
+    if (kernel->is_bank)
+        own.code.shared_bytes =
+            CHAN_BANK_BYTES((size_t)kernel->length, groups, CHAN_SAMPLE_BYTES(samples->kind));
+    return own;
+}
+
+int chan_frames_at_once(const chan_kernel *kernel, chan_kind kind) {
+    const uint32_t transforms =
+        CHAN_STREAMS(kernel->length, kernel->polarisations) / kernel->polarisations;
+    return kernel->is_bank ? CHAN_GROUP : (int)transforms * (kind == CHAN_REAL ? 2 : 1);
+}
+
+// The least time in whole waves of blocks, each of which first spends about a frame on each tap.
+int64_t chan_bank_share(int64_t signals, int64_t frames, uint32_t taps, int64_t resident_blocks) {
+    enum { MOST_WAVES = 8 };
+    int64_t best = 0;
+    int64_t best_time = INT64_MAX;
+    for (int64_t waves = 1; waves <= MOST_WAVES; waves++) {
+        const int64_t shares = fft_most(waves * resident_blocks / signals, 1);
+        const int64_t share = ((frames - 1) / shares / CHAN_GROUP + 1) * CHAN_GROUP;
+        const int64_t blocks = signals * ((frames - 1) / share + 1);
+        const int64_t time = ((blocks - 1) / resident_blocks + 1) * (share + taps);
+        best = time < best_time ? share : best;
+        best_time = fft_least(time, best_time);
+    }
+    return best;
+}
+
+// Samples are below a half and weights at most 2^15, so FP16 has room for four of their products.
+// The outer stage then lifts the largest sum to 2^15, as common/amax.h asks.
+static double plan_range(const chan_samples *samples, uint32_t terms, int32_t *headroom) {
+    *headroom = 0;
+    while (terms > 4U << *headroom)
+        ++*headroom;
+    int exponent = 0;
+    const double fraction = frexp(ldexp(samples->bound * terms, -*headroom), &exponent);
+    return ldexp(1, (fraction == 0.5) - exponent);
+}
+
+tc_status chan_lower(fft_launch *launch, const tc_device_limits *limits, fft_tables *tables) {
+    const fft_pass *pass = launch->passes;
+    const fft_view *in = &pass->views[FFT_INPUT];
+    const chan_kernel *kernel = chan_kernel_of(pass);
+    const uint32_t n = kernel->length;
+    chan_launch *own = launch->state;
+    chan_samples samples = {0};
+    (void)chan_samples_of(in, pass->batch, &samples);
+    launch->kernel = chan_kernel_for(kernel, &samples);
+    launch->frames_at_once = pass->share ? chan_frames_at_once(kernel, samples.kind) : 0;
+    own->polarisation_axis = samples.polarisation_axis;
+    own->resident_blocks =
+        (int64_t)limits->multiprocessors *
+        fft_resident_blocks(limits, &launch->kernel.code, launch->kernel.resident_threads);
+    own->args = (chan_arguments){.hop = in->hop,
+                                 .kind = samples.kind,
+                                 .decoder = samples.decoder,
+                                 .zero = samples.zero,
+                                 .window_length = (uint32_t)in->maps->count,
+                                 .taps = samples.taps};
+    const double lift = plan_range(&samples, samples.taps * CHAN_SPLITS(n), &own->args.headroom);
+    double gain = 1;
+    TC_TRY(chan_add_matrices(n, lift, tables, &own->matrices, &gain));
+    own->args.gain = pass->scaling.constant / (gain * samples.unit);
+    FFT_APPEND(launch->texts[0], "%u points, radices %u 16 %u", n, CHAN_SPLITS(n) * CHAN_ROWS(n),
+               16 * CHAN_PIECES(n));
+    if (kernel->is_bank)
+        FFT_APPEND(launch->texts[0], ", after %u taps", samples.taps);
+    return TC_OK;
+}
+
+// The whole frames from `origin` on that start before `end`.
+static int64_t frames_before(int64_t origin, int64_t end, int64_t hop) {
+    return end > origin ? (end - origin - 1) / hop + 1 : 0;
+}
+
+// A call of only one of two polarisations may end before the last sample's other one.
+static void bind_samples(const fft_view *in, const fft_binding *call, chan_arguments *args) {
+    fft_map *map = &args->samples;
+    *map = in->maps[0];
+    map->origin += call->first[FFT_FRAMES] * in->hop;
+    map->count = map->length;
+    map->window = 0;
+    args->signal_bytes =
+        (map->extent - 1) * map->stride + (int64_t)args->polarisations * fft_element_bytes(in);
+    args->inside[0] = frames_before(map->origin, 0, in->hop);
+    args->inside[1] =
+        frames_before(map->origin, args->signal_bytes / map->stride - map->length + 1, in->hop);
+    args->in = fft_chunk_start(call, in->buffer, in->batch) + in->address;
+    args->window = fft_window_at(call, in->maps->window);
+    if (in->maps->window == FFT_WINDOW_OF_CALL)
+        args->window_amax = (const float *)call->buffers[FFT_FILTER_AMAX];
+}
+
+// The inverse transform is the conjugate of the conjugate's forward one.
+static void bind_direction(const fft_binding *call, chan_arguments *args) {
+    const bool conjugates = call->inverse && args->kind != CHAN_REAL;
+    args->decoder.scale ^= conjugates ? 0x80000000U : 0;
+    args->decoder.bias ^= conjugates ? 0x80000000U : 0;
+    args->conjugation = conjugates ? -1.0F : 1.0F;
+}
+
+tc_status chan_run(const fft_launch *launch, const fft_binding *call) {
+    const fft_pass *pass = launch->passes;
+    const chan_launch *own = launch->state;
+    const fft_view in = fft_view_in_call(&pass->views[FFT_INPUT], FFT_INPUT, call);
+    const fft_view out = fft_view_in_call(&pass->views[FFT_OUTPUT], FFT_OUTPUT, call);
+    chan_arguments args = own->args;
+    args.polarisations = 1;
+    int64_t signals = 1;
+    for (int axis = 0; axis < FFT_FRAMES; axis++) {
+        const bool alternates = axis == own->polarisation_axis;
+        if (alternates) {
+            args.polarisations = (uint32_t)call->length[axis];
+            args.polarisation_step = out.batch[axis];
+        }
+        args.batch[axis] = fft_divider_of(alternates ? 1 : (uint32_t)call->length[axis]);
+        args.steps[FFT_INPUT][axis] = in.batch[axis];
+        args.steps[FFT_OUTPUT][axis] = out.batch[axis];
+        signals *= args.batch[axis].divisor;
+    }
+    args.frames = call->length[FFT_FRAMES];
+    args.share = (uint32_t)(!pass->share      ? chan_bank_share(signals, args.frames, args.taps,
+                                                                own->resident_blocks)
+                            : call->shortened ? call->share
+                                              : pass->share);
+    args.shares = fft_divider_of((uint32_t)((args.frames - 1) / args.share + 1));
+    bind_samples(&in, call, &args);
+    bind_direction(call, &args);
+    args.matrices = (const uint32_t *)(call->buffers[FFT_TABLES] + own->matrices);
+    args.out = fft_chunk_start(call, out.buffer, out.batch) + out.address;
+    args.channels = out.maps[0];
+    args.channels.weights = fft_window_at(call, out.maps->window);
+    args.row_step = out.batch[FFT_FRAMES];
+    args.gain *= call->scale;
+    args.overflow_flag = out.flags_overflow ? call->overflow_flag : NULL;
+    const uint32_t splits = CHAN_SPLITS(chan_kernel_of(pass)->length);
+    return fft_start(call, signals * args.shares.divisor * splits, &args);
+}
