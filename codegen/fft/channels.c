@@ -44,7 +44,7 @@ static bool has_name(const char *name) {
 
 // Twelve warps leave a thread 168 registers, and eight all 255.
 static uint32_t resident_blocks(const role *own, uint32_t length) {
-    return (own->is_bank ? 8 : 12) / CHAN_WARPS(length);
+    return (own->is_bank || own->polarisations > 1 ? 8 : 12) / CHAN_WARPS(length);
 }
 
 static void emit(const char *name, const char *source_path, const char *entry_path) {

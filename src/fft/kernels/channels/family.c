@@ -3,8 +3,9 @@
 #include "fft/kernels/channels/launch.h"
 #include "fft/kernels/cost.h"
 
-// A sum in halves is rounded at each tap, and more would pass the bound on its error.
-enum { MOST_TAPS_IN_HALVES = 16 };
+// For int8 results, taps are summed in halves, with a rounding for each. Under a flat window a
+// constant's would all go one way, but so many of them are exact, or with a fractional offset few.
+enum { MOST_TAPS_IN_HALVES = 16, MOST_ROUNDED_TAPS = 8 };
 // Frames and blocks are counted in 32 bits.
 enum { MOST_FRAMES = 1 << 30 };
 
@@ -41,8 +42,9 @@ static bool suits(const fft_task *task, const chan_samples *samples, const chan_
         return false;
     if (!kernel->is_bank)
         return samples->taps == 1;
+    const uint32_t most_taps = samples->has_zero ? MOST_TAPS_IN_HALVES : MOST_ROUNDED_TAPS;
     return samples->taps > 1 && task->views[FFT_INPUT].hop == kernel->length &&
-           (kernel->result == CHAN_FP16 || samples->taps <= MOST_TAPS_IN_HALVES);
+           (kernel->result != CHAN_INT8 || samples->taps <= most_taps);
 }
 
 static void offer_whole(fft_progress *at) {
@@ -75,7 +77,7 @@ static double instructions(const chan_kernel *kernel, const chan_samples *sample
     if (!kernel->is_bank)
         return parts * (12.5 + (kernel->length > 2048) + 4 * (CHAN_SPLITS(kernel->length) - 1));
     const uint32_t groups = (samples->taps + CHAN_GROUP - 1) / CHAN_GROUP;
-    const double filter = kernel->result == CHAN_FP16 ? 5 + 15.0 * groups : 2.5 + 7.5 * groups;
+    const double filter = kernel->result == CHAN_INT8 ? 2.7 + 7.8 * groups : 4 + 16.3 * groups;
     return parts * filter + (kernel->result == CHAN_POWER ? 9 : 16);
 }
 
@@ -87,7 +89,8 @@ static double realignment(const fft_view *in, const chan_kernel *kernel) {
 
 static double cost(fft_pass *pass, const tc_device_limits *limits) {
     enum { SETUP_INSTRUCTIONS = 600 }; // of a thread
-    const double instruction = FFT_INSTRUCTION_COST / 0.7; // with so few warps, some slots stay empty
+    const double instruction =
+        FFT_INSTRUCTION_COST / 0.7; // with so few warps, some slots stay empty
     const fft_view *in = &pass->views[FFT_INPUT];
     const chan_kernel *kernel = chan_kernel_of(pass);
     chan_samples samples;
@@ -96,7 +99,7 @@ static double cost(fft_pass *pass, const tc_device_limits *limits) {
         return INFINITY;
     const fft_kernel sized = chan_kernel_for(kernel, &samples);
     const int64_t frames = pass->batch[FFT_FRAMES];
-    const int64_t signals = fft_batch_size(pass->batch) / frames / kernel->polarisations;
+    const int64_t signals = (fft_batch_size(pass->batch) / frames - 1) / kernel->polarisations + 1;
     const int64_t resident = (int64_t)limits->multiprocessors *
                              fft_resident_blocks(limits, &sized.code, sized.resident_threads);
     const int64_t share =

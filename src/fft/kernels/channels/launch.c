@@ -45,6 +45,19 @@ static double plan_range(const chan_samples *samples, uint32_t terms, int32_t *h
     return ldexp(1, (fraction == 0.5) - exponent);
 }
 
+static tc_status add_window_amax(const fft_map *map, fft_tables *tables, uint32_t *table) {
+    const bool is_planned = map->window && map->window != FFT_WINDOW_OF_CALL;
+    float amax = is_planned ? 0 : 1;
+    for (int32_t i = 0; i < map->count && is_planned; i++) {
+        const float weight = fabsf(((const float *)(tables->bytes + map->window))[i]);
+        amax = weight > amax ? weight : amax;
+    }
+    void *memory = NULL;
+    TC_TRY(fft_tables_add(tables, sizeof amax, table, &memory));
+    memcpy(memory, &amax, sizeof amax);
+    return TC_OK;
+}
+
 tc_status chan_lower(fft_launch *launch, const tc_device_limits *limits, fft_tables *tables) {
     const fft_pass *pass = launch->passes;
     const fft_view *in = &pass->views[FFT_INPUT];
@@ -66,6 +79,7 @@ tc_status chan_lower(fft_launch *launch, const tc_device_limits *limits, fft_tab
                                  .window_length = (uint32_t)in->maps->count,
                                  .taps = samples.taps};
     const double lift = plan_range(&samples, samples.taps * CHAN_SPLITS(n), &own->args.headroom);
+    TC_TRY(add_window_amax(in->maps, tables, &own->window_amax));
     double gain = 1;
     TC_TRY(chan_add_matrices(n, lift, tables, &own->matrices, &gain));
     own->args.gain = pass->scaling.constant / (gain * samples.unit);
@@ -76,7 +90,7 @@ tc_status chan_lower(fft_launch *launch, const tc_device_limits *limits, fft_tab
     return TC_OK;
 }
 
-// The whole frames from `origin` on that start before `end`.
+// The frames from `origin` on that start before `end`.
 static int64_t frames_before(int64_t origin, int64_t end, int64_t hop) {
     return end > origin ? (end - origin - 1) / hop + 1 : 0;
 }
@@ -95,8 +109,6 @@ static void bind_samples(const fft_view *in, const fft_binding *call, chan_argum
         frames_before(map->origin, args->signal_bytes / map->stride - map->length + 1, in->hop);
     args->in = fft_chunk_start(call, in->buffer, in->batch) + in->address;
     args->window = fft_window_at(call, in->maps->window);
-    if (in->maps->window == FFT_WINDOW_OF_CALL)
-        args->window_amax = (const float *)call->buffers[FFT_FILTER_AMAX];
 }
 
 // The inverse transform is the conjugate of the conjugate's forward one.
@@ -134,6 +146,9 @@ tc_status chan_run(const fft_launch *launch, const fft_binding *call) {
     args.shares = fft_divider_of((uint32_t)((args.frames - 1) / args.share + 1));
     bind_samples(&in, call, &args);
     bind_direction(call, &args);
+    args.window_amax = in.maps->window == FFT_WINDOW_OF_CALL
+                           ? (const float *)call->buffers[FFT_FILTER_AMAX]
+                           : (const float *)(call->buffers[FFT_TABLES] + own->window_amax);
     args.matrices = (const uint32_t *)(call->buffers[FFT_TABLES] + own->matrices);
     args.out = fft_chunk_start(call, out.buffer, out.batch) + out.address;
     args.channels = out.maps[0];

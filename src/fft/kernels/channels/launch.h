@@ -33,7 +33,7 @@ tc_status chan_add_matrices(uint32_t n, double lift, fft_tables *tables, uint32_
 
 typedef struct {
     chan_arguments args;
-    uint32_t matrices; // table
+    uint32_t matrices, window_amax; // tables
     int polarisation_axis;
     int64_t resident_blocks; // on the whole device
 } chan_launch;

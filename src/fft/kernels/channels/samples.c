@@ -61,7 +61,7 @@ bool chan_samples_of(const fft_view *view, const int64_t batch[FFT_BATCH_AXES],
                               .polarisation_axis = -1,
                               .taps = (uint32_t)((map->count - 1) / map->length + 1)};
     for (int axis = 0; axis < FFT_FRAMES && map->stride == 2 * (int64_t)bytes; axis++)
-        if (batch[axis] == 2 && view->batch[axis] == bytes)
+        if (batch[axis] <= 2 && view->batch[axis] == bytes)
             samples->polarisation_axis = axis;
     return (map->stride == bytes || samples->polarisation_axis >= 0) &&
            find_decoder(view, samples) &&

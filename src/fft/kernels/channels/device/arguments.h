@@ -38,7 +38,7 @@ typedef struct {
     uint32_t polarisations; // that the call has
 
     const float *window;      // or NULL for ones
-    const float *window_amax; // or NULL if it is at most 1
+    const float *window_amax;
     uint32_t window_length;   // zeros follow
     uint32_t taps;            // blocks of n that it reaches into
     int32_t headroom;         // bits that the weights leave for their sum
@@ -47,7 +47,7 @@ typedef struct {
     fft_map channels;
     int64_t row_step;          // bytes to the next frame's spectrum, or to the next share's sums
     int64_t polarisation_step; // of the output
-    double gain;               // but for the window's exponent
+    double gain;               // but for the window's scale
     float conjugation;         // 1, or -1 to conjugate the spectra
     uint32_t *overflow_flag;
 } chan_arguments;

@@ -21,7 +21,7 @@ typedef struct {
     uint32_t frames;
     uint8_t *out;
 
-    float window_scale; // which brings the weights near 2^15
+    float window_scale; // which brings the largest weight to 2^15, less the headroom
     float gain;
 } chan_block;
 
@@ -49,11 +49,13 @@ TC_DEVICE chan_block chan_locate(const chan_arguments *pass, uint32_t n, uint32_
         at.out += digit * pass->steps[FFT_OUTPUT][axis];
     }
 
-    const uint32_t amax = pass->window_amax ? fft_read(pass->window_amax, 4) : tc_bits_of(0.5F);
+    // With its largest weight at a power of two, a flat window is exact.
+    const uint32_t amax = fft_read(pass->window_amax, 4);
+    const float fraction = tc_float_of((amax & 0x007fffffU) | tc_bits_of(0.5F));
     const int32_t exponent = fft_clamped(fft_exponent_for(amax) - pass->headroom, 126);
-    at.window_scale = fft_power_of_two(exponent);
-    // A finite gain keeps zeros.
-    at.gain = fmaxf(fminf((float)(pass->gain * fft_power_of_two(-exponent)), FLT_MAX), -FLT_MAX);
+    at.window_scale = fft_power_of_two(exponent) / fraction;
+    const float gain = (float)(pass->gain * fraction * fft_power_of_two(-exponent));
+    at.gain = fmaxf(fminf(gain, FLT_MAX), -FLT_MAX); // so that zeros stay zeros
     return at;
 }
 

@@ -11,7 +11,7 @@
 #include "fft/kernels/channels/device/samples.h"
 
 typedef struct {
-    bool is_wide;    // a constant: it sums in FP32, as the digits of an FP16 result need
+    bool is_wide;    // a constant: it sums in FP32, which all results but int8 need
     uint32_t groups; // of taps
     uint32_t ring, ring_end, group_bytes;
     chan_reader reader;
@@ -142,7 +142,7 @@ TC_DEVICE void chan_run_filter_bank(const chan_arguments *pass, uint32_t n, chan
     const chan_block at = chan_locate(pass, n, 1, result);
     const uint32_t needed = at.frames + pass->taps - 1;
     chan_bank bank;
-    bank.is_wide = result == CHAN_FP16;
+    bank.is_wide = result != CHAN_INT8;
     bank.groups = (pass->taps + CHAN_GROUP - 1) / CHAN_GROUP;
     bank.reader = pass->kind == CHAN_BYTES ? chan_reader_of(pass, &at, 2, needed)
                                            : chan_reader_of(pass, &at, 1, needed);

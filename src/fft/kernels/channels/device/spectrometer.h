@@ -6,37 +6,76 @@
 #include "fft/kernels/channels/device/results.h"
 #include "fft/kernels/channels/device/samples.h"
 
-enum { CHAN_MOST_TILES = CHAN_MOST_PIECES * CHAN_MOST_SPLITS, CHAN_MOST_FRAMES = 4 };
+enum { CHAN_MOST_FRAMES = 4 }; // of a round
 
 typedef struct {
     chan_stages stages;
-    uint32_t weights[CHAN_MOST_TILES][4][2]; // for each quad, with the fold's sign
-    chan_sums sums[2];                       // for each polarisation
+    uint32_t weights[CHAN_MOST_PIECES * CHAN_MOST_SPLITS][4][2]; // with the fold's sign
+    chan_sums sums[2];                                           // for each polarisation
 } chan_spectrometer;
 
-// A lane's quads of one frame, as they were in memory.
+// Real samples take two frames to a transform, as its real and its imaginary parts.
+TC_DEVICE uint32_t chan_frames_in_transform(chan_kind kind) {
+    return kind == CHAN_REAL ? 2 : 1;
+}
+
+TC_DEVICE uint32_t chan_frames_in_round(const chan_block *at, chan_kind kind) {
+    return CHAN_STREAMS(at->n, at->polarisations) / at->polarisations *
+           chan_frames_in_transform(kind);
+}
+
+// A lane's quads of one piece of a frame, as they were in memory: [f][quad].
 typedef struct {
-    uint32_t quads[CHAN_MOST_TILES][4][4];
+    uint32_t quads[CHAN_MOST_SPLITS][4][4];
 } chan_frame;
 
-// Windows and folds one polarisation of a piece. Real samples come as two frames, which make the
-// real and the imaginary parts.
+// Windows and folds one polarisation of them.
 TC_DEVICE void chan_window_piece(uint32_t x[4][4], const chan_block *at,
                                  const chan_spectrometer *own, chan_decoder decoder, chan_kind kind,
                                  const chan_frame *frame, uint32_t polarisation, uint32_t piece) {
     TC_UNROLL
     for (uint32_t i = 0; i < 16 * CHAN_SPLITS(at->n); i++) {
-        const uint32_t tile = piece + i / 16 * CHAN_PIECES(at->n);
+        const uint32_t f = i / 16;
         const uint32_t quad = i / 4 % 4;
         const uint32_t byte = (i % 4 * at->polarisations + polarisation) * CHAN_SAMPLE_BYTES(kind);
-        const uint32_t *words = frame->quads[tile][quad];
+        const uint32_t *words = frame->quads[f][quad];
         const uint32_t sample =
             kind == CHAN_REAL
-                ? chan_decode_parts(decoder, words, frame[1].quads[tile][quad], byte, 0x00ff00ff)
+                ? chan_decode_parts(decoder, words, frame[1].quads[f][quad], byte, 0x00ff00ff)
                 : chan_decode(decoder, kind, words, byte);
-        const uint32_t weight = chan_weight(own->weights[tile][quad], i % 4);
-        x[quad][i % 4] = i < 16 ? tc_multiply_halves(sample, weight)
-                                : tc_multiply_add_halves(sample, weight, x[quad][i % 4]);
+        const uint32_t weight =
+            chan_weight(own->weights[piece + f * CHAN_PIECES(at->n)][quad], i % 4);
+        x[quad][i % 4] = f ? tc_multiply_add_halves(sample, weight, x[quad][i % 4])
+                           : tc_multiply_halves(sample, weight);
+    }
+}
+
+// Takes a piece of each of a round's transforms from its samples through the outer stage. The last
+// round may have fewer frames `left`; whatever lies in the others' place decodes to zeros.
+TC_DEVICE void chan_begin_piece(const chan_arguments *pass, const chan_block *at,
+                                const chan_spectrometer *own, const chan_reader *reader,
+                                chan_kind kind, uint32_t piece, uint32_t left, uint32_t from,
+                                uint32_t to) {
+    const uint32_t splits = CHAN_SPLITS(at->n);
+    chan_frame frames[CHAN_MOST_FRAMES];
+    TC_UNROLL
+    for (uint32_t i = 0; i < chan_frames_in_round(at, kind) * splits * 4; i++) {
+        const uint32_t frame = i / 4 / splits;
+        const uint32_t f = i / 4 % splits;
+        chan_read_quad(frames[frame].quads[f][i % 4], reader, from + frame * reader->step * at->n,
+                       piece + f * CHAN_PIECES(at->n), i % 4);
+    }
+    TC_UNROLL
+    for (uint32_t stream = 0; stream < CHAN_STREAMS(at->n, at->polarisations); stream++) {
+        const uint32_t frame = stream / at->polarisations * chan_frames_in_transform(kind);
+        const uint32_t last = frame + chan_frames_in_transform(kind) - 1;
+        const uint32_t present = !last || last < left ? ~0U : frame < left ? 0xffffU : 0;
+        const chan_decoder decoder = {pass->decoder.flip, pass->decoder.scale & present,
+                                      pass->decoder.bias & present};
+        uint32_t x[4][4];
+        chan_window_piece(x, at, own, decoder, kind, &frames[frame], stream % at->polarisations,
+                          piece);
+        chan_outer_stage(at, &own->stages, piece, x, to + stream * CHAN_TRANSFORM_BYTES(at->n));
     }
 }
 
@@ -44,54 +83,30 @@ TC_DEVICE void chan_window_piece(uint32_t x[4][4], const chan_block *at,
 TC_DEVICE void chan_sum_frames(const chan_arguments *pass, const chan_block *at,
                                chan_spectrometer *own, chan_kind kind) {
     const uint32_t streams = CHAN_STREAMS(at->n, at->polarisations);
-    const uint32_t step = CHAN_SAMPLE_BYTES(kind) * at->polarisations;
-    const uint32_t sharing = kind == CHAN_REAL ? 2 : 1; // frames a transform
-    const uint32_t count = streams / at->polarisations * sharing;
-    const uint32_t transform_bytes = CHAN_TRANSFORM_BYTES(at->n);
-    const uint32_t ring = 2 * streams * transform_bytes;
-    const uint32_t round_bytes = count * step * at->n;
-    const chan_reader reader = chan_reader_of(pass, at, step, at->frames);
+    const uint32_t count = chan_frames_in_round(at, kind);
+    const chan_reader reader =
+        chan_reader_of(pass, at, CHAN_SAMPLE_BYTES(kind) * at->polarisations, at->frames);
+    const uint32_t ring = 2 * streams * CHAN_TRANSFORM_BYTES(at->n);
+    const uint32_t round_bytes = count * reader.step * at->n;
     TC_ROLLED
     for (uint32_t side = 0; side < 2; side++)
         chan_fetch(pass, at, &reader, side * count, count, ring + side * round_bytes);
     TC_ROLLED
     for (uint32_t first = 0, side = 0; first < at->frames; first += count, side ^= 1) {
         const uint32_t samples = ring + side * round_bytes;
-        const uint32_t transforms = side * streams * transform_bytes;
+        const uint32_t transforms = side * streams * CHAN_TRANSFORM_BYTES(at->n);
         tc_cp_async_wait_group(1);
         tc_warp_sync();
-        chan_frame frames[CHAN_MOST_FRAMES];
         TC_UNROLL
-        for (uint32_t i = 0; i < count * chan_tiles(at->n) * 4; i++) {
-            const uint32_t frame = i / 4 / chan_tiles(at->n);
-            const uint32_t tile = i / 4 % chan_tiles(at->n);
-            chan_read_quad(frames[frame].quads[tile][i % 4], &reader,
-                           samples + frame * step * at->n, tile, i % 4);
-        }
-        TC_UNROLL
-        for (uint32_t stream = 0; stream < streams; stream++) {
-            // The last round may lack frames. Whatever is in their place decodes to zeros.
-            const uint32_t frame = stream / at->polarisations * sharing;
-            const uint32_t present = first + frame + sharing <= at->frames || frame + sharing == 1
-                                         ? ~0U
-                                     : first + frame < at->frames ? 0xffffU
-                                                                  : 0;
-            const chan_decoder decoder = {pass->decoder.flip, pass->decoder.scale & present,
-                                          pass->decoder.bias & present};
-            TC_UNROLL
-            for (uint32_t piece = 0; piece < CHAN_PIECES(at->n); piece++) {
-                uint32_t x[4][4];
-                chan_window_piece(x, at, own, decoder, kind, &frames[frame],
-                                  stream % at->polarisations, piece);
-                chan_outer_stage(at, &own->stages, piece, x, transforms + stream * transform_bytes);
-            }
-        }
+        for (uint32_t piece = 0; piece < CHAN_PIECES(at->n); piece++)
+            chan_begin_piece(pass, at, own, &reader, kind, piece, at->frames - first, samples,
+                             transforms);
         tc_block_sync();
         chan_fetch(pass, at, &reader, first + 2 * count, count, samples);
         TC_UNROLL
         for (uint32_t stream = 0; stream < streams; stream++)
             chan_add_power(&own->sums[stream % at->polarisations], at, &own->stages,
-                           transforms + stream * transform_bytes);
+                           transforms + stream * CHAN_TRANSFORM_BYTES(at->n));
     }
     tc_cp_async_wait();
 }

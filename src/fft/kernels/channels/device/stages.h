@@ -12,7 +12,7 @@ typedef struct {
     uint32_t middle[2][2][2][4];                   // for each of the warp's two rows
     uint32_t twiddles[2 * CHAN_MOST_PIECES][2][4]; // [square][part]
     uint32_t inner[CHAN_MOST_PIECES][3][4];
-    uint32_t stores[4]; // where the outer stage leaves the vectors of the first piece
+    uint32_t stores[4]; // where the outer stage leaves the first piece's vectors; with 16 rows, half of them
     uint32_t loads[2];  // where the middle stage finds its first, for each row
 } chan_stages;
 
@@ -52,7 +52,7 @@ TC_DEVICE void chan_prepare_stages(chan_stages *own, const chan_arguments *pass,
             chan_load_matrix(own->twiddles[square][part], pass, first + 4 + part);
     }
     TC_UNROLL
-    for (uint32_t i = 0; i < 4; i++) {
+    for (uint32_t i = 0; i < (CHAN_ROWS(at->n) > 8 ? 2 : 4); i++) {
         const uint32_t slot = at->g + 8 * (i / 2);
         const uint32_t pair = chan_span(at->n, at->warp, 0, slot) / pieces;
         own->stores[i] = chan_keep(CHAN_SQUARE_BYTES * pieces * (slot % CHAN_ROWS(at->n)) +
@@ -80,7 +80,8 @@ TC_DEVICE void chan_outer_stage(const chan_block *at, const chan_stages *own, ui
             if (is_dense || quad / 2 == half)
                 tc_mma_halves(sums, is_dense ? own->outer[half][quad / 2] : own->outer[0][0], b);
         }
-        tc_shared_store(own->stores[i] + to + CHAN_SQUARE_BYTES * piece, sums, 4);
+        const uint32_t square = piece + (is_dense ? 8 * half * CHAN_PIECES(at->n) : 0);
+        tc_shared_store(own->stores[is_dense ? i % 2 : i] + to + CHAN_SQUARE_BYTES * square, sums, 4);
     }
 }
 
