@@ -40,6 +40,8 @@ $(foreach name,$(CATALOG),$(if $(findstring _cluster,$(name)),\
 $(BUILD)/cuda/$(GEN)/single_%.fatbin: KERNEL_FLAGS = --jump-table-density 30
 # These two have every option, and spill in the rarest.
 $(BUILD)/cuda/$(GEN)/single_general.fatbin $(BUILD)/cuda/$(GEN)/single_primes.fatbin: SPILL_ALLOWANCE = 320
+# Two polarisations of so many channels fill the registers, and five sums a thread are spilled.
+$(BUILD)/cuda/$(GEN)/channels_dual_8192.fatbin: SPILL_ALLOWANCE = 128
 # A change to the generator recompiles only the kernels whose source it changes.
 replace_if_changed = { cmp -s $(1).new $(1) && rm $(1).new || mv $(1).new $(1); }
 

@@ -14,6 +14,7 @@ typedef struct {
     void (*emit)(const char *name, const char *source_path, const char *entry_path);
 } gen_family;
 
-extern const gen_family single_generator, smooth_generator, reg_generator, frames_generator;
+extern const gen_family single_generator, smooth_generator, reg_generator, frames_generator,
+    chan_generator;
 
 #endif

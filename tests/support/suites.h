@@ -48,6 +48,7 @@ extern const test_group backend_groups[];
     GROUP("kernels", "FP32", add_fp32_kernel_tests)                 \
     GROUP("frames", "kernels", add_frame_kernel_tests)              \
     GROUP("frames", "range", add_frame_range_tests)                 \
+    GROUP("radio", "channels", add_channel_kernel_tests)            \
     GROUP("mapped", "powers of two", add_mapped_kernel_tests)       \
     GROUP("signals", "usual jobs", add_signal_job_tests)            \
     GROUP("real", "every shape", add_real_shape_tests)              \

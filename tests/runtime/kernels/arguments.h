@@ -20,6 +20,7 @@ typedef enum {
     TRIAL_HALVES,
     TRIAL_SHUFFLE,
     TRIAL_BF16,
+    TRIAL_HALF_SUMS,
     TRIAL_FORMATS,
     TRIAL_CHAIN,
     TRIAL_SINCOS,

@@ -2,6 +2,7 @@
 #include <stddef.h>
 #include <string.h>
 
+#include "device/half_sums.h"
 #include "device/primitives.h"
 #include "tests/runtime/kernels/arguments.h"
 
@@ -214,6 +215,17 @@ TC_DEVICE void use_formats(uint32_t *out, const uint32_t *in) {
     tc_global_store_if(tc_thread() % 5 == 1, out + 12, copied + 2, 2);
 }
 
+// The operands have five bits, so that only the rounding of a sum to a half is not exact. The last
+// words are subnormals.
+TC_DEVICE void compute_in_halves(uint32_t *words) {
+    for (uint32_t i = 0; i < 14; i++)
+        words[i] = (words[i] & 0x87c087c0U) | 0x38003800U;
+    tc_mma_halves(words + 8, words, words + 4);
+    words[12] = tc_clamp_halves(tc_negate_halves(words[12]), 0xbc00bd00U, 0x3c003a00U);
+    words[14] = tc_multiply_halves(words[14] & 0x00ff00ffU, words[13]);
+    words[15] = tc_multiply_add_halves(words[15] & 0x00ff00ffU, 0x78007500U, 0xb400b0faU);
+}
+
 TC_DEVICE void change_words(uint32_t *words, trial_kind kind) {
     switch (kind) {
     case TRIAL_POSITION:
@@ -230,6 +242,9 @@ TC_DEVICE void change_words(uint32_t *words, trial_kind kind) {
         break;
     case TRIAL_BF16:
         compute_in_bf16(words);
+        break;
+    case TRIAL_HALF_SUMS:
+        compute_in_halves(words);
         break;
     case TRIAL_TABLE:
         tc_table_load(words, primes + (size_t)(tc_thread() % 2) * 4);

@@ -37,11 +37,11 @@ typedef struct {
     uint32_t zero;          // the byte that stands for samples outside the signal
     uint32_t polarisations; // that the call has
 
-    const float *window;      // or NULL for ones
+    const float *window; // or NULL for ones
     const float *window_amax;
-    uint32_t window_length;   // zeros follow
-    uint32_t taps;            // blocks of n that it reaches into
-    int32_t headroom;         // bits that the weights leave for their sum
+    uint32_t window_length; // zeros follow
+    uint32_t taps;          // blocks of n that it reaches into
+    int32_t headroom;       // bits that the weights leave for their sum
     const uint32_t *matrices;
 
     fft_map channels;

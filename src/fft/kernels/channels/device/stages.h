@@ -12,7 +12,8 @@ typedef struct {
     uint32_t middle[2][2][2][4];                   // for each of the warp's two rows
     uint32_t twiddles[2 * CHAN_MOST_PIECES][2][4]; // [square][part]
     uint32_t inner[CHAN_MOST_PIECES][3][4];
-    uint32_t stores[4]; // where the outer stage leaves the first piece's vectors; with 16 rows, half of them
+    uint32_t stores[4]; // where the outer stage leaves the first piece's vectors; with 16 rows,
+                        // half of them
     uint32_t loads[2];  // where the middle stage finds its first, for each row
 } chan_stages;
 
@@ -81,7 +82,8 @@ TC_DEVICE void chan_outer_stage(const chan_block *at, const chan_stages *own, ui
                 tc_mma_halves(sums, is_dense ? own->outer[half][quad / 2] : own->outer[0][0], b);
         }
         const uint32_t square = piece + (is_dense ? 8 * half * CHAN_PIECES(at->n) : 0);
-        tc_shared_store(own->stores[is_dense ? i % 2 : i] + to + CHAN_SQUARE_BYTES * square, sums, 4);
+        tc_shared_store(own->stores[is_dense ? i % 2 : i] + to + CHAN_SQUARE_BYTES * square, sums,
+                        4);
     }
 }
 
