@@ -1,0 +1,49 @@
+// Convolves a real row: y = IFFT(FFT(x) H), with the gates before and after.
+#ifndef FFT_KERNELS_RIGHT_ANGLE_DEVICE_FILTER_H
+#define FFT_KERNELS_RIGHT_ANGLE_DEVICE_FILTER_H
+
+#include "fft/kernels/right_angle/device/outer_stage.h"
+#include "fft/kernels/right_angle/device/square.h"
+
+TC_DEVICE const uint8_t *ra_spectrum_of(const ra_arguments *pass, uint32_t channel) {
+    return pass->spectra + (uint64_t)channel * (pass->squares * RA_SQUARE_BYTES);
+}
+
+// A channel's first row also fetches its spectrum.
+TC_DEVICE void ra_prefetch_later_block(const ra_arguments *pass) {
+    const uint32_t row = tc_block() + pass->lead;
+    if (tc_thread() || row >= tc_block_count())
+        return;
+    ra_prefetch_row(pass, &pass->rows[FFT_INPUT], row, true);
+    ra_prefetch_row(pass, &pass->rows[FFT_OUTPUT], row, false);
+    uint32_t channel = row;
+    if (fft_take_digit(&channel, &pass->channel_rows) == 0)
+        tc_prefetch_l2_bulk(ra_spectrum_of(pass, channel), pass->squares * RA_SQUARE_BYTES);
+}
+
+TC_DEVICE void ra_run_filter(const ra_arguments *pass, ra_shape shape) {
+    const uint32_t channel = fft_divide(tc_block(), &pass->channel_rows);
+    int32_t exponent = (int32_t)fft_read(pass->exponents + channel, 4);
+    exponent += ra_row_to_tile(pass, shape, 0, &pass->rows[FFT_INPUT], tc_block());
+    const ra_matrix left = ra_read_matrix(pass->third, RA_LEFT);
+    const ra_matrix right = ra_read_matrix(pass->third, RA_RIGHT);
+    ra_prefetch_later_block(pass);
+    const uint8_t *spectrum = ra_spectrum_of(pass, channel) + ra_lane() * 16;
+    ra_sync(shape);
+    RA_FOR_EACH_SQUARE(k1, pass, shape) {
+        const ra_factors factors = ra_factors_of(pass, k1);
+        uint32_t filter[RA_POINTS];
+        tc_read_once(&filter[0], spectrum + k1 * RA_SQUARE_BYTES, 16);
+        tc_read_once(&filter[4], spectrum + k1 * RA_SQUARE_BYTES + RA_VECTOR_BYTES, 16);
+        fft_complex y[RA_POINTS];
+        ra_square_forward(&factors, &right, 0, k1, y);
+        TC_UNROLL
+        for (int i = 0; i < RA_POINTS; i++)
+            y[i] = fft_product(y[i], fft_unpack(filter[i]));
+        ra_square_inverse(&factors, &left, k1, y);
+    }
+    ra_sync(shape);
+    ra_tile_to_row(pass, shape, tc_block(), -exponent);
+}
+
+#endif
