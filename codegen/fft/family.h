@@ -15,6 +15,6 @@ typedef struct {
 } gen_family;
 
 extern const gen_family single_generator, smooth_generator, reg_generator, frames_generator,
-    chan_generator;
+    chan_generator, ra_generator;
 
 #endif

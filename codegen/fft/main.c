@@ -11,7 +11,8 @@ static const gen_family pow2_generator = {"fft/kernels/pow2/kernel.h", catalog_f
                                           emit_kernel};
 // The last takes every name that the others leave.
 static const gen_family *const families[] = {&single_generator, &smooth_generator, &reg_generator,
-                                             &frames_generator, &chan_generator,   &pow2_generator};
+                                             &frames_generator, &chan_generator,   &ra_generator,
+                                             &pow2_generator};
 enum { FAMILIES = sizeof families / sizeof(void *) };
 
 static void write_make_line(const char *name, void *out) {

@@ -8,6 +8,7 @@ void add_traffic_tests(TCase *tests);
 void add_power_tests(TCase *tests);
 void add_frame_traffic_tests(TCase *tests);
 void add_channel_tests(TCase *tests);
+void add_right_angle_tests(TCase *tests);
 void add_staged_tests(TCase *tests);
 void add_chunk_tests(TCase *tests);
 void add_mixed_tests(TCase *tests);

@@ -68,6 +68,12 @@ static inline double fft_held_scale(int64_t points, double scale) {
                                   : fft_safe_scale(scale, (double)points);
 }
 
+// The taps' polynomial h(z), or reversed h(1/z), acts times z^delay for each different delay.
+typedef struct {
+    int64_t delays[2];
+    bool is_reversed;
+} fft_placement;
+
 typedef struct {
     fft_action action;
     const struct fft_family *family; // NULL until the search has chosen one
@@ -102,6 +108,8 @@ typedef struct {
     uint32_t share;       // the frames whose power one block sums; or 0
     fft_buffer conjugate; // a sum multiplies by that of its values, which lie as the input's
     bool divides;         // an overlap-add divides by its window's summed squares
+
+    fft_placement placement; // in a right-angle convolution
 } fft_pass;
 
 // Its transforms along a batch axis, for each of the sequence's.

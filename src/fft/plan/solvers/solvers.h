@@ -43,6 +43,13 @@ void fft_solve_spectrum(fft_search *search, const fft_draft *data, fft_buffer sp
 // bytes.
 size_t fft_solve_gradient_inverse(fft_search *search, const fft_task *data);
 
+// ---- right_angle.c
+
+fft_solver fft_solve_right_angle;
+// For its drafts, these two replace fft_solve_spectrum and fft_solve_gradient_inverse.
+void fft_solve_right_angle_spectrum(fft_search *search, const fft_draft *data);
+size_t fft_solve_right_angle_gradient(fft_search *search, const fft_draft *data);
+
 // ---- staged.c
 
 void fft_stage_convolution(fft_search *search, const fft_task *task);
