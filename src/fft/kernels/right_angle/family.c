@@ -37,9 +37,8 @@ static bool has_vectors(const fft_view *view, const int64_t batch[FFT_BATCH_AXES
 
 // Instructions, from the machine code for 9.0: of a point in the inner stages, and besides of a
 // value that is loaded or stored, in vectors or singly.
-static const double inner_instructions[RA_ROLES] = {29, 36, 30, 40};
-enum { LOAD = 6, STORE = 4, GATE = 3, SINGLY = 10, THREAD_INSTRUCTIONS = 200 };
-#define ISSUE_RATE 0.68 // that kernels of this kind reach
+static const double inner_instructions[RA_ROLES] = {30, 40, 40, 45};
+enum { LOAD = 7, STORE = 3, GATE = 3, SINGLY = 6, THREAD_INSTRUCTIONS = 320 };
 
 static double side_instructions(const fft_pass *pass, ra_shape shape, fft_io io) {
     const fft_view *view = &pass->views[io];
@@ -48,7 +47,7 @@ static double side_instructions(const fft_pass *pass, ra_shape shape, fft_io io)
     const bool loads = io == FFT_INPUT || role_of(pass) == RA_PRODUCTS;
     const int64_t unit = (int64_t)(loads ? shape.squares : RA_BAND(shape)) * RA_SQUARE_POINTS;
     const int64_t values = (view->maps[0].count + unit - 1) / unit * unit;
-    const double products = shape.squares / 16.0; // which take two turns each
+    const double products = shape.squares / 32.0;
     const bool is_single = !has_vectors(view, pass->batch) || view->flags_overflow;
     return (double)values *
            ((loads ? LOAD : STORE) + products + (view->gate ? GATE : 0) + (is_single ? SINGLY : 0));
@@ -89,7 +88,7 @@ static double cost(fft_pass *pass, const tc_device_limits *limits) {
         instructions += side_instructions(pass, kernel->shape, io);
         bytes += (double)view->maps[0].count * fft_element_bytes(view) * (view->gate ? 2 : 1);
     }
-    const double work = rows * fft_dearer(FFT_INSTRUCTION_COST * instructions / ISSUE_RATE, bytes);
+    const double work = rows * fft_dearer(FFT_INSTRUCTION_COST * instructions, bytes);
     return fft_launch_cost(limits, work, work / blocks, FFT_TABLE_DELAY);
 }
 

@@ -55,10 +55,12 @@ TC_DEVICE void ra_load_bursts(ra_shape shape, uint32_t tile, const ra_rows *rows
     const uint32_t squares = (uint32_t)(RA_BURST / ra_fragments(shape));
     TC_ROLLED
     for (uint32_t t1 = 0; t1 < (uint32_t)shape.squares; t1 += squares) {
-        float values[RA_BURST];
-        ra_read_burst(shape, rows->data + from.at, from.left, format, values);
-        if (rows->gate)
-            ra_gate_burst(shape, rows->gate + from.at, from.left, format, values);
+        float values[RA_BURST] = {0};
+        if (from.left > 0) {
+            ra_read_burst(shape, rows->data + from.at, from.left, format, values);
+            if (rows->gate)
+                ra_gate_burst(shape, rows->gate + from.at, from.left, format, values);
+        }
         from = ra_advanced(from, squares * RA_SQUARE_POINTS, FFT_FORMAT_BYTES(format));
         const uint32_t place = tile + t1 * RA_PITCH + 4 * ra_burst_time(shape);
         TC_UNROLL

@@ -43,7 +43,7 @@ TC_DEVICE void ra_store_bursts(ra_shape shape, const ra_arguments *pass, ra_curs
     const ra_rows *rows = &pass->rows[FFT_OUTPUT];
     const uint32_t squares = (uint32_t)(RA_BURST / ra_fragments(shape));
     TC_ROLLED
-    for (uint32_t t1 = 0; t1 < (uint32_t)RA_BAND(shape); t1 += squares) {
+    for (uint32_t t1 = 0; t1 < (uint32_t)RA_BAND(shape) && to.left > 0; t1 += squares) {
         const uint32_t place = t1 * RA_PITCH + 4 * ra_burst_time(shape);
         float values[RA_BURST];
         TC_UNROLL
