@@ -1,4 +1,4 @@
-// The right-angle kernels: real filters of rank 1, and their gradients.
+// The right-angle kernels: real filters of rank 1, their gradients, and complex rows.
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -229,6 +229,59 @@ TEST(the_gradient_of_taps_takes_rows_of_any_magnitude) {
         *g = value_rounded(TCFFT_BF16, *g * levels[i / 512 % 3][1]);
     }
     expect_gradient_right(&job, data);
+}
+
+// ---- Complex rows
+
+static test_job complex_filter_of(long long length, long long taps, tcfftMode mode,
+                                  tcfftFormat format) {
+    test_job job = filter_of(length, taps, mode, format);
+    job.problem.type = TCFFT_C2C;
+    job.problem.batch[0] = 2000;
+    job.batch = 4;
+    return job;
+}
+
+// In each format, on and off the vectors, and with squares to spare.
+LOOP_TEST(circular_complex_filters_reach_each_kernel, 0, SIZES * 4) {
+    const long long points = 1024 << _i / 4;
+    const int variant = _i % 4;
+    const long long length = variant == 3 ? points - 256 : points;
+    test_job job = complex_filter_of(length, variant == 1 ? length / 2 + 77 : length,
+                                     TCFFT_CIRCULAR, variant == 2 ? TCFFT_BF16 : TCFFT_FP16);
+    job.problem.operation = variant % 2 ? TCFFT_CORRELATE : TCFFT_CONVOLVE;
+    job.problem.filterFormat = (tcfftFormat)(_i % FLOAT_FORMATS);
+    job.problem.outputStart[0] = variant == 3 ? 12 : 0;
+    job.offset[INPUT_SIDE] = _i % 3 == 1;
+    job.in_place = variant == 0;
+    job.offset[OUTPUT_SIDE] = job.in_place ? job.offset[INPUT_SIDE] : _i % 5 == 2;
+    job.shuffle = (uint32_t)variant;
+    expect_job_right_by(job, "right_angle_complex", points);
+}
+
+LOOP_TEST(complex_filters_are_right_in_every_mode, 0, 2 * MODES) {
+    test_job job = complex_filter_of(1300, 701, (tcfftMode)(_i / 2), TCFFT_BF16);
+    job.problem.operation = _i % 2 ? TCFFT_CORRELATE : TCFFT_CONVOLVE;
+    job.problem.outputFormat = TCFFT_FP16;
+    job.problem.flags = _i % 3 ? TCFFT_FILTER_PER_CHANNEL : 0;
+    job.prepares = _i % 4 == 1;
+    expect_job_right_by(job, "right_angle_complex", 0);
+}
+
+// Subnormal and loud FP16, and BF16 of any magnitude.
+LOOP_TEST(complex_filters_fill_the_range, 0, 5) {
+    test_job job =
+        complex_filter_of(_i == 2 ? 16384 : 2048, 2048, TCFFT_CIRCULAR, (tcfftFormat)(_i / 3));
+    job.scale = _i == 0 ? 0x1p20 : _i == 3 ? job.scale : 0;
+    expect_kernel(&job, "complex", 0);
+    if (_i == 0)
+        expect_job_right(&job, job_noise(&job, 0x1p-21, 1), job_noise_bound(&job));
+    else if (_i == 2)
+        expect_job_at_full_scale(job, job_constant(&job, 44992 * (1 + I)), job_bound(&job));
+    else if (_i == 3)
+        expect_right_at_any_magnitudes(&job, job_noise(&job, 1, 1));
+    else
+        expect_job_at_full_scale(job, loud_noise(&job), job_bound(&job));
 }
 
 void add_real_filter_tests(TCase *tests) {

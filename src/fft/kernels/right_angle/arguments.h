@@ -16,6 +16,8 @@
 //
 // In the outer stage a warp holds fragments: all t1 of 32 neighbouring columns 16 t2 + t3. In the
 // others it holds a square: the 256 points of one k1.
+//
+// Complex rows take the same stages modulo z^N - 1: without the 1/4, and with t1 < R.
 #ifndef FFT_KERNELS_RIGHT_ANGLE_ARGUMENTS_H
 #define FFT_KERNELS_RIGHT_ANGLE_ARGUMENTS_H
 
@@ -47,14 +49,14 @@ typedef struct {
 
 typedef enum { RA_LEFT, RA_RIGHT } ra_side; // of a matrix in a product
 
-// Dense real rows, which start at t = 0.
+// Dense rows, which start at t = 0.
 typedef struct {
     uint8_t *data;
     const uint8_t *gate; // or NULL
     int64_t steps[3];    // bytes, for each digit of a row's number
-    uint32_t count;
+    uint32_t count, bytes;
     fft_format format;
-    uint32_t in_vectors; // of four 16-bit values, all whole and aligned, with no overflow flag
+    uint32_t in_vectors; // of four FP16 or BF16 values, whole, aligned and with no flag
 } ra_rows;
 
 // An angle, in 2^-32 turns, that grows with the frequency k.
@@ -71,6 +73,7 @@ typedef struct {
 
     uint32_t squares; // R
     float reciprocal; // 1 / R
+    float offset;     // of k: 1/4, or for complex rows 0
     // [octet][part][band], [part][band][octet], [k1][plane] and [side][plane] vectors.
     const uint8_t *outer_forward, *outer_inverse, *second, *third;
 

@@ -1,10 +1,18 @@
-// Real filters of rank 1 by the right-angle transform, a row to a block; see arguments.h.
+// Filters of rank 1 by the right-angle transform, a row to a block; see arguments.h.
 // plan/solvers/right_angle.c writes their passes.
 #include "fft/kernels/cost.h"
 #include "fft/kernels/right_angle/kernel.h"
 
+static bool is_complex(const fft_pass *pass) {
+    return pass->views[FFT_INPUT].buffer && pass->views[FFT_INPUT].packing == FFT_COMPLEX;
+}
+
+static int64_t vector_bytes(const fft_view *view) {
+    return (int64_t)RA_VECTOR_VALUES * fft_element_bytes(view);
+}
+
 static ra_role role_of(const fft_pass *pass) {
-    return pass->action == FFT_CONVOLVE  ? RA_FILTER
+    return pass->action == FFT_CONVOLVE  ? (is_complex(pass) ? RA_COMPLEX : RA_FILTER)
            : pass->action == FFT_PREPARE ? RA_TAPS
            : pass->action == FFT_SUM     ? RA_PRODUCTS
                                          : RA_GRADIENT;
@@ -29,7 +37,7 @@ static int64_t channels_of(const fft_pass *pass, const int64_t batch[FFT_BATCH_A
 static bool has_vectors(const fft_view *view, const int64_t batch[FFT_BATCH_AXES]) {
     bool has = view->format != FFT_FP32 && view->maps[0].count % RA_VECTOR_VALUES == 0;
     for (int axis = 0; axis < FFT_BATCH_AXES; axis++)
-        has &= batch[axis] == 1 || view->batch[axis] % 8 == 0;
+        has &= batch[axis] == 1 || view->batch[axis] % vector_bytes(view) == 0;
     return has;
 }
 
@@ -37,13 +45,25 @@ static bool has_vectors(const fft_view *view, const int64_t batch[FFT_BATCH_AXES
 
 // Instructions, from the machine code for 9.0: of a point in the inner stages, and besides of a
 // value that is loaded or stored, in vectors or singly.
-static const double inner_instructions[RA_ROLES] = {30, 40, 40, 45};
-enum { LOAD = 7, STORE = 3, GATE = 3, SINGLY = 6, THREAD_INSTRUCTIONS = 320 };
+static const double inner_instructions[RA_ROLES] = {30, 30, 40, 40, 45};
+enum {
+    LOAD = 7,
+    STORE = 3,
+    GATE = 3,
+    SINGLY = 6,
+    COMPLEX_MOVE = 4,
+    WIDENING = 4,
+    THREAD_INSTRUCTIONS = 320
+};
 
 static double side_instructions(const fft_pass *pass, ra_shape shape, fft_io io) {
     const fft_view *view = &pass->views[io];
     if (!view->buffer)
         return 0;
+    if (is_complex(pass))
+        return (double)(shape.squares * RA_SQUARE_POINTS) *
+               (COMPLEX_MOVE + shape.squares / 16.0 +
+                (view->format == FFT_BF16 && io == FFT_INPUT ? WIDENING : 0));
     const bool loads = io == FFT_INPUT || role_of(pass) == RA_PRODUCTS;
     const int64_t unit = (int64_t)(loads ? shape.squares : RA_BAND(shape)) * RA_SQUARE_POINTS;
     const int64_t values = (view->maps[0].count + unit - 1) / unit * unit;
@@ -71,6 +91,10 @@ static double cost(fft_pass *pass, const tc_device_limits *limits) {
     const ra_kernel *kernel = pass->family == &ra_family ? kernel_for(pass, limits) : NULL;
     if (!kernel || pass->sizes[0] % RA_SQUARE_POINTS || fft_batch_size(pass->batch) > INT32_MAX)
         return INFINITY;
+    // Complex rows go singly only if a call's pointers make them, and slowly.
+    for (fft_io io = FFT_INPUT; io < FFT_IO && kernel->role == RA_COMPLEX; io++)
+        if (!has_vectors(&pass->views[io], pass->batch) || pass->views[io].flags_overflow)
+            return INFINITY;
     pass->kernel = &kernel->base;
     const double rows = (double)fft_batch_size(pass->batch);
     double blocks = rows;
@@ -95,7 +119,7 @@ static double cost(fft_pass *pass, const tc_device_limits *limits) {
 // ---- Launches
 
 static tc_status lower(fft_launch *launch, const tc_device_limits *limits, fft_tables *tables) {
-    static const char *const deeds[RA_ROLES] = {"there and back", "of the taps",
+    static const char *const deeds[RA_ROLES] = {"there and back", "there and back", "of the taps",
                                                 "of both inputs, summing products", "back to taps"};
     (void)limits;
     const fft_pass *pass = launch->passes;
@@ -103,16 +127,16 @@ static tc_status lower(fft_launch *launch, const tc_device_limits *limits, fft_t
     const int squares = (int)(pass->sizes[0] / RA_SQUARE_POINTS);
     launch->kernel = kernel->base;
     launch->spectrum_bytes = (size_t)squares * RA_SQUARE_BYTES;
-    FFT_APPEND(launch->texts[0], "right-angle transform %s, %lld points, radices %d 16 16",
-               deeds[kernel->role], (long long)pass->sizes[0], squares);
-    return ra_make_tables(kernel->shape, squares, tables, launch->state);
+    FFT_APPEND(launch->texts[0], "%s transform %s, %lld points, radices %d 16 16",
+               is_complex(pass) ? "complex" : "right-angle", deeds[kernel->role],
+               (long long)pass->sizes[0], squares);
+    return ra_make_tables(kernel->shape, squares, is_complex(pass), tables, launch->state);
 }
 
-// The angle of z^(halves / 2), at z = exp(-2 pi i (k + 1/4) / points).
-static ra_ramp ramp_of(int64_t halves, int64_t points) {
-    const int64_t turn = INT64_C(1) << 32;
-    return (ra_ramp){(uint32_t)(halves * turn / (8 * points)),
-                     (uint32_t)(halves * turn / (2 * points))};
+// The angle of z^(halves / 2), at the z of each frequency.
+static ra_ramp ramp_of(const fft_pass *pass, int64_t halves) {
+    const int64_t step = halves * (INT64_C(1) << 31) / pass->sizes[0];
+    return (ra_ramp){is_complex(pass) ? 0 : (uint32_t)(step / 4), (uint32_t)step};
 }
 
 // The channels' axis is the slowest digit of a row's number.
@@ -131,11 +155,13 @@ static void bind_rows(const fft_pass *pass, const fft_binding *call, ra_argument
         for (int i = 0; i < 3; i++)
             rows->steps[i] = view->batch[axes[i]];
         rows->count = (uint32_t)view->maps[0].count;
+        rows->bytes = rows->count * (uint32_t)fft_element_bytes(view);
         rows->format = view->format;
         if (view->flags_overflow)
             args->overflow_flag = call->overflow_flag;
-        rows->in_vectors = has_vectors(view, call->length) && !args->overflow_flag &&
-                           ((uintptr_t)rows->data | (uintptr_t)rows->gate) % 8 == 0;
+        rows->in_vectors =
+            has_vectors(view, call->length) && !args->overflow_flag &&
+            ((uintptr_t)rows->data | (uintptr_t)rows->gate) % (uintptr_t)vector_bytes(view) == 0;
     }
 }
 
@@ -149,14 +175,15 @@ static tc_status run(const fft_launch *launch, const fft_binding *call) {
                          .lead = (uint32_t)(FFT_PREFETCH_LEAD / (points * FFT_POINT_BYTES)),
                          .squares = (uint32_t)(points / RA_SQUARE_POINTS),
                          .reciprocal = (float)RA_SQUARE_POINTS / (float)points,
+                         .offset = is_complex(pass) ? 0 : 0.25F,
                          .outer_forward = tables + own->outer_forward,
                          .outer_inverse = tables + own->outer_inverse,
                          .second = tables + own->second,
                          .third = tables + own->third,
                          .spectra = call->buffers[FFT_SPECTRUM],
                          .exponents = (uint32_t *)call->buffers[FFT_FILTER_AMAX],
-                         .delay = ramp_of(delays[0] + delays[1], points),
-                         .cosine = ramp_of(delays[0] - delays[1], points),
+                         .delay = ramp_of(pass, delays[0] + delays[1]),
+                         .cosine = ramp_of(pass, delays[0] - delays[1]),
                          .conjugation = pass->placement.is_reversed ? -1.0F : 1.0F};
     bind_rows(pass, call, &args);
     const double copies = delays[0] == delays[1] ? 1 : 2;

@@ -6,8 +6,9 @@
 #include "fft/kernels/right_angle/arguments.h"
 
 typedef enum {
-    RA_FILTER,   // convolves rows
-    RA_TAPS,     // makes the spectra for that
+    RA_FILTER,   // convolves real rows
+    RA_COMPLEX,  // and complex ones
+    RA_TAPS,     // makes the spectra for both
     RA_PRODUCTS, // sums the products of two inputs' spectra
     RA_GRADIENT, // takes those sums back to taps
     RA_ROLES
@@ -26,7 +27,8 @@ typedef struct {
     uint32_t outer_forward, outer_inverse, second, third;
 } ra_tables;
 
-tc_status ra_make_tables(ra_shape shape, int squares, fft_tables *tables, ra_tables *made);
+tc_status ra_make_tables(ra_shape shape, int squares, bool is_complex, fft_tables *tables,
+                         ra_tables *made);
 // What three transforms by those tables multiply by.
 double ra_cubed_gain(void);
 

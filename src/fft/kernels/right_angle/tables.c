@@ -31,13 +31,14 @@ static tc_status add_vectors(fft_tables *tables, int count, uint32_t *table, uin
 }
 
 // Both directions have the same real matrix, one transposed. A lane t holds the t1 and the k1 that
-// are t modulo 4: two t1 in a word, or the two planes of a k1.
-static tc_status make_outer(ra_shape shape, int squares, bool inverse, fft_tables *tables,
-                            uint32_t *table) {
+// are t modulo 4. A word has the two planes of a k1, and those of a complex t1 or two real t1.
+static tc_status make_outer(ra_shape shape, int squares, bool is_complex, bool inverse,
+                            fft_tables *tables, uint32_t *table) {
     fft_host_root roots[4 * MOST_SQUARES];
     for (int i = 0; i < 4 * squares; i++)
         roots[i] = fft_host_root_of(-i, 4L * squares);
     const int bands = 2 * RA_BANDS(shape);
+    const int band = !is_complex ? RA_BAND(shape) : inverse ? 8 : RA_BAND(shape) / 2;
     const int octets = RA_OCTETS(shape);
     uint16_t *halves = NULL;
     TC_TRY(add_vectors(tables, bands * octets, table, &halves));
@@ -46,11 +47,13 @@ static tc_status make_outer(ra_shape shape, int squares, bool inverse, fft_table
         const element at = element_of(RA_RIGHT, i % VECTOR_HALVES);
         const int time = inverse ? at.n : at.k;
         const int frequency = inverse ? at.k : at.n;
-        const int t1 = (inverse ? vector / octets : vector % bands) * RA_BAND(shape) +
-                       time / 8 * 8 + time % 2 * 4 + time % 8 / 2;
+        const int t1 = (inverse ? vector / octets : vector % bands) * band +
+                       (is_complex ? time / 2 : time / 8 * 8 + time % 2 * 4 + time % 8 / 2);
         const int k1 = (inverse ? vector % octets : vector / bands) * 8 + frequency / 2;
-        halves[i] = half_of(roots[(4 * k1 + 1) * t1 % (4 * squares)], frequency % 2,
-                            k1 < squares ? OUTER_GAIN : 0);
+        // An imaginary part is times i, which is three quarters of the roots further on.
+        const int power = is_complex ? 4 * k1 * t1 + time % 2 * 3 * squares : (4 * k1 + 1) * t1;
+        halves[i] =
+            half_of(roots[power % (4 * squares)], frequency % 2, k1 < squares ? OUTER_GAIN : 0);
     }
     return TC_OK;
 }
@@ -72,13 +75,15 @@ static void fill_inner(int64_t numerator, int64_t denominator, double gain, ra_s
     }
 }
 
-tc_status ra_make_tables(ra_shape shape, int squares, fft_tables *tables, ra_tables *made) {
-    TC_TRY(make_outer(shape, squares, false, tables, &made->outer_forward));
-    TC_TRY(make_outer(shape, squares, true, tables, &made->outer_inverse));
+tc_status ra_make_tables(ra_shape shape, int squares, bool is_complex, fft_tables *tables,
+                         ra_tables *made) {
+    TC_TRY(make_outer(shape, squares, is_complex, false, tables, &made->outer_forward));
+    TC_TRY(make_outer(shape, squares, is_complex, true, tables, &made->outer_inverse));
     uint16_t *halves = NULL;
     TC_TRY(add_vectors(tables, 2 * squares, &made->second, &halves));
     for (int64_t k1 = 0; k1 < squares; k1++)
-        fill_inner(4 * k1 + 1, 4L * squares, INNER_GAIN, RA_LEFT, &halves[k1 * 2 * VECTOR_HALVES]);
+        fill_inner(4 * k1 + !is_complex, 4L * squares, INNER_GAIN, RA_LEFT,
+                   &halves[k1 * 2 * VECTOR_HALVES]);
     TC_TRY(add_vectors(tables, 4, &made->third, &halves));
     for (ra_side side = RA_LEFT; side <= RA_RIGHT; side++)
         fill_inner(0, 1, INNER_GAIN * smooth_matrix_gain(RADIX), side,

@@ -11,18 +11,23 @@
 // chosen so that nothing wraps around onto a result that is kept.
 //
 // The gradient of c is g(z) x(1/z), summed over the batch, and that of the taps follows from it.
+//
+// The same kernels convolve complex rows modulo z^N - 1, where a correlation has conj(h). A
+// circular filter whose n is such an N needs only one copy of its taps.
 #include "fft/kernels/right_angle/kernel.h"
 #include "fft/plan/solvers/solvers.h"
 
 // The maps of a filter's caller have only a length and a crop.
 static bool is_dense_float(const fft_view *view) {
     return !FFT_FORMAT_IS_INTEGER(view->format) && !view->power &&
-           view->maps[0].stride == FFT_FORMAT_BYTES(view->format);
+           view->maps[0].stride == fft_element_bytes(view) &&
+           (view->packing == FFT_REAL || view->imaginary == FFT_FORMAT_BYTES(view->format));
 }
 
 // A longer signal would not fit its map.
 static bool suits(const fft_search *search, const fft_task *task) {
-    return task->action == FFT_CONVOLVE && task->kind == FFT_R2R && task->rank == 1 &&
+    return task->action == FFT_CONVOLVE &&
+           (task->kind == FFT_R2R || !search->problem->filter.is_gradient) && task->rank == 1 &&
            !task->single && task->axes[0].length <= 1 << FFT_MAX_POINTS_LOG2 && !search->depth &&
            !search->only && is_dense_float(&task->views[FFT_INPUT]) &&
            is_dense_float(&task->views[FFT_OUTPUT]);
@@ -61,7 +66,8 @@ static void clip_to_results(const fft_problem *problem, fft_task *task, fft_plac
     at->delays[1] = at->delays[0];
 }
 
-// The 2N at which no power of c is congruent to another m - i, and all three arrays have room.
+// The 2N, or the complex N, at which no power of c is congruent to another m - i, and all three
+// arrays have room.
 static int64_t least_period(const fft_task *task, fft_placement at) {
     const int64_t taps = task->filter.maps[0].count;
     const int64_t inputs = task->views[FFT_INPUT].maps[0].count;
@@ -93,8 +99,12 @@ static void submit(fft_search *search, fft_task task) {
         clip_to_results(search->problem, &task, &at);
     }
     task.is_right_angle = true;
-    task.axes[0].size =
-        ((least_period(&task, at) - 1) / (2L * RA_SQUARE_POINTS) + 1) * RA_SQUARE_POINTS;
+    const int64_t granule = (task.kind == FFT_R2R ? 2L : 1L) * RA_SQUARE_POINTS;
+    task.axes[0].size = ((least_period(&task, at) - 1) / granule + 1) * RA_SQUARE_POINTS;
+    if (task.kind == FFT_C2C && filter->circular && task.axes[0].length % RA_SQUARE_POINTS == 0) {
+        task.axes[0].size = task.axes[0].length;
+        at.delays[1] = at.delays[0];
+    }
     add_pass(search, &task, filter->is_gradient ? FFT_SUM : FFT_CONVOLVE, at);
     fft_submit(search);
 }

@@ -1,8 +1,9 @@
-// Convolves a real row: y = IFFT(FFT(x) H), with the gates before and after.
+// Convolves a row: y = IFFT(FFT(x) H). A real one may have gates before and after.
 #ifndef FFT_KERNELS_RIGHT_ANGLE_DEVICE_FILTER_H
 #define FFT_KERNELS_RIGHT_ANGLE_DEVICE_FILTER_H
 
-#include "fft/kernels/right_angle/device/outer_stage.h"
+#include "fft/kernels/right_angle/device/complex_load.h"
+#include "fft/kernels/right_angle/device/complex_store.h"
 #include "fft/kernels/right_angle/device/square.h"
 
 TC_DEVICE const uint8_t *ra_spectrum_of(const ra_arguments *pass, uint32_t channel) {
@@ -21,10 +22,12 @@ TC_DEVICE void ra_prefetch_later_block(const ra_arguments *pass) {
         tc_prefetch_l2_bulk(ra_spectrum_of(pass, channel), pass->squares * RA_SQUARE_BYTES);
 }
 
-TC_DEVICE void ra_run_filter(const ra_arguments *pass, ra_shape shape) {
+TC_DEVICE void ra_filter_row(const ra_arguments *pass, ra_shape shape, bool is_complex) {
     const uint32_t channel = fft_divide(tc_block(), &pass->channel_rows);
     int32_t exponent = (int32_t)fft_read(pass->exponents + channel, 4);
-    exponent += ra_row_to_tile(pass, shape, 0, &pass->rows[FFT_INPUT], tc_block());
+    exponent += is_complex ? ra_complex_row_to_tile(pass, shape, tc_block(),
+                                                    pass->rows[FFT_INPUT].in_vectors)
+                           : ra_row_to_tile(pass, shape, 0, &pass->rows[FFT_INPUT], tc_block());
     const ra_matrix left = ra_read_matrix(pass->third, RA_LEFT);
     const ra_matrix right = ra_read_matrix(pass->third, RA_RIGHT);
     ra_prefetch_later_block(pass);
@@ -43,7 +46,18 @@ TC_DEVICE void ra_run_filter(const ra_arguments *pass, ra_shape shape) {
         ra_square_inverse(&factors, &left, k1, y);
     }
     ra_sync(shape);
-    ra_tile_to_row(pass, shape, tc_block(), -exponent);
+    if (is_complex)
+        ra_tile_to_complex_row(pass, shape, tc_block(), -exponent);
+    else
+        ra_tile_to_row(pass, shape, tc_block(), -exponent);
+}
+
+TC_DEVICE void ra_run_filter(const ra_arguments *pass, ra_shape shape) {
+    ra_filter_row(pass, shape, false);
+}
+
+TC_DEVICE void ra_run_complex(const ra_arguments *pass, ra_shape shape) {
+    ra_filter_row(pass, shape, true);
 }
 
 #endif

@@ -66,15 +66,9 @@ TC_DEVICE void ra_outer_octet(const ra_arguments *pass, ra_shape shape, uint32_t
     }
 }
 
-// Returns the row's exponent. Unrolled, the largest shape would read more matrices ahead than it
-// has registers for.
-TC_DEVICE int32_t ra_outer_forward(const ra_arguments *pass, ra_shape shape, uint32_t tile,
-                                   ra_part *parts, int count) {
-    const int32_t exponent =
-        ra_exponent_for(ra_block_amax(shape, tile, fmaxf(parts[0].amax, parts[count - 1].amax)));
-    TC_UNROLL
-    for (int i = 0; i < count; i++)
-        ra_rescale_part(shape, exponent, &parts[i]);
+// Unrolled, the largest shape would read more matrices ahead than it has registers for.
+TC_DEVICE void ra_outer_forward(const ra_arguments *pass, ra_shape shape, uint32_t tile,
+                                const ra_part *parts, int count) {
     const uint32_t at_once = RA_OCTETS(shape) < RA_MOST_MATRICES ? (uint32_t)RA_OCTETS(shape) : 1;
     TC_ROLLED
     for (uint32_t first = 0; first < (uint32_t)RA_OCTETS(shape); first += at_once) {
@@ -82,6 +76,16 @@ TC_DEVICE int32_t ra_outer_forward(const ra_arguments *pass, ra_shape shape, uin
         for (uint32_t i = 0; i < at_once; i++)
             ra_outer_octet(pass, shape, tile, parts, count, first + i);
     }
+}
+
+TC_DEVICE int32_t ra_parts_to_tile(const ra_arguments *pass, ra_shape shape, uint32_t tile,
+                                   ra_part *parts, int count) {
+    const int32_t exponent =
+        ra_exponent_for(ra_block_amax(shape, tile, fmaxf(parts[0].amax, parts[count - 1].amax)));
+    TC_UNROLL
+    for (int i = 0; i < count; i++)
+        ra_rescale_part(shape, exponent, &parts[i]);
+    ra_outer_forward(pass, shape, tile, parts, count);
     return exponent;
 }
 
@@ -93,10 +97,10 @@ TC_DEVICE int32_t ra_row_to_tile(const ra_arguments *pass, ra_shape shape, uint3
     ra_part parts[2];
     ra_load_part(shape, tile, rows, from, &parts[0]);
     if (rows->count <= part_points)
-        return ra_outer_forward(pass, shape, tile, parts, 1);
+        return ra_parts_to_tile(pass, shape, tile, parts, 1);
     ra_load_part(shape, tile, rows, ra_advanced(from, part_points, ra_value_bytes(rows)),
                  &parts[1]);
-    return ra_outer_forward(pass, shape, tile, parts, 2);
+    return ra_parts_to_tile(pass, shape, tile, parts, 2);
 }
 
 // From the squares as ra_write_square leaves them, to [fragment][quad of k1][column].
@@ -110,18 +114,40 @@ TC_DEVICE void ra_read_columns(ra_shape shape, uint32_t words[][4]) {
                        place + ra_place((uint32_t)ra_four_step(shape, i / 2)) + i % 2 * 32U, 2);
 }
 
+// Those of one fragment, times a matrix for each octet of k1.
+TC_DEVICE void ra_multiply_fragment(ra_shape shape, uint32_t words[][4], int fragment,
+                                    uint32_t matrices[][4], float sums[2][8]) {
+    const bool is_wide = shape.squares > 4;
+    TC_UNROLL
+    for (int i = 0; i < 16; i++)
+        sums[i / 8][i % 8] = 0;
+    TC_UNROLL
+    for (int octet = 0; octet < RA_OCTETS(shape); octet++) {
+        const int four = fragment * ra_quads(shape) + 2 * octet;
+        ra_multiply_columns(sums, words[four], words[four + is_wide], is_wide, matrices[octet]);
+    }
+}
+
+// A factor outside FP32's range has a `rest` other than 1, and its row is then stored singly.
+typedef struct {
+    float factor, rest;
+} ra_gain;
+
+TC_DEVICE ra_gain ra_gain_of(const ra_arguments *pass, int32_t exponent) {
+    const int32_t total = fft_clamped(pass->exponent + exponent, 2 * RA_MOST_EXPONENT);
+    const int32_t early = fft_clamped(total, RA_MOST_EXPONENT);
+    const ra_gain gain = {pass->gain * fft_power_of_two(early), fft_power_of_two(total - early)};
+    return gain;
+}
+
 // The result is multiplied by the gain and by 2^exponent. A barrier must come before.
 TC_DEVICE void ra_tile_to_row(const ra_arguments *pass, ra_shape shape, uint32_t row,
                               int32_t exponent) {
     const ra_rows *rows = &pass->rows[FFT_OUTPUT];
-    // A factor outside FP32's range takes two multiplications, which vectors are spared.
-    const int32_t total = fft_clamped(pass->exponent + exponent, 2 * RA_MOST_EXPONENT);
-    const int32_t early = fft_clamped(total, RA_MOST_EXPONENT);
-    const float gain = pass->gain * fft_power_of_two(early);
-    const bool in_vectors = rows->in_vectors && total == early;
+    const ra_gain gain = ra_gain_of(pass, exponent);
+    const bool in_vectors = rows->in_vectors && gain.rest == 1;
     ra_cursor to = ra_cursor_of(pass, shape, rows, row, in_vectors);
     const int quads = RA_BAND(shape) / 4;
-    const bool is_wide = shape.squares > 4;
     uint32_t words[RA_MOST_FOURS][4];
     ra_read_columns(shape, words);
 
@@ -135,19 +161,15 @@ TC_DEVICE void ra_tile_to_row(const ra_arguments *pass, ra_shape shape, uint32_t
         float values[RA_MOST_BAND_FOURS][4];
         TC_UNROLL
         for (int own = 0; own < ra_fragments(shape); own++) {
-            float sums[2][8] = {{0}, {0}};
-            TC_UNROLL
-            for (int octet = 0; octet < RA_OCTETS(shape); octet++) {
-                const int four = own * ra_quads(shape) + 2 * octet;
-                ra_multiply_columns(sums, words[four], words[four + is_wide], is_wide,
-                                    matrices[octet]);
-            }
+            float sums[2][8];
+            ra_multiply_fragment(shape, words, own, matrices, sums);
             TC_UNROLL
             for (int i = 0; i < 4 * quads; i++)
-                values[own * quads + i / 4][i % 4] = ra_column_result(sums, i % 4, i / 4) * gain;
+                values[own * quads + i / 4][i % 4] =
+                    ra_column_result(sums, i % 4, i / 4) * gain.factor;
         }
         if (!in_vectors)
-            ra_store_singly(shape, pass, to, fft_power_of_two(total - early), values);
+            ra_store_singly(shape, pass, to, gain.rest, values);
         else if (rows->format == FFT_FP16)
             ra_store_vectors(shape, rows, to, FFT_FP16, values);
         else

@@ -92,7 +92,7 @@ TC_DEVICE void ra_prefetch_row(const ra_arguments *pass, const ra_rows *rows, ui
     if (!loads && !rows->gate)
         return;
     const int64_t offset = ra_row_offset(pass, rows, row);
-    const uint32_t bytes = rows->count * (uint32_t)ra_value_bytes(rows);
+    const uint32_t bytes = rows->bytes;
     if (loads)
         ra_prefetch(rows->data + offset, bytes);
     if (rows->gate)

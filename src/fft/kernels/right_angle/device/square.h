@@ -50,7 +50,7 @@ TC_DEVICE ra_matrix ra_read_matrix(const uint8_t *table, uint32_t index) {
 
 // The f of arguments.h.
 TC_DEVICE float ra_fraction(const ra_arguments *pass, uint32_t k1) {
-    return ((float)k1 + 0.25F) * pass->reciprocal;
+    return ((float)k1 + pass->offset) * pass->reciprocal;
 }
 
 // Of W_256.

@@ -2,7 +2,7 @@
 #ifndef FFT_KERNELS_RIGHT_ANGLE_DEVICE_TAPS_H
 #define FFT_KERNELS_RIGHT_ANGLE_DEVICE_TAPS_H
 
-#include "fft/kernels/right_angle/device/outer_stage.h"
+#include "fft/kernels/right_angle/device/complex_load.h"
 #include "fft/kernels/right_angle/device/square.h"
 
 // Each lane keeps its points in the tile until the amax is known, which this returns of them.
@@ -28,7 +28,10 @@ TC_DEVICE float ra_transform_taps(const ra_arguments *pass, ra_shape shape) {
 
 TC_DEVICE void ra_run_taps(const ra_arguments *pass, ra_shape shape) {
     const uint32_t channel = tc_block();
-    const int32_t loaded = ra_row_to_tile(pass, shape, 0, &pass->rows[FFT_INPUT], channel);
+    // Vectors of complex taps as well would take more registers than there are.
+    const int32_t loaded = pass->offset == 0
+                               ? ra_complex_row_to_tile(pass, shape, channel, false)
+                               : ra_row_to_tile(pass, shape, 0, &pass->rows[FFT_INPUT], channel);
     ra_sync(shape);
     const uint32_t amax = ra_block_amax(shape, 0, ra_transform_taps(pass, shape));
     const int32_t wanted = fft_exponent_for(amax) - 16; // for parts below a half
