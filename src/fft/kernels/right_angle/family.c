@@ -127,6 +127,8 @@ static tc_status lower(fft_launch *launch, const tc_device_limits *limits, fft_t
     const int squares = (int)(pass->sizes[0] / RA_SQUARE_POINTS);
     launch->kernel = kernel->base;
     launch->spectrum_bytes = (size_t)squares * RA_SQUARE_BYTES;
+    if (kernel->role != RA_PRODUCTS && kernel->role != RA_GRADIENT)
+        launch->amax_bytes = sizeof(uint32_t);
     FFT_APPEND(launch->texts[0], "%s transform %s, %lld points, radices %d 16 16",
                is_complex(pass) ? "complex" : "right-angle", deeds[kernel->role],
                (long long)pass->sizes[0], squares);

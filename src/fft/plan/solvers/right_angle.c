@@ -89,6 +89,19 @@ static fft_pass *add_pass(fft_search *search, const fft_task *task, fft_action a
     return pass;
 }
 
+// A row for each channel, which has the taps on one side and nothing on the other.
+static fft_task task_of_taps(const fft_task *data, fft_io io) {
+    fft_task task = {.axes = {data->axes[0]}, .batch = {fft_task_channels(data), 1, 1, 1}};
+    task.views[io] = data->filter;
+    return task;
+}
+
+static void prepare(fft_search *search, const fft_draft *data) {
+    const fft_task task = task_of_taps(&data->task, FFT_INPUT);
+    add_pass(search, &task, FFT_PREPARE, data->passes->placement);
+    fft_submit(search);
+}
+
 static void submit(fft_search *search, fft_task task) {
     const fft_filter *filter = &search->problem->filter;
     fft_placement at = placement_of(search->problem);
@@ -106,6 +119,7 @@ static void submit(fft_search *search, fft_task task) {
         at.delays[1] = at.delays[0];
     }
     add_pass(search, &task, filter->is_gradient ? FFT_SUM : FFT_CONVOLVE, at);
+    search->trial.prepare = prepare;
     fft_submit(search);
 }
 
@@ -113,21 +127,6 @@ void fft_solve_right_angle(fft_search *search, fft_task *task) {
     if (suits(search, task))
         submit(search, *task);
     fft_solve(search, task);
-}
-
-// A row for each channel, which has the taps on one side and nothing on the other.
-static fft_task task_of_taps(const fft_task *data, fft_io io) {
-    fft_task task = {.axes = {data->axes[0]}, .batch = {1, 1, 1, 1}};
-    if (data->channel_axis >= 0)
-        task.batch[0] = data->batch[data->channel_axis];
-    task.views[io] = data->filter;
-    return task;
-}
-
-void fft_solve_right_angle_spectrum(fft_search *search, const fft_draft *data) {
-    const fft_task task = task_of_taps(&data->task, FFT_INPUT);
-    add_pass(search, &task, FFT_PREPARE, data->passes->placement);
-    fft_submit(search);
 }
 
 size_t fft_solve_right_angle_gradient(fft_search *search, const fft_draft *data) {

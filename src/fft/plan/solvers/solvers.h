@@ -6,8 +6,8 @@
 
 // Each rewrites the task, which is its own copy, and calls fft_solve for every result. One that has
 // nothing to do with the task hands it on as it is.
-fft_solver fft_solve_whole, fft_solve_gradient, fft_solve_epilogue, fft_solve_sums,
-    fft_solve_prologue, fft_solve_staged, fft_solve_direct, fft_solve_columns,
+fft_solver fft_solve_whole, fft_solve_right_angle, fft_solve_gradient, fft_solve_epilogue,
+    fft_solve_sums, fft_solve_prologue, fft_solve_staged, fft_solve_direct, fft_solve_columns,
     fft_solve_overlap_save, fft_solve_convolution, fft_solve_pairs, fft_solve_bluestein,
     fft_solve_real, fft_solve_cooley_tukey;
 
@@ -45,9 +45,7 @@ size_t fft_solve_gradient_inverse(fft_search *search, const fft_task *data);
 
 // ---- right_angle.c
 
-fft_solver fft_solve_right_angle;
-// For its drafts, these two replace fft_solve_spectrum and fft_solve_gradient_inverse.
-void fft_solve_right_angle_spectrum(fft_search *search, const fft_draft *data);
+// For its drafts, this replaces fft_solve_gradient_inverse.
 size_t fft_solve_right_angle_gradient(fft_search *search, const fft_draft *data);
 
 // ---- staged.c
