@@ -14,8 +14,9 @@
 #define FILTERED .operation = TCFFT_CONVOLVE
 #define REAL_FILTERED(how) FILTERED, .type = TCFFT_R2R, .mode = (how)
 #define STRIDED(length) .inputStride = {2}, .inputBatchStride = {2LL * (length)}
-#define SPECTRA(length)                                                                        \
-    .n = {length}, .hop = (length), .signalLength = 8LL * (length), .inputFormat = TCFFT_INT8, \
+#define OFF_VECTORS(length) .inputStride = {1}, .inputBatchStride = {(length) + 1}
+#define SPECTRA(length, format)                                                              \
+    .n = {length}, .hop = (length), .signalLength = 8LL * (length), .inputFormat = (format), \
     .outputFormat = TCFFT_FP32, .flags = TCFFT_POWER | TCFFT_SUM_FRAMES
 
 static const struct {
@@ -52,10 +53,10 @@ static const struct {
     {"smooth_", {ROWS(1000, 24), .type = TCFFT_C2R}, 1, 983040, 0, 1440, 1824},
     {"filter_1024", {ROWS(1024, 16), FILTERED, STRIDED(1024)}, 1, 2443584, 4628, 0, 0},
     {"filter_to16", {ROWS(1001, 16), FILTERED}, 1, 2028260, 4020, 1023, 0},
-    {"convolver_1024", {ROWS(1024, 16), FILTERED}, 1, 358400, 4100, 96, 0},
-    {"convolver_16384", {ROWS(16384, 2), FILTERED}, 1, 1173504, 65540, 512, 0},
-    {"spectrometer_1024", {SPECTRA(1024)}, 1, 135168, 32768, 768, 0},
-    {"spectrometer_20480", {SPECTRA(20480)}, 1, 4456448, 655360, 125952, 0},
+    {"convolver_1024", {ROWS(1024, 16), FILTERED, OFF_VECTORS(1024)}, 1, 358400, 4100, 96, 0},
+    {"convolver_16384", {ROWS(16384, 2), FILTERED, OFF_VECTORS(16384)}, 1, 1173504, 65540, 512, 0},
+    {"spectrometer_1024", {SPECTRA(1024, TCFFT_INT16)}, 1, 135168, 32768, 768, 0},
+    {"spectrometer_20480", {SPECTRA(20480, TCFFT_INT8)}, 1, 4456448, 655360, 125952, 0},
     {"fft_toeplitz",
      {SQUARE(256), REAL_FILTERED(TCFFT_SAME), .filterLength = {15, 15}},
      1,

@@ -255,7 +255,7 @@ LOOP_TEST(filters_take_one_pass_while_a_block_holds_a_frame, 0, GPUS) {
         const summary circular = plan_of(problem, _i);
         if (n <= 16384)
             EXPECT(circular, circular.passes == 1 && is_near(circular.bytes, 8) &&
-                                 uses(&circular, "convolver_") == (n >= 1024));
+                                 (n < 1024 || uses(&circular, "right_angle_complex_")));
         if (n >= 65536) {
             const summary staged = tensor_plan_of(problem, _i);
             EXPECT(staged, uses(&staged, "fft_copy") &&
@@ -319,7 +319,7 @@ LOOP_TEST(sums_of_frames_take_one_more_pass, 0, GPUS) {
                                       _i);
         EXPECT(power, power.passes == 2 && uses(&power, "fft_sum_rows") && power.bytes >= 2 &&
                           power.bytes < 2.5);
-        EXPECT(power, uses(&power, "spectrometer_") == (n >= 1024));
+        EXPECT(power, uses(&power, "channels_power_") == (n >= 512));
     }
 }
 

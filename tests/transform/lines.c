@@ -6,13 +6,18 @@
 
 enum { LONGEST = 20480 };
 
-// On and off the vectors, at each end.
+// On and off the vectors, at each end. Only the first row starts on one, or the right-angle
+// kernels would take the job.
 LOOP_TEST(circular_filters_use_a_convolver, 0, 5 * 4) {
     const long long length = 1024 << _i / 4;
     const int variant = _i % 4;
     test_job job = {.problem = {.n = {length},
                                 .batchRank = 1,
                                 .batch = {3},
+                                .inputStride = {1},
+                                .inputBatchStride = {length + 1},
+                                .outputStride = {1},
+                                .outputBatchStride = {length + 1},
                                 .operation = variant % 2 ? TCFFT_CORRELATE : TCFFT_CONVOLVE,
                                 .filterLength = {variant == 1 ? length / 2 + 77 : 0},
                                 .filterFormat = variant == 2 ? TCFFT_FP32 : TCFFT_FP16,
@@ -27,7 +32,7 @@ LOOP_TEST(circular_filters_use_a_convolver, 0, 5 * 4) {
 
 // One FFT or many frames, with first and last results on and off the vectors.
 LOOP_TEST(linear_filters_use_a_convolver, 0, 8 * 3) {
-    static const long long sizes[][2] = {{900, 101}, {1700, 300},   {3997, 64},   {9000, 1000},
+    static const long long sizes[][2] = {{901, 101}, {1700, 300},   {3997, 64},   {9000, 1000},
                                          {30001, 1}, {40000, 3001}, {7000, 6500}, {25000, 6002}};
     static const tcfftMode modes[] = {TCFFT_FULL, TCFFT_SAME, TCFFT_VALID};
     const long long *size = sizes[_i / 3];
@@ -52,12 +57,14 @@ LOOP_TEST(summed_integers_use_a_spectrometer, 0, 5 * COUNT(spectrometer_lengths)
     static float window[LONGEST];
     const long long length = spectrometer_lengths[_i / COUNT(flags)];
     const int variant = _i % COUNT(flags);
+    // Bytes at a power of two go to the channels family.
+    const tcfftFormat format = length & (length - 1) ? formats[variant % 3] : TCFFT_INT16;
     for (long long i = 0; i < length; i++)
         window[i] = (float)(1.5 - cos(6.0 * (double)i / (double)length));
     test_job job = {.problem = {.n = {length},
                                 .batchRank = 1,
                                 .batch = {2},
-                                .inputFormat = formats[variant % 3],
+                                .inputFormat = format,
                                 .inputOffset = variant % 3 == 1 ? 127.4F : 0,
                                 .inputWindow = {variant == 2 ? NULL : window},
                                 .hop = variant == 3 ? length - 3 : length / 2,
@@ -73,7 +80,7 @@ LOOP_TEST(summed_integers_use_a_spectrometer, 0, 5 * COUNT(spectrometer_lengths)
 // With more frames than the device has room for blocks, each block sums several.
 TEST(a_spectrometers_block_sums_many_frames) {
     test_job job = {.problem = {.n = {1024},
-                                .inputFormat = TCFFT_INT8,
+                                .inputFormat = TCFFT_INT16,
                                 .hop = 8,
                                 .signalLength = 1024 + 8 * 2500,
                                 .outputFormat = TCFFT_FP32,
