@@ -56,7 +56,7 @@ LOOP_TEST(drawn_whole_jobs_are_right_in_chunks, 0, 80) {
     if (_i % 4) {
         expect_drawn_job_right(&random, draw_whole_job(&random, 13));
     } else {
-        const test_job job = draw_gradient_job(&random);
+        const test_job job = draw_gradient_job(&random, NULL);
         expect_gradient_right(&job, job_noise(&job, 1, 1));
     }
 }

@@ -85,6 +85,24 @@ LOOP_TEST(a_pass_that_only_reads_sets_the_flag, 0, 4) {
     job_data_free(data);
 }
 
+// Their transforms have a scale and a direction that are not the call's.
+LOOP_TEST(the_transforms_of_a_gradient_may_be_staged, 0, 4) {
+    const test_job job = {.problem = {.rank = 2,
+                                      .n = {40, 15},
+                                      .type = _i % 2 ? TCFFT_C2C : TCFFT_R2R,
+                                      .batchRank = 1,
+                                      .batch = {5},
+                                      .outputFormat = _i / 2 ? TCFFT_BF16 : TCFFT_FP16,
+                                      .operation = TCFFT_CONVOLVE,
+                                      .mode = TCFFT_SAME,
+                                      .filterLength = {21, 5},
+                                      .flags = TCFFT_FILTER_GRADIENT},
+                          .scale = 0.3,
+                          .inverse = true};
+    ck_assert(job_uses(&job, "fft_copy"));
+    expect_gradient_right(&job, job_noise(&job, 1, 1));
+}
+
 void add_staged_tests(TCase *tests) {
     add_file_tests(tests);
     add_known_value_tests(tests);

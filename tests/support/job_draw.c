@@ -33,11 +33,14 @@ void draw_precision(test_random *random, test_job *job) {
         job->problem.precision = is_single ? TCFFT_PRECISION_SINGLE : TCFFT_PRECISION_HALF;
 }
 
-static void draw_formats(test_random *random, test_job *job) {
+static void draw_formats(test_random *random, test_job *job, bool is_radio) {
     tcfftProblem *p = &job->problem;
     p->inputFormat = one_in(random, 3) ? TCFFT_FP16 : (tcfftFormat)random_below(random, FORMATS);
     p->outputFormat = (tcfftFormat)random_below(random, FLOAT_FORMATS);
-    draw_precision(random, job);
+    if (is_radio)
+        p->inputFormat = one_in(random, 2) ? TCFFT_INT8 : TCFFT_UINT8;
+    else
+        draw_precision(random, job);
     if (p->inputFormat == TCFFT_UINT8)
         p->inputOffset = (const double[]){127.5, 128, 100.3}[random_below(random, 3)];
     else if (format_is_integer(p->inputFormat) && one_in(random, 3))
@@ -85,11 +88,13 @@ static void draw_steps(test_random *random, test_job *job) {
 }
 
 // Most overlap, some touch, and some leave gaps.
-static void draw_frames(test_random *random, test_job *job) {
+static void draw_frames(test_random *random, test_job *job, bool is_radio) {
     tcfftProblem *p = &job->problem;
     bool adds = job_has(job, TCFFT_OVERLAP_ADD);
     int length = (int)job_kept_shape(job, adds ? OUTPUT_SIDE : INPUT_SIDE).n[0];
     int hop = one_in(random, 4) ? length : random_between(random, 1, length + length / 4);
+    if (is_radio && job_has(job, TCFFT_POLYPHASE))
+        hop = (int)p->n[0];
     int most = (int)fmax(3, fmin(MOST_FRAMES, (4 << USUAL_LOG2) / (double)p->n[0]));
     if (p->n[0] <= 256 && one_in(random, 8))
         most *= 10;
@@ -212,31 +217,44 @@ static void draw_gradient(test_random *random, test_job *job) {
 
 typedef enum { USUAL_JOB, WHOLE_JOB, GRADIENT_JOB } job_sort;
 
-static test_job draw_sort(test_random *random, int largest_log2, job_sort sort) {
-    enum { TRANSFORM, FILTER, FRAMES, OVERLAP_ADD };
-    static const int purposes[] = {TRANSFORM, TRANSFORM, TRANSFORM, FILTER,
-                                   FILTER,    FRAMES,    FRAMES,    OVERLAP_ADD};
-    static const tcfftType types[][3] = {[TRANSFORM] = {TCFFT_C2C, TCFFT_R2C, TCFFT_C2R},
-                                         [FILTER] = {TCFFT_C2C, TCFFT_R2R, TCFFT_C2C},
-                                         [FRAMES] = {TCFFT_C2C, TCFFT_R2C, TCFFT_R2C},
-                                         [OVERLAP_ADD] = {TCFFT_C2C, TCFFT_C2R, TCFFT_C2R}};
-    int purpose = sort == GRADIENT_JOB ? FILTER : purposes[random_below(random, COUNT(purposes))];
+// Special kernels win on large batches, of which the call then takes the first few.
+static void plan_for_more(test_job *job) {
+    enum { TIMES = 64 };
+    if (!job->problem.batchRank || job_has(job, TCFFT_FILTER_GRADIENT))
+        return;
+    job->batch = job_batch(job);
+    job->problem.batch[0] *= TIMES;
+}
+
+static test_job draw_sort(test_random *random, int largest_log2, job_sort sort,
+                          const job_aim *aim) {
+    static const int purposes[] = {FOR_TRANSFORM, FOR_TRANSFORM, FOR_TRANSFORM, FOR_FILTER,
+                                   FOR_FILTER,    FOR_FRAMES,    FOR_FRAMES,    FOR_OVERLAP_ADD};
+    static const tcfftType types[][3] = {[FOR_TRANSFORM] = {TCFFT_C2C, TCFFT_R2C, TCFFT_C2R},
+                                         [FOR_FILTER] = {TCFFT_C2C, TCFFT_R2R, TCFFT_C2C},
+                                         [FOR_FRAMES] = {TCFFT_C2C, TCFFT_R2C, TCFFT_R2C},
+                                         [FOR_OVERLAP_ADD] = {TCFFT_C2C, TCFFT_C2R, TCFFT_C2R}};
+    int purpose =
+        sort == GRADIENT_JOB ? FOR_FILTER : purposes[random_below(random, COUNT(purposes))];
+    purpose = aim ? (int)aim->purpose : purpose;
     test_job job = {.problem = {.type = types[purpose][random_below(random, 3)]}};
     tcfftProblem *p = &job.problem;
-    p->hop = purpose >= FRAMES;
-    p->flags = purpose == OVERLAP_ADD ? TCFFT_OVERLAP_ADD : 0;
-    p->rank = p->hop || one_in(random, 2) ? 1 : 2 + one_in(random, 3);
-    job.small_chip = one_in(random, 3);
+    p->hop = purpose >= FOR_FRAMES;
+    p->flags = purpose == FOR_OVERLAP_ADD ? TCFFT_OVERLAP_ADD : 0;
+    p->rank = aim || p->hop || one_in(random, 2) ? 1 : 2 + one_in(random, 3);
+    job.small_chip = !aim && one_in(random, 3);
     int log2_points = one_in(random, 12) ? random_between(random, USUAL_LOG2, largest_log2)
                       : job.small_chip   ? random_between(random, USUAL_LOG2 - 2, USUAL_LOG2 + 2)
                                          : random_between(random, 0, USUAL_LOG2);
     test_shape shape = with_any_lengths(random, random_shape(random, p->rank, log2_points));
+    shape.n[0] = aim ? aim->length : shape.n[0];
     memcpy(p->n, shape.n, sizeof p->n);
 
-    draw_formats(random, &job);
+    const bool is_radio = aim && aim->is_radio;
+    draw_formats(random, &job, is_radio);
     if (sort == WHOLE_JOB)
         draw_whole_formats(random, &job);
-    if (purpose == FILTER)
+    if (purpose == FOR_FILTER)
         draw_filter(random, &job);
     else
         draw_steps(random, &job);
@@ -245,12 +263,14 @@ static test_job draw_sort(test_random *random, int largest_log2, job_sort sort) 
     if (sort != USUAL_JOB)
         draw_whole_options(random, &job);
     if (p->hop)
-        draw_frames(random, &job);
+        draw_frames(random, &job, is_radio);
     if (sort == WHOLE_JOB)
         draw_whole_power(random, &job);
     if (sort == GRADIENT_JOB)
         draw_gradient(random, &job);
     draw_batch(random, &job);
+    if (aim)
+        plan_for_more(&job);
     draw_job_layout(random, &job);
     job.inverse = one_in(random, 2);
     job.watches_overflow = one_in(random, 4);
@@ -261,12 +281,12 @@ static test_job draw_sort(test_random *random, int largest_log2, job_sort sort) 
 }
 
 test_job draw_job(test_random *random, int largest_log2) {
-    return draw_sort(random, largest_log2, USUAL_JOB);
+    return draw_sort(random, largest_log2, USUAL_JOB, NULL);
 }
 
 test_job draw_whole_job(test_random *random, int largest_log2) {
     for (;;) {
-        test_job job = draw_sort(random, largest_log2, WHOLE_JOB);
+        test_job job = draw_sort(random, largest_log2, WHOLE_JOB, NULL);
         const tcfftProblem *p = &job.problem;
         if (p->flags >= TCFFT_POLYPHASE || p->inputFormat == TCFFT_INT4 ||
             p->outputFormat == TCFFT_INT8 || p->bands || p->logFloor != 0 ||
@@ -275,10 +295,14 @@ test_job draw_whole_job(test_random *random, int largest_log2) {
     }
 }
 
-test_job draw_gradient_job(test_random *random) {
+test_job draw_aimed_job(test_random *random, job_aim aim) {
+    return draw_sort(random, USUAL_LOG2, WHOLE_JOB, &aim);
+}
+
+test_job draw_gradient_job(test_random *random, const job_aim *aim) {
     enum { MOST_TERMS = 20000000 }; // that the model sums
     for (;;) {
-        test_job job = draw_sort(random, USUAL_LOG2 + 1, GRADIENT_JOB);
+        test_job job = draw_sort(random, USUAL_LOG2 + 1, GRADIENT_JOB, aim);
         // A call that takes only the first channels writes only their taps.
         if (job.batch && job.problem.batchRank == 1 && job_has(&job, TCFFT_FILTER_GRADIENT))
             job.problem.flags &= ~TCFFT_FILTER_PER_CHANNEL;

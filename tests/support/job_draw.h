@@ -16,8 +16,18 @@ test_job draw_job(test_random *random, int largest_log2);
 // The same with at least one of: int4, int8 output, a polyphase sum, bands, a logarithm, a
 // cross-spectrum, a causal mode, gates and a prepared filter.
 test_job draw_whole_job(test_random *random, int largest_log2);
-// A filter's job with a flag for either gradient, and at least 64 values of that.
-test_job draw_gradient_job(test_random *random);
+
+typedef struct {
+    enum { FOR_TRANSFORM, FOR_FILTER, FOR_FRAMES, FOR_OVERLAP_ADD } purpose;
+    long long length;
+    bool is_radio; // bytes, and a polyphase sum is critically sampled
+} job_aim;
+
+// Of rank 1, with or without those options, and mostly planned for a large batch.
+test_job draw_aimed_job(test_random *random, job_aim aim);
+// A filter's job with a flag for either gradient, and at least 64 values of that. `aim` may be
+// NULL.
+test_job draw_gradient_job(test_random *random, const job_aim *aim);
 // Overlapping triangles that widen, as mel's do. They are good until the next call.
 const float *triangular_bands(long long bands, long long values);
 

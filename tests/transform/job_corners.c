@@ -3,6 +3,7 @@
 
 #include "tests/support/backend.h"
 #include "tests/support/job.h"
+#include "tests/support/job_layout.h"
 #include "tests/support/suites.h"
 
 // With zeros, so that some samples have no weight.
@@ -166,6 +167,40 @@ LOOP_TEST(a_filter_reaches_past_32_bits, 0, 2) {
     far.n[0] += (PIECES - 1) * PIECE_DISTANCE;
     far.outputStart[0] += (PIECES - 1) * PIECE_DISTANCE;
     expect_same_far_apart(near, far, PIECES - 1);
+}
+
+// They look interleaved, but a point need not be aligned. Each job has a kernel of its own for
+// interleaved data.
+LOOP_TEST(planes_may_be_neighbours_at_odd_addresses, 0, 2 * 10) {
+#define FRAMED(length) .n = {length}, .hop = (length), .signalLength = 6LL * (length)
+#define SUMMED .outputFormat = TCFFT_FP32, .flags = TCFFT_POWER | TCFFT_SUM_FRAMES
+    static const tcfftProblem problems[] = {
+        {.n = {4096}},
+        {.n = {1000}},
+        {.n = {509}},
+        {.n = {1024}, .inputFormat = TCFFT_FP32, .outputFormat = TCFFT_FP32},
+        {.n = {1024}, .operation = TCFFT_CONVOLVE},
+        {FRAMED(400), .type = TCFFT_R2C},
+        {FRAMED(400), .type = TCFFT_C2R, .frames = 6, .flags = TCFFT_OVERLAP_ADD},
+        {FRAMED(1024), SUMMED, .inputFormat = TCFFT_INT8},
+        {FRAMED(1024), SUMMED, .inputFormat = TCFFT_INT16},
+        {FRAMED(512), .inputFormat = TCFFT_INT8, .inputLength = {1024}, .flags = TCFFT_POLYPHASE}};
+    test_job job = {.problem = problems[_i / 2], .batch = 3, .scale = 1.0 / 64};
+    tcfftProblem *p = &job.problem;
+    p->batchRank = 1;
+    p->batch[0] = 4096;
+    const test_side side = job_is_real(&job, INPUT_SIDE) ? OUTPUT_SIDE
+                           : job_is_real(&job, OUTPUT_SIDE) || job_has(&job, TCFFT_POWER)
+                               ? INPUT_SIDE
+                               : (test_side)(_i % 2);
+    // Strides of a plane count numbers, as a job_side's do.
+    const job_side dense = job_side_of(&job, side);
+    for (int i = 0; i < dense.count; i++)
+        *stride_field(&job, side, i, dense.count) = dense.stride[i] + (i == 0 ? _i % 2 : 0);
+    p->flags |= side == INPUT_SIDE ? TCFFT_PLANAR_INPUT : TCFFT_PLANAR_OUTPUT;
+    *(side == INPUT_SIDE ? &p->inputPlane : &p->outputPlane) = 1;
+    job.offset[side] = 1;
+    expect_job_right_on_noise(&job);
 }
 
 void add_job_corner_tests(TCase *tests) {

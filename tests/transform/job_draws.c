@@ -7,6 +7,7 @@
 
 #include "tests/support/backend.h"
 #include "tests/support/job_draw.h"
+#include "tests/support/job_kernels.h"
 #include "tests/support/levels.h"
 #include "tests/support/suites.h"
 
@@ -16,6 +17,8 @@ enum { SEEDS_A_SUITE = 1000, FIRST_SUITE_LOG2 = 16 };
 enum {
     WHOLE_SEEDS = 600,
     GRADIENT_SEEDS = 250,
+    SPECIAL_SEEDS = 400,
+    MOST_DRAWS = 5000, // for one of those
     SPOILT_SEEDS = 250,
     OVERFLOW_SEEDS = 120,
     EMULATOR_PERCENT = 45
@@ -54,9 +57,7 @@ static void spoil(const test_job *job, job_data data, uint64_t place, double inp
 }
 
 // The model's NaNs show which rows, frames and channels a bad value may reach.
-START_TEST(a_bad_value_spoils_only_its_own_transforms) {
-    test_random random;
-    test_job job = drawn(&random, _i);
+static void expect_bad_value_confined(test_random *random, test_job job, int kind) {
     tcfftProblem *p = &job.problem;
     if (format_is_integer(p->inputFormat)) {
         p->inputFormat = TCFFT_FP16;
@@ -66,22 +67,27 @@ START_TEST(a_bad_value_spoils_only_its_own_transforms) {
     job.scale = 1 / sqrt((double)shape_points(job_shape(&job)));
     job_data data = job_noise(&job, 1, 1);
     double complex *clean = job_run(&job, data);
-    uint64_t place = random_bits(&random);
+    uint64_t place = random_bits(random);
     spoil(&job, data, place, NAN, NAN);
     double complex *reach = job_model(&job, data);
-    if (_i % 3 == 1)
+    if (kind == 1)
         spoil(&job, data, place, -INFINITY, INFINITY);
-    if (_i % 3 == 2)
+    if (kind == 2)
         spoil(&job, data, place, largest_number(p->inputFormat), largest_number(p->filterFormat));
     double complex *result = job_run(&job, data);
     for (size_t i = 0, count = job_values(&job, OUTPUT_SIDE); i < count; i++)
         REQUIRE(!is_finite(reach[i]) || result[i] == clean[i], "%s: value %zu was changed by %s",
-                job_name(&job), i,
-                (const char *[]){"a NaN", "an infinity", "a huge value"}[_i % 3]);
+                job_name(&job), i, (const char *[]){"a NaN", "an infinity", "a huge value"}[kind]);
     free(result);
     free(reach);
     free(clean);
     job_data_free(data);
+}
+
+START_TEST(a_bad_value_spoils_only_its_own_transforms) {
+    test_random random;
+    const test_job job = drawn(&random, _i);
+    expect_bad_value_confined(&random, job, _i % 3);
 }
 END_TEST
 
@@ -117,31 +123,75 @@ START_TEST(an_overflow_sets_the_flag) {
 }
 END_TEST
 
-// Half of those that can have them also bring a window and a shorter signal.
+// Half of the jobs that can have them also bring a window and a shorter signal.
+static test_job with_call_options(test_random *random, test_job job) {
+    const tcfftProblem *p = &job.problem;
+    if (!p->hop || job_signal_side(&job) != INPUT_SIDE)
+        return job;
+    job.window_per_call = p->inputWindow[0] && one_in(random, 2);
+    bool may_vary = !job_has(&job, TCFFT_POLYPHASE | TCFFT_CROSS_SPECTRUM | TCFFT_PLANAR_INPUT |
+                                       TCFFT_PLANAR_OUTPUT) &&
+                    p->inputFormat != TCFFT_INT4 && !p->frames && job_is_dense(&job, INPUT_SIDE) &&
+                    job_is_dense(&job, OUTPUT_SIDE);
+    if (may_vary && one_in(random, 2)) {
+        job.planned_length = p->signalLength + 5 * p->hop;
+        job.planned_frames = job_frames_of(&job).count + 5;
+    }
+    return job;
+}
+
 START_TEST(a_drawn_whole_job_matches_the_model) {
     test_random random = {(uint64_t)_i};
     test_job job =
         draw_whole_job(&random, _i < SEEDS_A_SUITE ? FIRST_SUITE_LOG2 - 1 : FIRST_SUITE_LOG2 + 1);
-    const tcfftProblem *p = &job.problem;
     job.origin = origin_of("TCFFT_JOB", _i);
-    if (p->hop && job_signal_side(&job) == INPUT_SIDE) {
-        job.window_per_call = p->inputWindow[0] && one_in(&random, 2);
-        bool may_vary = !job_has(&job, TCFFT_POLYPHASE | TCFFT_CROSS_SPECTRUM | TCFFT_PLANAR_INPUT |
-                                           TCFFT_PLANAR_OUTPUT) &&
-                        p->inputFormat != TCFFT_INT4 && !p->frames &&
-                        job_is_dense(&job, INPUT_SIDE) && job_is_dense(&job, OUTPUT_SIDE);
-        if (may_vary && one_in(&random, 2)) {
-            job.planned_length = p->signalLength + 5 * p->hop;
-            job.planned_frames = job_frames_of(&job).count + 5;
-        }
-    }
+    expect_drawn_job_right(&random, with_call_options(&random, job));
+}
+END_TEST
+
+// Few of the draws above reach these, which each take only some lengths and options.
+static const struct {
+    const char *kernel;
+    job_aim aim; // with the least length
+} specials[] = {{"stft_", {FOR_FRAMES, 256, false}},
+                {"istft_", {FOR_OVERLAP_ADD, 256, false}},
+                {"channels_", {FOR_FRAMES, 512, true}},
+                {"right_angle_", {FOR_FILTER, 256, false}}};
+
+static job_aim drawn_aim(test_random *random, int special) {
+    static const int odd_frames[] = {320, 400, 800, 960};
+    job_aim aim = specials[special].aim;
+    const bool has_odd_frames = aim.length == 256 && aim.purpose != FOR_FILTER;
+    aim.length <<= random_below(random, 4);
+    if (has_odd_frames && one_in(random, 2))
+        aim.length = odd_frames[random_below(random, COUNT(odd_frames))];
+    if (aim.purpose == FOR_FILTER && one_in(random, 2))
+        aim.length += random_below(random, (int)aim.length);
+    return aim;
+}
+
+// So an option that a family should have refused shows.
+START_TEST(whatever_a_special_kernel_takes_is_right) {
+    test_random random = {(uint64_t)_i};
+    const int special = _i % COUNT(specials);
+    test_job job = {0};
+    int draws = 0;
+    do {
+        REQUIRE(draws++ < MOST_DRAWS, "no job uses %s", specials[special].kernel);
+        job = with_call_options(&random, draw_aimed_job(&random, drawn_aim(&random, special)));
+    } while (!job_uses(&job, specials[special].kernel));
+    job.origin = origin_of("TCFFT_JOB", _i);
     expect_drawn_job_right(&random, job);
+    const tcfftProblem *p = &job.problem;
+    if (!format_is_integer(p->inputFormat) && p->outputFormat != TCFFT_INT8)
+        expect_bad_value_confined(&random, job, _i % 3);
 }
 END_TEST
 
 START_TEST(a_drawn_gradient_matches_direct_sums) {
     test_random random = {(uint64_t)_i};
-    test_job job = draw_gradient_job(&random);
+    const job_aim aim = {FOR_FILTER, 200 + _i * 37 % 1900, false};
+    test_job job = draw_gradient_job(&random, _i % 4 == 3 ? &aim : NULL);
     job.origin = origin_of("TCFFT_JOB", _i);
     job.scale = one_in(&random, 2) ? 0 : -0.3;
     expect_gradient_right(&job, job_noise(&job, 1, random_bits(&random)));
@@ -172,6 +222,8 @@ void add_job_draw_tests(TCase *tests) {
 void add_whole_job_draw_tests(TCase *tests) {
     int percent = backend_is_gpu() ? 100 : EMULATOR_PERCENT;
     add_seeds(tests, a_drawn_whole_job_matches_the_model, "TCFFT_JOB", WHOLE_SEEDS * percent / 100);
+    add_seeds(tests, whatever_a_special_kernel_takes_is_right, "TCFFT_JOB",
+              SPECIAL_SEEDS * percent / 100);
     add_seeds(tests, a_drawn_gradient_matches_direct_sums, "TCFFT_JOB",
               GRADIENT_SEEDS * percent / 100);
 }

@@ -32,8 +32,8 @@ static bool stores(const fft_task *task, chan_result result) {
     if (result == CHAN_INT8 && task->views[FFT_INPUT].maps->window == FFT_WINDOW_OF_CALL)
         return false;
     return out->buffer == FFT_OUT && out->format == (result == CHAN_INT8 ? FFT_INT8 : FFT_FP16) &&
-           out->packing == FFT_COMPLEX && out->imaginary == FFT_FORMAT_BYTES(out->format) &&
-           out->maps->stride == CHAN_RESULT_BYTES(result) && !out->maps->window && !out->power;
+           out->packing == FFT_COMPLEX && fft_view_is_dense(out) && !out->maps->window &&
+           !out->power;
 }
 
 static bool suits(const fft_task *task, const chan_samples *samples, const chan_kernel *kernel) {

@@ -6,11 +6,9 @@ enum { MOST_FRAMES = 1 << 29 }; // of a launch, so that their numbers fit in a w
 // Its values lie next to each other, and it has none of the options that neither side takes.
 static bool is_simple(const fft_view *view, fft_packing packing) {
     const fft_map *map = view->maps;
-    return view->packing == packing && map->stride == fft_element_bytes(view) &&
-           (packing == FFT_REAL || view->imaginary == FFT_FORMAT_BYTES(view->format)) &&
-           !map->shift && !map->real_length && !view->x[0] && !view->conjugates &&
-           !view->conjugates_in_inverse && !view->preprocesses && !view->period &&
-           !fft_view_needs_prologue(view);
+    return view->packing == packing && fft_view_is_dense(view) && !map->shift &&
+           !map->real_length && !view->x[0] && !view->conjugates && !view->conjugates_in_inverse &&
+           !view->preprocesses && !view->period && !fft_view_needs_prologue(view);
 }
 
 // The gaps between frames are moved too.

@@ -39,6 +39,7 @@ fft_view fft_caller_view(const fft_problem *problem, const fft_windows *windows,
     fft_view view = fft_dense_view(io == FFT_INPUT ? FFT_IN : FFT_OUT, problem->format[io],
                                    fft_problem_is_real(problem, io), 0, NULL);
     view.imaginary = side->plane ? side->plane * bytes : view.imaginary;
+    view.is_planar = side->plane;
     view.power = io == FFT_OUTPUT && problem->power;
     view.flags_overflow = io == FFT_OUTPUT && problem->flags_overflow;
     view.varies = problem->frames.varies;
@@ -143,6 +144,7 @@ bool fft_view_needs_epilogue(const fft_view *view) {
 bool fft_view_is_plain(const fft_view *view) {
     bool plain =
         !view->hop && !view->conjugates && !view->power && !view->flags_overflow && !view->varies &&
+        !view->is_planar &&
         (view->packing != FFT_COMPLEX || view->imaginary == FFT_FORMAT_BYTES(view->format));
     for (const fft_map *map = view->maps; map < view->maps + FFT_MAX_RANK; map++)
         plain &= !map->shift && !map->start && !map->origin && !map->window && !map->real_length &&

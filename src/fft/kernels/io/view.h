@@ -47,8 +47,9 @@ typedef struct {
     int64_t address;
     fft_format format;
     fft_packing packing;
-    int64_t imaginary;    // from a point's first number to its second
-    float offset;         // of integers
+    int64_t imaginary; // from a point's first number to its second
+    bool is_planar; // then a point is aligned only as a number is, even if its parts are neighbours
+    float offset;   // of integers
     float edge_weight;    // on DC and Nyquist; see fft_map.real_length
     bool keeps_imaginary; // of those, since another axis is part of the way through its FFT
     fft_map maps[FFT_MAX_RANK];
@@ -144,6 +145,12 @@ static inline int fft_view_rank(const fft_view *view) {
 static inline int fft_element_bytes(const fft_view *view) {
     return FFT_FORMAT_BYTES(view->format) *
            (view->packing == FFT_COMPLEX && !view->nibbles ? 2 : 1);
+}
+
+// Whether values are neighbours along the first axis, and each may be accessed whole.
+static inline bool fft_view_is_dense(const fft_view *view) {
+    return !view->is_planar && view->maps[0].stride == fft_element_bytes(view) &&
+           (view->packing == FFT_REAL || view->imaginary == FFT_FORMAT_BYTES(view->format));
 }
 
 #endif

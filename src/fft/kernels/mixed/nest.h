@@ -82,7 +82,7 @@ static inline bool mixed_mirrors(const mixed_nest *nest, fft_io io) {
 // Whether the two numbers of a word lie apart in memory.
 static inline bool mixed_is_in_parts(const mixed_nest *nest, fft_io io) {
     const fft_view *view = &nest->pass->views[io];
-    return (nest->is_real && io == nest->times) ||
+    return (nest->is_real && io == nest->times) || view->is_planar ||
            (!view->power && view->imaginary != FFT_FORMAT_BYTES(view->format));
 }
 

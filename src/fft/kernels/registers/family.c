@@ -11,8 +11,7 @@ static const reg_kernel *kernel_of(const fft_pass *pass) {
 }
 
 static bool has_dense_points(const fft_view *view) {
-    return view->packing == FFT_COMPLEX && view->imaginary == FFT_FORMAT_BYTES(view->format) &&
-           view->maps[0].stride == fft_element_bytes(view) && !view->maps[0].shift;
+    return view->packing == FFT_COMPLEX && fft_view_is_dense(view) && !view->maps[0].shift;
 }
 
 static bool suits(const fft_task *task, reg_role role) {

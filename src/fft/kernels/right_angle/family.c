@@ -13,7 +13,7 @@ static int64_t vector_bytes(const fft_view *view) {
 
 static ra_role role_of(const fft_pass *pass) {
     return pass->action == FFT_CONVOLVE  ? (is_complex(pass) ? RA_COMPLEX : RA_FILTER)
-           : pass->action == FFT_PREPARE ? RA_TAPS
+           : pass->action == FFT_PREPARE ? (is_complex(pass) ? RA_COMPLEX_TAPS : RA_TAPS)
            : pass->action == FFT_SUM     ? RA_PRODUCTS
                                          : RA_GRADIENT;
 }
@@ -45,7 +45,7 @@ static bool has_vectors(const fft_view *view, const int64_t batch[FFT_BATCH_AXES
 
 // Instructions, from the machine code for 9.0: of a point in the inner stages, and besides of a
 // value that is loaded or stored, in vectors or singly.
-static const double inner_instructions[RA_ROLES] = {30, 30, 40, 40, 45};
+static const double inner_instructions[RA_ROLES] = {30, 30, 40, 40, 40, 45};
 enum {
     LOAD = 7,
     STORE = 3,
@@ -119,8 +119,12 @@ static double cost(fft_pass *pass, const tc_device_limits *limits) {
 // ---- Launches
 
 static tc_status lower(fft_launch *launch, const tc_device_limits *limits, fft_tables *tables) {
-    static const char *const deeds[RA_ROLES] = {"there and back", "there and back", "of the taps",
-                                                "of both inputs, summing products", "back to taps"};
+    static const char *const deeds[RA_ROLES] = {"there and back",
+                                                "there and back",
+                                                "of the taps",
+                                                "of the taps",
+                                                "of both inputs, summing products",
+                                                "back to taps"};
     (void)limits;
     const fft_pass *pass = launch->passes;
     const ra_kernel *kernel = (const ra_kernel *)pass->kernel;

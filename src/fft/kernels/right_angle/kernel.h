@@ -6,11 +6,12 @@
 #include "fft/kernels/right_angle/arguments.h"
 
 typedef enum {
-    RA_FILTER,   // convolves real rows
-    RA_COMPLEX,  // and complex ones
-    RA_TAPS,     // makes the spectra for both
-    RA_PRODUCTS, // sums the products of two inputs' spectra
-    RA_GRADIENT, // takes those sums back to taps
+    RA_FILTER,       // convolves real rows
+    RA_COMPLEX,      // and complex ones
+    RA_TAPS,         // makes the spectra for the first
+    RA_COMPLEX_TAPS, // and for the second
+    RA_PRODUCTS,     // sums the products of two inputs' spectra
+    RA_GRADIENT,     // takes those sums back to taps
     RA_ROLES
 } ra_role;
 

@@ -56,7 +56,7 @@ static levels levels_of(const smooth_nest *nest, fft_io io, const order *tile) {
 bool smooth_access_is_plain(const smooth_nest *nest, fft_io io) {
     const fft_view *view = &nest->pass->views[io];
     if (view->format != FFT_FP16 || view->packing == FFT_REAL || view->imaginary != 2 ||
-        view->conjugates)
+        view->is_planar || view->conjugates)
         return false;
     for (int axis = 0; axis < FFT_MAX_RANK; axis++)
         if (nest->mapped[io][axis])

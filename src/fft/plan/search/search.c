@@ -22,6 +22,8 @@ fft_draft *fft_begin_draft(fft_search *search, const fft_task *task) {
     fft_draft *draft = &search->trial;
     draft->overwrites = task->overlaps;
     draft->prepare = NULL;
+    draft->scale = task->scale;
+    draft->sign = task->sign;
     draft->task = *task;
     draft->factorization.count = draft->count = 0;
     memcpy(draft->batch, task->batch, sizeof draft->batch);
@@ -34,6 +36,8 @@ fft_pass *fft_add_pass(fft_draft *draft, fft_action action, const fft_view *in,
     *pass = (fft_pass){.action = action,
                        .views = {*in, out ? *out : (fft_view){0}},
                        .scaling = {.constant = 1},
+                       .scale = draft->scale,
+                       .sign = draft->sign,
                        .channel_axis = -1};
     return pass;
 }
@@ -42,6 +46,8 @@ bool fft_add_child(fft_search *search, fft_task task) {
     if (search->depth + 1 == FFT_MAX_DEPTH)
         return false;
     task.solver = 0;
+    task.scale = task.scale != 0 ? task.scale : search->trial.scale;
+    task.sign = task.sign ? task.sign : search->trial.sign;
     fft_solve(fft_begin_child(search), &task);
     return fft_adopt_child(search);
 }

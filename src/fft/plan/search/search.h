@@ -24,6 +24,8 @@ typedef struct fft_draft {
     void (*prepare)(struct fft_search *search, const struct fft_draft *data);
     bool overwrites; // in place, it would overwrite input that it has yet to read
     fft_view taps;   // for that, where the task below is a child's with a filter of its own
+    double scale;    // its task's, which its passes and its child plans inherit
+    int sign;        // likewise
     // The innermost task that needs spectra, and its factorization unless child plans do its FFTs.
     fft_task task;
     fft_factorization factorization;

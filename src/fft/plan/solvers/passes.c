@@ -295,8 +295,6 @@ static void add_pass(const itinerary *all, int number, fft_draft *draft) {
     pass->family = own->tile->family;
     pass->kernel = own->tile->kernel;
     pass->scaling = scaling_of(all, number);
-    pass->scale = task->scale;
-    pass->sign = task->sign;
     pass->relays = !number && (all->tiles[0]->slots || all->tiles[0]->cluster_blocks);
     pass->cluster_blocks = all->tiles[0]->cluster_blocks;
     for (int axis = 0; axis < task->rank; axis++)

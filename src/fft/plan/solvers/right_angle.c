@@ -19,9 +19,7 @@
 
 // The maps of a filter's caller have only a length and a crop.
 static bool is_dense_float(const fft_view *view) {
-    return !FFT_FORMAT_IS_INTEGER(view->format) && !view->power &&
-           view->maps[0].stride == fft_element_bytes(view) &&
-           (view->packing == FFT_REAL || view->imaginary == FFT_FORMAT_BYTES(view->format));
+    return !FFT_FORMAT_IS_INTEGER(view->format) && !view->power && fft_view_is_dense(view);
 }
 
 // A longer signal would not fit its map.

@@ -19,8 +19,6 @@ static void take(fft_progress *progress, const fft_tile *tile, int count, double
     pass->kernel = tile->kernel;
     pass->scaling.points[FFT_OUTPUT] = FFT_SCALED;
     pass->scaling.constant = task->gain;
-    pass->scale = task->scale;
-    pass->sign = task->sign;
     pass->divides = search->problem->frames.divides && task->views[FFT_OUTPUT].hop;
     fft_share_frames(task, tile, search->limits, pass);
     fft_submit(search);

@@ -26,12 +26,11 @@ TC_DEVICE float ra_transform_taps(const ra_arguments *pass, ra_shape shape) {
     return amax;
 }
 
-TC_DEVICE void ra_run_taps(const ra_arguments *pass, ra_shape shape) {
+TC_DEVICE void ra_make_spectrum(const ra_arguments *pass, ra_shape shape, bool is_complex) {
     const uint32_t channel = tc_block();
-    // Vectors of complex taps as well would take more registers than there are.
-    const int32_t loaded = pass->offset == 0
-                               ? ra_complex_row_to_tile(pass, shape, channel, false)
-                               : ra_row_to_tile(pass, shape, 0, &pass->rows[FFT_INPUT], channel);
+    const int32_t loaded =
+        is_complex ? ra_complex_row_to_tile(pass, shape, channel, pass->rows[FFT_INPUT].in_vectors)
+                   : ra_row_to_tile(pass, shape, 0, &pass->rows[FFT_INPUT], channel);
     ra_sync(shape);
     const uint32_t amax = ra_block_amax(shape, 0, ra_transform_taps(pass, shape));
     const int32_t wanted = fft_exponent_for(amax) - 16; // for parts below a half
@@ -53,6 +52,14 @@ TC_DEVICE void ra_run_taps(const ra_arguments *pass, ra_shape shape) {
     const uint32_t total = (uint32_t)(loaded + exponent);
     if (tc_thread() == 0)
         tc_global_store(pass->exponents + channel, &total, 1);
+}
+
+TC_DEVICE void ra_run_taps(const ra_arguments *pass, ra_shape shape) {
+    ra_make_spectrum(pass, shape, false);
+}
+
+TC_DEVICE void ra_run_complex_taps(const ra_arguments *pass, ra_shape shape) {
+    ra_make_spectrum(pass, shape, true);
 }
 
 #endif
