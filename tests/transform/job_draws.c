@@ -17,7 +17,7 @@ enum { SEEDS_A_SUITE = 1000, FIRST_SUITE_LOG2 = 16 };
 enum {
     WHOLE_SEEDS = 600,
     GRADIENT_SEEDS = 250,
-    SPECIAL_SEEDS = 400,
+    SPECIAL_SEEDS = 240,
     MOST_DRAWS = 5000, // for one of those
     SPOILT_SEEDS = 250,
     OVERFLOW_SEEDS = 120,

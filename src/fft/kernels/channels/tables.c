@@ -83,7 +83,8 @@ tc_status chan_add_matrices(uint32_t n, double lift, fft_tables *tables, uint32_
     TC_TRY(fft_tables_add(tables, matrices * CHAN_MATRIX_WORDS * sizeof(uint32_t), table, &memory));
     filler own = {.n = n, .halves = memory};
     fft_tabulate_roots(&own.roots, n, n);
-    const double outer = lift * smooth_matrix_gain(CHAN_SPLITS(n) * CHAN_ROWS(n)) / CHAN_ROWS(n);
+    const uint32_t rows = CHAN_ROWS(n);
+    const double outer = lift * smooth_matrix_gain(CHAN_SPLITS(n) * rows) / rows;
     const double middle = 1.0 / (16 * CHAN_PIECES(n)); // with room for the radix 2
     const double inner = smooth_matrix_gain(16 * CHAN_PIECES(n));
     for (uint32_t entry = 0; entry < 2 * CHAN_MATRIX_WORDS; entry++) {

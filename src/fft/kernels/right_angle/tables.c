@@ -34,7 +34,7 @@ static tc_status add_vectors(fft_tables *tables, int count, uint32_t *table, uin
 // are t modulo 4. A word has the two planes of a k1, and those of a complex t1 or two real t1.
 static tc_status make_outer(ra_shape shape, int squares, bool is_complex, bool inverse,
                             fft_tables *tables, uint32_t *table) {
-    fft_host_root roots[4 * MOST_SQUARES];
+    fft_host_root roots[4 * MOST_SQUARES] = {{0}};
     for (int i = 0; i < 4 * squares; i++)
         roots[i] = fft_host_root_of(-i, 4L * squares);
     const int bands = 2 * RA_BANDS(shape);
