@@ -19,7 +19,7 @@ typedef struct {
 } role;
 
 static const role roles[] = {{"channels_power_", 16384, false, "CHAN_POWER", 1},
-                             {"channels_dual_", 8192, false, "CHAN_POWER", 2},
+                             {"channels_dual_", 16384, false, "CHAN_POWER", 2},
                              {"channels_bank_power_", 4096, true, "CHAN_POWER", 1},
                              {"channels_bank_int8_", 4096, true, "CHAN_INT8", 1},
                              {"channels_bank_fp16_", 4096, true, "CHAN_FP16", 1}};

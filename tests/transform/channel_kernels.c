@@ -6,7 +6,7 @@
 #include "tests/support/channel_jobs.h"
 #include "tests/support/suites.h"
 
-enum { SHORTEST = 512, LENGTHS = 6, DUAL_LENGTHS = 5, BANK_LENGTHS = 4, TAPS = 8 };
+enum { SHORTEST = 512, LENGTHS = 6, BANK_LENGTHS = 4, TAPS = 8 };
 
 static const tcfftFormat outputs[] = {TCFFT_INT8, TCFFT_FP16, TCFFT_FP32};
 
@@ -54,15 +54,15 @@ LOOP_TEST(a_spectrometer_takes_each_kind, 0, LENGTHS *RADIO_KINDS) {
         varied(radio_job(SHORTEST << length, 1, 3, _i % RADIO_KINDS, TCFFT_FP32), _i + length));
 }
 
-LOOP_TEST(a_spectrometer_takes_two_polarisations, 0, DUAL_LENGTHS *RADIO_KINDS) {
+LOOP_TEST(a_spectrometer_takes_two_polarisations, 0, LENGTHS *RADIO_KINDS) {
     const int length = _i / RADIO_KINDS;
     const test_job job = radio_job(SHORTEST << length, 1, 3, _i % RADIO_KINDS, TCFFT_FP32);
     expect_right(varied(with_polarisations(job), _i + length));
 }
 
 // The input then ends with the first polarisation's last sample.
-LOOP_TEST(a_call_may_take_one_of_two_polarisations, 0, RADIO_KINDS) {
-    test_job job = radio_job(1024, 1, 4, _i, TCFFT_FP32);
+LOOP_TEST(a_call_may_take_one_of_two_polarisations, 0, 2 * RADIO_KINDS) {
+    test_job job = radio_job(_i % 2 ? 16384 : 1024, 1, 4, _i / 2, TCFFT_FP32);
     job.problem.batchRank = 0;
     job = with_polarisations(job);
     job.batch = 1;

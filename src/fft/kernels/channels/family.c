@@ -66,7 +66,7 @@ static void offer_whole(fft_progress *at) {
                          .summing_frames = chan_frames_at_once(kernel, samples.kind)};
         // The planner counts a block for each polarisation.
         tile.summing_blocks = fft_resident_blocks(at->limits, &sized.code, sized.resident_threads) *
-                              (int)kernel->polarisations;
+                              (int)chan_own_polarisations(kernel);
         at->take(at, &tile, 1, 0);
     }
 }
@@ -104,14 +104,14 @@ static double cost(fft_pass *pass, const tc_device_limits *limits) {
                              fft_resident_blocks(limits, &sized.code, sized.resident_threads);
     const int64_t share =
         pass->share ? pass->share : chan_bank_share(signals, frames, samples.taps, resident);
-    const int64_t blocks = signals * ((frames - 1) / share + 1) * CHAN_SPLITS(kernel->length);
+    const int64_t blocks = signals * ((frames - 1) / share + 1) * chan_sharers(kernel);
 
     const double each = instructions(kernel, &samples);
     const double all = (each + realignment(in, kernel)) * fft_pass_points(pass) +
                        (double)blocks * sized.code.threads * SETUP_INSTRUCTIONS;
     const double bytes = fft_pass_bytes(pass, FFT_INPUT) + fft_pass_bytes(pass, FFT_OUTPUT);
     const int64_t block_points =
-        fft_least(share, frames) * kernel->polarisations * CHAN_POINTS(kernel->length);
+        fft_least(share, frames) * chan_own_polarisations(kernel) * CHAN_POINTS(kernel->length);
     return fft_launch_cost(limits, fft_dearer(instruction * all, bytes),
                            instruction * each * (double)block_points, FFT_TABLE_DELAY);
 }

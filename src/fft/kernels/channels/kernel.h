@@ -16,4 +16,13 @@ typedef struct {
 
 extern const fft_family chan_family;
 
+static inline uint32_t chan_own_polarisations(const chan_kernel *kernel) {
+    return CHAN_OWN_POLARISATIONS(kernel->length, kernel->polarisations);
+}
+
+// The blocks that read the same samples.
+static inline uint32_t chan_sharers(const chan_kernel *kernel) {
+    return CHAN_SHARERS(kernel->length, kernel->polarisations);
+}
+
 #endif

@@ -14,7 +14,7 @@ fft_kernel chan_kernel_for(const chan_kernel *kernel, const chan_samples *sample
 
 int chan_frames_at_once(const chan_kernel *kernel, chan_kind kind) {
     const uint32_t transforms =
-        CHAN_STREAMS(kernel->length, kernel->polarisations) / kernel->polarisations;
+        CHAN_STREAMS(kernel->length, kernel->polarisations) / chan_own_polarisations(kernel);
     return kernel->is_bank ? CHAN_GROUP : (int)transforms * (kind == CHAN_REAL ? 2 : 1);
 }
 
@@ -156,6 +156,6 @@ tc_status chan_run(const fft_launch *launch, const fft_binding *call) {
     args.row_step = out.batch[FFT_FRAMES];
     args.gain *= call->scale;
     args.overflow_flag = out.flags_overflow ? call->overflow_flag : NULL;
-    const uint32_t splits = CHAN_SPLITS(chan_kernel_of(pass)->length);
-    return fft_start(call, signals * args.shares.divisor * splits, &args);
+    return fft_start(call, signals * args.shares.divisor * chan_sharers(chan_kernel_of(pass)),
+                     &args);
 }

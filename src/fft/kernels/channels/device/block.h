@@ -11,8 +11,8 @@
 #include "fft/kernels/io/elements.h"
 
 typedef struct {
-    uint32_t n, polarisations; // constants
-    uint32_t split;
+    uint32_t n, interleaved, polarisations; // constants; the last are the block's own
+    uint32_t split, first_polarisation;
     uint32_t warp, lane;
     uint32_t g, t; // as in tc_mma
 
@@ -29,14 +29,16 @@ TC_DEVICE chan_block chan_locate(const chan_arguments *pass, uint32_t n, uint32_
                                  chan_result result) {
     chan_block at;
     at.n = n;
-    at.polarisations = polarisations;
+    at.interleaved = polarisations;
+    at.polarisations = CHAN_OWN_POLARISATIONS(n, polarisations);
     at.split = tc_block() % CHAN_SPLITS(n);
+    at.first_polarisation = tc_block() % CHAN_SHARERS(n, polarisations) / CHAN_SPLITS(n);
     at.warp = tc_thread() / 32 % CHAN_WARPS(n);
     at.lane = tc_thread() % 32;
     at.g = at.lane / 4;
     at.t = at.lane % 4;
 
-    uint32_t index = tc_block() / CHAN_SPLITS(n);
+    uint32_t index = tc_block() / CHAN_SHARERS(n, polarisations);
     const int64_t share = fft_take_digit(&index, &pass->shares);
     at.first = share * pass->share;
     at.frames = (uint32_t)fft_within(pass->frames - at.first, 0, (int32_t)pass->share);

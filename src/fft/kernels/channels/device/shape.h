@@ -34,11 +34,20 @@ enum {
 #define CHAN_ROWS(n) (2 * CHAN_WARPS(n)) // P
 #define CHAN_TRANSFORM_BYTES(n) (4 * CHAN_POINTS(n))
 
+// The polarisations that a block sums. Blocks that split a DFT have room for only one, so each
+// polarisation then has its own, which read both.
+#define CHAN_OWN_POLARISATIONS(n, polarisations) (CHAN_SPLITS(n) > 1 ? 1U : (polarisations))
+#define CHAN_SHARERS(n, polarisations) \
+    (CHAN_SPLITS(n) * (polarisations) / CHAN_OWN_POLARISATIONS(n, polarisations))
+
 // A round of a spectrometer has so many transforms: one for each polarisation, or of consecutive
 // frames. Shared memory has the transforms of two rounds, and then the samples of two.
-#define CHAN_STREAMS(n, polarisations) ((polarisations) > 1 || CHAN_PIECES(n) == 1 ? 2U : 1U)
+#define CHAN_STREAMS(n, polarisations) \
+    (CHAN_OWN_POLARISATIONS(n, polarisations) > 1 || CHAN_PIECES(n) == 1 ? 2U : 1U)
 #define CHAN_SPECTROMETER_BYTES(n, polarisations) \
-    (2 * CHAN_STREAMS(n, polarisations) * (CHAN_TRANSFORM_BYTES(n) + 2 * (n)))
+    (2 * CHAN_STREAMS(n, polarisations) *         \
+     (CHAN_TRANSFORM_BYTES(n) +                   \
+      2 * (n) * (polarisations) / CHAN_OWN_POLARISATIONS(n, polarisations)))
 
 // A round of a filter bank has a group of frames. Shared memory has their transforms, the window in
 // groups of taps, and a ring of samples with one group more.

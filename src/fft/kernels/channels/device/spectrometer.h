@@ -29,6 +29,15 @@ typedef struct {
     uint32_t quads[CHAN_MOST_SPLITS][4][4];
 } chan_frame;
 
+// Leaves a quad of two polarisations as if only the block's own had been in memory.
+TC_DEVICE void chan_pick_polarisation(uint32_t words[4], const chan_block *at, chan_kind kind) {
+    const uint32_t bytes = CHAN_SAMPLE_BYTES(kind);
+    const uint32_t picks = (bytes > 1 ? 0x5410 : 0x6420) + 0x1111 * bytes * at->first_polarisation;
+    TC_UNROLL
+    for (size_t i = 0; i < bytes; i++)
+        words[i] = tc_pick_bytes(words[2 * i], words[2 * i + 1], picks);
+}
+
 // Windows and folds one polarisation of them.
 TC_DEVICE void chan_window_piece(uint32_t x[4][4], const chan_block *at,
                                  const chan_spectrometer *own, chan_decoder decoder, chan_kind kind,
@@ -64,6 +73,8 @@ TC_DEVICE void chan_begin_piece(const chan_arguments *pass, const chan_block *at
         const uint32_t f = i / 4 % splits;
         chan_read_quad(frames[frame].quads[f][i % 4], reader, from + frame * reader->step * at->n,
                        piece + f * CHAN_PIECES(at->n), i % 4);
+        if (at->interleaved > at->polarisations)
+            chan_pick_polarisation(frames[frame].quads[f][i % 4], at, kind);
     }
     TC_UNROLL
     for (uint32_t stream = 0; stream < CHAN_STREAMS(at->n, at->polarisations); stream++) {
@@ -85,7 +96,7 @@ TC_DEVICE void chan_sum_frames(const chan_arguments *pass, const chan_block *at,
     const uint32_t streams = CHAN_STREAMS(at->n, at->polarisations);
     const uint32_t count = chan_frames_in_round(at, kind);
     const chan_reader reader =
-        chan_reader_of(pass, at, CHAN_SAMPLE_BYTES(kind) * at->polarisations, at->frames);
+        chan_reader_of(pass, at, CHAN_SAMPLE_BYTES(kind) * at->interleaved, at->frames);
     const uint32_t ring = 2 * streams * CHAN_TRANSFORM_BYTES(at->n);
     const uint32_t round_bytes = count * reader.step * at->n;
     TC_ROLLED
@@ -129,9 +140,13 @@ TC_DEVICE void chan_run_spectrometer(const chan_arguments *pass, uint32_t n,
         chan_sum_frames(pass, &at, &own, CHAN_NIBBLES);
     else
         chan_sum_frames(pass, &at, &own, CHAN_REAL);
-    chan_store_sums(pass, &at, &own.sums[0], at.out);
-    if (polarisations > 1 && pass->polarisations > 1)
-        chan_store_sums(pass, &at, &own.sums[1], at.out + pass->polarisation_step);
+    TC_UNROLL
+    for (uint32_t i = 0; i < at.polarisations; i++) {
+        const uint32_t polarisation = at.first_polarisation + i;
+        if (!polarisation || pass->polarisations > 1)
+            chan_store_sums(pass, &at, &own.sums[i],
+                            at.out + polarisation * pass->polarisation_step);
+    }
 }
 
 #endif
