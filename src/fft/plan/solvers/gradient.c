@@ -35,7 +35,9 @@ static int64_t least_size(const fft_problem *problem, int axis) {
 
 // Each FFT takes about 1 / sqrt(M), so that the products are no larger than the result.
 static double forward_scale(double points) {
-    return ldexp(1, -(ilogb(points) + 1) / 2);
+    int bits = 0;
+    (void)frexp(points, &bits);
+    return ldexp(1, -bits / 2);
 }
 
 static fft_task transform_of(const fft_task *task, fft_kind real_kind) {
