@@ -1,18 +1,20 @@
 #include "fft/kernels/family.h"
 
+// Rows of FP32 close up. What lies between the passes of an FFT stays as planned.
+int64_t fft_step_in_call(const fft_view *view, fft_io io, int axis, int64_t planned,
+                         const fft_binding *call) {
+    if (!fft_holds_one_chunk(view->buffer))
+        return fft_problem_batch_bytes(call->shortened, axis, io);
+    return view->varies ? planned / view->rows * call->rows : planned;
+}
+
 fft_view fft_view_in_call(const fft_view *view, fft_io io, const fft_binding *call) {
     const fft_problem *problem = call->shortened;
     fft_view own = *view;
     if (!problem)
         return own;
-    if (fft_holds_one_chunk(view->buffer)) {
-        // Rows of FP32 close up. What lies between the passes of an FFT stays as planned.
-        for (int axis = 0; axis < FFT_FRAMES && view->varies; axis++)
-            own.batch[axis] = own.batch[axis] / view->rows * call->rows;
-        return own;
-    }
     for (int axis = 0; axis < problem->batch_rank; axis++)
-        own.batch[axis] = fft_problem_batch_bytes(problem, axis, io);
+        own.batch[axis] = fft_step_in_call(view, io, axis, view->batch[axis], call);
     if (view->hop)
         own.maps[0].extent = problem->frames.signal_length;
     return own;

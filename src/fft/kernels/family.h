@@ -151,6 +151,9 @@ static inline const float *fft_window_at(const fft_binding *call, uint32_t table
                                        : NULL;
 }
 
+// The distance between signals along a batch axis, in a call that brings its own length.
+int64_t fft_step_in_call(const fft_view *view, fft_io io, int axis, int64_t planned,
+                         const fft_binding *call);
 // The view with the distances and the signal's length of a call that brings its own.
 fft_view fft_view_in_call(const fft_view *view, fft_io io, const fft_binding *call);
 // For a kernel that loads or stores through kernels/io.

@@ -6,10 +6,7 @@ static void shorten(const fft_view *view, const fft_binding *call, fft_io io, co
                     int64_t steps[FFT_BATCH_AXES], single_arguments *args) {
     const fft_problem *problem = call->shortened;
     for (int axis = 0; axis < problem->batch_rank; axis++) {
-        if (fft_holds_one_chunk(view->buffer) && view->varies)
-            steps[axis] = steps[axis] / view->rows * call->rows;
-        else if (!fft_holds_one_chunk(view->buffer))
-            steps[axis] = fft_problem_batch_bytes(problem, axis, io);
+        steps[axis] = fft_step_in_call(view, io, axis, steps[axis], call);
         if (loops[axis] >= 0)
             args->pass.loops[loops[axis]].address[io] = steps[axis];
     }

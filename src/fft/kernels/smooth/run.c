@@ -8,10 +8,7 @@ static void shorten(const fft_view *view, const fft_binding *call, fft_io io, sm
     smooth_access_rules *rules = &own->access[io];
     for (int axis = 0; axis < problem->batch_rank; axis++) {
         int64_t *bytes = &rules->batch_steps[axis].address;
-        if (fft_holds_one_chunk(view->buffer) && view->varies)
-            *bytes = *bytes / view->rows * call->rows;
-        else if (!fft_holds_one_chunk(view->buffer))
-            *bytes = fft_problem_batch_bytes(problem, axis, io);
+        *bytes = fft_step_in_call(view, io, axis, *bytes, call);
         if (own->batch_loops[axis] >= 0) {
             own->args.loops[own->batch_loops[axis]].step[io].address = *bytes;
             rules->offsets |= (uint64_t)*bytes;
