@@ -37,8 +37,7 @@ typedef struct {
     fft_view filter; // whose batch axis 0 runs over the channels
     int64_t taps;
     fft_buffer spectrum;
-    int channel_axis;    // as in fft_pass
-    bool is_right_angle; // see solvers/right_angle.c
+    int channel_axis; // as in fft_pass
 
     int solver; // the next to see it
 } fft_task;

@@ -124,11 +124,8 @@ static tc_status plan_schedule(fft_search *search, const fft_task *task, fft_pla
     search->best.cost = INFINITY;
     fft_solve(search, task);
     TC_TRY(lower(search, plan, &sequences[FFT_DATA_SEQUENCE]));
-    if (search->problem->filter.is_gradient) {
-        bytes[FFT_SPECTRUM] =
-            search->best.task.is_right_angle
-                ? fft_solve_right_angle_gradient(fft_begin_child(search), &search->best)
-                : fft_solve_gradient_inverse(fft_begin_child(search), &search->best.task);
+    if (search->best.finish) {
+        bytes[FFT_SPECTRUM] = search->best.finish(fft_begin_child(search), &search->best);
         return lower(search + 1, plan, &sequences[FFT_FILTER_SEQUENCE]);
     }
     for (int i = 0; i < sequences[FFT_DATA_SEQUENCE].count; i++) {

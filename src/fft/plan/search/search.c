@@ -22,6 +22,7 @@ fft_draft *fft_begin_draft(fft_search *search, const fft_task *task) {
     fft_draft *draft = &search->trial;
     draft->overwrites = task->overlaps;
     draft->prepare = NULL;
+    draft->finish = NULL;
     draft->scale = task->scale;
     draft->sign = task->sign;
     draft->task = *task;

@@ -22,6 +22,8 @@ typedef struct fft_draft {
     double cost;
     // Submits the passes that make its filter's spectrum. NULL leaves that to fft_solve_spectrum.
     void (*prepare)(struct fft_search *search, const struct fft_draft *data);
+    // For the gradient of taps: submits the passes from its sums to those. Returns the sums' bytes.
+    size_t (*finish)(struct fft_search *search, const struct fft_draft *data);
     bool overwrites; // in place, it would overwrite input that it has yet to read
     fft_view taps;   // for that, where the task below is a child's with a filter of its own
     double scale;    // its task's, which its passes and its child plans inherit

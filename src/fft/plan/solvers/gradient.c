@@ -89,39 +89,8 @@ static bool add_forward(fft_search *search, const fft_task *task, fft_io io) {
     return fft_add_child(search, child);
 }
 
-static void solve_sized(fft_search *search, fft_task *task) {
-    fft_draft *draft = fft_begin_draft(search, task);
-    if (!add_forward(search, task, FFT_INPUT) || !add_forward(search, task, FFT_OUTPUT))
-        return;
-    const fft_view spectra = spectra_view(task, FFT_SUMS);
-    const int64_t values = spectra.batch[FFT_FRAMES] / fft_element_bytes(&spectra);
-    const fft_view rows = fft_dense_view(FFT_SUMS, FFT_FP32, false, 1, &values);
-    fft_view sums = rows;
-    sums.buffer = FFT_SPECTRUM;
-    for (int axis = 0; axis < FFT_BATCH_AXES; axis++)
-        sums.batch[axis] *= axis == task->channel_axis;
-    fft_pass *sum = fft_add_pass(draft, FFT_SUM, &rows, &sums);
-    fft_add_index(sum, FFT_WHOLE_AXIS(0, values), values);
-    sum->conjugate = FFT_ROWS;
-    sum->channel_axis = task->channel_axis;
-    draft->task = *task;
-    fft_submit(search);
-}
-
-void fft_solve_gradient(fft_search *search, fft_task *task) {
-    if (task->action != FFT_CONVOLVE || !search->problem->filter.is_gradient) {
-        fft_solve(search, task);
-        return;
-    }
-    int64_t least[FFT_MAX_RANK] = {0};
-    for (int axis = 0; axis < task->rank; axis++) {
-        least[axis] = least_size(search->problem, axis);
-        task->axes[axis].size = task->axes[axis].length;
-    }
-    fft_try_sizes(search, task, least, solve_sized);
-}
-
-size_t fft_solve_gradient_inverse(fft_search *search, const fft_task *data) {
+static size_t finish(fft_search *search, const fft_draft *draft) {
+    const fft_task *data = &draft->task;
     fft_task sums = *data;
     memcpy(sums.batch, (const int64_t[]){fft_task_channels(data), 1, 1, 1}, sizeof sums.batch);
     const double points = (double)fft_task_points(data);
@@ -139,4 +108,37 @@ size_t fft_solve_gradient_inverse(fft_search *search, const fft_task *data) {
         taps->maps[axis].length = (int32_t)task.axes[axis].length;
     fft_solve(search, &task);
     return (size_t)(task.views[FFT_INPUT].batch[0] * sums.batch[0]);
+}
+
+static void solve_sized(fft_search *search, fft_task *task) {
+    fft_draft *draft = fft_begin_draft(search, task);
+    if (!add_forward(search, task, FFT_INPUT) || !add_forward(search, task, FFT_OUTPUT))
+        return;
+    const fft_view spectra = spectra_view(task, FFT_SUMS);
+    const int64_t values = spectra.batch[FFT_FRAMES] / fft_element_bytes(&spectra);
+    const fft_view rows = fft_dense_view(FFT_SUMS, FFT_FP32, false, 1, &values);
+    fft_view sums = rows;
+    sums.buffer = FFT_SPECTRUM;
+    for (int axis = 0; axis < FFT_BATCH_AXES; axis++)
+        sums.batch[axis] *= axis == task->channel_axis;
+    fft_pass *sum = fft_add_pass(draft, FFT_SUM, &rows, &sums);
+    fft_add_index(sum, FFT_WHOLE_AXIS(0, values), values);
+    sum->conjugate = FFT_ROWS;
+    sum->channel_axis = task->channel_axis;
+    draft->task = *task;
+    draft->finish = finish;
+    fft_submit(search);
+}
+
+void fft_solve_gradient(fft_search *search, fft_task *task) {
+    if (task->action != FFT_CONVOLVE || !search->problem->filter.is_gradient) {
+        fft_solve(search, task);
+        return;
+    }
+    int64_t least[FFT_MAX_RANK] = {0};
+    for (int axis = 0; axis < task->rank; axis++) {
+        least[axis] = least_size(search->problem, axis);
+        task->axes[axis].size = task->axes[axis].length;
+    }
+    fft_try_sizes(search, task, least, solve_sized);
 }

@@ -100,6 +100,16 @@ static void prepare(fft_search *search, const fft_draft *data) {
     fft_submit(search);
 }
 
+static size_t finish(fft_search *search, const fft_draft *data) {
+    fft_task task = task_of_taps(&data->task, FFT_OUTPUT);
+    task.views[FFT_OUTPUT].buffer = FFT_OUT;
+    task.views[FFT_OUTPUT].flags_overflow = search->problem->flags_overflow;
+    const int64_t shares = data->passes->filter_rows;
+    add_pass(search, &task, FFT_BACKWARD, data->passes->placement)->filter_rows = shares;
+    fft_submit(search);
+    return (size_t)(task.batch[0] * shares * task.axes[0].size / RA_SQUARE_POINTS * RA_SUMS_BYTES);
+}
+
 static void submit(fft_search *search, fft_task task) {
     const fft_filter *filter = &search->problem->filter;
     fft_placement at = placement_of(search->problem);
@@ -109,7 +119,6 @@ static void submit(fft_search *search, fft_task task) {
     } else if (!filter->circular) {
         clip_to_results(search->problem, &task, &at);
     }
-    task.is_right_angle = true;
     const int64_t granule = (task.kind == FFT_R2R ? 2L : 1L) * RA_SQUARE_POINTS;
     task.axes[0].size = ((least_period(&task, at) - 1) / granule + 1) * RA_SQUARE_POINTS;
     if (task.kind == FFT_C2C && filter->circular && task.axes[0].length % RA_SQUARE_POINTS == 0) {
@@ -118,6 +127,7 @@ static void submit(fft_search *search, fft_task task) {
     }
     add_pass(search, &task, filter->is_gradient ? FFT_SUM : FFT_CONVOLVE, at);
     search->trial.prepare = prepare;
+    search->trial.finish = filter->is_gradient ? finish : NULL;
     fft_submit(search);
 }
 
@@ -125,14 +135,4 @@ void fft_solve_right_angle(fft_search *search, fft_task *task) {
     if (suits(search, task))
         submit(search, *task);
     fft_solve(search, task);
-}
-
-size_t fft_solve_right_angle_gradient(fft_search *search, const fft_draft *data) {
-    fft_task task = task_of_taps(&data->task, FFT_OUTPUT);
-    task.views[FFT_OUTPUT].buffer = FFT_OUT;
-    task.views[FFT_OUTPUT].flags_overflow = search->problem->flags_overflow;
-    const int64_t shares = data->passes->filter_rows;
-    add_pass(search, &task, FFT_BACKWARD, data->passes->placement)->filter_rows = shares;
-    fft_submit(search);
-    return (size_t)(task.batch[0] * shares * task.axes[0].size / RA_SQUARE_POINTS * RA_SUMS_BYTES);
 }

@@ -37,17 +37,6 @@ void fft_solve_sized_convolution(fft_search *search, fft_task *task);
 // Submits the passes that make a spectrum which `data` multiplies by.
 void fft_solve_spectrum(fft_search *search, const fft_draft *data, fft_buffer spectrum);
 
-// ---- gradient.c
-
-// Submits the passes from the sums that the task `data` leaves to the taps. Returns the former's
-// bytes.
-size_t fft_solve_gradient_inverse(fft_search *search, const fft_task *data);
-
-// ---- right_angle.c
-
-// For its drafts, this replaces fft_solve_gradient_inverse.
-size_t fft_solve_right_angle_gradient(fft_search *search, const fft_draft *data);
-
 // ---- staged.c
 
 void fft_stage_convolution(fft_search *search, const fft_task *task);
