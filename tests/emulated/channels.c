@@ -1,10 +1,7 @@
 // What the spectrometers and filter banks of integer samples move through memory, and that no order
 // of blocks and warps changes their bits.
-#include <stdlib.h>
-#include <string.h>
-
+#include "tests/emulated/counts.h"
 #include "tests/emulated/groups.h"
-#include "tests/support/backend/emu_schedules.h"
 #include "tests/support/channel_jobs.h"
 
 // On one multiprocessor, so that blocks have many frames. It checks the result too.
@@ -13,22 +10,9 @@ static tc_emu_counters count_job(const test_job *job, int order) {
     REQUIRE(job_uses(job, radio_kernel(job)), "%s takes other kernels", job_name(job));
     tcfftHandle plan = job_plan(job, NULL, NULL);
     job_arrays arrays = arrays_with_noise(job, 1);
-    *tc_emu_counts() = (tc_emu_counters){0};
-    tc_emu_control()->count_accesses = true;
-    tc_emu_control()->watched = arrays.in.data;
-    tc_emu_control()->watched_bytes = job_side_bytes(job, INPUT_SIDE);
-    SUCCEEDS(arrays_exec(plan, &arrays));
-    const tc_emu_counters counts = *tc_emu_counts();
-    double complex *result = arrays_result(&arrays);
-    tc_emu_control()->count_accesses = false;
-    follow_schedule(&schedules[order % SCHEDULES]);
-    SUCCEEDS(arrays_exec(plan, &arrays));
-    double complex *other = arrays_result(&arrays);
-    REQUIRE(!memcmp(result, other, job_values(job, OUTPUT_SIDE) * sizeof *result),
-            "%s: the bits differ in schedule %d", job_name(job), order % SCHEDULES);
+    const tc_emu_counters counts = count_exec(plan, &arrays);
+    expect_same_bits_in_schedule(plan, &arrays, order);
     expect_arrays_right(&arrays);
-    free(result);
-    free(other);
     arrays_destroy(&arrays);
     SUCCEEDS(tcfftDestroy(plan));
     return counts;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "runtime/emulator/control.h"
+#include "tests/emulated/counts.h"
 #include "tests/emulated/groups.h"
 #include "tests/support/frame_jobs.h"
 
@@ -21,12 +22,7 @@ static tc_emu_counters count_job(const test_job *job, frame_kernel kernel) {
     expect_frame_kernel(job, kernel);
     tcfftHandle plan = job_plan(job, NULL, NULL);
     job_arrays arrays = arrays_with_noise(job, 1);
-    *tc_emu_counts() = (tc_emu_counters){0};
-    tc_emu_control()->count_accesses = true;
-    tc_emu_control()->watched = arrays.in.data;
-    tc_emu_control()->watched_bytes = job_side_bytes(job, INPUT_SIDE);
-    SUCCEEDS(arrays_exec(plan, &arrays));
-    const tc_emu_counters counts = *tc_emu_counts();
+    const tc_emu_counters counts = count_exec(plan, &arrays);
     expect_arrays_right(&arrays);
     arrays_destroy(&arrays);
     SUCCEEDS(tcfftDestroy(plan));

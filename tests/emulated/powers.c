@@ -1,10 +1,7 @@
 // What powers of two move through memory where they are real, or have a format or an option; and
 // that no order of blocks and warps changes a mapped kernel's bits.
-#include <stdlib.h>
-#include <string.h>
-
+#include "tests/emulated/counts.h"
 #include "tests/emulated/groups.h"
-#include "tests/support/backend/emu_schedules.h"
 #include "tests/support/mapped_jobs.h"
 
 enum { POINT_BYTES = 4 };
@@ -15,20 +12,9 @@ static tc_emu_counters count_job(const test_job *job, int order) {
     job_data data = job_noise(job, 1, 1);
     job_arrays arrays = arrays_create(job);
     arrays_write(&arrays, data);
-    *tc_emu_counts() = (tc_emu_counters){0};
-    tc_emu_control()->count_accesses = true;
-    tc_emu_control()->watched = arrays.in.data;
-    tc_emu_control()->watched_bytes = job_side_bytes(job, INPUT_SIDE);
-    SUCCEEDS(arrays_exec(plan, &arrays));
-    const tc_emu_counters counts = *tc_emu_counts();
+    const tc_emu_counters counts = count_exec(plan, &arrays);
+    expect_same_bits_in_schedule(plan, &arrays, order);
     double complex *result = arrays_result(&arrays);
-    tc_emu_control()->count_accesses = false;
-    follow_schedule(&schedules[order % SCHEDULES]);
-    SUCCEEDS(arrays_exec(plan, &arrays));
-    double complex *other = arrays_result(&arrays);
-    REQUIRE(!memcmp(result, other, job_values(job, OUTPUT_SIDE) * sizeof *result),
-            "%s: the bits differ in schedule %d", job_name(job), order % SCHEDULES);
-    free(other);
     arrays_destroy(&arrays);
     SUCCEEDS(tcfftDestroy(plan));
     expect_modelled(job, data, result, job_bound(job));
