@@ -50,6 +50,7 @@ extern const test_group backend_groups[];
     GROUP("frames", "range", add_frame_range_tests)                 \
     GROUP("radio", "channels", add_channel_kernel_tests)            \
     GROUP("filters", "rows", add_real_filter_tests)                 \
+    GROUP("filters", "short rows", add_short_filter_tests)          \
     GROUP("mapped", "powers of two", add_mapped_kernel_tests)       \
     GROUP("signals", "usual jobs", add_signal_job_tests)            \
     GROUP("real", "every shape", add_real_shape_tests)              \

@@ -17,7 +17,7 @@ enum { SEEDS_A_SUITE = 1000, FIRST_SUITE_LOG2 = 16 };
 enum {
     WHOLE_SEEDS = 600,
     GRADIENT_SEEDS = 250,
-    SPECIAL_SEEDS = 240,
+    SPECIAL_SEEDS = 300,
     MOST_DRAWS = 5000, // for one of those
     SPOILT_SEEDS = 250,
     OVERFLOW_SEEDS = 120,
@@ -156,7 +156,8 @@ static const struct {
 } specials[] = {{"stft_", {FOR_FRAMES, 256, false}},
                 {"istft_", {FOR_OVERLAP_ADD, 256, false}},
                 {"channels_", {FOR_FRAMES, 512, true}},
-                {"right_angle_", {FOR_FILTER, 256, false}}};
+                {"right_angle_", {FOR_FILTER, 256, false}},
+                {"fft_short_", {FOR_FILTER, 16, false}}};
 
 static job_aim drawn_aim(test_random *random, int special) {
     static const int odd_frames[] = {320, 400, 800, 960};

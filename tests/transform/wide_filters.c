@@ -1,4 +1,5 @@
-// Real filters over images and long signals: by direct sums, and by columns, rows and columns back.
+// Real filters over images and long signals: by direct sums, by those after a DFT of columns, and
+// by columns, rows and columns back.
 #include <math.h>
 #include <stdlib.h>
 
@@ -7,9 +8,9 @@
 #include "tests/support/job_layout.h"
 #include "tests/support/suites.h"
 
-typedef enum { DIRECT, IMAGE, SIGNAL, WAYS } filter_way;
+typedef enum { DIRECT, HYBRID, IMAGE, SIGNAL, WAYS } filter_way;
 
-static const char *const kernels[WAYS] = {"fft_toeplitz", "fft_columns_backward",
+static const char *const kernels[WAYS] = {"fft_toeplitz", "fft_hybrid", "fft_columns_backward",
                                           "fft_columns_backward"};
 
 // Half of them are whole vectors.
@@ -22,18 +23,23 @@ static test_job draw_shape(test_random *random, filter_way way) {
     test_job job = {.problem = {.type = TCFFT_R2R, .rank = way == SIGNAL ? 1 : 2}};
     tcfftProblem *p = &job.problem;
     p->operation = one_in(random, 2) ? TCFFT_CONVOLVE : TCFFT_CORRELATE;
-    p->mode = (tcfftMode)random_between(random, way != DIRECT, TCFFT_CAUSAL);
+    p->mode = (tcfftMode)random_between(random, way > HYBRID, TCFFT_CAUSAL);
     for (int axis = 0; axis < p->rank; axis++) {
-        p->n[axis] = way == SIGNAL  ? draw_length(random, 20000, 50000)
-                     : way == IMAGE ? draw_length(random, 160, 260)
-                                    : draw_length(random, 48, 150);
-        p->filterLength[axis] = way == SIGNAL  ? draw_length(random, 17000, 20000)
-                                : way == IMAGE ? random_between(random, 50, 130)
-                                               : random_count(random, 24);
+        p->n[axis] = way == SIGNAL   ? draw_length(random, 20000, 50000)
+                     : way == IMAGE  ? draw_length(random, 160, 260)
+                     : way == HYBRID ? draw_length(random, 100, 300)
+                                     : draw_length(random, 48, 150);
+        p->filterLength[axis] = way == SIGNAL   ? draw_length(random, 17000, 20000)
+                                : way == IMAGE  ? random_between(random, 70, 150)
+                                : way == HYBRID ? random_between(random, 10, 100)
+                                                : random_count(random, 24);
     }
     p->filterFormat = (tcfftFormat)random_below(random, FLOAT_FORMATS);
     if (one_in(random, 2)) {
-        p->inputFormat = way == DIRECT ? TCFFT_UINT8 : one_in(random, 3) ? TCFFT_INT16 : TCFFT_BF16;
+        const tcfftFormat integers = way > HYBRID        ? TCFFT_INT16
+                                     : one_in(random, 2) ? TCFFT_UINT8
+                                                         : TCFFT_INT8;
+        p->inputFormat = way == DIRECT || one_in(random, 3) ? integers : TCFFT_BF16;
         p->inputOffset = p->inputFormat == TCFFT_UINT8 ? 127.5 : 0;
         p->outputFormat = (tcfftFormat)random_below(random, FLOAT_FORMATS);
     }
@@ -61,17 +67,17 @@ static test_job draw_filter_job(test_random *random, filter_way way) {
     }
 }
 
-LOOP_TEST(drawn_filters_are_right, 0, 48) {
+LOOP_TEST(drawn_filters_are_right, 0, 72) {
+    static const filter_way ways[] = {DIRECT, DIRECT, HYBRID, HYBRID, IMAGE, SIGNAL};
     test_random random = {(uint64_t)_i};
-    expect_drawn_job_right(&random, draw_filter_job(&random, _i % 4 < 2    ? DIRECT
-                                                             : _i % 4 == 2 ? IMAGE
-                                                                           : SIGNAL));
+    expect_drawn_job_right(&random, draw_filter_job(&random, ways[_i % COUNT(ways)]));
 }
 
 static test_job usual_job(filter_way way, tcfftFormat format) {
     static const tcfftProblem problems[WAYS] = {
-        {.rank = 2, .n = {128, 128}, .filterLength = {15, 15}, .mode = TCFFT_SAME},
+        {.rank = 2, .n = {128, 128}, .filterLength = {7, 7}, .mode = TCFFT_SAME},
         {.rank = 2, .n = {200, 256}, .filterLength = {63, 63}, .mode = TCFFT_SAME},
+        {.rank = 2, .n = {200, 256}, .filterLength = {63, 121}, .mode = TCFFT_SAME},
         {.n = {32768}, .mode = TCFFT_CAUSAL}};
     test_job job = {.problem = problems[way], .batch = 2};
     tcfftProblem *p = &job.problem;

@@ -109,7 +109,7 @@ typedef struct {
     fft_buffer conjugate; // a sum multiplies by that of its values, which lie as the input's
     bool divides;         // an overlap-add divides by its window's summed squares
 
-    fft_placement placement; // in a right-angle convolution
+    fft_placement placement; // of a filter over whole rows
 } fft_pass;
 
 // Its transforms along a batch axis, for each of the sequence's.

@@ -1,15 +1,5 @@
 // Turns each channel's taps into the operands of its Toeplitz matrices, at the top of FP16's range.
-#include "fft/kernels/common/exponent.h"
-#include "fft/kernels/io/formats.h"
-#include "fft/kernels/toeplitz/arguments.h"
-
-TC_DEVICE float tap_at(const fft_operand *taps, uint32_t row, int32_t column) {
-    if ((uint32_t)column >= (uint32_t)taps->maps[2].count)
-        return 0;
-    return fft_read_number(taps->data + tc_block() * taps->batch[0] + row * taps->maps[1].stride +
-                               column * taps->maps[2].stride,
-                           taps->format);
-}
+#include "fft/kernels/toeplitz/taps.h"
 
 // Each warp finds it for itself.
 TC_DEVICE int32_t taps_exponent(const toeplitz_arguments *pass) {
@@ -17,7 +7,7 @@ TC_DEVICE int32_t taps_exponent(const toeplitz_arguments *pass) {
     for (uint32_t row = 0; row < pass->tap_rows; row++)
         for (int32_t column = (int32_t)tc_thread() % 32; column < pass->sides->maps[2].count;
              column += 32)
-            amax = fmaxf(amax, fabsf(tap_at(pass->sides, row, column)));
+            amax = fmaxf(amax, fabsf(toeplitz_tap(pass, tc_block(), row, column)));
     return fft_exponent_for(tc_warp_max(tc_bits_of(amax)));
 }
 
@@ -34,9 +24,10 @@ TC_DEVICE void taps_run(const toeplitz_arguments *pass) {
         for (int i = 0; i < 4; i++) {
             const int32_t column =
                 (int32_t)(at % vectors - pass->delay) - TOEPLITZ_CENTRE + i % 2 * 8 - i / 2 * 2;
-            words[i] =
-                tc_pack(tap_at(pass->sides, at / vectors, column) * scale.first * scale.second,
-                        tap_at(pass->sides, at / vectors, column + 1) * scale.first * scale.second);
+            words[i] = tc_pack(toeplitz_tap(pass, tc_block(), at / vectors, column) * scale.first *
+                                   scale.second,
+                               toeplitz_tap(pass, tc_block(), at / vectors, column + 1) *
+                                   scale.first * scale.second);
         }
         tc_global_store(table + (16 + 16 * at), words, 4);
     }

@@ -1,10 +1,4 @@
-// A real filter of rank 1 by the right-angle convolution. Every mode is y[m] = sum_i c[m - i] x[i],
-// or y(z) = c(z) x(z). For k taps and a result that starts at s,
-//
-//     linear convolution      c = z^-s h(z)
-//     linear correlation      c = z^(k - 1 - s) h(1/z)
-//     circular convolution    c = z^-s (1 + z^-n) h(z)
-//     circular correlation    c = z^-s (1 + z^n) h(1/z)
+// A real filter of rank 1 by the right-angle convolution: y(z) = c(z) x(z), as in placement.c.
 //
 // Modulo z^2N + 1 that product takes complex FFTs of N points, with no real step and no second row:
 // y[t] and y[t + N] are the two parts of a circular convolution weighted by exp(-i pi t / 2N). N is
@@ -16,29 +10,6 @@
 // circular filter whose n is such an N needs only one copy of its taps.
 #include "fft/kernels/right_angle/kernel.h"
 #include "fft/plan/solvers/solvers.h"
-
-// The maps of a filter's caller have only a length and a crop.
-static bool is_dense_float(const fft_view *view) {
-    return !FFT_FORMAT_IS_INTEGER(view->format) && !view->power && fft_view_is_dense(view);
-}
-
-// A longer signal would not fit its map.
-static bool suits(const fft_search *search, const fft_task *task) {
-    return task->action == FFT_CONVOLVE &&
-           (task->kind == FFT_R2R || !search->problem->filter.is_gradient) && task->rank == 1 &&
-           !task->single && task->axes[0].length <= 1 << FFT_MAX_POINTS_LOG2 && !search->depth &&
-           !search->only && is_dense_float(&task->views[FFT_INPUT]) &&
-           is_dense_float(&task->views[FFT_OUTPUT]);
-}
-
-static fft_placement placement_of(const fft_problem *problem) {
-    const fft_filter *filter = &problem->filter;
-    const int64_t period = filter->circular ? problem->axes[0].length : 0;
-    const int64_t first = (filter->correlates && !filter->circular ? filter->taps[0] - 1 : 0) -
-                          problem->sides[FFT_OUTPUT].start[0];
-    return (fft_placement){{first, first + (filter->correlates ? period : -period)},
-                           filter->correlates};
-}
 
 // Leaves a view with its values from `first` to before `end`, widened to whole vectors. Returns how
 // many it skips.
@@ -112,7 +83,7 @@ static size_t finish(fft_search *search, const fft_draft *data) {
 
 static void submit(fft_search *search, fft_task task) {
     const fft_filter *filter = &search->problem->filter;
-    fft_placement at = placement_of(search->problem);
+    fft_placement at = fft_placement_of(search->problem);
     if (filter->is_gradient) {
         task.views[FFT_OUTPUT].buffer = FFT_SECOND_IN;
         task.views[FFT_OUTPUT].flags_overflow = false;
@@ -132,7 +103,8 @@ static void submit(fft_search *search, fft_task task) {
 }
 
 void fft_solve_right_angle(fft_search *search, fft_task *task) {
-    if (suits(search, task))
+    if (fft_filters_dense_rows(search, task) &&
+        (task->kind == FFT_R2R || !search->problem->filter.is_gradient))
         submit(search, *task);
     fft_solve(search, task);
 }

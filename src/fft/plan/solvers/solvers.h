@@ -6,16 +6,22 @@
 
 // Each rewrites the task, which is its own copy, and calls fft_solve for every result. One that has
 // nothing to do with the task hands it on as it is.
-fft_solver fft_solve_whole, fft_solve_right_angle, fft_solve_gradient, fft_solve_epilogue,
-    fft_solve_sums, fft_solve_prologue, fft_solve_staged, fft_solve_direct, fft_solve_columns,
-    fft_solve_overlap_save, fft_solve_convolution, fft_solve_pairs, fft_solve_bluestein,
-    fft_solve_real, fft_solve_cooley_tukey;
+fft_solver fft_solve_whole, fft_solve_short_rows, fft_solve_right_angle, fft_solve_gradient,
+    fft_solve_epilogue, fft_solve_sums, fft_solve_prologue, fft_solve_staged, fft_solve_direct,
+    fft_solve_columns, fft_solve_overlap_save, fft_solve_convolution, fft_solve_pairs,
+    fft_solve_bluestein, fft_solve_real, fft_solve_cooley_tukey;
 
 // ---- sizes.c
 
 // Calls `solve` with FFT sizes of at least `least`, on each axis where that is not 0.
 void fft_try_sizes(fft_search *search, fft_task *task, const int64_t least[FFT_MAX_RANK],
                    fft_solver *solve);
+
+// ---- placement.c
+
+fft_placement fft_placement_of(const fft_problem *problem);
+// Whether the task is a caller's filter of rank 1 in half precision, between dense rows of floats.
+bool fft_filters_dense_rows(const fft_search *search, const fft_task *task);
 
 // ---- convolution.c
 

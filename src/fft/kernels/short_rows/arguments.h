@@ -1,0 +1,52 @@
+// A short row under a filter needs no FFT: y[m] = sum_i c[m - i] x[i] is a product with a Toeplitz
+// matrix; see common/banded.h. A warp has 16 rows of one channel, whole, in its registers.
+#ifndef FFT_KERNELS_SHORT_ROWS_ARGUMENTS_H
+#define FFT_KERNELS_SHORT_ROWS_ARGUMENTS_H
+
+#include "fft/kernels/common/banded.h"
+#include "fft/kernels/common/divider.h"
+#include "fft/problem/format.h"
+
+enum {
+    SHORT_THREADS = 128,
+    SHORT_WARPS = SHORT_THREADS / 32,
+    SHORT_ROWS = 16,                 // of a warp
+    SHORT_NUMBERS = 2 * BANDED_WORDS // in a segment
+};
+
+// The segments of input that each kernel holds, and its blocks on a multiprocessor.
+enum { SHORT_FEW = 2, SHORT_FEW_BLOCKS = 7, SHORT_MANY = 8, SHORT_MANY_BLOCKS = 4 };
+
+// A channel's table is a vector with the taps' exponent, and then the matrix.
+#define SHORT_TABLE_BYTES(diagonals) (16 + BANDED_TABLE_BYTES(diagonals))
+
+typedef struct {
+    uint8_t *data;
+    int64_t steps[3], channel_step; // bytes; the former for each digit of a row's number
+    uint32_t numbers;               // in a row
+    fft_format format;
+    uint32_t in_vectors; // of eight 16-bit numbers, whole, aligned and with no flag
+} short_side;
+
+typedef struct {
+    short_side sides[FFT_IO];
+    uint8_t *tables;
+    fft_divider digits[2];
+    fft_divider groups; // of a channel's rows
+    uint32_t rows;      // of a channel
+    uint32_t warps;
+
+    // The least of an input's segment less a result's that the taps reach, and how many there are.
+    int32_t first_diagonal;
+    uint32_t diagonals;
+
+    // c[d] is the tap `direction` (d - delay), for either delay, where d is in `reach`.
+    int32_t delays[2], direction, reach[2];
+    uint32_t is_complex;
+
+    float gain; // times 2^exponent
+    int32_t exponent;
+    uint32_t *overflow_flag;
+} short_arguments;
+
+#endif

@@ -1,0 +1,11 @@
+// Direct sums for short rows under a filter. A pass has the filter's placement, and its taps in
+// `scaling`. The pass that prepares them has the data's matrix in its index: so many columns, and
+// so many rows.
+#ifndef FFT_KERNELS_SHORT_ROWS_FAMILY_H
+#define FFT_KERNELS_SHORT_ROWS_FAMILY_H
+
+#include "fft/kernels/family.h"
+
+extern const fft_family short_family;
+
+#endif

@@ -1,0 +1,167 @@
+// Filters a warp's rows; see arguments.h. It loads all before it stores any, so may run in place.
+#ifndef FFT_KERNELS_SHORT_ROWS_ROWS_H
+#define FFT_KERNELS_SHORT_ROWS_ROWS_H
+
+#include "fft/kernels/common/banded_product.h"
+#include "fft/kernels/common/narrow.h"
+#include "fft/kernels/io/formats.h"
+#include "fft/kernels/short_rows/arguments.h"
+
+// One of a lane's two rows, from its first number on.
+typedef struct {
+    uint8_t *data[FFT_IO];
+    int32_t left[FFT_IO]; // numbers
+    uint32_t words[SHORT_MANY][4];
+    fft_factors scale; // of its sums
+} short_row;
+
+TC_DEVICE void short_locate(const short_arguments *pass, uint32_t channel, uint32_t number,
+                            short_row *row) {
+    const bool exists = number < pass->rows;
+    const uint32_t first = tc_thread() % 4 * 8;
+    const uint32_t low = fft_take_digit(&number, &pass->digits[0]);
+    const uint32_t middle = fft_take_digit(&number, &pass->digits[1]);
+    TC_UNROLL
+    for (int io = 0; io < FFT_IO; io++) {
+        const short_side *side = &pass->sides[io];
+        row->data[io] = side->data + channel * side->channel_step + low * side->steps[0] +
+                        middle * side->steps[1] + number * side->steps[2] +
+                        first * (side->format == FFT_FP32 ? 4 : 2);
+        row->left[io] = exists ? (int32_t)(side->numbers - first) : 0;
+    }
+}
+
+// Here and below, `segments` is a constant.
+TC_DEVICE void short_load_vectors(short_row *row, int segments) {
+    TC_UNROLL
+    for (int i = 0; i < segments; i++)
+        tc_global_stream_if(SHORT_NUMBERS * i < row->left[FFT_INPUT], row->words[i],
+                            row->data[FFT_INPUT] + BANDED_BYTES * i);
+}
+
+TC_DEVICE void short_load_singly(short_row *row, int segments) {
+    TC_UNROLL
+    for (int i = 0; i < 4 * segments; i++) {
+        uint32_t halves[2] = {0, 0};
+        TC_UNROLL
+        for (int half = 0; half < 2; half++) {
+            const int number = i / 4 * SHORT_NUMBERS + i % 4 * 2 + half;
+            if (number < row->left[FFT_INPUT])
+                halves[half] = tc_global_load_half(row->data[FFT_INPUT] + 2 * number);
+        }
+        row->words[i / 4][i % 4] = tc_join_halves(halves[0], halves[1], 0);
+    }
+}
+
+// From BF16 to FP16. Returns the exponent that the row was given.
+TC_DEVICE int32_t short_narrow(const short_arguments *pass, short_row *row, int segments) {
+    uint32_t pair[2] = {0, 0};
+    TC_UNROLL
+    for (int i = 0; i < 4 * segments; i++)
+        pair[0] = tc_absmax_bf16x2(pair[0], row->words[i / 4][i % 4]);
+    pair[0] = tc_absmax_bf16x2(pair[0], tc_shuffle(pair[0], 1));
+    pair[0] = tc_absmax_bf16x2(pair[0], tc_shuffle(pair[0], 2));
+    const int32_t exponent =
+        fft_exponent_for(tc_bits_of(fft_absmax(fft_decode(pair, FFT_BF16), 0)));
+    const fft_narrowing by = fft_narrowing_by(exponent);
+    TC_UNROLL
+    for (int i = 0; i < segments; i++) {
+        if ((uint32_t)(SHORT_NUMBERS * i) >= pass->sides[FFT_INPUT].numbers)
+            break;
+        TC_UNROLL
+        for (int j = 0; j < 4; j++)
+            row->words[i][j] = fft_narrow(row->words[i][j], by);
+    }
+    return exponent;
+}
+
+// `format` is a constant.
+TC_DEVICE void short_store_singly(const short_arguments *pass, uint8_t *to, int32_t left,
+                                  const fft_complex y[4], fft_format format) {
+    TC_UNROLL
+    for (int i = 0; i < 8; i++)
+        if (i < left)
+            fft_write_number(to + i * FFT_FORMAT_BYTES(format), i % 2 ? y[i / 2].im : y[i / 2].re,
+                             format);
+    if (!pass->overflow_flag)
+        return;
+    TC_UNROLL
+    for (int i = 0; i < 8; i++)
+        if (i < left)
+            fft_flag_overflow(pass->overflow_flag, i % 2 ? y[i / 2].im : y[i / 2].re, format);
+}
+
+TC_DEVICE void short_store(const short_arguments *pass, const short_row *row, uint32_t first,
+                           const banded_sums *sums, int lower) {
+    const short_side *out = &pass->sides[FFT_OUTPUT];
+    uint8_t *to = row->data[FFT_OUTPUT] + first * (out->format == FFT_FP32 ? 4 : 2);
+    const int32_t left = row->left[FFT_OUTPUT] - (int32_t)first;
+    fft_complex y[4];
+    TC_UNROLL
+    for (int i = 0; i < 4; i++)
+        y[i] = fft_scaled(fft_scaled(banded_result(sums, lower, i), row->scale.first),
+                          row->scale.second);
+    if (out->in_vectors) {
+        uint32_t words[4];
+        TC_UNROLL
+        for (int i = 0; i < 4; i++)
+            words[i] = out->format == FFT_FP16 ? fft_pack(y[i]) : tc_pack_bf16(y[i].re, y[i].im);
+        tc_global_store_if(left > 0, to, words, 4);
+    } else if (out->format == FFT_FP16) {
+        short_store_singly(pass, to, left, y, FFT_FP16);
+    } else if (out->format == FFT_BF16) {
+        short_store_singly(pass, to, left, y, FFT_BF16);
+    } else {
+        short_store_singly(pass, to, left, y, FFT_FP32);
+    }
+}
+
+TC_DEVICE void short_filter_rows(const short_arguments *pass, int segments) {
+    uint32_t channel = tc_block() * SHORT_WARPS + tc_warp();
+    if (channel >= pass->warps)
+        return;
+    const uint32_t first = SHORT_ROWS * fft_take_digit(&channel, &pass->groups);
+    const short_side *in = &pass->sides[FFT_INPUT];
+    const uint8_t *table = pass->tables + (uint64_t)channel * SHORT_TABLE_BYTES(pass->diagonals);
+    short_row rows[2];
+    TC_UNROLL
+    for (uint32_t i = 0; i < 2; i++) {
+        short_locate(pass, channel, first + 8 * i + tc_thread() % 32 / 4, &rows[i]);
+        if (in->in_vectors)
+            short_load_vectors(&rows[i], segments);
+        else
+            short_load_singly(&rows[i], segments);
+    }
+    // The products would otherwise wait for each block of a table that few warps use.
+    if (128 * (tc_thread() % 32) < SHORT_TABLE_BYTES(pass->diagonals) + 127)
+        tc_prefetch_l2(table + 128 * (tc_thread() % 32));
+    const int32_t exponent = pass->exponent - (int32_t)fft_read(table, 4);
+    TC_UNROLL
+    for (int i = 0; i < 2; i++) {
+        rows[i].scale = fft_split_power(
+            exponent - (in->format == FFT_BF16 ? short_narrow(pass, &rows[i], segments) : 0));
+        rows[i].scale.first *= pass->gain;
+    }
+    table += 16 + banded_lane_offset(pass->diagonals);
+    int32_t diagonal = -pass->first_diagonal; // in the table, of the input's first segment
+    TC_ROLLED
+    for (uint32_t done = 0; done < pass->sides[FFT_OUTPUT].numbers; done += SHORT_NUMBERS) {
+        banded_sums sums = {{{0}}};
+        const uint8_t *blocks = table + (int64_t)BANDED_BYTES * diagonal;
+        TC_UNROLL
+        for (int i = 0; i < segments; i++) {
+            if ((uint32_t)(SHORT_NUMBERS * i) >= in->numbers)
+                break;
+            if ((uint32_t)(diagonal + i) >= pass->diagonals)
+                continue;
+            const banded_block block = banded_read(blocks + BANDED_BYTES * i);
+            banded_multiply(&sums, rows[0].words[i], rows[1].words[i], &block);
+        }
+        diagonal--;
+        short_store(pass, &rows[0], done, &sums, 0);
+        if (first + 8 < pass->rows)
+            short_store(pass, &rows[1], done, &sums, 1);
+    }
+}
+
+#endif
