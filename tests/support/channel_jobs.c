@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { LONGEST_WINDOW = 1 << 16 };
+enum { LONGEST_WINDOW = 1 << 24 };
 
 // It is not symmetric, and is good until the next call.
 static const float *window_of(long long n, int taps) {

@@ -259,6 +259,21 @@ LOOP_TEST(circular_complex_filters_reach_each_kernel, 0, SIZES * 4) {
     expect_job_right_by(job, "right_angle_complex", points);
 }
 
+// On and off the vectors, and with a last block that is not full.
+LOOP_TEST(a_warp_takes_one_or_two_squares, 0, 12) {
+    const long long points = 256 << _i % 2;
+    const bool is_linear = _i / 2 % 3 == 2;
+    test_job job =
+        complex_filter_of(is_linear ? points - 52 : points, is_linear ? 104 : points,
+                          is_linear ? TCFFT_SAME : TCFFT_CIRCULAR, (tcfftFormat)(_i / 6));
+    job.problem.batch[0] = 3000;
+    job.batch = 6;
+    job.problem.operation = _i % 3 ? TCFFT_CORRELATE : TCFFT_CONVOLVE;
+    job.in_place = _i / 2 % 3 == 0;
+    job.offset[INPUT_SIDE] = job.offset[OUTPUT_SIDE] = _i % 5 == 2;
+    expect_job_right_by(job, "right_angle_complex", points);
+}
+
 LOOP_TEST(complex_filters_are_right_in_every_mode, 0, 2 * MODES) {
     test_job job = complex_filter_of(1300, 701, (tcfftMode)(_i / 2), TCFFT_BF16);
     job.problem.operation = _i % 2 ? TCFFT_CORRELATE : TCFFT_CONVOLVE;

@@ -16,12 +16,12 @@ static bool is_bare(const fft_view *view) {
            !view->x[0] && !view->maps->real_length && view->maps->edges != FFT_WRAP;
 }
 
-static bool suits_task(const fft_task *task) {
+bool chan_suits_task(const fft_task *task, int64_t n) {
     return !task->single && !task->in_place && !task->real_step && !task->axes[0].chirped &&
            (task->kind == FFT_C2C || task->kind == FFT_R2C) &&
-           task->views[FFT_INPUT].maps->length == task->axes[0].size &&
-           is_bare(&task->views[FFT_INPUT]) && is_bare(&task->views[FFT_OUTPUT]) &&
-           !task->views[FFT_OUTPUT].hop && fft_batch_size(task->batch) < MOST_FRAMES;
+           task->views[FFT_INPUT].maps->length == n && is_bare(&task->views[FFT_INPUT]) &&
+           is_bare(&task->views[FFT_OUTPUT]) && !task->views[FFT_OUTPUT].hop &&
+           fft_batch_size(task->batch) < MOST_FRAMES;
 }
 
 // A window that the call brings may hold a NaN, which the kernels would not turn into an int8 of 0.
@@ -50,7 +50,8 @@ static bool suits(const fft_task *task, const chan_samples *samples, const chan_
 static void offer_whole(fft_progress *at) {
     const fft_task *task = at->task;
     chan_samples samples;
-    if (!suits_task(task) || !chan_samples_of(&task->views[FFT_INPUT], task->batch, &samples))
+    if (!chan_suits_task(task, task->axes[0].size) ||
+        !chan_samples_of(&task->views[FFT_INPUT], task->batch, &samples))
         return;
     for (int i = 0; i < fft_kernel_count; i++) {
         const chan_kernel *kernel = (const chan_kernel *)fft_kernels[i];

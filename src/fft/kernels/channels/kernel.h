@@ -14,7 +14,11 @@ typedef struct {
     uint32_t polarisations;
 } chan_kernel;
 
-extern const fft_family chan_family;
+// The second has the passes of long spectrometers.
+extern const fft_family chan_family, chan_long_family;
+
+// Whether it has only options that the kernels know, for frames of n points.
+bool chan_suits_task(const fft_task *task, int64_t n);
 
 static inline uint32_t chan_own_polarisations(const chan_kernel *kernel) {
     return CHAN_OWN_POLARISATIONS(kernel->length, kernel->polarisations);

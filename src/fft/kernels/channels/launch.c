@@ -36,7 +36,7 @@ int64_t chan_bank_share(int64_t signals, int64_t frames, uint32_t taps, int64_t 
 
 // Samples are below a half and weights at most 2^15, so FP16 has room for four of their products.
 // The outer stage then lifts the largest sum to 2^15, as common/amax.h asks.
-static double plan_range(const chan_samples *samples, uint32_t terms, int32_t *headroom) {
+double chan_plan_range(const chan_samples *samples, uint32_t terms, int32_t *headroom) {
     *headroom = 0;
     while (terms > 4U << *headroom)
         ++*headroom;
@@ -58,6 +58,22 @@ static tc_status add_window_amax(const fft_map *map, fft_tables *tables, uint32_
     return TC_OK;
 }
 
+void chan_begin_launch(fft_launch *launch, const chan_samples *samples,
+                       const tc_device_limits *limits) {
+    const fft_view *in = &launch->passes->views[FFT_INPUT];
+    chan_launch *own = launch->state;
+    own->polarisation_axis = samples->polarisation_axis;
+    own->resident_blocks =
+        (int64_t)limits->multiprocessors *
+        fft_resident_blocks(limits, &launch->kernel.code, launch->kernel.resident_threads);
+    own->args = (chan_arguments){.hop = in->hop,
+                                 .kind = samples->kind,
+                                 .decoder = samples->decoder,
+                                 .zero = samples->zero,
+                                 .window_length = (uint32_t)in->maps->count,
+                                 .taps = samples->taps};
+}
+
 tc_status chan_lower(fft_launch *launch, const tc_device_limits *limits, fft_tables *tables) {
     const fft_pass *pass = launch->passes;
     const fft_view *in = &pass->views[FFT_INPUT];
@@ -68,17 +84,9 @@ tc_status chan_lower(fft_launch *launch, const tc_device_limits *limits, fft_tab
     (void)chan_samples_of(in, pass->batch, &samples);
     launch->kernel = chan_kernel_for(kernel, &samples);
     launch->frames_at_once = pass->share ? chan_frames_at_once(kernel, samples.kind) : 0;
-    own->polarisation_axis = samples.polarisation_axis;
-    own->resident_blocks =
-        (int64_t)limits->multiprocessors *
-        fft_resident_blocks(limits, &launch->kernel.code, launch->kernel.resident_threads);
-    own->args = (chan_arguments){.hop = in->hop,
-                                 .kind = samples.kind,
-                                 .decoder = samples.decoder,
-                                 .zero = samples.zero,
-                                 .window_length = (uint32_t)in->maps->count,
-                                 .taps = samples.taps};
-    const double lift = plan_range(&samples, samples.taps * CHAN_SPLITS(n), &own->args.headroom);
+    chan_begin_launch(launch, &samples, limits);
+    const double lift =
+        chan_plan_range(&samples, samples.taps * CHAN_SPLITS(n), &own->args.headroom);
     TC_TRY(add_window_amax(in->maps, tables, &own->window_amax));
     double gain = 1;
     TC_TRY(chan_add_matrices(n, lift, tables, &own->matrices, &gain));
@@ -95,22 +103,6 @@ static int64_t frames_before(int64_t origin, int64_t end, int64_t hop) {
     return end > origin ? (end - origin - 1) / hop + 1 : 0;
 }
 
-// A call of only one of two polarisations may end before the last sample's other one.
-static void bind_samples(const fft_view *in, const fft_binding *call, chan_arguments *args) {
-    fft_map *map = &args->samples;
-    *map = in->maps[0];
-    map->origin += call->first[FFT_FRAMES] * in->hop;
-    map->count = map->length;
-    map->window = 0;
-    args->signal_bytes =
-        (map->extent - 1) * map->stride + (int64_t)args->polarisations * fft_element_bytes(in);
-    args->inside[0] = frames_before(map->origin, 0, in->hop);
-    args->inside[1] =
-        frames_before(map->origin, args->signal_bytes / map->stride - map->length + 1, in->hop);
-    args->in = fft_chunk_start(call, in->buffer, in->batch) + in->address;
-    args->window = fft_window_at(call, in->maps->window);
-}
-
 // The inverse transform is the conjugate of the conjugate's forward one.
 static void bind_direction(const fft_binding *call, chan_arguments *args) {
     const bool conjugates = call->inverse && args->kind != CHAN_REAL;
@@ -119,43 +111,66 @@ static void bind_direction(const fft_binding *call, chan_arguments *args) {
     args->conjugation = conjugates ? -1.0F : 1.0F;
 }
 
-tc_status chan_run(const fft_launch *launch, const fft_binding *call) {
-    const fft_pass *pass = launch->passes;
+// A call of only one of two polarisations may end before the last sample's other one.
+void chan_bind_samples(const fft_launch *launch, const fft_binding *call, chan_arguments *args) {
+    const fft_view in = fft_view_in_call(&launch->passes->views[FFT_INPUT], FFT_INPUT, call);
+    fft_map *map = &args->samples;
+    *map = in.maps[0];
+    map->origin += call->first[FFT_FRAMES] * in.hop;
+    map->count = map->length;
+    map->window = 0;
+    args->signal_bytes =
+        (map->extent - 1) * map->stride + (int64_t)args->polarisations * fft_element_bytes(&in);
+    args->inside[0] = frames_before(map->origin, 0, in.hop);
+    args->inside[1] =
+        frames_before(map->origin, args->signal_bytes / map->stride - map->length + 1, in.hop);
+    args->in = fft_chunk_start(call, in.buffer, in.batch) + in.address;
+    args->window = fft_window_at(call, in.maps->window);
+    bind_direction(call, args);
+}
+
+int64_t chan_bind_batch(const fft_launch *launch, const fft_binding *call, chan_arguments *args) {
     const chan_launch *own = launch->state;
-    const fft_view in = fft_view_in_call(&pass->views[FFT_INPUT], FFT_INPUT, call);
-    const fft_view out = fft_view_in_call(&pass->views[FFT_OUTPUT], FFT_OUTPUT, call);
-    chan_arguments args = own->args;
-    args.polarisations = 1;
+    const fft_view in = fft_view_in_call(&launch->passes->views[FFT_INPUT], FFT_INPUT, call);
+    const fft_view out = fft_view_in_call(&launch->passes->views[FFT_OUTPUT], FFT_OUTPUT, call);
+    args->polarisations = 1;
     int64_t signals = 1;
     for (int axis = 0; axis < FFT_FRAMES; axis++) {
         const bool alternates = axis == own->polarisation_axis;
         if (alternates) {
-            args.polarisations = (uint32_t)call->length[axis];
-            args.polarisation_step = out.batch[axis];
+            args->polarisations = (uint32_t)call->length[axis];
+            args->polarisation_step = out.batch[axis];
         }
-        args.batch[axis] = fft_divider_of(alternates ? 1 : (uint32_t)call->length[axis]);
-        args.steps[FFT_INPUT][axis] = in.batch[axis];
-        args.steps[FFT_OUTPUT][axis] = out.batch[axis];
-        signals *= args.batch[axis].divisor;
+        args->batch[axis] = fft_divider_of(alternates ? 1 : (uint32_t)call->length[axis]);
+        args->steps[FFT_INPUT][axis] = in.batch[axis];
+        args->steps[FFT_OUTPUT][axis] = out.batch[axis];
+        signals *= args->batch[axis].divisor;
     }
-    args.frames = call->length[FFT_FRAMES];
+    args->frames = call->length[FFT_FRAMES];
+    args->matrices = (const uint32_t *)(call->buffers[FFT_TABLES] + own->matrices);
+    args->out = fft_chunk_start(call, out.buffer, out.batch) + out.address;
+    args->channels = out.maps[0];
+    args->channels.weights = fft_window_at(call, out.maps->window);
+    args->row_step = out.batch[FFT_FRAMES];
+    args->overflow_flag = out.flags_overflow ? call->overflow_flag : NULL;
+    return signals;
+}
+
+tc_status chan_run(const fft_launch *launch, const fft_binding *call) {
+    const fft_pass *pass = launch->passes;
+    const chan_launch *own = launch->state;
+    chan_arguments args = own->args;
+    const int64_t signals = chan_bind_batch(launch, call, &args);
+    chan_bind_samples(launch, call, &args);
     args.share = (uint32_t)(!pass->share      ? chan_bank_share(signals, args.frames, args.taps,
                                                                 own->resident_blocks)
                             : call->shortened ? call->share
                                               : pass->share);
     args.shares = fft_divider_of((uint32_t)((args.frames - 1) / args.share + 1));
-    bind_samples(&in, call, &args);
-    bind_direction(call, &args);
-    args.window_amax = in.maps->window == FFT_WINDOW_OF_CALL
+    args.window_amax = pass->views[FFT_INPUT].maps->window == FFT_WINDOW_OF_CALL
                            ? (const float *)call->buffers[FFT_FILTER_AMAX]
                            : (const float *)(call->buffers[FFT_TABLES] + own->window_amax);
-    args.matrices = (const uint32_t *)(call->buffers[FFT_TABLES] + own->matrices);
-    args.out = fft_chunk_start(call, out.buffer, out.batch) + out.address;
-    args.channels = out.maps[0];
-    args.channels.weights = fft_window_at(call, out.maps->window);
-    args.row_step = out.batch[FFT_FRAMES];
     args.gain *= call->scale;
-    args.overflow_flag = out.flags_overflow ? call->overflow_flag : NULL;
     return fft_start(call, signals * args.shares.divisor * chan_sharers(chan_kernel_of(pass)),
                      &args);
 }

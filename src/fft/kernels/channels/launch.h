@@ -49,6 +49,17 @@ int chan_frames_at_once(const chan_kernel *kernel, chan_kind kind);
 // The frames of a block that stores their spectra.
 int64_t chan_bank_share(int64_t signals, int64_t frames, uint32_t taps, int64_t resident_blocks);
 
+// Returns the lift for a sum of so many terms, and sets the weights' headroom.
+double chan_plan_range(const chan_samples *samples, uint32_t terms, int32_t *headroom);
+// Fills in what follows from the launch's kernel and its samples.
+void chan_begin_launch(fft_launch *launch, const chan_samples *samples,
+                       const tc_device_limits *limits);
+// Binds the tables, the output and the batch. Returns the signals, of which two that alternate
+// count once.
+int64_t chan_bind_batch(const fft_launch *launch, const fft_binding *call, chan_arguments *args);
+// And then the caller's samples, with their window and their direction.
+void chan_bind_samples(const fft_launch *launch, const fft_binding *call, chan_arguments *args);
+
 tc_status chan_lower(fft_launch *launch, const tc_device_limits *limits, fft_tables *tables);
 tc_status chan_run(const fft_launch *launch, const fft_binding *call);
 

@@ -29,6 +29,8 @@
 enum {
     RA_SQUARE_POINTS = 256,
     RA_FRAGMENTS = 8,
+    RA_LEAST_TILE = 4,               // squares; a warp holds fewer in its registers
+    RA_OUTER_EXPONENT = -3,          // of the outer matrices' gain
     RA_VECTOR_VALUES = 4,            // of a row, in one access
     RA_VECTOR_BYTES = 512,           // 16 for each lane: the unit of tables and spectra
     RA_SQUARE_BYTES = 1024,          // in FP16
@@ -69,7 +71,8 @@ typedef struct {
     // Rows are numbered channel by channel, so that those with one spectrum run together.
     fft_divider digits[2], channel_rows;
     fft_divider shares; // blocks that each sum some of a channel's products
-    uint32_t lead;      // blocks ahead, whose rows L2 may fetch
+    uint32_t row_count;
+    uint32_t lead; // rows ahead, which L2 may fetch
 
     uint32_t squares; // R
     float reciprocal; // 1 / R

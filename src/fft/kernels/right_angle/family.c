@@ -29,6 +29,10 @@ static const ra_kernel *kernel_for(const fft_pass *pass, const tc_device_limits 
     return NULL;
 }
 
+static int rows_in_block(const ra_kernel *kernel) {
+    return kernel->shape.squares < RA_LEAST_TILE ? kernel->shape.warps : 1;
+}
+
 static int64_t channels_of(const fft_pass *pass, const int64_t batch[FFT_BATCH_AXES]) {
     return pass->channel_axis < 0 ? 1 : batch[pass->channel_axis];
 }
@@ -97,15 +101,16 @@ static double cost(fft_pass *pass, const tc_device_limits *limits) {
             return INFINITY;
     pass->kernel = &kernel->base;
     const double rows = (double)fft_batch_size(pass->batch);
-    double blocks = rows;
+    double blocks = rows / rows_in_block(kernel);
     if (kernel->role == RA_PRODUCTS) {
         pass->filter_rows = shares_of(pass, &kernel->base, limits);
         blocks = (double)(pass->filter_rows * channels_of(pass, pass->batch));
     }
-    const int64_t round = (int64_t)kernel->shape.warps * RA_SQUARE_POINTS;
+    const int64_t round = (int64_t)kernel->shape.warps / rows_in_block(kernel) * RA_SQUARE_POINTS;
     const int64_t points = (pass->sizes[0] + round - 1) / round * round;
     double instructions = (double)points * inner_instructions[kernel->role] +
-                          (double)THREAD_INSTRUCTIONS * kernel->base.code.threads;
+                          (double)THREAD_INSTRUCTIONS * kernel->base.code.threads /
+                              (rows_in_block(kernel) * rows_in_block(kernel));
     double bytes = 0;
     for (fft_io io = FFT_INPUT; io < FFT_IO; io++) {
         const fft_view *view = &pass->views[io];
@@ -178,6 +183,7 @@ static tc_status run(const fft_launch *launch, const fft_binding *call) {
     const int64_t points = pass->sizes[0];
     const int64_t *delays = pass->placement.delays;
     ra_arguments args = {.shares = fft_divider_of((uint32_t)fft_most(pass->filter_rows, 1)),
+                         .row_count = (uint32_t)fft_batch_size(call->length),
                          .lead = (uint32_t)(FFT_PREFETCH_LEAD / (points * FFT_POINT_BYTES)),
                          .squares = (uint32_t)(points / RA_SQUARE_POINTS),
                          .reciprocal = (float)RA_SQUARE_POINTS / (float)points,
@@ -196,9 +202,10 @@ static tc_status run(const fft_launch *launch, const fft_binding *call) {
     int exponent = 0;
     args.gain = (float)frexp(call->scale * copies / ((double)points * ra_cubed_gain()), &exponent);
     args.exponent = exponent;
-    const int64_t blocks = role_of(pass) == RA_PRODUCTS
-                               ? channels_of(pass, call->length) * pass->filter_rows
-                               : fft_batch_size(call->length);
+    const int64_t blocks =
+        role_of(pass) == RA_PRODUCTS
+            ? channels_of(pass, call->length) * pass->filter_rows
+            : (args.row_count - 1) / rows_in_block((const ra_kernel *)pass->kernel) + 1;
     return fft_start(call, blocks, &args);
 }
 

@@ -5,7 +5,7 @@
 
 enum { RADIX = 16, VECTOR_HALVES = RA_VECTOR_BYTES / 2, MOST_SQUARES = 64 };
 
-#define OUTER_GAIN 0.125
+#define OUTER_GAIN (1.0 / (1 << -RA_OUTER_EXPONENT))
 #define INNER_GAIN 0.25
 
 // Of an operand of tc_mma: the index that is summed over, and the other.
@@ -77,8 +77,10 @@ static void fill_inner(int64_t numerator, int64_t denominator, double gain, ra_s
 
 tc_status ra_make_tables(ra_shape shape, int squares, bool is_complex, fft_tables *tables,
                          ra_tables *made) {
-    TC_TRY(make_outer(shape, squares, is_complex, false, tables, &made->outer_forward));
-    TC_TRY(make_outer(shape, squares, is_complex, true, tables, &made->outer_inverse));
+    if (shape.squares >= RA_LEAST_TILE) {
+        TC_TRY(make_outer(shape, squares, is_complex, false, tables, &made->outer_forward));
+        TC_TRY(make_outer(shape, squares, is_complex, true, tables, &made->outer_inverse));
+    }
     uint16_t *halves = NULL;
     TC_TRY(add_vectors(tables, 2 * squares, &made->second, &halves));
     for (int64_t k1 = 0; k1 < squares; k1++)

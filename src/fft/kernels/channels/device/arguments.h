@@ -5,9 +5,9 @@
 #include "fft/kernels/common/divider.h"
 #include "fft/kernels/io/map.h"
 
-// Complex samples of two bytes or of one, and real ones.
-typedef enum { CHAN_BYTES, CHAN_NIBBLES, CHAN_REAL } chan_kind;
-#define CHAN_SAMPLE_BYTES(kind) ((kind) == CHAN_BYTES ? 2U : 1U)
+// Complex samples of two bytes or of one, real ones, and what a pass over columns has left.
+typedef enum { CHAN_BYTES, CHAN_NIBBLES, CHAN_REAL, CHAN_HALVES } chan_kind;
+#define CHAN_SAMPLE_BYTES(kind) ((kind) == CHAN_HALVES ? 4U : (kind) == CHAN_BYTES ? 2U : 1U)
 
 // What a kernel stores: the summed power, or each frame's spectrum.
 typedef enum { CHAN_POWER, CHAN_INT8, CHAN_FP16 } chan_result;
@@ -27,6 +27,9 @@ typedef struct {
     fft_divider shares;       // of a signal's frames; a block has one
     uint32_t share;
     int64_t frames;
+    // In a long spectrometer, faster digits of a block's number: its polarisation, its 16 columns,
+    // and its frequency in each pass before.
+    fft_divider sharers, spread, factors[2];
 
     fft_map samples;      // of n values, without the window
     int64_t hop;          // samples

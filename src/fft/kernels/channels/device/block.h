@@ -13,6 +13,8 @@
 typedef struct {
     uint32_t n, interleaved, polarisations; // constants; the last are the block's own
     uint32_t split, first_polarisation;
+    uint32_t spread, column; // its runs of 16 samples lie so many runs apart, from this one on
+    uint32_t first_channel, channel_step;
     uint32_t warp, lane;
     uint32_t g, t; // as in tc_mma
 
@@ -25,20 +27,24 @@ typedef struct {
     float gain;
 } chan_block;
 
-TC_DEVICE chan_block chan_locate(const chan_arguments *pass, uint32_t n, uint32_t polarisations,
-                                 chan_result result) {
+TC_DEVICE chan_block chan_locate(const chan_arguments *pass, uint32_t number, uint32_t n,
+                                 uint32_t polarisations, chan_result result) {
     chan_block at;
     at.n = n;
     at.interleaved = polarisations;
     at.polarisations = CHAN_OWN_POLARISATIONS(n, polarisations);
-    at.split = tc_block() % CHAN_SPLITS(n);
-    at.first_polarisation = tc_block() % CHAN_SHARERS(n, polarisations) / CHAN_SPLITS(n);
+    at.split = number % CHAN_SPLITS(n);
+    at.first_polarisation = number % CHAN_SHARERS(n, polarisations) / CHAN_SPLITS(n);
+    at.spread = 1;
+    at.column = 0;
+    at.first_channel = at.split;
+    at.channel_step = CHAN_SPLITS(n);
     at.warp = tc_thread() / 32 % CHAN_WARPS(n);
     at.lane = tc_thread() % 32;
     at.g = at.lane / 4;
     at.t = at.lane % 4;
 
-    uint32_t index = tc_block() / CHAN_SHARERS(n, polarisations);
+    uint32_t index = number / CHAN_SHARERS(n, polarisations);
     const int64_t share = fft_take_digit(&index, &pass->shares);
     at.first = share * pass->share;
     at.frames = (uint32_t)fft_within(pass->frames - at.first, 0, (int32_t)pass->share);
@@ -88,8 +94,8 @@ TC_DEVICE uint32_t chan_run(uint32_t n, uint32_t warp, uint32_t tile, uint32_t s
 
 // Of each tile, a lane has four quads: four neighbouring samples, in every fourth slot.
 TC_DEVICE uint32_t chan_quad(const chan_block *at, uint32_t tile, uint32_t quad) {
-    return chan_run(at->n, at->warp, 0, at->t, at->g % 2) + 4 * (at->g / 2) +
-           chan_run(at->n, 0, tile, 4 * quad, 0);
+    return at->spread * chan_run(at->n, at->warp, 0, at->t, at->g % 2) + at->column +
+           4 * (at->g / 2) + at->spread * chan_run(at->n, 0, tile, 4 * quad, 0);
 }
 
 // Those of four neighbouring samples, as halves.

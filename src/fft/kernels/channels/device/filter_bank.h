@@ -139,7 +139,7 @@ TC_DEVICE void chan_filter_group(const chan_arguments *pass, const chan_block *a
 }
 
 TC_DEVICE void chan_run_filter_bank(const chan_arguments *pass, uint32_t n, chan_result result) {
-    const chan_block at = chan_locate(pass, n, 1, result);
+    const chan_block at = chan_locate(pass, tc_block(), n, 1, result);
     const uint32_t needed = at.frames + pass->taps - 1;
     chan_bank bank;
     bank.is_wide = result != CHAN_INT8;

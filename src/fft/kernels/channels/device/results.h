@@ -88,7 +88,7 @@ TC_DEVICE void chan_store_sums(const chan_arguments *pass, const chan_block *at,
     TC_ROLLED
     for (uint32_t channel = tc_thread(); channel < points; channel += CHAN_THREADS(at->n)) {
         const fft_element found =
-            fft_find(&pass->channels, (int32_t)(CHAN_SPLITS(at->n) * channel + at->split), 0);
+            fft_find(&pass->channels, (int32_t)(at->channel_step * channel + at->first_channel), 0);
         if (!found.exists)
             continue;
         float sum = chan_read_sum(at->n, channel);

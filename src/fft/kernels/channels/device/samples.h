@@ -29,7 +29,9 @@ TC_DEVICE chan_reader chan_reader_of(const chan_arguments *pass, const chan_bloc
     const uint32_t byte = 4 * step * (at->g / 2);
     const int64_t start = step * (pass->samples.origin + at->first * pass->hop);
     const bool is_aligned = (((uintptr_t)at->signal + start) | step * pass->hop) % 16 == 0;
-    const int64_t own = start + (step * chan_run(at->n, at->warp, 0, slot, odd) + 16 * vector);
+    const int64_t own =
+        start +
+        (step * (at->spread * chan_run(at->n, at->warp, 0, slot, odd) + at->column) + 16 * vector);
     const chan_reader reader = {
         step,
         fft_pinned((uint8_t *)at->signal + own),
@@ -42,8 +44,8 @@ TC_DEVICE chan_reader chan_reader_of(const chan_arguments *pass, const chan_bloc
 }
 
 // The bytes from a lane's first vector of a frame to its `i`th. It has `step` in each tile.
-TC_DEVICE uint32_t chan_vector_offset(uint32_t n, uint32_t step, uint32_t i) {
-    return step * chan_run(n, 0, i / step, 16 / step * (i % step), 0);
+TC_DEVICE uint32_t chan_vector_offset(const chan_block *at, uint32_t step, uint32_t i) {
+    return step * at->spread * chan_run(at->n, 0, i / step, 16 / step * (i % step), 0);
 }
 
 // Four bytes from `position` on, which may be outside the signal.
@@ -101,13 +103,13 @@ TC_DEVICE void chan_fetch(const chan_arguments *pass, const chan_block *at,
             TC_UNROLL
             for (uint32_t i = 0; i < vectors; i++)
                 tc_cp_async(to + frame * step * at->n + 32 * 16 * i,
-                            from + chan_vector_offset(at->n, step, i), 4);
+                            from + chan_vector_offset(at, step, i), 4);
         }
     } else {
         TC_ROLLED
         for (uint32_t i = 0; i < count * vectors && first + i / vectors < reader->needed; i++) {
             const uint8_t *own =
-                from + i / vectors * hop + chan_vector_offset(at->n, step, i % vectors);
+                from + i / vectors * hop + chan_vector_offset(at, step, i % vectors);
             // These loads wait, so the next group's should find their bytes in L2.
             if ((uint64_t)(own - at->signal + count * hop) < (uint64_t)pass->signal_bytes)
                 tc_prefetch_l2(own + count * hop);
@@ -123,6 +125,15 @@ TC_DEVICE void chan_read_quad(uint32_t *words, const chan_reader *reader, uint32
                               uint32_t tile, uint32_t quad) {
     const uint32_t offset = reader->step * (CHAN_PIECE_POINTS * tile + 128 * quad);
     tc_shared_load(words, reader->quad + frame + offset, (int)reader->step);
+}
+
+// Leaves a quad of two polarisations as if only the block's own had been in memory.
+TC_DEVICE void chan_pick_polarisation(uint32_t words[4], const chan_block *at, chan_kind kind) {
+    const uint32_t bytes = CHAN_SAMPLE_BYTES(kind);
+    const uint32_t picks = (bytes > 1 ? 0x5410 : 0x6420) + 0x1111 * bytes * at->first_polarisation;
+    TC_UNROLL
+    for (size_t i = 0; i < bytes; i++)
+        words[i] = tc_pick_bytes(words[2 * i], words[2 * i + 1], picks);
 }
 
 // Two neighbouring bytes as a pair of halves. `byte` is a constant, here and below.

@@ -44,10 +44,15 @@ enum {
 // frames. Shared memory has the transforms of two rounds, and then the samples of two.
 #define CHAN_STREAMS(n, polarisations) \
     (CHAN_OWN_POLARISATIONS(n, polarisations) > 1 || CHAN_PIECES(n) == 1 ? 2U : 1U)
-#define CHAN_SPECTROMETER_BYTES(n, polarisations) \
-    (2 * CHAN_STREAMS(n, polarisations) *         \
-     (CHAN_TRANSFORM_BYTES(n) +                   \
-      2 * (n) * (polarisations) / CHAN_OWN_POLARISATIONS(n, polarisations)))
+#define CHAN_SPECTROMETER_BYTES(n, polarisations, sample_bytes) \
+    (2 * CHAN_STREAMS(n, polarisations) *                       \
+     (CHAN_TRANSFORM_BYTES(n) +                                 \
+      (sample_bytes) * (n) * (polarisations) / CHAN_OWN_POLARISATIONS(n, polarisations)))
+
+// A round of a pass over columns has one frame. Shared memory has the transforms of two, and a ring
+// of samples.
+enum { CHAN_COLUMN_SLOTS = 4 };
+#define CHAN_COLUMNS_BYTES(n) ((2 + CHAN_COLUMN_SLOTS) * CHAN_TRANSFORM_BYTES(n))
 
 // A round of a filter bank has a group of frames. Shared memory has their transforms, the window in
 // groups of taps, and a ring of samples with one group more.

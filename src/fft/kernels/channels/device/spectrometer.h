@@ -29,15 +29,6 @@ typedef struct {
     uint32_t quads[CHAN_MOST_SPLITS][4][4];
 } chan_frame;
 
-// Leaves a quad of two polarisations as if only the block's own had been in memory.
-TC_DEVICE void chan_pick_polarisation(uint32_t words[4], const chan_block *at, chan_kind kind) {
-    const uint32_t bytes = CHAN_SAMPLE_BYTES(kind);
-    const uint32_t picks = (bytes > 1 ? 0x5410 : 0x6420) + 0x1111 * bytes * at->first_polarisation;
-    TC_UNROLL
-    for (size_t i = 0; i < bytes; i++)
-        words[i] = tc_pick_bytes(words[2 * i], words[2 * i + 1], picks);
-}
-
 // Windows and folds one polarisation of them.
 TC_DEVICE void chan_window_piece(uint32_t x[4][4], const chan_block *at,
                                  const chan_spectrometer *own, chan_decoder decoder, chan_kind kind,
@@ -84,8 +75,14 @@ TC_DEVICE void chan_begin_piece(const chan_arguments *pass, const chan_block *at
         const chan_decoder decoder = {pass->decoder.flip, pass->decoder.scale & present,
                                       pass->decoder.bias & present};
         uint32_t x[4][4];
-        chan_window_piece(x, at, own, decoder, kind, &frames[frame], stream % at->polarisations,
-                          piece);
+        if (kind == CHAN_HALVES) {
+            TC_UNROLL
+            for (uint32_t i = 0; i < 16; i++)
+                x[i / 4][i % 4] = frames[frame].quads[0][i / 4][i % 4] & present;
+        } else {
+            chan_window_piece(x, at, own, decoder, kind, &frames[frame], stream % at->polarisations,
+                              piece);
+        }
         chan_outer_stage(at, &own->stages, piece, x, to + stream * CHAN_TRANSFORM_BYTES(at->n));
     }
 }
@@ -124,7 +121,7 @@ TC_DEVICE void chan_sum_frames(const chan_arguments *pass, const chan_block *at,
 
 TC_DEVICE void chan_run_spectrometer(const chan_arguments *pass, uint32_t n,
                                      uint32_t polarisations) {
-    const chan_block at = chan_locate(pass, n, polarisations, CHAN_POWER);
+    const chan_block at = chan_locate(pass, tc_block(), n, polarisations, CHAN_POWER);
     chan_spectrometer own;
     own.sums[0] = own.sums[1] = chan_no_sums();
     chan_prepare_stages(&own.stages, pass, &at);
@@ -147,6 +144,23 @@ TC_DEVICE void chan_run_spectrometer(const chan_arguments *pass, uint32_t n,
             chan_store_sums(pass, &at, &own.sums[i],
                             at.out + polarisation * pass->polarisation_step);
     }
+}
+
+// The last pass of a long spectrometer. Blocks with neighbouring channels run together, so that
+// their stores meet in L2.
+TC_DEVICE void chan_run_rows(const chan_arguments *pass, uint32_t n) {
+    uint32_t number = tc_block();
+    const uint32_t first = fft_take_digit(&number, &pass->factors[0]);
+    const uint32_t second = fft_take_digit(&number, &pass->factors[1]);
+    chan_block at = chan_locate(pass, number, n, 1, CHAN_POWER);
+    at.signal += 4 * (size_t)(n * (first * pass->factors[1].divisor + second));
+    at.first_channel = first + pass->factors[0].divisor * second;
+    at.channel_step = pass->factors[0].divisor * pass->factors[1].divisor;
+    chan_spectrometer own;
+    own.sums[0] = chan_no_sums();
+    chan_prepare_stages(&own.stages, pass, &at);
+    chan_sum_frames(pass, &at, &own, CHAN_HALVES);
+    chan_store_sums(pass, &at, &own.sums[0], at.out);
 }
 
 #endif

@@ -92,7 +92,13 @@ typedef struct {
     uint32_t re, im;
 } chan_pair;
 
-// Of the warp's squares in the transform at `from`. The results are as tc_mma_halves leaves them.
+// Eight a of one of the warp's squares in the transform at `from`, as tc_mma's `b`.
+TC_DEVICE void chan_read_square(uint32_t b[4], const chan_stages *own, uint32_t row,
+                                uint32_t square, uint32_t half, uint32_t from) {
+    tc_shared_load(b, own->loads[row] + from + CHAN_SQUARE_BYTES / 2 * (2 * square + half), 4);
+}
+
+// The results are as tc_mma_halves leaves them.
 TC_DEVICE void chan_middle_stage(chan_pair y[4], const chan_block *at, const chan_stages *own,
                                  uint32_t square, uint32_t from) {
     const uint32_t row = square / CHAN_PIECES(at->n);
@@ -100,7 +106,7 @@ TC_DEVICE void chan_middle_stage(chan_pair y[4], const chan_block *at, const cha
     TC_UNROLL
     for (uint32_t half = 0; half < 2; half++) {
         uint32_t b[4];
-        tc_shared_load(b, own->loads[row] + from + CHAN_SQUARE_BYTES / 2 * (2 * square + half), 4);
+        chan_read_square(b, own, row, square, half, from);
         TC_UNROLL
         for (int part = 0; part < 2; part++)
             tc_mma_halves(sums[part], own->middle[row][part][half], b);

@@ -22,6 +22,21 @@ TC_DEVICE void ra_prefetch_later_block(const ra_arguments *pass) {
         tc_prefetch_l2_bulk(ra_spectrum_of(pass, channel), pass->squares * RA_SQUARE_BYTES);
 }
 
+// `spectrum` is at the lane's first vector.
+TC_DEVICE void ra_filter_square(const ra_arguments *pass, const ra_matrix *left,
+                                const ra_matrix *right, const uint8_t *spectrum, uint32_t k1,
+                                ra_square x, fft_complex y[RA_POINTS]) {
+    const ra_factors factors = ra_factors_of(pass, k1);
+    uint32_t filter[RA_POINTS];
+    tc_global_read(&filter[0], spectrum + k1 * RA_SQUARE_BYTES, 16);
+    tc_global_read(&filter[4], spectrum + k1 * RA_SQUARE_BYTES + RA_VECTOR_BYTES, 16);
+    ra_square_forward(&factors, right, x, y);
+    TC_UNROLL
+    for (int i = 0; i < RA_POINTS; i++)
+        y[i] = fft_product(y[i], fft_unpack(filter[i]));
+    ra_square_inverse(&factors, left, y);
+}
+
 TC_DEVICE void ra_filter_row(const ra_arguments *pass, ra_shape shape, bool is_complex) {
     const uint32_t channel = fft_divide(tc_block(), &pass->channel_rows);
     int32_t exponent = (int32_t)fft_read(pass->exponents + channel, 4);
@@ -34,16 +49,9 @@ TC_DEVICE void ra_filter_row(const ra_arguments *pass, ra_shape shape, bool is_c
     const uint8_t *spectrum = ra_spectrum_of(pass, channel) + ra_lane() * 16;
     ra_sync(shape);
     RA_FOR_EACH_SQUARE(k1, pass, shape) {
-        const ra_factors factors = ra_factors_of(pass, k1);
-        uint32_t filter[RA_POINTS];
-        tc_read_once(&filter[0], spectrum + k1 * RA_SQUARE_BYTES, 16);
-        tc_read_once(&filter[4], spectrum + k1 * RA_SQUARE_BYTES + RA_VECTOR_BYTES, 16);
         fft_complex y[RA_POINTS];
-        ra_square_forward(&factors, &right, 0, k1, y);
-        TC_UNROLL
-        for (int i = 0; i < RA_POINTS; i++)
-            y[i] = fft_product(y[i], fft_unpack(filter[i]));
-        ra_square_inverse(&factors, &left, k1, y);
+        ra_filter_square(pass, &left, &right, spectrum, k1, ra_read_square(0, k1), y);
+        ra_write_square(k1, y);
     }
     ra_sync(shape);
     if (is_complex)

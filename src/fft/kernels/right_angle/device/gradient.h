@@ -44,7 +44,8 @@ TC_DEVICE void ra_run_gradient(const ra_arguments *pass, ra_shape shape) {
             const fft_complex value = {y[i].re * scale, y[i].im * (scale * pass->conjugation)};
             y[i] = fft_product(value, ra_conjugate(ra_tap_factor(pass, k1, i)));
         }
-        ra_square_inverse(&factors, &third, k1, y);
+        ra_square_inverse(&factors, &third, y);
+        ra_write_square(k1, y);
     }
     // The outer stage reads all of the kernel's squares.
     const fft_complex zeros[RA_POINTS] = {{0, 0}};

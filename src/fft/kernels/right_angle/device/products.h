@@ -17,8 +17,8 @@ TC_DEVICE void ra_add_products(const ra_arguments *pass, ra_shape shape, int32_t
         fft_complex x[RA_POINTS];
         fft_complex g[RA_POINTS];
         ra_read_sums(ra_sums_of(pass, tc_block(), k1), sums);
-        ra_square_forward(&factors, &third, 0, k1, x);
-        ra_square_forward(&factors, &third, (uint32_t)RA_TILE_BYTES(shape), k1, g);
+        ra_square_forward(&factors, &third, ra_read_square(0, k1), x);
+        ra_square_forward(&factors, &third, ra_read_square((uint32_t)RA_TILE_BYTES(shape), k1), g);
         TC_UNROLL
         for (int i = 0; i < RA_POINTS; i++) {
             const fft_complex product =

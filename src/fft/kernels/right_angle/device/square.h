@@ -129,10 +129,9 @@ TC_DEVICE void ra_write_square(uint32_t k1, const fft_complex y[RA_POINTS]) {
     }
 }
 
-// From the tile to a skewed spectrum, with the third matrix for the right.
-TC_DEVICE void ra_square_forward(const ra_factors *factors, const ra_matrix *third, uint32_t tile,
-                                 uint32_t k1, fft_complex y[RA_POINTS]) {
-    ra_square x = ra_read_square(tile, k1);
+// To a skewed spectrum, with the third matrix for the right.
+TC_DEVICE void ra_square_forward(const ra_factors *factors, const ra_matrix *third, ra_square x,
+                                 fft_complex y[RA_POINTS]) {
     ra_stage(&factors->second, RA_LEFT, false, &x, y);
     TC_UNROLL
     for (int i = 0; i < RA_POINTS; i++)
@@ -141,8 +140,8 @@ TC_DEVICE void ra_square_forward(const ra_factors *factors, const ra_matrix *thi
     ra_stage(third, RA_RIGHT, false, &x, y);
 }
 
-// And back to the first tile, with that for the left. It overwrites y.
-TC_DEVICE void ra_square_inverse(const ra_factors *factors, const ra_matrix *third, uint32_t k1,
+// And back, with that for the left.
+TC_DEVICE void ra_square_inverse(const ra_factors *factors, const ra_matrix *third,
                                  fft_complex y[RA_POINTS]) {
     ra_square x = ra_rounded(y);
     ra_stage(third, RA_LEFT, true, &x, y);
@@ -151,7 +150,6 @@ TC_DEVICE void ra_square_inverse(const ra_factors *factors, const ra_matrix *thi
         y[i] = fft_product(y[i], ra_conjugate(factors->twiddles[i]));
     x = ra_rounded(y);
     ra_stage(&factors->second, RA_LEFT, true, &x, y);
-    ra_write_square(k1, y);
 }
 
 // What takes the skewed spectrum of the taps to that of the filter; or after that, for a

@@ -12,7 +12,7 @@ TC_DEVICE float ra_transform_taps(const ra_arguments *pass, ra_shape shape) {
     RA_FOR_EACH_SQUARE(k1, pass, shape) {
         const ra_factors factors = ra_factors_of(pass, k1);
         fft_complex y[RA_POINTS];
-        ra_square_forward(&factors, &third, 0, k1, y);
+        ra_square_forward(&factors, &third, ra_read_square(0, k1), y);
         uint32_t words[RA_POINTS];
         TC_UNROLL
         for (int i = 0; i < RA_POINTS; i++) {

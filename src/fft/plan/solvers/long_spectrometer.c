@@ -1,0 +1,80 @@
+// The summed power of long frames of bytes, by Cooley-Tukey with n = R M or R R' M. Passes over
+// columns of R and R' points leave FP16 in the stage. A last one transforms its rows of M points,
+// and keeps their sums of power in registers, so no spectrum is ever stored.
+//
+// Weights, twiddles and sums move once a chunk, so a chunk is larger than other plans'.
+#include "fft/kernels/channels/kernel.h"
+#include "fft/plan/solvers/solvers.h"
+
+enum {
+    LEAST_COLUMN = 32,
+    MOST_COLUMN = 256,
+    LEAST_ROW = 1024,
+    MOST_ROW = 8192,
+    CHUNK_BYTES = 4 * FFT_WORKSPACE_BUDGET,
+    LEAST_SHARE = 8,        // frames
+    POINTS_IN_FLIGHT = 8192 // that a multiprocessor sums at once, about
+};
+
+// Returns how many there are.
+static int factor(int64_t n, int64_t factors[3]) {
+    if (n <= (int64_t)MOST_COLUMN * MOST_ROW) {
+        factors[0] = fft_least(n / LEAST_ROW, MOST_COLUMN);
+        factors[1] = n / factors[0];
+        return 2;
+    }
+    factors[2] = LEAST_ROW;
+    factors[0] = INT64_C(1) << (__builtin_ctzll((uint64_t)n / LEAST_ROW) + 1) / 2;
+    factors[1] = n / LEAST_ROW / factors[0];
+    return 3;
+}
+
+// Enough rows of sums for a few waves of blocks.
+static int64_t rows_of_sums(const fft_task *task, int64_t room, const tc_device_limits *limits) {
+    enum { WAVES = 3 };
+    const int64_t frames = fft_least(task->batch[FFT_FRAMES], room);
+    const int64_t signals =
+        fft_least(fft_batch_size(task->batch) / task->batch[FFT_FRAMES], room / frames);
+    const int64_t points = (int64_t)WAVES * POINTS_IN_FLIGHT * limits->multiprocessors;
+    return fft_clamp(points / (signals * task->axes[0].length), 1,
+                     fft_most(frames / LEAST_SHARE, 1));
+}
+
+static void submit(fft_search *search, const fft_task *task) {
+    const int64_t n = task->axes[0].length;
+    const fft_view *in = &task->views[FFT_INPUT];
+    const fft_view stage = fft_dense_view(FFT_STAGE, FFT_FP16, false, 1, &n);
+    fft_draft *draft = fft_begin_draft(search, task);
+    draft->room = search->limits->chunk_bytes
+                      ? fft_most((int64_t)search->limits->chunk_bytes / (n * FFT_POINT_BYTES), 1)
+                      : fft_most(CHUNK_BYTES / (n * FFT_POINT_BYTES), LEAST_SHARE);
+    fft_view sums = task->views[FFT_OUTPUT];
+    sums.rows = rows_of_sums(task, draft->room, search->limits);
+    int64_t factors[3], left = n;
+    const int count = factor(n, factors);
+    double held = 1;
+    for (int i = 0; i < count; i++) {
+        const bool is_last = i + 1 == count;
+        fft_pass *pass =
+            fft_add_pass(draft, FFT_FORWARD, i ? &stage : in, is_last ? &sums : &stage);
+        pass->family = &chan_long_family;
+        pass->amax = in->maps->window == FFT_WINDOW_OF_CALL ? FFT_FILTER_AMAX : FFT_NO_BUFFER;
+        pass->scaling.constant = is_last ? task->gain / held
+                                 : i     ? 1
+                                         : ldexp(1, fft_integer_exponent(in));
+        held *= pass->scaling.constant / (double)factors[i];
+        for (int j = 0; j <= i; j++)
+            fft_add_index(pass, FFT_WHOLE_AXIS(0, factors[j]), j == i ? factors[i] : 0);
+        left /= factors[i];
+        fft_add_index(pass, FFT_WHOLE_AXIS(0, left), 0);
+    }
+    fft_submit(search);
+}
+
+void fft_solve_long_spectrometer(fft_search *search, fft_task *task) {
+    const int64_t n = task->axes[0].length;
+    if (task->sums_power && !task->axes[0].size && !(n & (n - 1)) &&
+        n >= (int64_t)LEAST_COLUMN * LEAST_ROW && chan_suits_task(task, n))
+        submit(search, task);
+    fft_solve(search, task);
+}
