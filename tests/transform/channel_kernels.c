@@ -249,6 +249,12 @@ LOOP_TEST(long_spectrometers_take_each_length, 0, backend_is_gpu() ? 10 : 8) {
     expect_long_right(varied(job, _i));
 }
 
+LOOP_TEST(real_samples_need_half_the_rows, 0, 2) {
+    test_job job = radio_job(LONG << (_i ? 7 : 1), 1, 2, RADIO_REAL, TCFFT_FP32);
+    job.problem.batch[0] = 1;
+    expect_long_right(job);
+}
+
 // Frames past either end, and off the vectors.
 LOOP_TEST(long_spectrometers_take_each_kind, 0, 2 * RADIO_KINDS) {
     test_job job = radio_job(LONG, 1, 3, _i / 2, TCFFT_FP32);

@@ -43,7 +43,10 @@ static double cost(fft_pass *pass, const tc_device_limits *limits) {
     if (!kernel || !samples_of(pass, &samples))
         return INFINITY;
     pass->kernel = &kernel->base;
-    const double bytes = fft_pass_bytes(pass, FFT_INPUT) + fft_pass_bytes(pass, FFT_OUTPUT);
+    double bytes = 0;
+    for (fft_io io = FFT_INPUT; io < FFT_IO; io++)
+        bytes += fft_pass_bytes(pass, io) /
+                 (pass->real_lengths[0] && pass->views[io].buffer == FFT_STAGE ? 2 : 1);
     return fft_launch_cost(limits, slowdown * bytes, 8.0 * kernel->length, FFT_TABLE_DELAY);
 }
 
@@ -60,8 +63,10 @@ static tc_status lower(fft_launch *launch, const tc_device_limits *limits, fft_t
     launch->frames_at_once = 1;
     chan_begin_launch(launch, &samples, limits);
     own->args.spread = fft_divider_of((uint32_t)columns_of(pass) / 16);
-    for (int i = 0; i < 2; i++)
-        own->args.factors[i] = fft_divider_of((uint32_t)factor_before(pass, i));
+    own->args.first_factor = (uint32_t)factor_before(pass, 0);
+    own->args.factors[0] = fft_divider_of(pass->real_lengths[0] ? own->args.first_factor / 2 + 1
+                                                                : own->args.first_factor);
+    own->args.factors[1] = fft_divider_of((uint32_t)factor_before(pass, 1));
     const bool is_first = samples.kind != CHAN_HALVES;
     const double lift = is_first ? chan_plan_range(&samples, 1, &own->args.headroom) : 1;
     double gain = 1;

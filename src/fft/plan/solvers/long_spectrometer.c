@@ -1,6 +1,7 @@
 // The summed power of long frames of bytes, by Cooley-Tukey with n = R M or R R' M. Passes over
 // columns of R and R' points leave FP16 in the stage. A last one transforms its rows of M points,
-// and keeps their sums of power in registers, so no spectrum is ever stored.
+// and keeps their sums of power in registers, so no spectrum is ever stored. Real samples need
+// only the rows up to R / 2, of which the others are mirror images.
 //
 // Weights, twiddles and sums move once a chunk, so a chunk is larger than other plans'.
 #include "fft/kernels/channels/kernel.h"
@@ -57,6 +58,7 @@ static void submit(fft_search *search, const fft_task *task) {
         const bool is_last = i + 1 == count;
         fft_pass *pass =
             fft_add_pass(draft, FFT_FORWARD, i ? &stage : in, is_last ? &sums : &stage);
+        pass->real_lengths[0] = task->kind == FFT_R2C ? n : 0;
         pass->family = &chan_long_family;
         pass->amax = in->maps->window == FFT_WINDOW_OF_CALL ? FFT_FILTER_AMAX : FFT_NO_BUFFER;
         pass->scaling.constant = is_last ? task->gain / held

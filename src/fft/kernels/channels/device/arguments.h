@@ -30,6 +30,8 @@ typedef struct {
     // In a long spectrometer, faster digits of a block's number: its polarisation, its 16 columns,
     // and its frequency in each pass before.
     fft_divider sharers, spread, factors[2];
+    // The first pass's length. Of real samples, it keeps only the frequencies up to half of that.
+    uint32_t first_factor;
 
     fft_map samples;      // of n values, without the window
     int64_t hop;          // samples

@@ -15,6 +15,7 @@ typedef struct {
     uint32_t split, first_polarisation;
     uint32_t spread, column; // its runs of 16 samples lie so many runs apart, from this one on
     uint32_t first_channel, channel_step;
+    uint32_t mirror; // unless 0, a channel k past half of this stands for that less k
     uint32_t warp, lane;
     uint32_t g, t; // as in tc_mma
 
@@ -36,7 +37,7 @@ TC_DEVICE chan_block chan_locate(const chan_arguments *pass, uint32_t number, ui
     at.split = number % CHAN_SPLITS(n);
     at.first_polarisation = number % CHAN_SHARERS(n, polarisations) / CHAN_SPLITS(n);
     at.spread = 1;
-    at.column = 0;
+    at.column = at.mirror = 0;
     at.first_channel = at.split;
     at.channel_step = CHAN_SPLITS(n);
     at.warp = tc_thread() / 32 % CHAN_WARPS(n);

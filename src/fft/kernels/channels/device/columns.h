@@ -22,8 +22,7 @@ TC_DEVICE uint32_t chan_column_frequency(const chan_block *at, uint32_t square, 
     return 2 * at->warp + square + CHAN_ROWS(at->n) * (at->g + 8 * half);
 }
 
-// A real sample is a complex one without its imaginary part. `kind` and `interleaved` are
-// constants.
+// A real sample is a complex one without its imaginary part. `kind` is a constant.
 TC_DEVICE void chan_window_columns(uint32_t x[4][4], const chan_arguments *pass,
                                    const chan_block *at, const chan_columns *own,
                                    const chan_reader *reader, chan_kind kind, uint32_t from) {
@@ -50,9 +49,9 @@ TC_DEVICE void chan_window_columns(uint32_t x[4][4], const chan_arguments *pass,
     }
 }
 
-// The middle stage, with sums and twiddles in FP32.
-TC_DEVICE void chan_store_columns(const chan_block *at, const chan_columns *own, uint32_t square,
-                                  uint32_t from, uint8_t *to) {
+// The middle stage, with sums and twiddles in FP32. `kind` is a constant.
+TC_DEVICE void chan_store_columns(const chan_block *at, const chan_columns *own, chan_kind kind,
+                                  uint32_t square, uint32_t from, uint8_t *to) {
     float sums[2][8] = {{0}, {0}};
     TC_UNROLL
     for (uint32_t half = 0; half < 2; half++) {
@@ -71,7 +70,9 @@ TC_DEVICE void chan_store_columns(const chan_block *at, const chan_columns *own,
             const fft_complex sum = {sums[0][i], sums[1][i]};
             words[b] = fft_pack(fft_product(sum, own->twiddles[square][half][b]));
         }
-        tc_global_store(to + 64 * at->spread * (square + 8 * CHAN_ROWS(at->n) * half), words, 4);
+        if (kind != CHAN_REAL || chan_column_frequency(at, square, half) <= at->n / 32)
+            tc_global_store(to + 64 * at->spread * (square + 8 * CHAN_ROWS(at->n) * half), words,
+                            4);
     }
 }
 
@@ -97,7 +98,7 @@ TC_DEVICE void chan_transform_columns(const chan_arguments *pass, const chan_blo
             tc_block_sync();
             TC_UNROLL
             for (uint32_t square = 0; square < 2; square++)
-                chan_store_columns(at, own, square, transform, to);
+                chan_store_columns(at, own, kind, square, transform, to);
             to += pass->row_step;
         }
         chan_fetch(pass, at, &reader, round, 1, samples);

@@ -154,8 +154,11 @@ TC_DEVICE void chan_run_rows(const chan_arguments *pass, uint32_t n) {
     const uint32_t second = fft_take_digit(&number, &pass->factors[1]);
     chan_block at = chan_locate(pass, number, n, 1, CHAN_POWER);
     at.signal += 4 * (size_t)(n * (first * pass->factors[1].divisor + second));
-    at.first_channel = first + pass->factors[0].divisor * second;
-    at.channel_step = pass->factors[0].divisor * pass->factors[1].divisor;
+    at.first_channel = first + pass->first_factor * second;
+    at.channel_step = pass->first_factor * pass->factors[1].divisor;
+    // A row that is its own mirror image has each bin twice.
+    if (pass->factors[0].divisor < pass->first_factor && first && 2 * first < pass->first_factor)
+        at.mirror = n * at.channel_step;
     chan_spectrometer own;
     own.sums[0] = chan_no_sums();
     chan_prepare_stages(&own.stages, pass, &at);
