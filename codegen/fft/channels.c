@@ -10,8 +10,8 @@
 enum { SHORTEST = CHAN_PIECE_POINTS };
 
 // The last two are the passes of long spectrometers.
-typedef enum { SPECTROMETER, FILTER_BANK, COLUMNS, ROWS } job;
-static const char *const functions[] = {"spectrometer", "filter_bank", "columns", "rows"};
+typedef enum { SPECTROMETER, CROSS, FILTER_BANK, COLUMNS, ROWS } job;
+static const char *const functions[] = {"spectrometer", "cross", "filter_bank", "columns", "rows"};
 
 // A name is a role's prefix and a power of two: the points that a block takes at once.
 typedef struct {
@@ -25,6 +25,7 @@ typedef struct {
 
 static const role roles[] = {{"channels_power_", SHORTEST, 16384, SPECTROMETER, "CHAN_POWER", 1},
                              {"channels_dual_", SHORTEST, 16384, SPECTROMETER, "CHAN_POWER", 2},
+                             {"channels_cross_", SHORTEST, 4096, CROSS, "CHAN_CROSS", 1},
                              {"channels_bank_power_", SHORTEST, 4096, FILTER_BANK, "CHAN_POWER", 1},
                              {"channels_bank_int8_", SHORTEST, 4096, FILTER_BANK, "CHAN_INT8", 1},
                              {"channels_bank_fp16_", SHORTEST, 4096, FILTER_BANK, "CHAN_FP16", 1},
@@ -51,11 +52,13 @@ static bool has_name(const char *name) {
 
 // Twelve warps leave a thread 168 registers, and eight all 255.
 static uint32_t resident_blocks(const role *own, uint32_t length) {
-    return (own->job == FILTER_BANK || own->polarisations > 1 ? 8 : 12) / CHAN_WARPS(length);
+    return (own->job == CROSS || own->job == FILTER_BANK || own->polarisations > 1 ? 8 : 12) /
+           CHAN_WARPS(length);
 }
 
 static uint32_t shared_bytes(const role *own, uint32_t length) {
     return own->job == FILTER_BANK ? CHAN_BANK_BYTES(length, 1, 1)
+           : own->job == CROSS     ? CHAN_CROSS_BYTES(length)
            : own->job == COLUMNS
                ? CHAN_COLUMNS_BYTES(length)
                : CHAN_SPECTROMETER_BYTES(

@@ -58,6 +58,27 @@ LOOP_TEST(a_chunk_may_part_two_polarisations, 0, 2) {
     expect_job_right_by(job, radio_kernel(&job), 1024);
 }
 
+// The frames of one signal in several chunks, and several signals in one.
+LOOP_TEST(a_long_spectrometer_goes_on_from_chunk_to_chunk, 0, 2) {
+    enum { LENGTH = 1 << 15 };
+    test_job job = with_polarisations(radio_job(LENGTH, 1, _i ? 8 : 21, RADIO_INT8, TCFFT_FP32));
+    job.problem.batch[0] = 1 + _i;
+    tc_emu_control()->limits.multiprocessors = _i ? 1 : 12;
+    tc_emu_control()->limits.chunk_bytes = (size_t)(_i ? 28 : 18) * 4 * LENGTH;
+    expect_job_right_by(job, "channels_rows", 1024);
+}
+
+// The samples are read once, and the stage is written and read once.
+LOOP_TEST(a_long_spectrometer_moves_ten_bytes_a_sample, 15, 19) {
+    enum { FRAMES = 12 };
+    test_job job = radio_job(1 << _i, 1, FRAMES, RADIO_INT8, TCFFT_FP32);
+    job.problem.batch[0] = 1;
+    const tc_emu_counters counts = count_job(&job, 0);
+    ck_assert_uint_eq(counts.watched_bytes_loaded, job_side_bytes(&job, INPUT_SIDE));
+    ck_assert_uint_eq(counts.global_bytes_stored, (UINT64_C(4) << _i) * (FRAMES + 2));
+    ck_assert_uint_eq(counts.excess_wavefronts, 0);
+}
+
 void add_channel_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, tc_emu_reset, tc_emu_reset);
     add_file_tests(tests);

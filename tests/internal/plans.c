@@ -303,7 +303,8 @@ LOOP_TEST(a_filter_of_one_point_is_not_padded, 0, GPUS) {
                                           .precision = TCFFT_PRECISION_HALF};
             summary plan;
             ck_assert_msg(summarise(&problem, gpus[_i], &plan), "%s", tc_last_message());
-            EXPECT(plan, plan.passes == 1 && uses(&plan, "radices 1, times"));
+            EXPECT(plan, plan.passes == 1 &&
+                             (uses(&plan, "radices 1, times") || uses(&plan, "sums directly")));
         }
     }
 }

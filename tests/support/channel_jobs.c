@@ -46,6 +46,10 @@ test_job with_polarisations(test_job job) {
 
 const char *radio_kernel(const test_job *job) {
     const tcfftProblem *problem = &job->problem;
+    if (problem->flags & TCFFT_CROSS_SPECTRUM)
+        return "channels_cross";
+    if (problem->n[0] > 16384)
+        return "channels_columns";
     if (problem->inputLength[0] <= problem->n[0])
         return problem->inputStride[0] == 2 ? "channels_dual" : "channels_power";
     return problem->outputFormat == TCFFT_FP32   ? "channels_bank_power"

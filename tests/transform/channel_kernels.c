@@ -60,6 +60,56 @@ LOOP_TEST(a_spectrometer_takes_two_polarisations, 0, LENGTHS *RADIO_KINDS) {
     expect_right(varied(with_polarisations(job), _i + length));
 }
 
+static test_job cross_job(long long n, long long frames, radio_samples samples) {
+    test_job job = radio_job(n, 1, frames, samples, TCFFT_FP32);
+    job.problem.flags ^= TCFFT_POWER | TCFFT_CROSS_SPECTRUM;
+    return job;
+}
+
+// Dense, and as every other sample; with edges, and with more frames than a block's ring.
+LOOP_TEST(a_cross_spectrum_takes_each_kind, 0, BANK_LENGTHS *RADIO_KINDS * 2) {
+    const int length = _i / RADIO_KINDS / 2;
+    test_job job = cross_job(SHORTEST << length, length ? 3 : 21, _i / 2 % RADIO_KINDS);
+    job.problem.flags |= _i % 3 == 1 ? TCFFT_CENTER_FRAMES | TCFFT_REFLECT_EDGES : 0;
+    job.problem.inputStride[0] = 1 + _i % 2;
+    job.problem.inputBatchStride[0] = 2 * job.problem.signalLength;
+    job.problem.batch[0] = 2000;
+    job.batch = 2;
+    expect_right(varied(job, _i / 2 + length));
+}
+
+LOOP_TEST(two_polarisations_may_be_the_two_inputs, 0, RADIO_KINDS) {
+    test_job job = cross_job(1024, 7, _i);
+    job.problem.batchRank = 0;
+    job.problem.batch[0] = 0;
+    job.problem.inputStride[0] = 2;
+    job.problem.flags |= _i % 2 ? TCFFT_CENTER_FRAMES : 0;
+    job.problem.inputOffset = 0;
+    REQUIRE(job_uses(&job, radio_kernel(&job)), "%s takes other kernels", job_name(&job));
+    job_arrays arrays = arrays_with_noise(&job, 1);
+    const size_t sample = _i == RADIO_INT4 || _i == RADIO_REAL ? 1 : 2;
+    const size_t bytes = 2 * sample * (size_t)job.problem.signalLength;
+    uint8_t *inputs[2] = {buffer_read(arrays.in), buffer_read(arrays.operands[SECOND_INPUT])};
+    uint8_t *mixed = malloc(bytes);
+    ck_assert_ptr_nonnull(mixed);
+    for (size_t i = 0; i < bytes; i++)
+        mixed[i] = inputs[i / sample % 2][i - i / sample % 2 * sample];
+    test_buffer both = buffer_create(bytes);
+    buffer_write(both, mixed);
+    tcfftHandle plan = job_plan(&job, NULL, NULL);
+    const tcfftExecOptions options = {.size = sizeof options,
+                                      .flags = TCFFT_WITH_SECOND_INPUT,
+                                      .secondInput = both.data + sample};
+    SUCCEEDS(tcfftExecWith(plan, both.data, arrays.out.data, TCFFT_FORWARD, &options));
+    expect_arrays_right(&arrays);
+    SUCCEEDS(tcfftDestroy(plan));
+    buffer_destroy(both);
+    arrays_destroy(&arrays);
+    free(mixed);
+    free(inputs[0]);
+    free(inputs[1]);
+}
+
 // The input then ends with the first polarisation's last sample.
 LOOP_TEST(a_call_may_take_one_of_two_polarisations, 0, 2 * RADIO_KINDS) {
     test_job job = radio_job(_i % 2 ? 16384 : 1024, 1, 4, _i / 2, TCFFT_FP32);

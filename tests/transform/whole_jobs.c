@@ -95,7 +95,7 @@ LOOP_TEST(a_long_spectrometer_meets_in_l2, 0, 2) {
                                       .signalLength = 2LL * LENGTH,
                                       .batchRank = 1,
                                       .batch = {40},
-                                      .inputFormat = _i ? TCFFT_INT16 : TCFFT_INT8,
+                                      .inputFormat = _i ? TCFFT_INT8 : TCFFT_INT16,
                                       .outputFormat = TCFFT_FP32,
                                       .flags = TCFFT_POWER | (_i ? 0 : TCFFT_SUM_FRAMES)},
                           .batch = 2};

@@ -32,7 +32,8 @@ typedef struct {
     double gain;
     double scale; // as in fft_pass
     int sign;
-    bool sums_power; // a tile may add up its frames before it stores them
+    bool sums_power; // a tile may add up its frames' power, or without that products, and store the
+                     // sums
 
     fft_view filter; // whose batch axis 0 runs over the channels
     int64_t taps;

@@ -27,8 +27,8 @@ bool chan_suits_task(const fft_task *task, int64_t n) {
 // A window that the call brings may hold a NaN, which the kernels would not turn into an int8 of 0.
 static bool stores(const fft_task *task, chan_result result) {
     const fft_view *out = &task->views[FFT_OUTPUT];
-    if (result == CHAN_POWER)
-        return task->sums_power;
+    if (result == CHAN_POWER || result == CHAN_CROSS)
+        return task->sums_power && out->power == (result == CHAN_POWER);
     if (result == CHAN_INT8 && task->views[FFT_INPUT].maps->window == FFT_WINDOW_OF_CALL)
         return false;
     return out->buffer == FFT_OUT && out->format == (result == CHAN_INT8 ? FFT_INT8 : FFT_FP16) &&
@@ -39,6 +39,8 @@ static bool stores(const fft_task *task, chan_result result) {
 static bool suits(const fft_task *task, const chan_samples *samples, const chan_kernel *kernel) {
     if (kernel->length != task->axes[0].size || !stores(task, kernel->result) ||
         (kernel->polarisations > 1) != (samples->polarisation_axis >= 0))
+        return false;
+    if (samples->alternates && kernel->polarisations == 1 && kernel->result != CHAN_CROSS)
         return false;
     if (!kernel->is_bank)
         return samples->taps == 1;
@@ -75,6 +77,8 @@ static void offer_whole(fft_progress *at) {
 // For each sample of a frame, as counted in the code for compute capability 9.0.
 static double instructions(const chan_kernel *kernel, const chan_samples *samples) {
     const double parts = samples->kind == CHAN_REAL ? 0.5 : 1;
+    if (kernel->result == CHAN_CROSS)
+        return parts * 27;
     if (!kernel->is_bank)
         return parts * (12.5 + (kernel->length > 2048) + 4 * (CHAN_SPLITS(kernel->length) - 1));
     const uint32_t groups = (samples->taps + CHAN_GROUP - 1) / CHAN_GROUP;
@@ -110,7 +114,8 @@ static double cost(fft_pass *pass, const tc_device_limits *limits) {
     const double each = instructions(kernel, &samples);
     const double all = (each + realignment(in, kernel)) * fft_pass_points(pass) +
                        (double)blocks * sized.code.threads * SETUP_INSTRUCTIONS;
-    const double bytes = fft_pass_bytes(pass, FFT_INPUT) + fft_pass_bytes(pass, FFT_OUTPUT);
+    const double bytes = (kernel->result == CHAN_CROSS ? 2 : 1) * fft_pass_bytes(pass, FFT_INPUT) +
+                         fft_pass_bytes(pass, FFT_OUTPUT);
     const int64_t block_points =
         fft_least(share, frames) * chan_own_polarisations(kernel) * CHAN_POINTS(kernel->length);
     return fft_launch_cost(limits, fft_dearer(instruction * all, bytes),

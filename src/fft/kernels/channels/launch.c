@@ -14,7 +14,9 @@ fft_kernel chan_kernel_for(const chan_kernel *kernel, const chan_samples *sample
 
 int chan_frames_at_once(const chan_kernel *kernel, chan_kind kind) {
     const uint32_t transforms =
-        CHAN_STREAMS(kernel->length, kernel->polarisations) / chan_own_polarisations(kernel);
+        kernel->result == CHAN_CROSS
+            ? 1
+            : CHAN_STREAMS(kernel->length, kernel->polarisations) / chan_own_polarisations(kernel);
     return kernel->is_bank ? CHAN_GROUP : (int)transforms * (kind == CHAN_REAL ? 2 : 1);
 }
 
@@ -156,12 +158,26 @@ int64_t chan_bind_batch(const fft_launch *launch, const fft_binding *call, chan_
     return signals;
 }
 
+// One that alternates with the first is read as its second polarisation, in aligned vectors.
+static void bind_second_input(const fft_binding *call, chan_arguments *args) {
+    const int64_t bytes = CHAN_SAMPLE_BYTES(args->kind);
+    args->second_offset =
+        (int64_t)((uintptr_t)call->buffers[FFT_SECOND_IN] - (uintptr_t)call->buffers[FFT_IN]);
+    if (args->samples.stride > bytes && args->second_offset == bytes) {
+        args->second_offset = 0;
+        args->polarisations = 2;
+        args->signal_bytes += bytes;
+    }
+}
+
 tc_status chan_run(const fft_launch *launch, const fft_binding *call) {
     const fft_pass *pass = launch->passes;
     const chan_launch *own = launch->state;
     chan_arguments args = own->args;
     const int64_t signals = chan_bind_batch(launch, call, &args);
     chan_bind_samples(launch, call, &args);
+    if (chan_kernel_of(pass)->result == CHAN_CROSS)
+        bind_second_input(call, &args);
     args.share = (uint32_t)(!pass->share      ? chan_bank_share(signals, args.frames, args.taps,
                                                                 own->resident_blocks)
                             : call->shortened ? call->share

@@ -14,6 +14,7 @@ typedef struct {
     double bound;          // on the magnitudes that it gives
     bool has_zero;         // whether some byte decodes to 0, and
     uint32_t zero;         // which
+    bool alternates;       // with another signal
     int polarisation_axis; // the batch axis whose two signals alternate, or -1
     uint32_t taps;         // the blocks of n samples in a frame
 } chan_samples;

@@ -58,12 +58,12 @@ bool chan_samples_of(const fft_view *view, const int64_t batch[FFT_BATCH_AXES],
     *samples = (chan_samples){.kind = view->nibbles    ? CHAN_NIBBLES
                                       : is_interleaved ? CHAN_BYTES
                                                        : CHAN_REAL,
+                              .alternates = map->stride == 2 * (int64_t)bytes,
                               .polarisation_axis = -1,
                               .taps = (uint32_t)((map->count - 1) / map->length + 1)};
-    for (int axis = 0; axis < FFT_FRAMES && map->stride == 2 * (int64_t)bytes; axis++)
+    for (int axis = 0; axis < FFT_FRAMES && samples->alternates; axis++)
         if (batch[axis] <= 2 && view->batch[axis] == bytes)
             samples->polarisation_axis = axis;
-    return (map->stride == bytes || samples->polarisation_axis >= 0) &&
-           find_decoder(view, samples) &&
+    return (map->stride == bytes || samples->alternates) && find_decoder(view, samples) &&
            (samples->has_zero || map->edges == FFT_REFLECT || !overhangs(view));
 }

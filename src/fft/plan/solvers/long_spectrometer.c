@@ -2,20 +2,10 @@
 // columns of R and R' points leave FP16 in the stage. A last one transforms its rows of M points,
 // and keeps their sums of power in registers, so no spectrum is ever stored. Real samples need
 // only the rows up to R / 2, of which the others are mirror images.
-//
-// Weights, twiddles and sums move once a chunk, so a chunk is larger than other plans'.
 #include "fft/kernels/channels/kernel.h"
 #include "fft/plan/solvers/solvers.h"
 
-enum {
-    LEAST_COLUMN = 32,
-    MOST_COLUMN = 256,
-    LEAST_ROW = 1024,
-    MOST_ROW = 8192,
-    CHUNK_BYTES = 4 * FFT_WORKSPACE_BUDGET,
-    LEAST_SHARE = 8,        // frames
-    POINTS_IN_FLIGHT = 8192 // that a multiprocessor sums at once, about
-};
+enum { LEAST_COLUMN = 32, MOST_COLUMN = 256, LEAST_ROW = 1024, MOST_ROW = 8192 };
 
 // Returns how many there are.
 static int factor(int64_t n, int64_t factors[3]) {
@@ -30,15 +20,24 @@ static int factor(int64_t n, int64_t factors[3]) {
     return 3;
 }
 
-// Enough rows of sums for a few waves of blocks.
-static int64_t rows_of_sums(const fft_task *task, int64_t room, const tc_device_limits *limits) {
-    enum { WAVES = 3 };
-    const int64_t frames = fft_least(task->batch[FFT_FRAMES], room);
+// Sets the draft's room, and returns a signal's rows of sums: enough for a wave of blocks. Each is
+// as large as a frame of the stage. Weights and sums move once a chunk, so where the budget holds
+// hardly any frames, it takes the manual's 32 bytes a point.
+static int64_t share_workspace(fft_draft *draft, const tc_device_limits *limits) {
+    enum { FEW = 4, ENOUGH = 8, LEAST_SHARE = 8, RESIDENT_POINTS = 6144 };
+    const int64_t n = draft->task.axes[0].length;
+    const int64_t budget =
+        limits->chunk_bytes ? (int64_t)limits->chunk_bytes : FFT_WORKSPACE_BUDGET;
+    const int64_t fitting = budget / (n * FFT_POINT_BYTES);
+    const int64_t places = fitting < FEW ? ENOUGH : fitting;
+    const int64_t frames = fft_least(draft->batch[FFT_FRAMES], places - 1);
     const int64_t signals =
-        fft_least(fft_batch_size(task->batch) / task->batch[FFT_FRAMES], room / frames);
-    const int64_t points = (int64_t)WAVES * POINTS_IN_FLIGHT * limits->multiprocessors;
-    return fft_clamp(points / (signals * task->axes[0].length), 1,
-                     fft_most(frames / LEAST_SHARE, 1));
+        fft_least(fft_batch_size(draft->batch) / draft->batch[FFT_FRAMES], places / (frames + 1));
+    const int64_t rows =
+        fft_clamp((int64_t)RESIDENT_POINTS * limits->multiprocessors / (signals * n), 1,
+                  fft_most(frames / LEAST_SHARE, 1));
+    draft->room = frames + rows > places ? places - rows : places / (frames + rows) * frames;
+    return rows;
 }
 
 static void submit(fft_search *search, const fft_task *task) {
@@ -46,11 +45,8 @@ static void submit(fft_search *search, const fft_task *task) {
     const fft_view *in = &task->views[FFT_INPUT];
     const fft_view stage = fft_dense_view(FFT_STAGE, FFT_FP16, false, 1, &n);
     fft_draft *draft = fft_begin_draft(search, task);
-    draft->room = search->limits->chunk_bytes
-                      ? fft_most((int64_t)search->limits->chunk_bytes / (n * FFT_POINT_BYTES), 1)
-                      : fft_most(CHUNK_BYTES / (n * FFT_POINT_BYTES), LEAST_SHARE);
     fft_view sums = task->views[FFT_OUTPUT];
-    sums.rows = rows_of_sums(task, draft->room, search->limits);
+    sums.rows = share_workspace(draft, search->limits);
     int64_t factors[3], left = n;
     const int count = factor(n, factors);
     double held = 1;

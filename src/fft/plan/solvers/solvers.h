@@ -12,6 +12,11 @@ fft_solver fft_solve_whole, fft_solve_long_spectrometer, fft_solve_short_rows,
     fft_solve_overlap_save, fft_solve_convolution, fft_solve_pairs, fft_solve_bluestein,
     fft_solve_real, fft_solve_cooley_tukey;
 
+// ---- whole.c
+
+// Submits each kernel that does a transform of rank 1 in one pass, and hands nothing on.
+void fft_offer_whole(fft_search *search, const fft_task *task);
+
 // ---- sizes.c
 
 // Calls `solve` with FFT sizes of at least `least`, on each axis where that is not 0.

@@ -3,6 +3,28 @@
 // that cover it.
 #include "fft/plan/solvers/solvers.h"
 
+static void submit_sum(fft_search *search, const fft_task *task, const fft_view *rows,
+                       fft_buffer conjugate) {
+    fft_draft *draft = &search->trial;
+    fft_view stored = *rows;
+    stored.buffer = FFT_SUMS;
+    stored.rows = draft->passes[draft->count - 1].views[FFT_OUTPUT].rows;
+    fft_pass *sum = fft_add_pass(draft, FFT_SUM, &stored, &task->views[FFT_OUTPUT]);
+    fft_add_index(sum, FFT_WHOLE_AXIS(0, stored.pitch), stored.pitch);
+    sum->divides = search->problem->frames.divides;
+    sum->conjugate = conjugate;
+    fft_submit(search);
+}
+
+// Only a kernel that does all of it can sum the products of two inputs itself.
+static void cross_in_one_kernel(fft_search *search, const fft_task *task, fft_task child) {
+    child.sums_power = true;
+    fft_begin_draft(search, task);
+    fft_offer_whole(fft_begin_child(search), &child);
+    if (fft_adopt_child(search))
+        submit_sum(search, task, &child.views[FFT_OUTPUT], FFT_NO_BUFFER);
+}
+
 void fft_solve_sums(fft_search *search, fft_task *task) {
     const fft_frames *frames = &search->problem->frames;
     const bool sums = frames->hop && (frames->summed || frames->signal == FFT_OUTPUT);
@@ -16,20 +38,15 @@ void fft_solve_sums(fft_search *search, fft_task *task) {
     child.sums_power = rows->power && frames->count > 1;
     *rows = fft_fp32_view(FFT_SUMS, &task->views[FFT_OUTPUT], task->batch);
     rows->rows = frames->count;
-    fft_draft *draft = fft_begin_draft(search, task);
+    if (frames->crosses)
+        cross_in_one_kernel(search, task, child);
+    fft_begin_draft(search, task);
     if (!fft_add_child(search, child))
         return;
-    fft_view stored = *rows;
-    stored.rows = draft->passes[draft->count - 1].views[FFT_OUTPUT].rows;
     child.views[FFT_INPUT].buffer = FFT_SECOND_IN;
     rows->buffer = FFT_ROWS;
-    if (frames->crosses && !fft_add_child(search, child))
-        return;
-    fft_pass *sum = fft_add_pass(draft, FFT_SUM, &stored, &task->views[FFT_OUTPUT]);
-    fft_add_index(sum, FFT_WHOLE_AXIS(0, stored.pitch), stored.pitch);
-    sum->divides = frames->divides;
-    sum->conjugate = frames->crosses ? FFT_ROWS : FFT_NO_BUFFER;
-    fft_submit(search);
+    if (!frames->crosses || fft_add_child(search, child))
+        submit_sum(search, task, rows, frames->crosses ? FFT_ROWS : FFT_NO_BUFFER);
 }
 
 // A block that sums frames itself takes a share that leaves enough blocks to keep the device evenly

@@ -24,23 +24,26 @@ static void take(fft_progress *progress, const fft_tile *tile, int count, double
     fft_submit(search);
 }
 
+void fft_offer_whole(fft_search *search, const fft_task *task) {
+    fft_task sized = *task;
+    sized.axes[0].size = task->axes[0].length;
+    offering at = {{.task = &sized,
+                    .limits = search->limits,
+                    .only = search->only ? *search->only : NULL,
+                    .left = {sized.axes[0].size, 1, 1},
+                    .points = (double)sized.axes[0].size * (double)fft_batch_size(task->batch),
+                    .cost_left = INFINITY,
+                    .take = take},
+                   search};
+    for (const fft_family *const *family = fft_families; *family; family++)
+        if ((*family)->offer_whole && fft_may_use(search, *family))
+            (*family)->offer_whole(&at.progress);
+}
+
 void fft_solve_whole(fft_search *search, fft_task *task) {
     // Summed frames come here again, as the child plan of their sum.
     const bool awaits_sum = search->problem->frames.summed && !search->depth;
-    if (task->action == FFT_TRANSFORM && task->rank == 1 && !awaits_sum) {
-        fft_task sized = *task;
-        sized.axes[0].size = task->axes[0].length;
-        offering at = {{.task = &sized,
-                        .limits = search->limits,
-                        .only = search->only ? *search->only : NULL,
-                        .left = {sized.axes[0].size, 1, 1},
-                        .points = (double)sized.axes[0].size * (double)fft_batch_size(task->batch),
-                        .cost_left = INFINITY,
-                        .take = take},
-                       search};
-        for (const fft_family *const *family = fft_families; *family; family++)
-            if ((*family)->offer_whole && fft_may_use(search, *family))
-                (*family)->offer_whole(&at.progress);
-    }
+    if (task->action == FFT_TRANSFORM && task->rank == 1 && !awaits_sum)
+        fft_offer_whole(search, task);
     fft_solve(search, task);
 }

@@ -9,8 +9,8 @@
 typedef enum { CHAN_BYTES, CHAN_NIBBLES, CHAN_REAL, CHAN_HALVES } chan_kind;
 #define CHAN_SAMPLE_BYTES(kind) ((kind) == CHAN_HALVES ? 4U : (kind) == CHAN_BYTES ? 2U : 1U)
 
-// What a kernel stores: the summed power, or each frame's spectrum.
-typedef enum { CHAN_POWER, CHAN_INT8, CHAN_FP16 } chan_result;
+// What a kernel stores: the summed power, each frame's spectrum, or two inputs' summed products.
+typedef enum { CHAN_POWER, CHAN_INT8, CHAN_FP16, CHAN_CROSS } chan_result;
 #define CHAN_RESULT_BYTES(result) ((result) == CHAN_INT8 ? INT64_C(2) : INT64_C(4))
 
 // An unsigned integer in the low bits of a half is a subnormal, of which one FMA makes the sample.
@@ -21,6 +21,7 @@ typedef struct {
 
 typedef struct {
     const uint8_t *in;
+    int64_t second_offset; // from that to a second input
     uint8_t *out;
     int64_t steps[FFT_IO][3]; // bytes, along the batch axes
     fft_divider batch[3];     // with 1 for that of the polarisations
@@ -40,7 +41,7 @@ typedef struct {
     chan_kind kind;
     chan_decoder decoder;
     uint32_t zero;          // the byte that stands for samples outside the signal
-    uint32_t polarisations; // that the call has
+    uint32_t polarisations; // that the call has; a second input may be the second
 
     const float *window; // or NULL for ones
     const float *window_amax;

@@ -26,9 +26,7 @@ TC_DEVICE uint32_t chan_column_frequency(const chan_block *at, uint32_t square, 
 TC_DEVICE void chan_window_columns(uint32_t x[4][4], const chan_arguments *pass,
                                    const chan_block *at, const chan_columns *own,
                                    const chan_reader *reader, chan_kind kind, uint32_t from) {
-    const uint32_t parts = kind == CHAN_REAL ? 0xffffU : ~0U;
-    const chan_decoder decoder = {pass->decoder.flip, pass->decoder.scale & parts,
-                                  pass->decoder.bias & parts};
+    const chan_decoder decoder = chan_decoder_of(pass, kind == CHAN_REAL ? 0xffffU : ~0U);
     TC_UNROLL
     for (uint32_t quad = 0; quad < 4; quad++) {
         uint32_t words[4];
@@ -132,21 +130,10 @@ TC_DEVICE void chan_run_columns(const chan_arguments *pass, uint32_t n) {
             fft_root(chan_column_frequency(&at, i / 8, i / 4 % 2) * (first + i % 4) * unit, -1),
             (float)pass->gain);
 
-    const bool alternates = pass->samples.stride > CHAN_SAMPLE_BYTES(pass->kind);
     if (pass->kind == CHAN_HALVES)
         chan_transform_columns(pass, &at, &own, CHAN_HALVES, 1);
-    else if (pass->kind == CHAN_BYTES && alternates)
-        chan_transform_columns(pass, &at, &own, CHAN_BYTES, 2);
-    else if (pass->kind == CHAN_BYTES)
-        chan_transform_columns(pass, &at, &own, CHAN_BYTES, 1);
-    else if (pass->kind == CHAN_NIBBLES && alternates)
-        chan_transform_columns(pass, &at, &own, CHAN_NIBBLES, 2);
-    else if (pass->kind == CHAN_NIBBLES)
-        chan_transform_columns(pass, &at, &own, CHAN_NIBBLES, 1);
-    else if (alternates)
-        chan_transform_columns(pass, &at, &own, CHAN_REAL, 2);
     else
-        chan_transform_columns(pass, &at, &own, CHAN_REAL, 1);
+        CHAN_FOR_ITS_SAMPLES(chan_transform_columns, pass, &at, &own);
 }
 
 #endif

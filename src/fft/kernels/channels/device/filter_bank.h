@@ -200,7 +200,7 @@ TC_DEVICE void chan_run_filter_bank(const chan_arguments *pass, uint32_t n, chan
     tc_cp_async_wait();
     const uint32_t set = 1;
     if (result == CHAN_POWER)
-        chan_store_sums(pass, &at, &sums, at.out);
+        chan_store_sums(pass, &at, &sums, false, at.out);
     else if (misfits && pass->overflow_flag)
         tc_global_store(pass->overflow_flag, &set, 1);
 }

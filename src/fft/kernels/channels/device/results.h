@@ -69,9 +69,10 @@ TC_DEVICE float chan_read_sum(uint32_t n, uint32_t channel) {
 }
 
 // Real frames A and B may have shared a transform Z, since |A|^2 + |B|^2 is the mean of |Z|^2 at k
-// and at -k. It uses the first transform's shared memory.
+// and at -k. An `imaginary` part of a product has the other sign there, and in an inverse
+// transform. It uses the first transform's shared memory.
 TC_DEVICE void chan_store_sums(const chan_arguments *pass, const chan_block *at,
-                               const chan_sums *sums, uint8_t *out) {
+                               const chan_sums *sums, bool imaginary, uint8_t *out) {
     const uint32_t points = CHAN_POINTS(at->n);
     tc_block_sync();
     TC_UNROLL
@@ -94,9 +95,11 @@ TC_DEVICE void chan_store_sums(const chan_arguments *pass, const chan_block *at,
             continue;
         float sum = chan_read_sum(at->n, channel);
         if (pass->kind == CHAN_REAL)
-            sum = 0.5F * (sum + chan_read_sum(at->n, (points - channel - at->split) % points));
+            sum = 0.5F * (sum + (imaginary ? -1.0F : 1.0F) *
+                                    chan_read_sum(at->n, (points - channel - at->split) % points));
         const float gain = at->gain * found.weight;
-        fft_write_number(out + found.address, sum * gain * gain, FFT_FP32);
+        fft_write_number(out + found.address,
+                         sum * gain * (imaginary ? pass->conjugation * gain : gain), FFT_FP32);
     }
 }
 

@@ -136,6 +136,13 @@ TC_DEVICE void chan_pick_polarisation(uint32_t words[4], const chan_block *at, c
         words[i] = tc_pick_bytes(words[2 * i], words[2 * i + 1], picks);
 }
 
+// It decodes to zeros in the halves that are not `present`.
+TC_DEVICE chan_decoder chan_decoder_of(const chan_arguments *pass, uint32_t present) {
+    const chan_decoder decoder = {pass->decoder.flip, pass->decoder.scale & present,
+                                  pass->decoder.bias & present};
+    return decoder;
+}
+
 // Two neighbouring bytes as a pair of halves. `byte` is a constant, here and below.
 TC_DEVICE uint32_t chan_decode_pair(chan_decoder decoder, const uint32_t *words, uint32_t byte) {
     const uint32_t bits =
@@ -157,5 +164,24 @@ TC_DEVICE uint32_t chan_decode(chan_decoder decoder, chan_kind kind, const uint3
     return kind == CHAN_NIBBLES ? chan_decode_parts(decoder, words, words, byte, 0x000f00f0)
                                 : chan_decode_pair(decoder, words, byte);
 }
+
+// Calls `function` with the other arguments, and then two constants: the kind of the samples, and
+// how many signals alternate among them.
+#define CHAN_FOR_ITS_SAMPLES(function, pass, ...)                                         \
+    do {                                                                                  \
+        const bool alternates = (pass)->samples.stride > CHAN_SAMPLE_BYTES((pass)->kind); \
+        if ((pass)->kind == CHAN_BYTES && alternates)                                     \
+            function(pass, __VA_ARGS__, CHAN_BYTES, 2);                                   \
+        else if ((pass)->kind == CHAN_BYTES)                                              \
+            function(pass, __VA_ARGS__, CHAN_BYTES, 1);                                   \
+        else if ((pass)->kind == CHAN_NIBBLES && alternates)                              \
+            function(pass, __VA_ARGS__, CHAN_NIBBLES, 2);                                 \
+        else if ((pass)->kind == CHAN_NIBBLES)                                            \
+            function(pass, __VA_ARGS__, CHAN_NIBBLES, 1);                                 \
+        else if (alternates)                                                              \
+            function(pass, __VA_ARGS__, CHAN_REAL, 2);                                    \
+        else                                                                              \
+            function(pass, __VA_ARGS__, CHAN_REAL, 1);                                    \
+    } while (0)
 
 #endif

@@ -49,6 +49,9 @@ enum {
      (CHAN_TRANSFORM_BYTES(n) +                                 \
       (sample_bytes) * (n) * (polarisations) / CHAN_OWN_POLARISATIONS(n, polarisations)))
 
+// A cross-spectrum has room for two inputs, each of which may alternate with another signal.
+#define CHAN_CROSS_BYTES(n) CHAN_SPECTROMETER_BYTES(n, 1, 4)
+
 // A round of a pass over columns has one frame. Shared memory has the transforms of two, and a ring
 // of samples.
 enum { CHAN_COLUMN_SLOTS = 4 };

@@ -50,16 +50,13 @@ TC_DEVICE void chan_window_piece(uint32_t x[4][4], const chan_block *at,
     }
 }
 
-// Takes a piece of each of a round's transforms from its samples through the outer stage. The last
-// round may have fewer frames `left`; whatever lies in the others' place decodes to zeros.
-TC_DEVICE void chan_begin_piece(const chan_arguments *pass, const chan_block *at,
-                                const chan_spectrometer *own, const chan_reader *reader,
-                                chan_kind kind, uint32_t piece, uint32_t left, uint32_t from,
-                                uint32_t to) {
+// That piece of `count` frames, which is a constant.
+TC_DEVICE void chan_read_frames(chan_frame *frames, uint32_t count, const chan_block *at,
+                                const chan_reader *reader, chan_kind kind, uint32_t piece,
+                                uint32_t from) {
     const uint32_t splits = CHAN_SPLITS(at->n);
-    chan_frame frames[CHAN_MOST_FRAMES];
     TC_UNROLL
-    for (uint32_t i = 0; i < chan_frames_in_round(at, kind) * splits * 4; i++) {
+    for (uint32_t i = 0; i < count * splits * 4; i++) {
         const uint32_t frame = i / 4 / splits;
         const uint32_t f = i / 4 % splits;
         chan_read_quad(frames[frame].quads[f][i % 4], reader, from + frame * reader->step * at->n,
@@ -67,21 +64,35 @@ TC_DEVICE void chan_begin_piece(const chan_arguments *pass, const chan_block *at
         if (at->interleaved > at->polarisations)
             chan_pick_polarisation(frames[frame].quads[f][i % 4], at, kind);
     }
+}
+
+// Those of a transform's halves whose frames exist, if it starts with that frame of a round that
+// has `left`.
+TC_DEVICE uint32_t chan_present(chan_kind kind, uint32_t frame, uint32_t left) {
+    const uint32_t last = frame + chan_frames_in_transform(kind) - 1;
+    return !last || last < left ? ~0U : frame < left ? 0xffffU : 0;
+}
+
+// Takes a piece of each of a round's transforms from its samples through the outer stage. The last
+// round may have fewer frames `left`.
+TC_DEVICE void chan_begin_piece(const chan_arguments *pass, const chan_block *at,
+                                const chan_spectrometer *own, const chan_reader *reader,
+                                chan_kind kind, uint32_t piece, uint32_t left, uint32_t from,
+                                uint32_t to) {
+    chan_frame frames[CHAN_MOST_FRAMES];
+    chan_read_frames(frames, chan_frames_in_round(at, kind), at, reader, kind, piece, from);
     TC_UNROLL
     for (uint32_t stream = 0; stream < CHAN_STREAMS(at->n, at->polarisations); stream++) {
         const uint32_t frame = stream / at->polarisations * chan_frames_in_transform(kind);
-        const uint32_t last = frame + chan_frames_in_transform(kind) - 1;
-        const uint32_t present = !last || last < left ? ~0U : frame < left ? 0xffffU : 0;
-        const chan_decoder decoder = {pass->decoder.flip, pass->decoder.scale & present,
-                                      pass->decoder.bias & present};
+        const uint32_t present = chan_present(kind, frame, left);
         uint32_t x[4][4];
         if (kind == CHAN_HALVES) {
             TC_UNROLL
             for (uint32_t i = 0; i < 16; i++)
                 x[i / 4][i % 4] = frames[frame].quads[0][i / 4][i % 4] & present;
         } else {
-            chan_window_piece(x, at, own, decoder, kind, &frames[frame], stream % at->polarisations,
-                              piece);
+            chan_window_piece(x, at, own, chan_decoder_of(pass, present), kind, &frames[frame],
+                              stream % at->polarisations, piece);
         }
         chan_outer_stage(at, &own->stages, piece, x, to + stream * CHAN_TRANSFORM_BYTES(at->n));
     }
@@ -119,18 +130,23 @@ TC_DEVICE void chan_sum_frames(const chan_arguments *pass, const chan_block *at,
     tc_cp_async_wait();
 }
 
+TC_DEVICE void chan_start_spectrometer(chan_spectrometer *own, const chan_arguments *pass,
+                                       const chan_block *at) {
+    own->sums[0] = own->sums[1] = chan_no_sums();
+    chan_prepare_stages(&own->stages, pass, at);
+    TC_UNROLL
+    for (uint32_t i = 0; i < 4 * chan_tiles(at->n); i++) {
+        const bool is_negated = at->split && i / 4 >= CHAN_PIECES(at->n);
+        chan_load_weights(own->weights[i / 4][i % 4], pass, chan_quad(at, i / 4, i % 4),
+                          is_negated ? -at->window_scale : at->window_scale);
+    }
+}
+
 TC_DEVICE void chan_run_spectrometer(const chan_arguments *pass, uint32_t n,
                                      uint32_t polarisations) {
     const chan_block at = chan_locate(pass, tc_block(), n, polarisations, CHAN_POWER);
     chan_spectrometer own;
-    own.sums[0] = own.sums[1] = chan_no_sums();
-    chan_prepare_stages(&own.stages, pass, &at);
-    TC_UNROLL
-    for (uint32_t i = 0; i < 4 * chan_tiles(n); i++) {
-        const bool is_negated = at.split && i / 4 >= CHAN_PIECES(n);
-        chan_load_weights(own.weights[i / 4][i % 4], pass, chan_quad(&at, i / 4, i % 4),
-                          is_negated ? -at.window_scale : at.window_scale);
-    }
+    chan_start_spectrometer(&own, pass, &at);
     if (pass->kind == CHAN_BYTES)
         chan_sum_frames(pass, &at, &own, CHAN_BYTES);
     else if (pass->kind == CHAN_NIBBLES)
@@ -141,7 +157,7 @@ TC_DEVICE void chan_run_spectrometer(const chan_arguments *pass, uint32_t n,
     for (uint32_t i = 0; i < at.polarisations; i++) {
         const uint32_t polarisation = at.first_polarisation + i;
         if (!polarisation || pass->polarisations > 1)
-            chan_store_sums(pass, &at, &own.sums[i],
+            chan_store_sums(pass, &at, &own.sums[i], false,
                             at.out + polarisation * pass->polarisation_step);
     }
 }
@@ -163,7 +179,7 @@ TC_DEVICE void chan_run_rows(const chan_arguments *pass, uint32_t n) {
     own.sums[0] = chan_no_sums();
     chan_prepare_stages(&own.stages, pass, &at);
     chan_sum_frames(pass, &at, &own, CHAN_HALVES);
-    chan_store_sums(pass, &at, &own.sums[0], at.out);
+    chan_store_sums(pass, &at, &own.sums[0], false, at.out);
 }
 
 #endif
