@@ -19,18 +19,18 @@ typedef struct {
     uint32_t shortest;
     uint32_t longest; // that a multiprocessor has the registers and the shared memory for
     job job;
-    const char *result;
     uint32_t polarisations;
+    const char *result;
 } role;
 
-static const role roles[] = {{"channels_power_", SHORTEST, 16384, SPECTROMETER, "CHAN_POWER", 1},
-                             {"channels_dual_", SHORTEST, 16384, SPECTROMETER, "CHAN_POWER", 2},
-                             {"channels_cross_", SHORTEST, 4096, CROSS, "CHAN_CROSS", 1},
-                             {"channels_bank_power_", SHORTEST, 4096, FILTER_BANK, "CHAN_POWER", 1},
-                             {"channels_bank_int8_", SHORTEST, 4096, FILTER_BANK, "CHAN_INT8", 1},
-                             {"channels_bank_fp16_", SHORTEST, 4096, FILTER_BANK, "CHAN_FP16", 1},
-                             {"channels_columns_", SHORTEST, 4096, COLUMNS, "CHAN_FP16", 1},
-                             {"channels_rows_", 2 * SHORTEST, 8192, ROWS, "CHAN_POWER", 1}};
+static const role roles[] = {{"channels_power_", SHORTEST, 16384, SPECTROMETER, 1, "CHAN_POWER"},
+                             {"channels_dual_", SHORTEST, 16384, SPECTROMETER, 2, "CHAN_POWER"},
+                             {"channels_cross_", SHORTEST, 4096, CROSS, 1, "CHAN_CROSS"},
+                             {"channels_bank_power_", SHORTEST, 4096, FILTER_BANK, 1, "CHAN_POWER"},
+                             {"channels_bank_int8_", SHORTEST, 4096, FILTER_BANK, 1, "CHAN_INT8"},
+                             {"channels_bank_fp16_", SHORTEST, 4096, FILTER_BANK, 1, "CHAN_FP16"},
+                             {"channels_columns_", SHORTEST, 4096, COLUMNS, 1, "CHAN_FP16"},
+                             {"channels_rows_", 2 * SHORTEST, 8192, ROWS, 1, "CHAN_POWER"}};
 enum { ROLES = sizeof roles / sizeof *roles };
 
 static void for_each(void (*visit)(const char *name, void *context), void *context) {

@@ -100,7 +100,7 @@ LOOP_TEST(two_polarisations_may_be_the_two_inputs, 0, RADIO_KINDS) {
     const tcfftExecOptions options = {.size = sizeof options,
                                       .flags = TCFFT_WITH_SECOND_INPUT,
                                       .secondInput = both.data + sample};
-    SUCCEEDS(tcfftExecWith(plan, both.data, arrays.out.data, TCFFT_FORWARD, &options));
+    SUCCEEDS(tcfftExecWithOptions(plan, both.data, arrays.out.data, TCFFT_FORWARD, &options));
     expect_arrays_right(&arrays);
     SUCCEEDS(tcfftDestroy(plan));
     buffer_destroy(both);

@@ -22,7 +22,7 @@ static test_job filter_of(tcfftType type, long long length, long long taps, tcff
                                   .filterLength = {taps},
                                   .filterFormat = format,
                                   .flags = TCFFT_FILTER_PER_CHANNEL},
-                      .batch = ROWS * CHANNELS,
+                      .batch = (long long)ROWS * CHANNELS,
                       .scale = 1 / sqrt((double)taps)};
 }
 

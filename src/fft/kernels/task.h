@@ -32,8 +32,7 @@ typedef struct {
     double gain;
     double scale; // as in fft_pass
     int sign;
-    bool sums_power; // a tile may add up its frames' power, or without that products, and store the
-                     // sums
+    bool sums_power; // a tile may add up its frames' power, or two inputs' products
 
     fft_view filter; // whose batch axis 0 runs over the channels
     int64_t taps;

@@ -10,6 +10,6 @@
 enum { BANDED_WORDS = 16, BANDED_BYTES = 4 * BANDED_WORDS, BANDED_CENTRE = BANDED_WORDS - 1 };
 
 #define BANDED_RUN_WORDS(diagonals) (BANDED_WORDS * ((diagonals) + 1))
-#define BANDED_TABLE_BYTES(diagonals) (2 * 4 * BANDED_RUN_WORDS(diagonals))
+#define BANDED_TABLE_BYTES(diagonals) (BANDED_RUN_WORDS(diagonals) * 2 * 4)
 
 #endif

@@ -53,8 +53,8 @@ TC_DEVICE fft_complex banded_result(const banded_sums *sums, int lower, int word
 TC_DEVICE void banded_write(uint8_t *table, uint32_t diagonals, uint32_t index, fft_complex low,
                             fft_complex high) {
     const uint32_t words[2] = {fft_pack(low), fft_pack(high)};
-    tc_global_store(table + 4 * index, &words[0], 1);
-    tc_global_store(table + 4 * (index + BANDED_RUN_WORDS(diagonals)), &words[1], 1);
+    tc_global_store(table + (size_t)4 * index, &words[0], 1);
+    tc_global_store(table + (size_t)4 * (index + BANDED_RUN_WORDS(diagonals)), &words[1], 1);
 }
 
 // The same for a complex entry.

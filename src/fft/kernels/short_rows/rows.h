@@ -2,6 +2,8 @@
 #ifndef FFT_KERNELS_SHORT_ROWS_ROWS_H
 #define FFT_KERNELS_SHORT_ROWS_ROWS_H
 
+#include <stddef.h>
+
 #include "fft/kernels/common/banded_product.h"
 #include "fft/kernels/common/narrow.h"
 #include "fft/kernels/io/formats.h"
@@ -26,7 +28,7 @@ TC_DEVICE void short_locate(const short_arguments *pass, uint32_t channel, uint3
         const short_side *side = &pass->sides[io];
         row->data[io] = side->data + channel * side->channel_step + low * side->steps[0] +
                         middle * side->steps[1] + number * side->steps[2] +
-                        first * (side->format == FFT_FP32 ? 4 : 2);
+                        (size_t)first * (side->format == FFT_FP32 ? 4 : 2);
         row->left[io] = exists ? (int32_t)(side->numbers - first) : 0;
     }
 }
@@ -36,7 +38,7 @@ TC_DEVICE void short_load_vectors(short_row *row, int segments) {
     TC_UNROLL
     for (int i = 0; i < segments; i++)
         tc_global_stream_if(SHORT_NUMBERS * i < row->left[FFT_INPUT], row->words[i],
-                            row->data[FFT_INPUT] + BANDED_BYTES * i);
+                            row->data[FFT_INPUT] + (ptrdiff_t)BANDED_BYTES * i);
 }
 
 TC_DEVICE void short_load_singly(short_row *row, int segments) {
@@ -47,7 +49,7 @@ TC_DEVICE void short_load_singly(short_row *row, int segments) {
         for (int half = 0; half < 2; half++) {
             const int number = i / 4 * SHORT_NUMBERS + i % 4 * 2 + half;
             if (number < row->left[FFT_INPUT])
-                halves[half] = tc_global_load_half(row->data[FFT_INPUT] + 2 * number);
+                halves[half] = tc_global_load_half(row->data[FFT_INPUT] + (ptrdiff_t)2 * number);
         }
         row->words[i / 4][i % 4] = tc_join_halves(halves[0], halves[1], 0);
     }
@@ -81,8 +83,8 @@ TC_DEVICE void short_store_singly(const short_arguments *pass, uint8_t *to, int3
     TC_UNROLL
     for (int i = 0; i < 8; i++)
         if (i < left)
-            fft_write_number(to + i * FFT_FORMAT_BYTES(format), i % 2 ? y[i / 2].im : y[i / 2].re,
-                             format);
+            fft_write_number(to + (ptrdiff_t)i * FFT_FORMAT_BYTES(format),
+                             i % 2 ? y[i / 2].im : y[i / 2].re, format);
     if (!pass->overflow_flag)
         return;
     TC_UNROLL
@@ -94,7 +96,7 @@ TC_DEVICE void short_store_singly(const short_arguments *pass, uint8_t *to, int3
 TC_DEVICE void short_store(const short_arguments *pass, const short_row *row, uint32_t first,
                            const banded_sums *sums, int lower) {
     const short_side *out = &pass->sides[FFT_OUTPUT];
-    uint8_t *to = row->data[FFT_OUTPUT] + first * (out->format == FFT_FP32 ? 4 : 2);
+    uint8_t *to = row->data[FFT_OUTPUT] + (size_t)first * (out->format == FFT_FP32 ? 4 : 2);
     const int32_t left = row->left[FFT_OUTPUT] - (int32_t)first;
     fft_complex y[4];
     TC_UNROLL
@@ -134,7 +136,7 @@ TC_DEVICE void short_filter_rows(const short_arguments *pass, int segments) {
     }
     // The products would otherwise wait for each block of a table that few warps use.
     if (128 * (tc_thread() % 32) < SHORT_TABLE_BYTES(pass->diagonals) + 127)
-        tc_prefetch_l2(table + 128 * (tc_thread() % 32));
+        tc_prefetch_l2(table + (size_t)128 * (tc_thread() % 32));
     const int32_t exponent = pass->exponent - (int32_t)fft_read(table, 4);
     TC_UNROLL
     for (int i = 0; i < 2; i++) {
@@ -154,7 +156,7 @@ TC_DEVICE void short_filter_rows(const short_arguments *pass, int segments) {
                 break;
             if ((uint32_t)(diagonal + i) >= pass->diagonals)
                 continue;
-            const banded_block block = banded_read(blocks + BANDED_BYTES * i);
+            const banded_block block = banded_read(blocks + (ptrdiff_t)BANDED_BYTES * i);
             banded_multiply(&sums, rows[0].words[i], rows[1].words[i], &block);
         }
         diagonal--;

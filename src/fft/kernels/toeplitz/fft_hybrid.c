@@ -64,7 +64,7 @@ TC_DEVICE void forward(const toeplitz_arguments *pass, const strip *x, float fac
             tc_mma(sums[step % 2][1], matrix, x->words[step][1]);
         }
         TC_UNROLL
-        for (uint32_t i = 0; i < 8; i++) {
+        for (size_t i = 0; i < 8; i++) {
             const float *even = &sums[0][i / 4][i / 2 % 2 * 4],
                         *odd = &sums[1][i / 4][i / 2 % 2 * 4];
             const float signed_factor = i % 2 ? -factor : factor;
@@ -73,7 +73,7 @@ TC_DEVICE void forward(const toeplitz_arguments *pass, const strip *x, float fac
             for (int j = 0; j < 2; j++)
                 words[j] = tc_pack(fmaf(odd[j], signed_factor, even[j] * factor),
                                    fmaf(odd[j + 2], signed_factor, even[j + 2] * factor));
-            tc_shared_store(place + i % 2 * OTHER + i / 2 * 32, words, 2);
+            tc_shared_store(place + (uint32_t)(i % 2 * OTHER + i / 2 * 32), words, 2);
         }
     }
 }
@@ -114,7 +114,7 @@ TC_DEVICE void filter_pair(const toeplitz_arguments *pass, const uint8_t *table,
     const uint32_t places[2] = {place - (g < segments ? 0 : BANDED_BYTES * g),
                                 g + 8 < segments ? place + 8 * BANDED_BYTES
                                                  : place - BANDED_BYTES * g};
-    table += 2 * k * bytes;
+    table += (size_t)2 * k * bytes;
     banded_sums sums[2] = {{{{0}}}, {{{0}}}};
     banded_block blocks[2] = {banded_read(table), banded_read(table + bytes)};
     TC_ROLLED
@@ -127,7 +127,7 @@ TC_DEVICE void filter_pair(const toeplitz_arguments *pass, const uint8_t *table,
             for (int lower = 0; lower <= is_wide; lower++)
                 tc_shared_load(words[lower], places[lower] + i * OTHER + BANDED_BYTES * step, 4);
             const banded_block block = blocks[i];
-            blocks[i] = banded_read(table + i * bytes);
+            blocks[i] = banded_read(i ? table + bytes : table);
             banded_multiply(&sums[i], words[0], words[1], &block);
         }
     }
