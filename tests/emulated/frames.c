@@ -34,9 +34,9 @@ static tc_emu_counters count_job(const test_job *job, frame_kernel kernel) {
 // Tasks overlap, so some of the input is loaded again, from L2.
 LOOP_TEST(a_frame_moves_little_besides_its_own_bytes, 0, FRAME_KERNELS) {
     // Of a frame. Rows lie as the output does, so their stores have conflicts.
-    static const int wavefronts[FRAME_KERNELS] = {28, 38,  47,  73,  93,  132, 140, 425,
-                                                  74, 90,  126, 115, 191, 219, 227, 675,
-                                                  99, 129, 172, 170, 274, 305, 316};
+    static const int wavefronts[FRAME_KERNELS] = {
+        28, 38,  47,  73,  93,  132, 140, 425, 74, 90, 126, 115, 191, 219, 227, 675,
+        99, 129, 172, 170, 274, 305, 316, 656, 48, 57, 70,  102, 167, 225, 250};
     const frame_kernel kernel = frame_kernel_at(_i);
     const test_job job = on_one_multiprocessor(frame_job(kernel, kernel.length / 4, FRAMES));
     const tc_emu_counters counts = count_job(&job, kernel);

@@ -11,8 +11,8 @@ enum { LONGEST = 2048, PLANNED_SIGNALS = 4096 };
 
 frame_kernel frame_kernel_at(int index) {
     static const long long lengths[] = {LONGEST, 256, 320, 400, 512, 800, 960, 1024};
-    static const char *const kinds[] = {"stft", "stft_fp32", "istft"};
-    index++; // tensor cores lack the first length
+    static const char *const kinds[] = {"stft", "stft_fp32", "istft_fp32", "istft"};
+    index++; // the STFT on tensor cores lacks the first length
     return (frame_kernel){kinds[index / COUNT(lengths)], lengths[index % COUNT(lengths)]};
 }
 
@@ -29,13 +29,13 @@ test_job frame_job(frame_kernel kernel, long long hop, long long frames) {
         .problem = {.n = {kernel.length},
                     .batchRank = 1,
                     .batch = {PLANNED_SIGNALS},
-                    .inputFormat = strcmp(kernel.kind, "stft") ? TCFFT_FP32 : TCFFT_FP16,
+                    .inputFormat = strstr(kernel.kind, "fp32") ? TCFFT_FP32 : TCFFT_FP16,
                     .outputFormat = TCFFT_FP32,
                     .hop = hop,
                     .flags = TCFFT_CENTER_FRAMES},
         .batch = 2};
     tcfftProblem *p = &job.problem;
-    if (strcmp(kernel.kind, "istft") == 0) {
+    if (strstr(kernel.kind, "istft")) {
         p->type = TCFFT_C2R;
         p->frames = frames;
         p->outputWindow[0] = lopsided_window(kernel.length);

@@ -10,7 +10,7 @@ typedef struct {
     long long length;
 } frame_kernel;
 
-enum { FRAME_KERNELS = 23, FORWARD_FRAME_KERNELS = 15 }; // the forward ones come first
+enum { FRAME_KERNELS = 31, FORWARD_FRAME_KERNELS = 15 }; // the forward ones come first
 frame_kernel frame_kernel_at(int index);
 
 // Two signals of so many centred frames, under a window that is good until the next call. The

@@ -1,5 +1,6 @@
 // The kernels that do a whole STFT, or its inverse.
 #include <stdlib.h>
+#include <string.h>
 
 #include "tests/support/backend.h"
 #include "tests/support/frame_jobs.h"
@@ -30,14 +31,16 @@ LOOP_TEST(every_kernel_is_right_in_any_order, 0, FRAME_KERNELS) {
 // Odd lengths and offsets give the signals, and the rows, every alignment.
 LOOP_TEST(every_format_works_at_any_alignment, 0, FRAME_KERNELS) {
     const frame_kernel kernel = frame_kernel_at(_i);
-    const int last = _i < FORWARD_FRAME_KERNELS ? TCFFT_INT16 : TCFFT_FP32;
+    const int last = _i < FORWARD_FRAME_KERNELS    ? TCFFT_INT16
+                     : strstr(kernel.kind, "fp32") ? TCFFT_FP32
+                                                   : TCFFT_BF16;
     for (int format = TCFFT_FP16; format <= last; format++) {
         const int turn = _i + format;
-        test_job job = frame_job(kernel, kernel.length / 2 + turn % 3, 9);
+        test_job job = frame_job(kernel, kernel.length / 2 + turn % 3, 11);
         job = from_format(job, (tcfftFormat)format);
         job = turn % 4 < 3 ? as_complex(job, (tcfftFormat)(turn % 4)) : job;
         job.batch = 3;
-        job.problem.signalLength = 8 * job.problem.hop + 1;
+        job.problem.signalLength = 10 * job.problem.hop + 1;
         job.offset[INPUT_SIDE] = turn % 5;
         job.offset[OUTPUT_SIDE] = turn % 7;
         job.scale = 0x1p-9;

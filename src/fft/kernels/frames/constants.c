@@ -31,7 +31,7 @@ static void fill_lists(const frames_kernel *kernel, const frame_roots *roots, in
     const int lanes = kernel->length / 2 / kernel->radix;
     const int l = lane % lanes;
     for (int i = 0; i < FRAMES_LIST_POINTS; i++) {
-        const int k = kernel->role == FRAMES_INVERSE
+        const int k = kernel->is_inverse
                           ? l + lanes * i
                           : l + lanes * (i / (lanes / 2)) + kernel->radix * (i % (lanes / 2));
         const fft_host_root root = root_of(roots, k, 1);
@@ -86,10 +86,53 @@ static void fill_tile(int radix, const frame_roots *roots, int lane, int tile,
     }
 }
 
+// ---- See device/tensor_inverse.h, whose roots are the conjugates
+
+// For a row of the first product.
+static int inverse_time(int tiles, int tile, int row) {
+    return FRAMES_INVERSE_TIME(tiles, row % 8 / 2, tiles * (row % 2 + row / 8 * 2) + tile);
+}
+
+static void fill_inverse_tile(int radix, const frame_roots *roots, int lane, int tile,
+                              frames_inverse_operands *operands) {
+    const int tiles = roots->length / radix / 16;
+    const double gain = smooth_matrix_gain(16 * (uint32_t)(tiles < 4 ? tiles : 2));
+    const double undone = 1 / gain / smooth_matrix_gain((uint32_t)radix);
+    for (int i = 0; i < 8; i++) {
+        const int time = inverse_time(tiles, tile, lane / 4 + 8 * (i / 2 % 2));
+        fft_host_root root = root_of(roots, time * (2 * (lane % 4) + i % 2 + 8 * (i / 4)), undone);
+        put_floats(operands->tiles[tile].twiddles[i], (fft_host_root){root.re, -root.im});
+        const int k = lane % 4 + 4 * (i % 2);
+        root = root_of(roots, time * radix * (k + 8 * (i / 4)), gain);
+        put_half(&operands->tiles[tile].first[0][i / 2], i % 2, root.re);
+        put_half(&operands->tiles[tile].first[1][i / 2], i % 2, -root.im);
+        // The other half of that column adds the conjugate.
+        root = root_of(roots, time * (radix / 2 + radix * k), 2 * gain);
+        put_half(&operands->tiles[tile].nyquist[i / 2], i % 2, i / 4 ? root.im : root.re);
+    }
+}
+
+static void fill_inverse_second(int radix, const frame_roots *roots, int lane,
+                                frames_inverse_operands *operands) {
+    const double gain = smooth_matrix_gain((uint32_t)radix);
+    for (int i = 0; i < 32; i++) {
+        const int j = 16 * (i / 16) + lane / 4 + 8 * (i / 2 % 2);
+        const int c = 8 * (i / 8 % 2) + 2 * (lane % 4) + i % 2;
+        const int weight = 2 * c > radix ? 0 : 2 * c % radix ? 2 : 1;
+        fft_host_root root = root_of(roots, roots->length / radix * j * c, weight * gain);
+        if (c == 0 && FRAMES_PACKS_NYQUIST(radix))
+            root.im = j % 2 ? -gain : gain;
+        put_half(&operands->second[i / 16][i / 8 % 2][i / 2 % 4], i % 2,
+                 i / 4 % 2 ? root.im : root.re);
+    }
+}
+
 tc_status frames_add_constants(const frames_kernel *kernel, fft_tables *tables, uint32_t *table) {
     enum { VECTOR = 16 };
-    const bool is_tensor = kernel->role == FRAMES_TENSOR;
-    const size_t bytes = is_tensor ? sizeof(frames_operands) : sizeof(butterfly_lists);
+    const size_t bytes = kernel->is_single    ? sizeof(butterfly_lists)
+                         : kernel->is_inverse ? sizeof(frames_inverse_operands)
+                                              : sizeof(frames_operands);
+    const int tiles = kernel->length / kernel->radix / 16;
     void *memory = NULL;
     TC_TRY(fft_tables_add(tables, 32 * bytes, table, &memory));
     frame_roots roots;
@@ -99,13 +142,19 @@ tc_status frames_add_constants(const frames_kernel *kernel, fft_tables *tables, 
         union {
             butterfly_lists lists;
             frames_operands operands;
-        } own = {{{{0}}}};
-        if (is_tensor) {
-            fill_first(kernel->radix, &roots, lane, &own.operands);
-            for (int tile = 0; tile < kernel->length / kernel->radix / 16; tile++)
-                fill_tile(kernel->radix, &roots, lane, tile, &own.operands);
-        } else {
+            frames_inverse_operands inverse;
+        } own;
+        memset(&own, 0, sizeof own);
+        if (kernel->is_single) {
             fill_lists(kernel, &roots, lane, own.lists);
+        } else if (kernel->is_inverse) {
+            fill_inverse_second(kernel->radix, &roots, lane, &own.inverse);
+            for (int tile = 0; tile < tiles; tile++)
+                fill_inverse_tile(kernel->radix, &roots, lane, tile, &own.inverse);
+        } else {
+            fill_first(kernel->radix, &roots, lane, &own.operands);
+            for (int tile = 0; tile < tiles; tile++)
+                fill_tile(kernel->radix, &roots, lane, tile, &own.operands);
         }
         for (size_t at = 0; at < bytes; at += VECTOR)
             memcpy((uint8_t *)memory + 32 * at + (size_t)lane * VECTOR, (const uint8_t *)&own + at,

@@ -22,9 +22,10 @@ static double storing(const frames_arguments *args, const fft_view *out, bool is
 
 static double adding(const frames_arguments *args) {
     enum { EACH_ROUND = 110 };
-    const double width = (args->hop | args->samples) % 4 ? 32 : 128;
     const double sums = args->samples + (args->round - 1.0) * args->hop;
-    return EACH_ROUND + sums / width * (30 + 8.0 * args->round);
+    const bool in_vectors = (args->hop | args->samples) % 4 == 0;
+    return EACH_ROUND +
+           sums / 128 * (in_vectors ? 30 + 8.0 * args->round : 60 + 18.0 * args->round);
 }
 
 static double task_instructions(const fft_pass *pass, const frames_arguments *args) {
@@ -32,15 +33,17 @@ static double task_instructions(const fft_pass *pass, const frames_arguments *ar
     const fft_view *in = &pass->views[FFT_INPUT];
     const double frames = args->run + (args->runs.divisor > 1 ? args->halo : 0);
     const double rounds = (double)tc_ceil_div((size_t)frames, args->round);
-    if (kernel->role == FRAMES_INVERSE)
+    if (kernel->is_inverse)
         return frames *
-                   (kernel->instructions + (in->format == FFT_FP32 ? 0 : kernel->length / 16.0)) +
+                   (kernel->instructions + (in->format == (kernel->is_single ? FFT_FP32 : FFT_FP16)
+                                                ? 0
+                                                : kernel->length / 16.0)) +
                rounds * (loading(FFT_FP32, (double)args->round * args->row_words) + adding(args));
     // Otherwise samples are read one by one, and compared with the frame's length.
     const bool has_pairs = args->hop % 2 == 0 && args->samples == (uint32_t)kernel->length;
     return frames * (kernel->instructions + (has_pairs ? 0 : kernel->length / 12.0)) +
            loading(in->format, (frames - 1) * args->hop + args->samples) +
-           rounds * storing(args, &pass->views[FFT_OUTPUT], kernel->role == FRAMES_SINGLE);
+           rounds * storing(args, &pass->views[FFT_OUTPUT], kernel->is_single);
 }
 
 double frames_cost(fft_pass *pass, const tc_device_limits *limits) {

@@ -38,6 +38,11 @@ static bool suits(const fft_task *task) {
            !fft_holds_one_chunk(in->buffer);
 }
 
+// FP32 spectra leave time for FP32 butterflies.
+static bool suits_tensor_cores(const fft_task *task) {
+    return task->allows_half && (task->kind == FFT_R2C || task->views->format != FFT_FP32);
+}
+
 static void offer_whole(fft_progress *at) {
     const fft_task *task = at->task;
     if (!suits(task))
@@ -46,8 +51,8 @@ static void offer_whole(fft_progress *at) {
         const fft_kernel *base = fft_kernels[i];
         const frames_kernel *kernel = (const frames_kernel *)base;
         if (base->family != &frames_family || kernel->length != task->axes->length ||
-            (kernel->role == FRAMES_INVERSE) != (task->kind == FFT_C2R) ||
-            (kernel->role == FRAMES_TENSOR && !task->allows_half) || !fft_may_offer(at, base))
+            kernel->is_inverse != (task->kind == FFT_C2R) ||
+            (!kernel->is_single && !suits_tensor_cores(task)) || !fft_may_offer(at, base))
             continue;
         const fft_tile tile = {
             .factors = {kernel->length}, .family = &frames_family, .kernel = base};
@@ -66,8 +71,8 @@ static tc_status lower(fft_launch *launch, const tc_device_limits *limits, fft_t
     launch->kernel.code.shared_bytes = frames_shared_bytes(&args->layout);
     FFT_APPEND(launch->texts[0], "%d points, %u at a time in each warp, radices %d %d%s%s%s",
                kernel->length, args->round, kernel->radix,
-               kernel->length / kernel->radix / (kernel->role == FRAMES_TENSOR ? 1 : 2),
-               kernel->role == FRAMES_INVERSE ? ", added up" : "", args->bands ? ", in bands" : "",
+               kernel->length / kernel->radix / (kernel->is_single ? 2 : 1),
+               kernel->is_inverse ? ", added up" : "", args->bands ? ", in bands" : "",
                args->log_floor != 0 ? ", as logarithms" : "");
     if (args->bands)
         TC_TRY(frames_add_terms(&pass->views[FFT_OUTPUT], args, tables, &own->terms));

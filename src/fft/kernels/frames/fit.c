@@ -25,13 +25,14 @@ static uint32_t aligned(size_t bytes) {
 // For `frames` in a warp's input at a time. That has room for a vector of bytes at either end, and
 // for as many more, by which swizzled floats stay behind the numbers that they are widened from.
 static void lay_out(const frames_kernel *kernel, uint32_t frames, frames_arguments *args) {
-    const bool is_inverse = kernel->role == FRAMES_INVERSE;
+    const bool is_inverse = kernel->is_inverse;
     const size_t n = (size_t)kernel->length;
-    const size_t numbers =
-        (frames - 1) * (size_t)(is_inverse ? args->row_words : args->hop) + n + 2;
-    const size_t rows = kernel->role == FRAMES_TENSOR
-                            ? (size_t)kernel->round * (n / 2 + 2) * sizeof(float) + SKEW_ROOM
-                            : (size_t)kernel->radix * FRAMES_EXCHANGE_PITCH;
+    const size_t numbers = (frames - 1) * (size_t)(is_inverse ? args->row_words : args->hop) +
+                           (is_inverse && !kernel->is_single ? n / 2 : n) + 2;
+    const size_t rows = kernel->is_single ? (size_t)kernel->radix * FRAMES_EXCHANGE_PITCH
+                        : is_inverse
+                            ? (size_t)kernel->round * n * sizeof(float)
+                            : (size_t)kernel->round * (n / 2 + 2) * sizeof(float) + SKEW_ROOM;
     const size_t carried = is_inverse && args->samples > args->hop ? args->samples - args->hop : 0;
     const size_t table = is_inverse ? (size_t)args->round * args->hop * sizeof(float)
                                     : args->term_count * sizeof(frames_term);
@@ -52,9 +53,8 @@ static bool share_memory(const frames_kernel *kernel, size_t room, frames_argume
         layout->warps--;
     if (layout->warps < FEWEST_WARPS)
         return false;
-    args->run =
-        kernel->role == FRAMES_INVERSE ? INT32_MAX / 2 / args->round * args->round : args->round;
-    while (kernel->role != FRAMES_INVERSE &&
+    args->run = kernel->is_inverse ? INT32_MAX / 2 / args->round * args->round : args->round;
+    while (!kernel->is_inverse &&
            (args->run + args->round) * fft_most(args->hop, kernel->length / 8) <= LONGEST_SPAN) {
         frames_arguments longer = *args;
         lay_out(kernel, longer.run += args->round, &longer);
@@ -68,7 +68,7 @@ static bool share_memory(const frames_kernel *kernel, size_t room, frames_argume
 static bool fit_stft(const frames_kernel *kernel, const fft_view *out, frames_arguments *args) {
     args->power = out->power;
     args->log_floor = out->bands.log_floor;
-    args->round /= kernel->role == FRAMES_TENSOR && !out->power ? 2 : 1;
+    args->round /= !kernel->is_single && !out->power ? 2 : 1;
     args->is_dense = !out->bands.count && args->log_floor == 0 &&
                      out->maps->count == out->maps->length &&
                      out->batch[FFT_FRAMES] == out->maps->length * out->maps->stride;
@@ -92,7 +92,7 @@ bool frames_fit(const fft_pass *pass, const tc_device_limits *limits, frames_arg
     // results are dropped, which may be of any size.
     enum { HEADROOM = 3, HEADROOM_FOR_MEANS = 13 };
     const frames_kernel *kernel = frames_kernel_of(pass);
-    const bool is_inverse = kernel->role == FRAMES_INVERSE;
+    const bool is_inverse = kernel->is_inverse;
     const fft_view *signal = &pass->views[is_inverse ? FFT_OUTPUT : FFT_INPUT];
     const fft_view *out = &pass->views[FFT_OUTPUT];
     *args = (frames_arguments){.round = (uint32_t)kernel->round,
@@ -109,7 +109,7 @@ void frames_share(const frames_kernel *kernel, frames_arguments *args, int64_t s
                   int64_t frames, int64_t warps) {
     enum { MOST_WAVES = 8 };
     const int64_t longest = args->run;
-    const size_t granule = kernel->role == FRAMES_TENSOR ? 1 : args->round;
+    const size_t granule = kernel->is_single || kernel->is_inverse ? args->round : 1;
     int64_t best_time = INT64_MAX;
     for (int64_t waves = 0; waves <= MOST_WAVES; waves++) {
         const int64_t even = (frames - 1) / fft_most(waves * warps / signals, 1) + 1;

@@ -5,19 +5,14 @@
 #include "fft/kernels/family.h"
 #include "fft/kernels/frames/device/arguments.h"
 
-typedef enum {
-    FRAMES_TENSOR, // an STFT on tensor cores
-    FRAMES_SINGLE, // in FP32
-    FRAMES_INVERSE // its inverse, in FP32
-} frames_role;
-
 // Its threads are the most that a block may have, and a plan sets its shared memory.
 typedef struct {
     fft_kernel base;
-    frames_role role;
+    bool is_inverse;
+    bool is_single; // its arithmetic is FP32, and not the tensor cores'
     int length;
-    int radix;        // of the first stage
-    int round;        // frames; on tensor cores, half as many if their values stay complex
+    int radix; // of the first stage
+    int round; // frames; for an STFT on tensor cores, half as many if their values stay complex
     int instructions; // of a warp for a frame, between its input and its row in shared memory
 } frames_kernel;
 

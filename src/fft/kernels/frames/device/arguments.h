@@ -83,6 +83,21 @@ typedef struct {
     } tiles[FRAMES_MOST_TILES];
 } frames_operands;
 
+// Likewise for the inverse.
+typedef struct {
+    uint32_t second[2][2][4]; // [16 j][eight c], with their real parts and then their imaginary
+    struct {
+        uint32_t twiddles[8][2];
+        uint32_t first[2][4]; // real, imaginary
+        uint32_t nyquist[4];
+    } tiles[2 * FRAMES_MOST_TILES];
+} frames_inverse_operands;
+
+// The time of the `i`th sample that a lane with this t then has of a row j. Few of their vectors
+// share a bank.
+#define FRAMES_INVERSE_TIME(tiles, t, i) \
+    ((tiles) < 4 ? 4 * (tiles) * (t) + (i) : 8 * (t) + (i) % 8 + (i) / 8 * 32)
+
 // Whether the first stage's real Nyquist term stands in for its DC term's imaginary part. It would
 // otherwise take eight more rows.
 #define FRAMES_PACKS_NYQUIST(radix) ((radix) % 16 == 0)

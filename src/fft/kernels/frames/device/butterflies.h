@@ -73,10 +73,4 @@ TC_DEVICE void frames_second_stage(fft_complex z[FRAMES_COLUMNS][FRAMES_LANES], 
         FRAMES_SECOND_DFT(z[i]);
 }
 
-// The part of a gain's exponent that the data takes before the butterflies. Their sums are no
-// larger than their results, so whatever fits at the end fits on the way.
-TC_DEVICE int32_t frames_early_exponent(const frames_arguments *args, int32_t exponent) {
-    return fft_clamped(exponent - args->headroom, 100);
-}
-
 #endif

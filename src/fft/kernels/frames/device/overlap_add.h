@@ -7,12 +7,8 @@
 #ifndef FFT_KERNELS_FRAMES_DEVICE_OVERLAP_ADD_H
 #define FFT_KERNELS_FRAMES_DEVICE_OVERLAP_ADD_H
 
-#include "fft/kernels/frames/device/butterflies.h"
 #include "fft/kernels/frames/device/output.h"
 #include "fft/kernels/io/elements.h"
-
-// Padded so that the next frame's lanes meet other banks.
-enum { FRAMES_ROW_PITCH = 4 * (FRAMES_LENGTH + (2 * FRAMES_LANES + 31 * FRAMES_LENGTH) % 32) };
 
 typedef struct {
     uint32_t rows, carry;
@@ -61,23 +57,36 @@ TC_DEVICE void frames_clear_carry(const frames_arguments *args, const frames_sum
         tc_shared_store(sums->carry + 4 * i, zeros, 4);
 }
 
-// The sums from a position on. `width` is a constant: 1, or 4 if that divides hop and frame.
-TC_DEVICE void frames_gather(const frames_arguments *args, const frames_sums *sums,
-                             uint32_t position, float sum[4], int width) {
-    float terms[FRAMES_ROUND][4] = {{0}};
-    sum[0] = sum[1] = sum[2] = sum[3] = 0;
-    if (position < frames_carried(args))
-        frames_get(sum, sums->carry + 4 * frames_wrap(args, sums->head + position), width);
+// A lane has four positions, which are neighbours if four divides hop and frame, and else a warp's
+// width apart. `in_vectors` is a constant. This adds what a row of `end` values has there.
+TC_DEVICE void frames_add_row(float sum[4], uint32_t row, uint32_t index, uint32_t end,
+                              bool in_vectors) {
+    uint32_t terms[4] = {0, 0, 0, 0};
+    if (in_vectors && index >= end)
+        return;
+    if (in_vectors)
+        tc_shared_load(terms, row + 4 * index, 4);
     TC_UNROLL
-    for (uint32_t frame = 0; frame < FRAMES_ROUND; frame++) {
-        const uint32_t index = position - frame * args->hop;
-        if (index >= (frame < sums->frames ? args->samples : 0))
-            continue;
-        frames_get(terms[frame], sums->rows + frame * FRAMES_ROW_PITCH + 4 * index, width);
-        TC_UNROLL
-        for (int i = 0; i < width; i++)
-            sum[i] += terms[frame][i];
+    for (uint32_t i = 0; i < 4; i++) {
+        if (!in_vectors)
+            tc_shared_load_if(index + 32 * i < end, &terms[i], row + 4 * index + 128 * i);
+        sum[i] += tc_float_of(terms[i]);
     }
+}
+
+// The sums at a lane's positions.
+TC_DEVICE void frames_gather(const frames_arguments *args, const frames_sums *sums,
+                             uint32_t position, float sum[4], bool in_vectors) {
+    sum[0] = sum[1] = sum[2] = sum[3] = 0;
+    TC_UNROLL
+    for (uint32_t i = 0; i < (in_vectors ? 1 : 4); i++)
+        if (position + 32 * i < frames_carried(args))
+            frames_get(&sum[i], sums->carry + 4 * frames_wrap(args, sums->head + position + 32 * i),
+                       in_vectors ? 4 : 1);
+    TC_UNROLL
+    for (uint32_t frame = 0; frame < FRAMES_ROUND; frame++)
+        frames_add_row(sum, sums->rows + frame * FRAMES_ROW_PITCH, position - frame * args->hop,
+                       frame < sums->frames ? args->samples : 0, in_vectors);
 }
 
 TC_DEVICE bool frames_adds_vectors(const frames_arguments *args) {
@@ -101,7 +110,7 @@ TC_DEVICE void frames_emit(const frames_arguments *args, const frames_sums *sums
         TC_ROLLED
         for (uint32_t p = first + 4 * frames_lane(); p < end; p += 32 * 4) {
             frames_get(factors, args->layout.table + 4 * p, 4);
-            frames_gather(args, sums, p, sum, 4);
+            frames_gather(args, sums, p, sum, true);
             TC_UNROLL
             for (int i = 0; i < 4; i++)
                 sum[i] *= factors[i];
@@ -110,35 +119,44 @@ TC_DEVICE void frames_emit(const frames_arguments *args, const frames_sums *sums
         return;
     }
     TC_ROLLED
-    for (uint32_t p = first + frames_lane(); p < end; p += 32) {
-        if (is_inner)
-            frames_get(factors, args->layout.table + 4 * p, 1);
-        else
-            factors[0] =
-                frames_factor(args, sums->gain, p, -(int32_t)frames_least(frame, args->halo),
-                              (int32_t)(args->frames - frame));
-        frames_gather(args, sums, p, sum, 1);
-        frames_store_number(args, to + p * bytes, sum[0] * factors[0]);
+    for (uint32_t p = first + frames_lane(); p < end; p += 32 * 4) {
+        frames_gather(args, sums, p, sum, false);
+        TC_UNROLL
+        for (uint32_t i = 0; i < 4 && is_inner; i++) {
+            uint32_t factor = 0;
+            tc_shared_load_if(p + 32 * i < end, &factor, args->layout.table + 4 * p + 128 * i);
+            sum[i] *= tc_float_of(factor);
+        }
+        TC_UNROLL
+        for (uint32_t i = 0; i < 4 && !is_inner; i++)
+            sum[i] *= frames_factor(args, sums->gain, p + 32 * i,
+                                    -(int32_t)frames_least(frame, args->halo),
+                                    (int32_t)(args->frames - frame));
+        frames_store_spread(args, to + p * bytes, sum, end - p);
     }
 }
 
 // A position keeps its place in the ring, so each lane writes only what it has read itself.
 TC_DEVICE void frames_carry_on(const frames_arguments *args, const frames_sums *sums, uint32_t head,
-                               int width) {
+                               bool in_vectors) {
     TC_ROLLED
-    for (uint32_t i = width * frames_lane(); i < frames_carried(args); i += 32 * width) {
+    for (uint32_t p = (in_vectors ? 4 : 1) * frames_lane(); p < frames_carried(args); p += 32 * 4) {
         float sum[4];
-        frames_gather(args, sums, FRAMES_ROUND * args->hop + i, sum, width);
-        frames_put(sums->carry + 4 * frames_wrap(args, head + i), sum, width);
+        frames_gather(args, sums, FRAMES_ROUND * args->hop + p, sum, in_vectors);
+        TC_UNROLL
+        for (uint32_t i = 0; i < (in_vectors ? 1 : 4); i++)
+            if (p + 32 * i < frames_carried(args))
+                frames_put(sums->carry + 4 * frames_wrap(args, head + p + 32 * i), &sum[i],
+                           in_vectors ? 4 : 1);
     }
 }
 
 TC_DEVICE void frames_end_round(const frames_arguments *args, frames_sums *sums) {
     const uint32_t head = frames_wrap(args, sums->head + args->advance);
     if (frames_adds_vectors(args))
-        frames_carry_on(args, sums, head, 4);
+        frames_carry_on(args, sums, head, true);
     else
-        frames_carry_on(args, sums, head, 1);
+        frames_carry_on(args, sums, head, false);
     sums->head = head;
 }
 

@@ -86,6 +86,12 @@ TC_DEVICE float frames_times_power(float value, int32_t exponent) {
     return value * factors.first * factors.second;
 }
 
+// The part of a gain's exponent that the data takes before the butterflies. Their sums are no
+// larger than their results, so whatever fits at the end fits on the way.
+TC_DEVICE int32_t frames_early_exponent(const frames_arguments *args, int32_t exponent) {
+    return fft_clamped(exponent - args->headroom, 100);
+}
+
 // The block puts n weights at the start of shared memory. Returns the e for which their amax is in
 // (2^(e - 1), 2^e].
 TC_DEVICE int32_t frames_load_window(const frames_arguments *args, uint32_t n) {
