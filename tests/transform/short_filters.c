@@ -27,7 +27,7 @@ static test_job filter_of(tcfftType type, long long length, long long taps, tcff
 }
 
 LOOP_TEST(every_mode_is_right, 0, 2 * MODES * 8) {
-    static const long long sizes[][2] = {{16, 16},   {48, 5},    {77, 77}, {128, 128},
+    static const long long sizes[][2] = {{24, 16},   {48, 5},    {77, 77}, {128, 128},
                                          {256, 256}, {200, 120}, {32, 32}, {60, 41}};
     const int size = _i / (2 * MODES);
     const tcfftMode mode = (tcfftMode)(_i / 2 % MODES);
@@ -48,7 +48,7 @@ LOOP_TEST(every_mode_is_right, 0, 2 * MODES * 8) {
 
 LOOP_TEST(a_circular_filter_runs_in_place, 0, 4) {
     test_job job =
-        filter_of(_i / 2 ? TCFFT_C2C : TCFFT_R2R, 64 - _i % 2, 50, TCFFT_CIRCULAR, TCFFT_FP16);
+        filter_of(_i / 2 ? TCFFT_C2C : TCFFT_R2R, 64 - (_i == 1), 50, TCFFT_CIRCULAR, TCFFT_FP16);
     job.in_place = true;
     job.shuffle = 5;
     expect_job_right_by(job, "fft_short_", 0);

@@ -72,7 +72,7 @@ static int lanes_of(const shape *own) {
 static int round_of(const shape *own) {
     if (roles[own->role].is_single)
         return 32 / lanes_of(own);
-    const int round = own->length > 1024 ? 2 : own->length > 512 ? 4 : 8;
+    const int round = own->length > 512 ? 4 : 8;
     return roles[own->role].is_inverse ? round / 2 : round;
 }
 

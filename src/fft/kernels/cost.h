@@ -13,7 +13,6 @@
 // where runs of columns are not aligned for vectors.
 #define FFT_SCATTERING_COST 3.0
 #define FFT_MISALIGNMENT_COST 0.3
-#define FFT_SUM_COST 2.0 // of each byte of the rows that a pass adds up
 
 // Launch delays, as the bytes that one multiprocessor copies meanwhile.
 enum { FFT_LAUNCH_DELAY = 61600, FFT_CLUSTER_DELAY = 50400, FFT_TABLE_DELAY = 60000 };

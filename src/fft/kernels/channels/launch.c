@@ -90,9 +90,8 @@ tc_status chan_lower(fft_launch *launch, const tc_device_limits *limits, fft_tab
     const double lift =
         chan_plan_range(&samples, samples.taps * CHAN_SPLITS(n), &own->args.headroom);
     TC_TRY(add_window_amax(in->maps, tables, &own->window_amax));
-    double gain = 1;
-    TC_TRY(chan_add_matrices(n, lift, tables, &own->matrices, &gain));
-    own->args.gain = pass->scaling.constant / (gain * samples.unit);
+    TC_TRY(chan_add_matrices(n, lift, tables, &own->matrices));
+    own->args.gain = pass->scaling.constant / (chan_gain(n, lift) * samples.unit);
     FFT_APPEND(launch->texts[0], "%u points, radices %u 16 %u", n, CHAN_SPLITS(n) * CHAN_ROWS(n),
                16 * CHAN_PIECES(n));
     if (kernel->is_bank)

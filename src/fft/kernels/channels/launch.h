@@ -25,10 +25,10 @@ bool chan_samples_of(const fft_view *view, const int64_t batch[FFT_BATCH_AXES],
 
 // ---- tables.c
 
-// The matrices of device/shape.h. The stages before the last take means, times `lift`. `gain` gets
-// the factor by which the results then exceed the DFT's.
-tc_status chan_add_matrices(uint32_t n, double lift, fft_tables *tables, uint32_t *table,
-                            double *gain);
+// The matrices of device/shape.h. The stages before the last take means, times `lift`.
+tc_status chan_add_matrices(uint32_t n, double lift, fft_tables *tables, uint32_t *table);
+// The factor by which the results then exceed the DFT's.
+double chan_gain(uint32_t n, double lift);
 
 // ---- launch.c
 

@@ -76,25 +76,36 @@ static void fill_square(const filler *table, uint32_t split, uint32_t square, ui
             part, 1);
 }
 
-tc_status chan_add_matrices(uint32_t n, double lift, fft_tables *tables, uint32_t *table,
-                            double *gain) {
+typedef struct {
+    double outer, middle, inner;
+} stage_gains;
+
+// The middle stage leaves room for the radix 2.
+static stage_gains gains_of(uint32_t n, double lift) {
+    const uint32_t rows = CHAN_ROWS(n);
+    return (stage_gains){lift * smooth_matrix_gain(CHAN_SPLITS(n) * rows) / rows,
+                         1.0 / (16 * CHAN_PIECES(n)), smooth_matrix_gain(16 * CHAN_PIECES(n))};
+}
+
+double chan_gain(uint32_t n, double lift) {
+    const stage_gains gains = gains_of(n, lift);
+    return gains.outer * gains.middle * gains.inner;
+}
+
+tc_status chan_add_matrices(uint32_t n, double lift, fft_tables *tables, uint32_t *table) {
     const size_t matrices = CHAN_OUTER_TABLE(n, CHAN_SPLITS(n));
     void *memory = NULL;
     TC_TRY(fft_tables_add(tables, matrices * CHAN_MATRIX_WORDS * sizeof(uint32_t), table, &memory));
     filler own = {.n = n, .halves = memory};
     fft_tabulate_roots(&own.roots, n, n);
-    const uint32_t rows = CHAN_ROWS(n);
-    const double outer = lift * smooth_matrix_gain(CHAN_SPLITS(n) * rows) / rows;
-    const double middle = 1.0 / (16 * CHAN_PIECES(n)); // with room for the radix 2
-    const double inner = smooth_matrix_gain(16 * CHAN_PIECES(n));
+    const stage_gains gains = gains_of(n, lift);
     for (uint32_t entry = 0; entry < 2 * CHAN_MATRIX_WORDS; entry++) {
-        fill_inner(&own, entry, inner);
+        fill_inner(&own, entry, gains.inner);
         for (uint32_t split = 0; split < CHAN_SPLITS(n); split++) {
-            fill_outer(&own, split, entry, outer);
+            fill_outer(&own, split, entry, gains.outer);
             for (uint32_t square = 0; square < CHAN_POINTS(n) / CHAN_SQUARE_POINTS; square++)
-                fill_square(&own, split, square, entry, middle);
+                fill_square(&own, split, square, entry, gains.middle);
         }
     }
-    *gain = outer * middle * inner;
     return TC_OK;
 }

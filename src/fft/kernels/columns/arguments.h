@@ -32,6 +32,8 @@ typedef struct {
     int64_t real_steps[3], stage_steps[4], frequency_step; // bytes; the fourth axis is the frames
     fft_divider batch[4], strips, groups;
     uint32_t warps;
+    uint64_t stage_bytes;
+    uint32_t block_bytes, lead_bytes; // of those, a block's share, and how far ahead L2 may fetch
     columns_axis rows, columns;
     int32_t hop;
     uint32_t wrap_bits;              // log2 M, or 0 in an image

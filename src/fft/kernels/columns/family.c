@@ -188,6 +188,9 @@ static tc_status run(const fft_launch *launch, const fft_binding *call) {
         args.stage_steps[axis] = stage->batch[axis] * (is_frames ? 1 : fft_parts(stage, axis));
     }
     args.warps = (uint32_t)warps_of(pass, &args, call->length);
+    args.stage_bytes = (uint64_t)(args.stage_steps[0] * call->length[0]);
+    args.block_bytes = (uint32_t)(args.stage_bytes * WARPS / args.warps / 16 * 16);
+    args.lead_bytes = 2 * FFT_PREFETCH_LEAD;
     args.in_vectors = moves_vectors(pass, &args, (uintptr_t)args.real);
     args.overflow_flag = real->flags_overflow ? call->overflow_flag : NULL;
     args.gain = pass->action == FFT_BACKWARD

@@ -83,10 +83,14 @@ TC_DEVICE void backward_run(const columns_arguments *pass) {
     const uint32_t warp = tc_block() * (COLUMNS_THREADS / 32) + tc_warp();
     if (warp >= pass->warps)
         return;
+    // Blocks take the stage in about its order.
+    const uint64_t ahead = (uint64_t)tc_block() * pass->block_bytes + pass->lead_bytes;
+    if (tc_thread() == 0 && ahead + pass->block_bytes <= pass->stage_bytes)
+        tc_prefetch_l2_bulk(pass->stage + ahead, pass->block_bytes);
     const columns_strip strip = columns_locate(pass, warp);
     columns_sums sums = {{{{0}}}};
     transform(pass, &strip, &sums);
-    const fft_factors scale = fft_split_power(pass->exponent - strip.exponent);
+    const fft_factors scale = fft_split_power(pass->exponent - columns_exponent(pass, &strip));
     TC_UNROLL
     for (int i = 0; i < 2 * COLUMNS_GROUP; i++) {
         const uint32_t t = 16 * strip.matrix + 8 * (uint32_t)i + tc_thread() % 32 / 4;

@@ -52,9 +52,9 @@ TC_DEVICE void add_rows(const columns_arguments *pass, const columns_strip *stri
 // Returns the factor that the sums still need. FP16 goes into the product as it is.
 TC_DEVICE float transform(const columns_arguments *pass, const columns_strip *strip,
                           columns_sums *sums) {
-    const fft_factors scale = fft_split_power(strip->exponent);
     forward_rows x, next;
     if (!pass->in_vectors) {
+        const fft_factors scale = fft_split_power(columns_exponent(pass, strip));
         TC_ROLLED
         for (uint32_t step = 0; step < pass->steps; step++) {
             TC_UNROLL
@@ -69,11 +69,16 @@ TC_DEVICE float transform(const columns_arguments *pass, const columns_strip *st
         return pass->gain;
     }
     const columns_run run = columns_open(pass, strip, lane_column(strip));
+    forward_rows after;
     fetch_vectors(pass, &run, 0, &next);
+    fetch_vectors(pass, &run, 1, &after);
+    const int32_t exponent = columns_exponent(pass, strip);
+    const fft_factors scale = fft_split_power(exponent);
     TC_ROLLED
     for (uint32_t step = 0; step < pass->steps; step++) {
         x = next;
-        fetch_vectors(pass, &run, step + 1, &next);
+        next = after;
+        fetch_vectors(pass, &run, step + 2, &after);
         TC_UNROLL
         for (int i = 0; i < 8 && pass->format == FFT_BF16; i++)
             x.at[i / 2][i % 2] = scaled_pair(fft_decode(&x.at[i / 2][i % 2], FFT_BF16), scale);
@@ -81,7 +86,7 @@ TC_DEVICE float transform(const columns_arguments *pass, const columns_strip *st
     }
     // Only zeros have a larger exponent in FP16.
     return pass->gain *
-           (pass->format == FFT_FP16 ? fft_power_of_two(fft_clamped(strip->exponent, 60)) : 1);
+           (pass->format == FFT_FP16 ? fft_power_of_two(fft_clamped(exponent, 60)) : 1);
 }
 
 TC_DEVICE void forward_run(const columns_arguments *pass) {

@@ -10,8 +10,8 @@ typedef struct {
     uint8_t *real, *stage; // where its tile would start
     int32_t first_row;     // the position of the tile's
     uint32_t column;
-    uint32_t matrix;  // the first of its group
-    int32_t exponent; // of the data, the taps or both
+    uint32_t matrix;     // the first of its group
+    uint32_t amax, norm; // as the lane has read them
 } columns_strip;
 
 // For each matrix of the group, two of tc_mma's results. Column n of their block j of 8 is the j-th
@@ -20,10 +20,8 @@ typedef struct {
     float at[COLUMNS_GROUP][2][8];
 } columns_sums;
 
-// With the taps' exponent, the sum of their magnitudes is below 2^15.
 TC_DEVICE columns_strip columns_locate(const columns_arguments *pass, uint32_t warp) {
-    enum { SEGMENT_BITS = 5 };
-    columns_strip strip = {pass->real, pass->stage, 0, 0, 0, 0};
+    columns_strip strip = {pass->real, pass->stage, 0, 0, 0, 0, 0};
     strip.matrix = COLUMNS_GROUP * fft_take_digit(&warp, &pass->groups);
     strip.column = COLUMNS_STRIP * fft_take_digit(&warp, &pass->strips);
     const uint32_t frame = fft_take_digit(&warp, &pass->batch[3]);
@@ -40,11 +38,19 @@ TC_DEVICE columns_strip columns_locate(const columns_arguments *pass, uint32_t w
         norm += digit * pass->norm_steps[axis];
     }
     if (pass->amax)
-        strip.exponent = fft_exponent_for(fft_read(pass->amax + amax, 4));
+        strip.amax = fft_read(pass->amax + amax, 4);
     if (pass->norms)
-        strip.exponent += (FFT_UNIT_AMAX >> 23) - SEGMENT_BITS -
-                          (int32_t)tc_warp_max(fft_read(pass->norms + norm, 4));
+        strip.norm = fft_read(pass->norms + norm, 4);
     return strip;
+}
+
+// Of the data, the taps or both. With the taps', the sum of their magnitudes is below 2^15.
+TC_DEVICE int32_t columns_exponent(const columns_arguments *pass, const columns_strip *strip) {
+    enum { SEGMENT_BITS = 5 };
+    int32_t exponent = pass->amax ? fft_exponent_for(strip->amax) : 0;
+    if (pass->norms)
+        exponent += (FFT_UNIT_AMAX >> 23) - SEGMENT_BITS - (int32_t)tc_warp_max(strip->norm);
+    return exponent;
 }
 
 // The rows t of a tile's column that the array has.

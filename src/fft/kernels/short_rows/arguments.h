@@ -1,10 +1,10 @@
 // A short row under a filter needs no FFT: y[m] = sum_i c[m - i] x[i] is a product with a Toeplitz
-// matrix; see common/banded.h. A warp has 16 rows of one channel, whole, in its registers.
+// matrix; see banded.h. A warp has 16 rows of one channel, whole, in its registers.
 #ifndef FFT_KERNELS_SHORT_ROWS_ARGUMENTS_H
 #define FFT_KERNELS_SHORT_ROWS_ARGUMENTS_H
 
-#include "fft/kernels/common/banded.h"
 #include "fft/kernels/common/divider.h"
+#include "fft/kernels/short_rows/banded.h"
 #include "fft/problem/format.h"
 
 enum {
@@ -35,6 +35,7 @@ typedef struct {
     fft_divider groups; // of a channel's rows
     uint32_t rows;      // of a channel
     uint32_t warps;
+    int64_t rows_lead, tables_lead; // bytes ahead, that L2 may fetch
 
     // The least of an input's segment less a result's that the taps reach, and how many there are.
     int32_t first_diagonal;

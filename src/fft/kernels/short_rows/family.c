@@ -65,7 +65,7 @@ static bool moves_vectors(const fft_view *view, const int64_t batch[FFT_BATCH_AX
 
 static double cost(fft_pass *pass, const tc_device_limits *limits) {
     // Of a warp: to start, for a block of the matrix, and for a segment that moves singly.
-    const double start = 900, block = 170, singly = 1500;
+    const double start = 2700, block = 190, singly = 1500;
     if (pass->family != &short_family)
         return INFINITY;
     if (pass->action == FFT_PREPARE)
@@ -122,6 +122,18 @@ static void bind_side(const fft_pass *pass, fft_io io, const fft_binding *call,
         args->overflow_flag = call->overflow_flag;
 }
 
+// Warps go from channel to channel, and within one along the fastest axis that has several rows.
+static void bind_leads(const fft_pass *pass, const fft_binding *call, short_arguments *args) {
+    const int64_t rows = FFT_PREFETCH_LEAD / (2 * (int64_t)args->sides->numbers);
+    const int64_t channels = pass->channel_axis < 0 ? 0 : rows / args->rows;
+    int axis = FFT_MAX_RANK - 1;
+    while (axis && (axis == pass->channel_axis || call->length[axis] == 1))
+        axis--;
+    args->rows_lead =
+        channels ? channels * args->sides->channel_step : rows * pass->views->batch[axis];
+    args->tables_lead = channels * SHORT_TABLE_BYTES(args->diagonals);
+}
+
 static tc_status run(const fft_launch *launch, const fft_binding *call) {
     const fft_pass *pass = launch->passes;
     short_arguments args = *(const short_arguments *)launch->state;
@@ -136,6 +148,7 @@ static tc_status run(const fft_launch *launch, const fft_binding *call) {
     args.rows = (uint32_t)(fft_batch_size(call->length) / channels);
     args.groups = fft_divider_of((uint32_t)groups_of(pass, call->length));
     args.warps = (uint32_t)channels * args.groups.divisor;
+    bind_leads(pass, call, &args);
     args.gain = (float)frexp(call->scale * pass->scaling.constant, &args.exponent);
     return fft_start(call, (args.warps - 1) / SHORT_WARPS + 1, &args);
 }

@@ -1,9 +1,9 @@
 // Turns a channel's taps into its Toeplitz matrix, at the top of FP16's range. A warp has a
 // channel.
-#include "fft/kernels/common/banded_product.h"
 #include "fft/kernels/common/exponent.h"
 #include "fft/kernels/io/formats.h"
 #include "fft/kernels/short_rows/arguments.h"
+#include "fft/kernels/short_rows/banded_product.h"
 
 // A real c[d], or a `part` of a complex one. Reversed taps are conjugated too.
 TC_DEVICE float entry(const short_arguments *pass, const uint8_t *taps, int32_t d, uint32_t part) {

@@ -4,10 +4,10 @@
 
 #include <stddef.h>
 
-#include "fft/kernels/common/banded_product.h"
 #include "fft/kernels/common/narrow.h"
 #include "fft/kernels/io/formats.h"
 #include "fft/kernels/short_rows/arguments.h"
+#include "fft/kernels/short_rows/banded_product.h"
 
 // One of a lane's two rows, from its first number on.
 typedef struct {
@@ -53,6 +53,19 @@ TC_DEVICE void short_load_singly(short_row *row, int segments) {
         }
         row->words[i / 4][i % 4] = tc_join_halves(halves[0], halves[1], 0);
     }
+}
+
+// Has L2 fetch a later warp's rows, and its table. A lane takes a line of each.
+TC_DEVICE void short_prefetch(const short_arguments *pass, const short_row rows[2],
+                              const uint8_t *table) {
+    const uint32_t skipped = tc_thread() % 4 * (128 - 16);
+    TC_UNROLL
+    for (int i = 0; i < 2; i++)
+        if ((int32_t)skipped < 2 * rows[i].left[FFT_INPUT])
+            tc_prefetch_l2(rows[i].data[FFT_INPUT] + pass->rows_lead + skipped);
+    const uint32_t line = tc_thread() % 32 * 128;
+    if (pass->tables_lead && line < SHORT_TABLE_BYTES(pass->diagonals))
+        tc_prefetch_l2(table + pass->tables_lead + line);
 }
 
 // From BF16 to FP16. Returns the exponent that the row was given.
@@ -125,19 +138,20 @@ TC_DEVICE void short_filter_rows(const short_arguments *pass, int segments) {
     const uint32_t first = SHORT_ROWS * fft_take_digit(&channel, &pass->groups);
     const short_side *in = &pass->sides[FFT_INPUT];
     const uint8_t *table = pass->tables + (uint64_t)channel * SHORT_TABLE_BYTES(pass->diagonals);
+    const uint32_t taps_exponent = fft_read(table, 4);
     short_row rows[2];
     TC_UNROLL
-    for (uint32_t i = 0; i < 2; i++) {
+    for (uint32_t i = 0; i < 2; i++)
         short_locate(pass, channel, first + 8 * i + tc_thread() % 32 / 4, &rows[i]);
-        if (in->in_vectors)
-            short_load_vectors(&rows[i], segments);
-        else
-            short_load_singly(&rows[i], segments);
+    short_prefetch(pass, rows, table);
+    if (in->in_vectors) {
+        short_load_vectors(&rows[0], segments);
+        short_load_vectors(&rows[1], segments);
+    } else {
+        short_load_singly(&rows[0], segments);
+        short_load_singly(&rows[1], segments);
     }
-    // The products would otherwise wait for each block of a table that few warps use.
-    if (128 * (tc_thread() % 32) < SHORT_TABLE_BYTES(pass->diagonals) + 127)
-        tc_prefetch_l2(table + (size_t)128 * (tc_thread() % 32));
-    const int32_t exponent = pass->exponent - (int32_t)fft_read(table, 4);
+    const int32_t exponent = pass->exponent - (int32_t)taps_exponent;
     TC_UNROLL
     for (int i = 0; i < 2; i++) {
         rows[i].scale = fft_split_power(

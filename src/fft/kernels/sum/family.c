@@ -5,7 +5,7 @@
 FFT_WRITTEN_KERNEL(fft_sum_rows, SUM_THREADS, SUM_SHARED_BYTES, sum_arguments, 1024);
 
 static double cost(fft_pass *pass, const tc_device_limits *limits) {
-    const double work = (pass->conjugate ? 2 : 1) * FFT_SUM_COST * fft_pass_bytes(pass, FFT_INPUT);
+    const double work = (pass->conjugate ? 4 : 2) * fft_pass_bytes(pass, FFT_INPUT);
     return pass->action == FFT_SUM ? fft_launch_cost(limits, work, 0, 0) : INFINITY;
 }
 

@@ -16,7 +16,6 @@
 #ifndef FFT_KERNELS_TOEPLITZ_ARGUMENTS_H
 #define FFT_KERNELS_TOEPLITZ_ARGUMENTS_H
 
-#include "fft/kernels/common/banded.h"
 #include "fft/kernels/common/divider.h"
 #include "fft/kernels/io/operand.h"
 
@@ -42,19 +41,26 @@ enum {
 enum { TOEPLITZ_CENTRE = 13 };
 #define TOEPLITZ_ROW_VECTORS(steps) (16 * (steps) + 4)
 
-// The hybrid kernel's table has a matrix of common/banded.h for each frequency instead.
+// The hybrid kernel's table has a run of entries for each frequency instead. Entry HYBRID_CENTRE +
+// j is two words: the real parts of G[j - delay] and the next, and their imaginary parts.
+#define HYBRID_ENTRIES(steps) (16 * (steps) + 16)
+
 enum {
     HYBRID_THREADS = TOEPLITZ_MOST_COLUMNS,
     HYBRID_BLOCKS = 2,
     HYBRID_HEIGHT = 128,
     HYBRID_PAIRS = HYBRID_HEIGHT / 4,
     HYBRID_MOST_STEPS = 7,
-    HYBRID_TAPS_THREADS = BANDED_RUN_WORDS(HYBRID_MOST_STEPS),
+    HYBRID_CENTRE = 15,
+    HYBRID_TAPS_THREADS = HYBRID_ENTRIES(HYBRID_MOST_STEPS),
     HYBRID_PITCH = 4 * TOEPLITZ_MOST_COLUMNS + 32, // of a frequency in shared memory
     HYBRID_MAILBOX = 2 * HYBRID_PAIRS * HYBRID_PITCH,
     HYBRID_SHARED_BYTES = HYBRID_MAILBOX + 4 * HYBRID_THREADS / 32,
     HYBRID_MATRICES = 32 // of 16 x 16, each way
 };
+
+// Of a forward matrix's eight rows, so that neighbours store to different banks.
+#define HYBRID_FREQUENCY(row) ((row) / 4 * 4 + (row) % 2 * 2 + (row) / 2 % 2)
 
 typedef struct {
     fft_operand sides[FFT_IO]; // the input's maps start at the first value that result 0 needs

@@ -18,7 +18,8 @@ FFT_WRITTEN_KERNEL(fft_toeplitz, TOEPLITZ_THREADS, 0, toeplitz_arguments, RESIDE
 FFT_WRITTEN_KERNEL(fft_toeplitz_taps, TOEPLITZ_THREADS, 0, toeplitz_arguments, RESIDENT);
 FFT_WRITTEN_KERNEL(fft_hybrid, HYBRID_THREADS, HYBRID_SHARED_BYTES, toeplitz_arguments,
                    HYBRID_RESIDENT);
-FFT_WRITTEN_KERNEL(fft_hybrid_taps, HYBRID_TAPS_THREADS, 32, toeplitz_arguments, RESIDENT);
+FFT_WRITTEN_KERNEL(fft_hybrid_taps, HYBRID_TAPS_THREADS, 32 + 8 * HYBRID_TAPS_THREADS,
+                   toeplitz_arguments, RESIDENT);
 
 typedef struct {
     toeplitz_arguments args;
@@ -41,7 +42,7 @@ static int64_t steps_of(const fft_pass *pass) {
 
 static size_t table_bytes(const fft_pass *pass) {
     return (size_t)(16 + (is_hybrid(pass)
-                              ? BANDED_TABLE_BYTES(steps_of(pass)) * 2 * HYBRID_PAIRS
+                              ? HYBRID_ENTRIES(steps_of(pass)) * 8 * 2 * HYBRID_PAIRS
                               : 16 * pass->sizes[0] * TOEPLITZ_ROW_VECTORS(steps_of(pass))));
 }
 
@@ -167,7 +168,8 @@ static tc_status add_matrices(fft_tables *tables, uint32_t *table) {
         const int matrix = i / 256 % HYBRID_MATRICES, lane = i / 8 % 32, word = i / 2 % 4;
         const int row = lane / 4 + word % 2 * 8, column = lane % 4 * 2 + word / 2 * 8 + i % 2;
         const bool is_back = i >= HALVES / 2;
-        const int k = is_back ? matrix % 4 * 8 + column / 2 : matrix / 8 * 8 + row % 8;
+        const int k =
+            is_back ? matrix % 4 * 8 + column / 2 : matrix / 8 * 8 + HYBRID_FREQUENCY(row % 8);
         const int t = is_back ? matrix / 8 * HYBRID_BAND + 2 * row + matrix / 4 % 2
                               : matrix / 4 % 2 * 64 + TOEPLITZ_PHASES * column + matrix % 4;
         const fft_host_root root = roots[(2 * k + 1) * t % PERIOD];

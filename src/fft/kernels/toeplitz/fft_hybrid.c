@@ -4,7 +4,6 @@
 //
 // With x and g at the top of FP16's range, those rows hold X / H, and then the sum and the
 // difference of the pair's Y / (2^16 H). No modulus exceeds 2^15.
-#include "fft/kernels/common/banded_product.h"
 #include "fft/kernels/common/narrow.h"
 #include "fft/kernels/toeplitz/tile.h"
 
@@ -13,6 +12,7 @@ enum {
     STEPS = HYBRID_HEIGHT / 16,
     OCTETS = HYBRID_PAIRS / 8,
     OTHER = HYBRID_PAIRS * HYBRID_PITCH, // from a frequency to the other of its pair
+    SEGMENT_BYTES = 64,
     ROW_SUM_BITS = 16
 };
 
@@ -49,10 +49,11 @@ TC_DEVICE float scale_strip(strip *x, fft_format format, int32_t exponent) {
     return 1;
 }
 
-// A matrix has the real parts of eight frequencies, and then their imaginary parts.
+// A matrix has the real parts of eight frequencies, and then their imaginary parts. A segment of 16
+// columns is left as two of tc_mma's `b`, one for each part.
 TC_DEVICE void forward(const toeplitz_arguments *pass, const strip *x, float factor) {
-    uint32_t place =
-        tc_thread() % 32 / 4 * HYBRID_PITCH + tc_thread() / 32 * 128 + tc_thread() % 4 * 8;
+    uint32_t place = HYBRID_FREQUENCY(tc_thread() % 32 / 4) * HYBRID_PITCH +
+                     tc_thread() / 32 * 128 + tc_thread() % 4 * 16;
     TC_ROLLED
     for (uint32_t octet = 0; octet < OCTETS; octet++, place += 8 * HYBRID_PITCH) {
         float sums[2][2][8] = {{{0}}}; // of the even rows, and of the odd
@@ -64,16 +65,17 @@ TC_DEVICE void forward(const toeplitz_arguments *pass, const strip *x, float fac
             tc_mma(sums[step % 2][1], matrix, x->words[step][1]);
         }
         TC_UNROLL
-        for (size_t i = 0; i < 8; i++) {
-            const float *even = &sums[0][i / 4][i / 2 % 2 * 4],
-                        *odd = &sums[1][i / 4][i / 2 % 2 * 4];
+        for (uint32_t i = 0; i < 4; i++) {
+            const float *even = sums[0][i / 2], *odd = sums[1][i / 2];
             const float signed_factor = i % 2 ? -factor : factor;
-            uint32_t words[2];
+            uint32_t words[4];
             TC_UNROLL
-            for (int j = 0; j < 2; j++)
-                words[j] = tc_pack(fmaf(odd[j], signed_factor, even[j] * factor),
-                                   fmaf(odd[j + 2], signed_factor, even[j + 2] * factor));
-            tc_shared_store(place + (uint32_t)(i % 2 * OTHER + i / 2 * 32), words, 2);
+            for (int word = 0; word < 4; word++) {
+                const int j = word % 2 * 4 + word / 2 * 2;
+                words[word] = tc_pack(fmaf(odd[j], signed_factor, even[j] * factor),
+                                      fmaf(odd[j + 1], signed_factor, even[j + 1] * factor));
+            }
+            tc_shared_store(place + i % 2 * OTHER + i / 2 * SEGMENT_BYTES, words, 4);
         }
     }
 }
@@ -104,48 +106,67 @@ TC_DEVICE int32_t transform_columns(const toeplitz_arguments *pass, uint32_t seg
     return exponent;
 }
 
-// `is_wide`, for more than eight segments of results, is a constant.
-TC_DEVICE void filter_pair(const toeplitz_arguments *pass, const uint8_t *table, uint32_t k,
-                           uint32_t segments, bool is_wide) {
-    const uint32_t g = tc_thread() % 32 / 4;
-    const uint32_t place = k * HYBRID_PITCH + tc_thread() % 32 * 16;
-    const uint32_t bytes = BANDED_TABLE_BYTES(pass->steps);
-    // Lanes without a segment take the first, and so stay inside the row.
-    const uint32_t places[2] = {place - (g < segments ? 0 : BANDED_BYTES * g),
-                                g + 8 < segments ? place + 8 * BANDED_BYTES
-                                                 : place - BANDED_BYTES * g};
-    table += (size_t)2 * k * bytes;
-    banded_sums sums[2] = {{{{0}}}, {{{0}}}};
-    banded_block blocks[2] = {banded_read(table), banded_read(table + bytes)};
-    TC_ROLLED
-    for (uint32_t step = 0; step < pass->steps; step++) {
-        table += step + 1 < pass->steps ? BANDED_BYTES : 0;
+// Sums along the row of one frequency, for `octets` of its segments, which is a constant. The
+// Toeplitz matrix is on the left, and a column of the product is one part of a segment.
+TC_DEVICE void filter_row(const toeplitz_arguments *pass, const uint8_t *entries, uint32_t row,
+                          uint32_t segments, int octets, fft_complex y[2][4]) {
+    uint32_t taps[2 * HYBRID_MOST_STEPS + 1][2];
+    TC_UNROLL
+    for (uint32_t i = 0; i <= 2 * HYBRID_MOST_STEPS; i++)
+        if (i <= 2 * pass->steps)
+            tc_global_read(taps[i], entries + (size_t)8 * 8 * i, 8);
+    // Lanes without a segment take one of the first two, and so stay inside the row.
+    uint32_t places[2];
+    TC_UNROLL
+    for (uint32_t i = 0; i < 2; i++) {
+        const uint32_t segment = 8 * i + tc_thread() % 32 / 4;
+        places[i] = row + tc_thread() % 4 * 16 +
+                    SEGMENT_BYTES * (segment < segments ? segment : segment % 2 * (segments > 1));
+    }
+    float sums[2][2][8] = {{{0}}}; // [octet][part of the taps]
+    TC_UNROLL
+    for (uint32_t step = 0; step < HYBRID_MOST_STEPS; step++) {
+        if (step >= pass->steps)
+            break;
         TC_UNROLL
-        for (uint32_t i = 0; i < 2; i++) {
-            uint32_t words[2][4] = {{0}};
+        for (int octet = 0; octet < octets; octet++) {
+            uint32_t data[4];
+            tc_shared_load(data, places[octet] + SEGMENT_BYTES * step, 4);
             TC_UNROLL
-            for (int lower = 0; lower <= is_wide; lower++)
-                tc_shared_load(words[lower], places[lower] + i * OTHER + BANDED_BYTES * step, 4);
-            const banded_block block = blocks[i];
-            blocks[i] = banded_read(i ? table + bytes : table);
-            banded_multiply(&sums[i], words[0], words[1], &block);
+            for (int part = 0; part < 2; part++) {
+                uint32_t(*w)[2] = &taps[(size_t)2 * step];
+                const uint32_t matrix[4] = {w[1][part], w[0][part], w[2][part], w[1][part]};
+                tc_mma(sums[octet][part], matrix, data);
+            }
         }
     }
+    TC_UNROLL
+    for (int i = 0; i < 4 * octets; i++) {
+        y[i / 4][i % 4].re = sums[i / 4][0][i % 4] - sums[i / 4][1][i % 4 + 4];
+        y[i / 4][i % 4].im = sums[i / 4][0][i % 4 + 4] + sums[i / 4][1][i % 4];
+    }
+}
+
+// It leaves a word for each column. In warp w's 32 columns, the eights are numbered XOR w % 4.
+TC_DEVICE void filter_pair(const toeplitz_arguments *pass, const uint8_t *table, uint32_t k,
+                           uint32_t segments, int octets) {
+    const uint32_t bytes = 8 * HYBRID_ENTRIES(pass->steps), t = tc_thread() % 4;
+    fft_complex y[2][2][4];
+    TC_UNROLL
+    for (uint32_t i = 0; i < 2; i++)
+        filter_row(pass, table + (size_t)(2 * k + i) * bytes, k * HYBRID_PITCH + i * OTHER,
+                   segments, octets, y[i]);
     tc_warp_sync();
     TC_UNROLL
-    for (int lower = 0; lower <= is_wide; lower++) {
+    for (uint32_t i = 0; i < 4 * (uint32_t)octets; i++) {
         const float factor = 1.0F / (1 << ROW_SUM_BITS);
-        uint32_t words[2][4];
-        TC_UNROLL
-        for (int i = 0; i < 4; i++) {
-            const fft_complex a = fft_scaled(banded_result(&sums[0], lower, i), factor);
-            const fft_complex b = banded_result(&sums[1], lower, i);
-            words[0][i] = tc_pack(fmaf(b.re, factor, a.re), fmaf(b.im, factor, a.im));
-            words[1][i] = tc_pack(fmaf(b.re, -factor, a.re), fmaf(b.im, -factor, a.im));
-        }
-        TC_UNROLL
-        for (uint32_t i = 0; i < 2; i++)
-            tc_shared_store(place + (uint32_t)lower * 8 * BANDED_BYTES + i * OTHER, words[i], 4);
+        const fft_complex a = fft_scaled(y[0][i / 4][i % 4], factor), b = y[1][i / 4][i % 4];
+        const uint32_t words[2] = {tc_pack(fmaf(b.re, factor, a.re), fmaf(b.im, factor, a.im)),
+                                   tc_pack(fmaf(b.re, -factor, a.re), fmaf(b.im, -factor, a.im))};
+        const uint32_t place = k * HYBRID_PITCH + 128 * t + tc_thread() % 32 / 4 * 4 +
+                               32 * ((i % 2 * 2 + i / 2 % 2) ^ t);
+        tc_shared_store(place + i / 4 * 8 * SEGMENT_BYTES, &words[0], 1);
+        tc_shared_store(place + i / 4 * 8 * SEGMENT_BYTES + OTHER, &words[1], 1);
     }
 }
 
@@ -190,7 +211,8 @@ TC_DEVICE void store_rows(const toeplitz_arguments *pass, const toeplitz_tile *t
 TC_DEVICE void backward(const toeplitz_arguments *pass, const toeplitz_tile *tile, uint32_t parity,
                         fft_factors scale) {
     const uint32_t own = parity * OTHER + tc_thread() / 32 * 128;
-    const uint32_t place = own + tc_thread() % 4 * HYBRID_PITCH + tc_thread() % 32 / 4 * 16;
+    const uint32_t place = own + tc_thread() % 4 * HYBRID_PITCH +
+                           (tc_thread() % 32 / 4 * 16 ^ tc_thread() / 32 % 4 * 32);
     uint32_t y[OCTETS][2][4];
     TC_UNROLL
     for (uint32_t i = 0; i < 2 * OCTETS; i++) {
@@ -220,18 +242,20 @@ TC_DEVICE void backward(const toeplitz_arguments *pass, const toeplitz_tile *til
 
 TC_DEVICE void hybrid_run(const toeplitz_arguments *pass) {
     const toeplitz_tile tile = toeplitz_locate(pass, tc_block());
-    const uint32_t segments = (tile.columns + BANDED_WORDS - 1) / BANDED_WORDS;
-    int32_t exponent = pass->exponent + ROW_SUM_BITS + 1 - (int32_t)fft_read(tile.table, 4);
+    const uint32_t segments = (tile.columns + 15) / 16;
+    const uint32_t taps_exponent = fft_read(tile.table, 4);
     toeplitz_load(pass, &tile, WARPS);
-    exponent -= transform_columns(pass, segments);
+    const int32_t exponent = pass->exponent + ROW_SUM_BITS + 1 - transform_columns(pass, segments) -
+                             (int32_t)taps_exponent;
     tc_block_sync();
-    const uint8_t *table = tile.table + 16 + banded_lane_offset(pass->steps);
+    const uint8_t *table =
+        tile.table + (16 + 8 * (HYBRID_CENTRE - 8 + tc_thread() % 4 * 2 - tc_thread() % 32 / 4));
     TC_ROLLED
     for (uint32_t k = tc_warp(); k < HYBRID_PAIRS; k += WARPS) {
         if (segments > 8)
-            filter_pair(pass, table, k, segments, true);
+            filter_pair(pass, table, k, segments, 2);
         else
-            filter_pair(pass, table, k, segments, false);
+            filter_pair(pass, table, k, segments, 1);
     }
     tc_block_sync();
     if (2 * tc_warp() >= segments)

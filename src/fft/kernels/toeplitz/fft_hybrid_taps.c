@@ -1,6 +1,5 @@
 // Makes the matrices G of a channel's pair of frequencies; see arguments.h. A thread has a column
 // of the taps, which are scaled so that their magnitudes sum to less than 2^15.
-#include "fft/kernels/common/banded_product.h"
 #include "fft/kernels/toeplitz/taps.h"
 
 enum { WARPS = HYBRID_TAPS_THREADS / 32 };
@@ -18,7 +17,7 @@ TC_DEVICE void share(uint32_t mailbox, float own, float values[WARPS]) {
 
 TC_DEVICE void taps_run(const toeplitz_arguments *pass) {
     const uint32_t channel = tc_block() / HYBRID_PAIRS, k = tc_block() % HYBRID_PAIRS;
-    const int32_t column = (int32_t)(tc_thread() - pass->delay) - BANDED_CENTRE;
+    const int32_t column = (int32_t)(tc_thread() - pass->delay) - HYBRID_CENTRE;
     float amax = 0, all[WARPS];
     for (uint32_t row = 0; row < pass->tap_rows; row++)
         amax = fmaxf(amax, fabsf(toeplitz_tap(pass, channel, row, column)));
@@ -50,12 +49,22 @@ TC_DEVICE void taps_run(const toeplitz_arguments *pass) {
     const uint32_t exponent = (uint32_t)(first + second);
     if (k == 0 && tc_thread() == 0)
         tc_global_store(table, &exponent, 1);
+    const uint32_t place = 8 * WARPS + 8 * tc_thread();
+    const uint32_t own[2] = {fft_pack(fft_scaled(sums[0], fft_power_of_two(second))),
+                             fft_pack(fft_scaled(sums[1], fft_power_of_two(second)))};
+    tc_shared_store(place, own, 2);
+    tc_block_sync();
+    if (tc_thread() + 1 >= HYBRID_ENTRIES(pass->steps))
+        return;
+    uint32_t next[2];
+    tc_shared_load(next, place + 8, 2);
     TC_UNROLL
-    for (uint32_t i = 0; i < 2; i++)
-        if (tc_thread() < BANDED_RUN_WORDS(pass->steps))
-            banded_write_complex(table + (16 + (2 * k + i) * BANDED_TABLE_BYTES(pass->steps)),
-                                 pass->steps, tc_thread(),
-                                 fft_scaled(sums[i], fft_power_of_two(second)));
+    for (uint32_t i = 0; i < 2; i++) {
+        const uint32_t entry[2] = {tc_join_halves(own[i], next[i], 0),
+                                   tc_join_halves(own[i], next[i], 1)};
+        tc_global_store(
+            table + (16 + 8 * ((2 * k + i) * HYBRID_ENTRIES(pass->steps) + tc_thread())), entry, 2);
+    }
 }
 
 TC_KERNEL(fft_hybrid_taps, taps_run, toeplitz_arguments, HYBRID_TAPS_THREADS, 1)

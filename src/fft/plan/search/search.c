@@ -3,8 +3,6 @@
 #include <math.h>
 #include <stddef.h>
 
-#include "fft/kernels/cost.h"
-
 void fft_solve(fft_search *search, const fft_task *task) {
     fft_task own = *task;
     fft_solvers[own.solver++](search, &own);
@@ -26,6 +24,7 @@ fft_draft *fft_begin_draft(fft_search *search, const fft_task *task) {
     draft->prepare = NULL;
     draft->finish = NULL;
     draft->room = 0;
+    draft->taps.buffer = FFT_NO_BUFFER;
     draft->scale = task->scale;
     draft->sign = task->sign;
     draft->task = *task;
@@ -64,7 +63,6 @@ bool fft_adopt_child(fft_search *search) {
     memcpy(&draft->passes[draft->count], child->passes, (size_t)child->count * sizeof(fft_pass));
     draft->count += child->count;
     draft->prepare = child->prepare;
-    draft->room = child->room;
     draft->task = child->task;
     draft->factorization = child->factorization;
     return true;
@@ -94,11 +92,7 @@ void fft_submit(fft_search *search) {
         return;
     const double chunks =
         (double)fft_batch_size(draft->batch) / (double)fft_batch_size(draft->chunk);
-    // A child plan that sums frames itself spares its parent the reading of them.
-    const fft_pass *last = &draft->passes[draft->count - 1];
-    draft->cost = draft->task.sums_power && last->views[FFT_OUTPUT].buffer == FFT_SUMS
-                      ? chunks * FFT_SUM_COST * fft_pass_bytes(last, FFT_OUTPUT)
-                      : 0;
+    draft->cost = 0;
     for (int i = 0; i < draft->count; i += 1 + draft->passes[i].relays) {
         draft->cost += chunks * price(&draft->passes[i], search->limits);
         if (draft->cost >= tie * search->best.cost || !fft_may_use(search, draft->passes[i].family))

@@ -20,9 +20,14 @@ static int64_t lay_out(fft_draft *draft) {
     return bytes;
 }
 
-// Takes whole axes, from `fastest` up, and then even parts of one.
+// Takes whole axes, from `fastest` up, and then even parts of one. The channels of a long filter
+// come last, so that each spectrum is read in one chunk only.
 static void cut_chunk(fft_draft *draft, int64_t room, int fastest) {
-    for (int axis = fastest; axis >= 0; axis--) {
+    const int last = draft->taps.buffer ? draft->task.channel_axis : -1;
+    for (int turn = fastest; turn >= -1; turn--) {
+        const int axis = turn < 0 ? last : turn;
+        if (turn == last)
+            continue;
         const int64_t length = draft->batch[axis];
         const int64_t chunks = room > 0 ? (length - 1) / room + 1 : length;
         draft->chunk[axis] = (length - 1) / chunks + 1;

@@ -1,7 +1,8 @@
 // The summed power of long frames of bytes, by Cooley-Tukey with n = R M or R R' M. Passes over
-// columns of R and R' points leave FP16 in the stage. A last one transforms its rows of M points,
-// and keeps their sums of power in registers, so no spectrum is ever stored. Real samples need
-// only the rows up to R / 2, of which the others are mirror images.
+// columns of R and R' points leave FP16 in the stage. The next transforms its rows of M points,
+// and keeps their sums of power in registers, so no spectrum is ever stored. Those are gathered
+// once a signal ends. Real samples need only the rows up to R / 2, of which the others are mirror
+// images.
 #include "fft/kernels/channels/kernel.h"
 #include "fft/plan/solvers/solvers.h"
 
@@ -24,7 +25,7 @@ static int factor(int64_t n, int64_t factors[3]) {
 // as large as a frame of the stage. Weights and sums move once a chunk, so where the budget holds
 // hardly any frames, it takes the manual's 32 bytes a point.
 static int64_t share_workspace(fft_draft *draft, const tc_device_limits *limits) {
-    enum { FEW = 4, ENOUGH = 8, LEAST_SHARE = 8, RESIDENT_POINTS = 6144 };
+    enum { FEW = 4, ENOUGH = 8, LEAST_SHARE = 8, RESIDENT_POINTS = 4096 };
     const int64_t n = draft->task.axes[0].length;
     const int64_t budget =
         limits->chunk_bytes ? (int64_t)limits->chunk_bytes : FFT_WORKSPACE_BUDGET;
@@ -45,8 +46,9 @@ static void submit(fft_search *search, const fft_task *task) {
     const fft_view *in = &task->views[FFT_INPUT];
     const fft_view stage = fft_dense_view(FFT_STAGE, FFT_FP16, false, 1, &n);
     fft_draft *draft = fft_begin_draft(search, task);
-    fft_view sums = task->views[FFT_OUTPUT];
+    fft_view sums = fft_dense_view(FFT_SUMS, FFT_FP32, true, 1, &n);
     sums.rows = share_workspace(draft, search->limits);
+    sums.frames = task->batch[FFT_FRAMES];
     int64_t factors[3], left = n;
     const int count = factor(n, factors);
     double held = 1;
@@ -66,13 +68,19 @@ static void submit(fft_search *search, const fft_task *task) {
         left /= factors[i];
         fft_add_index(pass, FFT_WHOLE_AXIS(0, left), 0);
     }
+    fft_pass *gather = &draft->passes[draft->count++];
+    *gather = gather[-1];
+    gather->action = FFT_SUM;
+    gather->views[FFT_INPUT] = sums;
+    gather->views[FFT_OUTPUT] = task->views[FFT_OUTPUT];
     fft_submit(search);
 }
 
 void fft_solve_long_spectrometer(fft_search *search, fft_task *task) {
     const int64_t n = task->axes[0].length;
-    if (task->sums_power && !task->axes[0].size && !(n & (n - 1)) &&
-        n >= (int64_t)LEAST_COLUMN * LEAST_ROW && chan_suits_task(task, n))
+    if (search->problem->frames.summed && task->views[FFT_OUTPUT].power && !search->depth &&
+        !search->only && !(n & (n - 1)) && n >= (int64_t)LEAST_COLUMN * LEAST_ROW &&
+        chan_suits_task(task, n))
         submit(search, task);
     fft_solve(search, task);
 }

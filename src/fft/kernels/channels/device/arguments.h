@@ -28,11 +28,6 @@ typedef struct {
     fft_divider shares;       // of a signal's frames; a block has one
     uint32_t share;
     int64_t frames;
-    // In a long spectrometer, faster digits of a block's number: its polarisation, its 16 columns,
-    // and its frequency in each pass before.
-    fft_divider sharers, spread, factors[2];
-    // The first pass's length. Of real samples, it keeps only the frequencies up to half of that.
-    uint32_t first_factor;
 
     fft_map samples;      // of n values, without the window
     int64_t hop;          // samples
@@ -56,6 +51,15 @@ typedef struct {
     double gain;               // but for the window's scale
     float conjugation;         // 1, or -1 to conjugate the spectra
     uint32_t *overflow_flag;
+
+    // In a long spectrometer, faster digits of a block's number: its polarisation, its 16 columns,
+    // and its frequency in each pass before.
+    fft_divider sharers, spread, factors[2];
+    // The first pass's length. Of real samples, it keeps only the frequencies up to half of that.
+    uint32_t first_factor;
+    uint32_t row_length;
+    uint32_t continues; // the rows of sums have those of earlier chunks
+    uint32_t lead;      // blocks ahead, whose weights L2 may fetch
 } chan_arguments;
 
 #endif

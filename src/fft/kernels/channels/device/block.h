@@ -14,8 +14,6 @@ typedef struct {
     uint32_t n, interleaved, polarisations; // constants; the last are the block's own
     uint32_t split, first_polarisation;
     uint32_t spread, column; // its runs of 16 samples lie so many runs apart, from this one on
-    uint32_t first_channel, channel_step;
-    uint32_t mirror; // unless 0, a channel k past half of this stands for that less k
     uint32_t warp, lane;
     uint32_t g, t; // as in tc_mma
 
@@ -37,9 +35,7 @@ TC_DEVICE chan_block chan_locate(const chan_arguments *pass, uint32_t number, ui
     at.split = number % CHAN_SPLITS(n);
     at.first_polarisation = number % CHAN_SHARERS(n, polarisations) / CHAN_SPLITS(n);
     at.spread = 1;
-    at.column = at.mirror = 0;
-    at.first_channel = at.split;
-    at.channel_step = CHAN_SPLITS(n);
+    at.column = 0;
     at.warp = tc_thread() / 32 % CHAN_WARPS(n);
     at.lane = tc_thread() % 32;
     at.g = at.lane / 4;
@@ -99,18 +95,32 @@ TC_DEVICE uint32_t chan_quad(const chan_block *at, uint32_t tile, uint32_t quad)
            4 * (at->g / 2) + at->spread * chan_run(at->n, 0, tile, 4 * quad, 0);
 }
 
-// Those of four neighbouring samples, as halves.
-TC_DEVICE void chan_load_weights(uint32_t words[2], const chan_arguments *pass, uint32_t first,
-                                 float scale) {
-    float weights[4];
+// Those of four neighbouring samples, or of the last in place of any beyond.
+TC_DEVICE void chan_read_weights(uint32_t bits[4], const chan_arguments *pass, uint32_t first) {
     TC_UNROLL
     for (uint32_t i = 0; i < 4; i++) {
-        weights[i] = first + i < pass->window_length ? scale : 0;
-        if (pass->window && first + i < pass->window_length)
-            weights[i] *= tc_float_of(fft_read(pass->window + first + i, 4));
+        const uint32_t index =
+            first + i < pass->window_length ? first + i : pass->window_length - 1;
+        bits[i] = pass->window ? fft_read(pass->window + index, 4) : tc_bits_of(1);
     }
+}
+
+// From those, to halves.
+TC_DEVICE void chan_round_weights(uint32_t words[2], const uint32_t bits[4],
+                                  const chan_arguments *pass, uint32_t first, float scale) {
+    float weights[4];
+    TC_UNROLL
+    for (uint32_t i = 0; i < 4; i++)
+        weights[i] = first + i < pass->window_length ? scale * tc_float_of(bits[i]) : 0;
     words[0] = tc_pack(weights[0], weights[1]);
     words[1] = tc_pack(weights[2], weights[3]);
+}
+
+TC_DEVICE void chan_load_weights(uint32_t words[2], const chan_arguments *pass, uint32_t first,
+                                 float scale) {
+    uint32_t bits[4];
+    chan_read_weights(bits, pass, first);
+    chan_round_weights(words, bits, pass, first, scale);
 }
 
 // One of those, for both parts of its sample.

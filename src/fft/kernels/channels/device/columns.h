@@ -104,6 +104,18 @@ TC_DEVICE void chan_transform_columns(const chan_arguments *pass, const chan_blo
     tc_cp_async_wait();
 }
 
+// With few frames, a block would wait longer to start than it works. So L2 fetches its first frames
+// meanwhile, and a later block's weights. A lane has one run of samples.
+TC_DEVICE void chan_prefetch_columns(const chan_arguments *pass, const chan_block *at) {
+    const uint32_t run =
+        at->spread * chan_run(at->n, at->warp, 0, at->lane / 2, at->lane % 2) + at->column;
+    for (uint32_t frame = 0; frame < CHAN_COLUMN_SLOTS && frame < at->frames; frame++)
+        tc_prefetch_l2(at->signal + (pass->samples.origin + (at->first + frame) * pass->hop + run) *
+                                        pass->samples.stride);
+    if (pass->window && run + 16 * pass->lead < pass->window_length)
+        tc_prefetch_l2(pass->window + (run + 16 * pass->lead));
+}
+
 TC_DEVICE void chan_run_columns(const chan_arguments *pass, uint32_t n) {
     uint32_t number = tc_block();
     const uint32_t polarisation = fft_take_digit(&number, &pass->sharers);
@@ -115,20 +127,26 @@ TC_DEVICE void chan_run_columns(const chan_arguments *pass, uint32_t n) {
     at.column = column;
     at.signal += 4 * (size_t)(row * n * at.spread);
 
+    chan_prefetch_columns(pass, &at);
+    uint32_t weights[4][4];
+    TC_UNROLL
+    for (uint32_t quad = 0; quad < 4; quad++)
+        chan_read_weights(weights[quad], pass, chan_quad(&at, 0, quad));
     chan_columns own;
     chan_prepare_stages(&own.stages, pass, &at);
     const uint32_t first = column + 4 * at.t;
     own.to = at.out + polarisation * pass->polarisation_step +
              4 * (size_t)((row * n + 16 * chan_column_frequency(&at, 0, 0)) * at.spread + first);
-    TC_UNROLL
-    for (uint32_t quad = 0; quad < 4; quad++)
-        chan_load_weights(own.weights[quad], pass, chan_quad(&at, 0, quad), at.window_scale);
     const uint32_t unit = (0x80000000U >> tc_lowest_bit(n * at.spread)) * 2; // 2^32 / R M
     TC_UNROLL
     for (uint32_t i = 0; i < 16; i++)
         own.twiddles[i / 8][i / 4 % 2][i % 4] = fft_scaled(
             fft_root(chan_column_frequency(&at, i / 8, i / 4 % 2) * (first + i % 4) * unit, -1),
             (float)pass->gain);
+    TC_UNROLL
+    for (uint32_t quad = 0; quad < 4; quad++)
+        chan_round_weights(own.weights[quad], weights[quad], pass, chan_quad(&at, 0, quad),
+                           at.window_scale);
 
     if (pass->kind == CHAN_HALVES)
         chan_transform_columns(pass, &at, &own, CHAN_HALVES, 1);

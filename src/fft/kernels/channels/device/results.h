@@ -88,9 +88,8 @@ TC_DEVICE void chan_store_sums(const chan_arguments *pass, const chan_block *at,
     tc_block_sync();
     TC_ROLLED
     for (uint32_t channel = tc_thread(); channel < points; channel += CHAN_THREADS(at->n)) {
-        const uint32_t k = at->channel_step * channel + at->first_channel;
-        const fft_element found = fft_find(
-            &pass->channels, (int32_t)(at->mirror && 2 * k > at->mirror ? at->mirror - k : k), 0);
+        const fft_element found =
+            fft_find(&pass->channels, (int32_t)(CHAN_SPLITS(at->n) * channel + at->split), 0);
         if (!found.exists)
             continue;
         float sum = chan_read_sum(at->n, channel);

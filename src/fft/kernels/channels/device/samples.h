@@ -15,9 +15,10 @@ typedef struct {
     uint32_t needed;     // frames
 } chan_reader;
 
-// Where a vector of a run lies in its tile, so that neither copies nor quads have bank conflicts.
+// Where a vector of a run lies in its tile, so that quads have no bank conflicts. A copy that parts
+// the vectors of a sector among rows of banks takes a cycle for each lane.
 TC_DEVICE uint32_t chan_vector_place(uint32_t step, uint32_t slot, uint32_t odd, uint32_t vector) {
-    return 16 * (8 * (slot / 4 * step + vector) + 4 * odd + (slot % 4 ^ vector * (4 / step)));
+    return 16 * (((2 * slot + odd) * step + vector) ^ slot % 4 * step / 4);
 }
 
 TC_DEVICE chan_reader chan_reader_of(const chan_arguments *pass, const chan_block *at,

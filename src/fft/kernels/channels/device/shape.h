@@ -57,6 +57,13 @@ enum {
 enum { CHAN_COLUMN_SLOTS = 4 };
 #define CHAN_COLUMNS_BYTES(n) ((2 + CHAN_COLUMN_SLOTS) * CHAN_TRANSFORM_BYTES(n))
 
+// The pass that gathers their sums transposes squares of them.
+enum {
+    CHAN_GATHER_THREADS = 256,
+    CHAN_GATHER_SIDE = 32,
+    CHAN_GATHER_BYTES = 4 * CHAN_GATHER_SIDE * (CHAN_GATHER_SIDE + 1)
+};
+
 // A round of a filter bank has a group of frames. Shared memory has their transforms, the window in
 // groups of taps, and a ring of samples with one group more.
 enum { CHAN_GROUP = 4 };

@@ -162,24 +162,39 @@ TC_DEVICE void chan_run_spectrometer(const chan_arguments *pass, uint32_t n,
     }
 }
 
-// The last pass of a long spectrometer. Blocks with neighbouring channels run together, so that
-// their stores meet in L2.
+// Sums the power of one row of a long spectrometer's stage. Its sums go from chunk to chunk as its
+// lanes have them.
 TC_DEVICE void chan_run_rows(const chan_arguments *pass, uint32_t n) {
     uint32_t number = tc_block();
-    const uint32_t first = fft_take_digit(&number, &pass->factors[0]);
     const uint32_t second = fft_take_digit(&number, &pass->factors[1]);
+    const uint32_t first = fft_take_digit(&number, &pass->factors[0]);
+    const size_t row = 4 * (size_t)(n * (first * pass->factors[1].divisor + second));
     chan_block at = chan_locate(pass, number, n, 1, CHAN_POWER);
-    at.signal += 4 * (size_t)(n * (first * pass->factors[1].divisor + second));
-    at.first_channel = first + pass->first_factor * second;
-    at.channel_step = pass->first_factor * pass->factors[1].divisor;
-    // A row that is its own mirror image has each bin twice.
-    if (pass->factors[0].divisor < pass->first_factor && first && 2 * first < pass->first_factor)
-        at.mirror = n * at.channel_step;
+    at.signal += row;
+    uint8_t *sums = at.out + row + (size_t)16 * tc_thread();
+    TC_UNROLL
+    for (uint32_t i = 0; i < 2 && i < at.frames; i++)
+        if (tc_thread() == 0)
+            tc_prefetch_l2_bulk(at.signal + 4 * (at.first + i) * pass->hop, 4 * n);
     chan_spectrometer own;
-    own.sums[0] = chan_no_sums();
+    TC_UNROLL
+    for (uint32_t i = 0; i < 4 * CHAN_PIECES(n); i++) {
+        uint32_t words[4];
+        tc_global_stream_if(pass->continues, words, sums + (size_t)16 * CHAN_THREADS(n) * i);
+        TC_UNROLL
+        for (uint32_t j = 0; j < 4; j++)
+            own.sums->squares[i / 2][i % 2 * 4 + j] = tc_float_of(words[j]);
+    }
     chan_prepare_stages(&own.stages, pass, &at);
     chan_sum_frames(pass, &at, &own, CHAN_HALVES);
-    chan_store_sums(pass, &at, &own.sums[0], false, at.out);
+    TC_UNROLL
+    for (uint32_t i = 0; i < 4 * CHAN_PIECES(n); i++) {
+        uint32_t words[4];
+        TC_UNROLL
+        for (uint32_t j = 0; j < 4; j++)
+            words[j] = tc_bits_of(own.sums->squares[i / 2][i % 2 * 4 + j]);
+        tc_global_store(sums + (size_t)16 * CHAN_THREADS(n) * i, words, 4);
+    }
 }
 
 #endif

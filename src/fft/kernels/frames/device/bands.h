@@ -24,15 +24,20 @@ TC_DEVICE void frames_store_bands(const frames_arguments *args, uint8_t *to, uin
     for (uint32_t group = 0; 32 * group < args->bands; group++) {
         float sums[FRAMES_MOST_ROUND] = {0};
         TC_ROLLED
-        for (uint32_t step = args->steps[group]; step; step--, place += 32 * sizeof(frames_term)) {
-            uint32_t term[2];
-            tc_shared_load(term, place, 2);
+        for (uint32_t step = args->steps[group]; step;
+             step -= 2, place += 64 * sizeof(frames_term)) {
+            uint32_t terms[2][2];
+            float powers[2][FRAMES_MOST_ROUND];
             TC_UNROLL
-            for (int frame = 0; frame < round; frame++) {
-                float power;
-                frames_get(&power, rows + term[1] + frame * pitch, 1);
-                sums[frame] += tc_float_of(term[0]) * power;
-            }
+            for (int i = 0; i < 2; i++)
+                tc_shared_load(terms[i], place + 32 * sizeof(frames_term) * i, 2);
+            TC_UNROLL
+            for (int i = 0; i < 2 * round; i++)
+                frames_get(&powers[i / round][i % round],
+                           rows + terms[i / round][1] + i % round * pitch, 1);
+            TC_UNROLL
+            for (int i = 0; i < 2 * round; i++)
+                sums[i % round] += tc_float_of(terms[i / round][0]) * powers[i / round][i % round];
         }
         if (args->log_floor != 0) {
             TC_UNROLL

@@ -1,10 +1,10 @@
 // A warp multiplies 16 segments by a block of banded.h's matrix. With g = lane / 4 and
 // t = lane % 4, a lane has words 4 t to 4 t + 3 of segments g and g + 8, before and after.
-#ifndef FFT_KERNELS_COMMON_BANDED_PRODUCT_H
-#define FFT_KERNELS_COMMON_BANDED_PRODUCT_H
+#ifndef FFT_KERNELS_SHORT_ROWS_BANDED_PRODUCT_H
+#define FFT_KERNELS_SHORT_ROWS_BANDED_PRODUCT_H
 
 #include "fft/kernels/common/arithmetic.h"
-#include "fft/kernels/common/banded.h"
+#include "fft/kernels/short_rows/banded.h"
 
 typedef struct {
     float at[2][8];

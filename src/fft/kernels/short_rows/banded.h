@@ -4,8 +4,8 @@
 // Its table has two runs of words, for the low and the high half of a result's word. Word
 // BANDED_CENTRE + q of a run multiplies the data's word that is q further on than the result's, on
 // the table's first diagonal.
-#ifndef FFT_KERNELS_COMMON_BANDED_H
-#define FFT_KERNELS_COMMON_BANDED_H
+#ifndef FFT_KERNELS_SHORT_ROWS_BANDED_H
+#define FFT_KERNELS_SHORT_ROWS_BANDED_H
 
 enum { BANDED_WORDS = 16, BANDED_BYTES = 4 * BANDED_WORDS, BANDED_CENTRE = BANDED_WORDS - 1 };
 
