@@ -45,7 +45,7 @@ LOOP_TEST(a_frame_moves_little_besides_its_own_bytes, 0, FRAME_KERNELS) {
     ck_assert_uint_le(counts.shared_wavefronts, (uint64_t)wavefronts[_i] * 2 * FRAMES);
 }
 
-TEST(the_terms_of_bands_avoid_each_others_banks) {
+TEST(bands_avoid_each_others_banks) {
     const frame_kernel kernel = {"stft", 400};
     test_job job = on_one_multiprocessor(with_bands(frame_job(kernel, 160, FRAMES), 80));
     job.problem.inputFormat = TCFFT_FP32;

@@ -71,7 +71,7 @@ static const struct {
      49156,
      0,
      151808},
-    {"fft_short_many", {ROWS(128, 64), REAL_FILTERED(TCFFT_CAUSAL)}, 1, 42110, 644, 0, 0},
+    {"fft_short_some", {ROWS(128, 64), REAL_FILTERED(TCFFT_CAUSAL)}, 1, 42110, 644, 0, 0},
     {"right_angle_complex_512", {ROWS(512, 16), FILTERED}, 1, 105984, 2052, 0, 0},
     {"bluestein_1024", {ROWS(509, 8)}, 1, 229472, 0, 0, 0},
     {"bluestein_10240", {ROWS(4099, 2)}, 1, 622568, 0, 0, 0},

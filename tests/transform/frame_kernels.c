@@ -113,7 +113,7 @@ LOOP_TEST(bins_are_cropped_and_summed_to_bands, 0, FORWARD_FRAME_KERNELS) {
 
 // The kernel then stores power in the workspace, a chunk at a time.
 TEST(a_dense_matrix_is_left_to_an_epilogue) {
-    enum { BANDS = 40, BINS = 201 };
+    enum { BANDS = 80, BINS = 201 };
     static float weights[BANDS * BINS];
     for (int i = 0; i < BANDS * BINS; i++)
         weights[i] = (float)(1 + i % 7);

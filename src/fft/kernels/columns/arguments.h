@@ -48,7 +48,8 @@ typedef struct {
     // Each is NULL unless the values are scaled by it.
     const uint32_t *amax, *norms;
     uint32_t amax_steps[3], norm_steps[3];
-    float gain; // times 2^exponent
+    uint32_t segment_bits; // log2 of the words of a transform's amax
+    float gain;            // times 2^exponent
     int32_t exponent;
     uint32_t *overflow_flag;
 } columns_arguments;

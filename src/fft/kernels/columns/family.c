@@ -11,6 +11,7 @@ enum { RESIDENT = COLUMNS_THREADS * COLUMNS_BLOCKS, WARPS = COLUMNS_THREADS / 32
 FFT_WRITTEN_KERNEL(fft_columns_forward, COLUMNS_THREADS, 0, columns_arguments, RESIDENT);
 FFT_WRITTEN_KERNEL(fft_columns_backward, COLUMNS_THREADS, 0, columns_arguments, RESIDENT);
 FFT_WRITTEN_KERNEL(fft_columns_norm, COLUMNS_THREADS, 32, columns_arguments, RESIDENT);
+FFT_WRITTEN_KERNEL(fft_columns_amax, COLUMNS_THREADS, 4 * WARPS, columns_arguments, RESIDENT);
 
 typedef struct {
     columns_arguments args;
@@ -81,7 +82,9 @@ static double cost(fft_pass *pass, const tc_device_limits *limits) {
     if (pass->family != &columns_family)
         return INFINITY;
     if (pass->action == FFT_FIND_AMAX)
-        return fft_launch_cost(limits, 2 * fft_pass_bytes(pass, FFT_INPUT), 0, 0);
+        return fft_launch_cost(
+            limits, (pass->views[FFT_OUTPUT].buffer ? 1 : 2) * fft_pass_bytes(pass, FFT_INPUT), 0,
+            0);
     const columns_arguments args = launch_of(pass).args;
     const bool is_backward = pass->action == FFT_BACKWARD;
     const double rows =
@@ -131,6 +134,11 @@ static tc_status lower(fft_launch *launch, const tc_device_limits *limits, fft_t
     (void)limits;
     const fft_pass *pass = launch->passes;
     columns_launch *own = launch->state;
+    if (pass->action == FFT_FIND_AMAX && pass->views[FFT_OUTPUT].buffer) {
+        launch->kernel = fft_columns_amax;
+        FFT_APPEND(launch->texts[0], "finds the amax of the input");
+        return TC_OK;
+    }
     if (pass->action == FFT_FIND_AMAX) {
         launch->kernel = fft_columns_norm;
         launch->amax_bytes = COLUMNS_SEGMENTS * sizeof(uint32_t);
@@ -156,11 +164,26 @@ static tc_status run_norm(const fft_view *taps, const fft_binding *call) {
     return fft_start(call, call->length[0] * COLUMNS_SEGMENTS, &args);
 }
 
+static tc_status run_amax(const fft_pass *pass, const fft_binding *call) {
+    const fft_view *in = pass->views;
+    columns_arguments args = {.real = fft_chunk_start(call, in->buffer, in->batch),
+                              .stage = call->buffers[FFT_AMAX],
+                              .columns = {.extent = in->maps->count},
+                              .format = in->format,
+                              .segment_bits = (uint32_t)__builtin_ctzll(pass->filter_rows)};
+    memcpy(args.real_steps, in->batch, sizeof args.real_steps);
+    for (int axis = 0; axis < FFT_MAX_RANK; axis++)
+        args.batch[axis] = fft_divider_of((uint32_t)call->length[axis]);
+    return fft_start(call, fft_batch_size(call->length) * pass->filter_rows, &args);
+}
+
 // The data is scaled by its amax, the taps by their norm, and the way back undoes both.
 static void bind_exponents(const fft_pass *pass, const fft_binding *call, columns_arguments *args) {
     const bool is_taps = real_view(pass)->buffer == FFT_TAPS;
     args->amax = is_taps ? NULL : (const uint32_t *)call->buffers[FFT_AMAX];
-    for (int64_t axis = FFT_MAX_RANK - 1, step = 1; axis >= 0; step *= call->length[axis--])
+    args->segment_bits = (uint32_t)__builtin_ctzll(pass->filter_rows);
+    for (int64_t axis = FFT_MAX_RANK - 1, step = pass->filter_rows; axis >= 0;
+         step *= call->length[axis--])
         args->amax_steps[axis] = (uint32_t)step;
     if (!is_taps && pass->action == FFT_FORWARD)
         return;
@@ -173,7 +196,7 @@ static tc_status run(const fft_launch *launch, const fft_binding *call) {
     const fft_pass *pass = launch->passes;
     const fft_view *real = real_view(pass), *stage = stage_view(pass);
     if (pass->action == FFT_FIND_AMAX)
-        return run_norm(real, call);
+        return stage->buffer ? run_amax(pass, call) : run_norm(real, call);
     const columns_launch *own = launch->state;
     columns_arguments args = own->args;
     args.real = fft_chunk_start(call, real->buffer, real->batch) + real->address;

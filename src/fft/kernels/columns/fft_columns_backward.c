@@ -26,29 +26,39 @@ TC_DEVICE void fetch(const columns_arguments *pass, const columns_strip *strip, 
                        16);
 }
 
+// To the operand of columns_multiply.
+TC_DEVICE void untwiddle(const columns_arguments *pass, const columns_strip *strip, uint32_t step,
+                         const backward_rows *x, uint32_t data[8]) {
+    TC_UNROLL
+    for (int i = 0; i < 8; i++)
+        data[i] = x->at[i % 2][i / 2];
+    TC_UNROLL
+    for (uint32_t i = 0; i < 2 && pass->turns; i++) {
+        fft_complex y[4] = {fft_unpack(x->at[i][0]), fft_unpack(x->at[i][1]),
+                            fft_unpack(x->at[i][2]), fft_unpack(x->at[i][3])};
+        columns_twiddle(pass, lane_frequency(step, i), lane_column(strip), 1, y);
+        TC_UNROLL
+        for (uint32_t j = 0; j < 4; j++)
+            data[2 * j + i] = fft_pack(y[j]);
+    }
+}
+
+// Two steps are under way at a time.
 TC_DEVICE void transform(const columns_arguments *pass, const columns_strip *strip,
                          columns_sums *sums) {
-    backward_rows next;
-    fetch(pass, strip, 0, &next);
+    backward_rows x[2];
+    fetch(pass, strip, 0, &x[0]);
+    fetch(pass, strip, pass->steps > 1, &x[1]);
     TC_ROLLED
-    for (uint32_t step = 0; step < pass->steps; step++) {
-        backward_rows x = next;
-        if (step + 1 < pass->steps)
-            fetch(pass, strip, step + 1, &next);
+    for (uint32_t first = 0; first < pass->steps; first += 2) {
         TC_UNROLL
-        for (uint32_t i = 0; i < 2 && pass->turns; i++) {
-            fft_complex y[4] = {fft_unpack(x.at[i][0]), fft_unpack(x.at[i][1]),
-                                fft_unpack(x.at[i][2]), fft_unpack(x.at[i][3])};
-            columns_twiddle(pass, lane_frequency(step, i), lane_column(strip), 1, y);
-            TC_UNROLL
-            for (int j = 0; j < 4; j++)
-                x.at[i][j] = fft_pack(y[j]);
+        for (uint32_t turn = 0; turn < 2 && first + turn < pass->steps; turn++) {
+            uint32_t data[8];
+            untwiddle(pass, strip, first + turn, &x[turn], data);
+            if (first + turn + 2 < pass->steps)
+                fetch(pass, strip, first + turn + 2, &x[turn]);
+            columns_multiply(pass, strip, first + turn, data, sums);
         }
-        uint32_t data[8];
-        TC_UNROLL
-        for (int i = 0; i < 8; i++)
-            data[i] = x.at[i % 2][i / 2];
-        columns_multiply(pass, strip, step, data, sums);
     }
 }
 

@@ -1,6 +1,7 @@
 // From real rows to the stage; see arguments.h. A matrix has the real parts of eight frequencies,
 // and then their imaginary parts.
 #include "fft/kernels/columns/strip.h"
+#include "fft/kernels/common/narrow.h"
 
 // Two words for four neighbours, of each of the lane's four rows.
 typedef struct {
@@ -39,20 +40,18 @@ TC_DEVICE float read_value(const columns_arguments *pass, const columns_strip *s
                : 0;
 }
 
-TC_DEVICE void add_rows(const columns_arguments *pass, const columns_strip *strip, uint32_t step,
-                        const forward_rows *x, columns_sums *sums) {
-    uint32_t data[8];
+// To the operand of columns_multiply.
+TC_DEVICE void join_rows(const forward_rows *x, uint32_t data[8]) {
     TC_UNROLL
     for (size_t i = 0; i < 8; i++)
         data[i] =
             tc_join_halves(x->at[i % 2 * 2][i / 4], x->at[i % 2 * 2 + 1][i / 4], (int)(i / 2 % 2));
-    columns_multiply(pass, strip, step, data, sums);
 }
 
 // Returns the factor that the sums still need. FP16 goes into the product as it is.
 TC_DEVICE float transform(const columns_arguments *pass, const columns_strip *strip,
                           columns_sums *sums) {
-    forward_rows x, next;
+    forward_rows x[2];
     if (!pass->in_vectors) {
         const fft_factors scale = fft_split_power(columns_exponent(pass, strip));
         TC_ROLLED
@@ -62,27 +61,31 @@ TC_DEVICE float transform(const columns_arguments *pass, const columns_strip *st
                 const uint32_t t = lane_row(step, i / 2), u = lane_column(strip) + i % 2 * 2;
                 const fft_complex pair = {read_value(pass, strip, t, u),
                                           read_value(pass, strip, t, u + 1)};
-                x.at[i / 2][i % 2] = scaled_pair(pair, scale);
+                x->at[i / 2][i % 2] = scaled_pair(pair, scale);
             }
-            add_rows(pass, strip, step, &x, sums);
+            uint32_t data[8];
+            join_rows(x, data);
+            columns_multiply(pass, strip, step, data, sums);
         }
         return pass->gain;
     }
     const columns_run run = columns_open(pass, strip, lane_column(strip));
-    forward_rows after;
-    fetch_vectors(pass, &run, 0, &next);
-    fetch_vectors(pass, &run, 1, &after);
+    fetch_vectors(pass, &run, 0, &x[0]);
+    fetch_vectors(pass, &run, 1, &x[1]);
     const int32_t exponent = columns_exponent(pass, strip);
-    const fft_factors scale = fft_split_power(exponent);
+    const fft_narrowing by = fft_narrowing_by(exponent);
     TC_ROLLED
-    for (uint32_t step = 0; step < pass->steps; step++) {
-        x = next;
-        next = after;
-        fetch_vectors(pass, &run, step + 2, &after);
+    for (uint32_t first = 0; first < pass->steps; first += 2) {
         TC_UNROLL
-        for (int i = 0; i < 8 && pass->format == FFT_BF16; i++)
-            x.at[i / 2][i % 2] = scaled_pair(fft_decode(&x.at[i / 2][i % 2], FFT_BF16), scale);
-        add_rows(pass, strip, step, &x, sums);
+        for (uint32_t turn = 0; turn < 2 && first + turn < pass->steps; turn++) {
+            uint32_t data[8];
+            TC_UNROLL
+            for (int i = 0; i < 8 && pass->format == FFT_BF16; i++)
+                x[turn].at[i / 2][i % 2] = fft_narrow(x[turn].at[i / 2][i % 2], by);
+            join_rows(&x[turn], data);
+            fetch_vectors(pass, &run, first + turn + 2, &x[turn]);
+            columns_multiply(pass, strip, first + turn, data, sums);
+        }
     }
     // Only zeros have a larger exponent in FP16.
     return pass->gain *

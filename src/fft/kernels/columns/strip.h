@@ -28,7 +28,7 @@ TC_DEVICE columns_strip columns_locate(const columns_arguments *pass, uint32_t w
     strip.first_row = pass->rows.first + (int32_t)frame * pass->hop;
     strip.real += strip.first_row * pass->rows.stride + pass->columns.first * pass->columns.stride;
     strip.stage += frame * pass->stage_steps[3];
-    uint32_t amax = 0, norm = tc_thread() % 32;
+    uint32_t amax = tc_thread() & ((1U << pass->segment_bits) - 1), norm = tc_thread() % 32;
     TC_UNROLL
     for (int axis = 2; axis >= 0; axis--) {
         const uint32_t digit = fft_take_digit(&warp, &pass->batch[axis]);
@@ -47,7 +47,7 @@ TC_DEVICE columns_strip columns_locate(const columns_arguments *pass, uint32_t w
 // Of the data, the taps or both. With the taps', the sum of their magnitudes is below 2^15.
 TC_DEVICE int32_t columns_exponent(const columns_arguments *pass, const columns_strip *strip) {
     enum { SEGMENT_BITS = 5 };
-    int32_t exponent = pass->amax ? fft_exponent_for(strip->amax) : 0;
+    int32_t exponent = pass->amax ? fft_exponent_for(tc_warp_max(strip->amax)) : 0;
     if (pass->norms)
         exponent += (FFT_UNIT_AMAX >> 23) - SEGMENT_BITS - (int32_t)tc_warp_max(strip->norm);
     return exponent;

@@ -16,6 +16,8 @@ static double storing(const frames_arguments *args, const fft_view *out, bool is
     const double logarithm = args->log_floor == 0 ? 0 : is_single ? 28 : 3;
     if (!args->bands)
         return EACH_ROUND + numbers * (args->is_dense ? 0.06 : (14 + logarithm) / 32);
+    if (args->slot_steps)
+        return EACH_ROUND + 9.0 * args->slot_steps + 45.0 * (double)tc_ceil_div(args->bands, 16);
     return EACH_ROUND + args->term_count / 32.0 * (EACH_STEP + 2.0 * args->round) +
            (double)tc_ceil_div(args->bands, 32) * (EACH_GROUP + (4 + logarithm) * args->round);
 }

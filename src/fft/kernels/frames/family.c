@@ -74,7 +74,10 @@ static tc_status lower(fft_launch *launch, const tc_device_limits *limits, fft_t
                kernel->length / kernel->radix / (kernel->is_single ? 2 : 1),
                kernel->is_inverse ? ", added up" : "", args->bands ? ", in bands" : "",
                args->log_floor != 0 ? ", as logarithms" : "");
-    if (args->bands)
+    if (args->slot_steps)
+        TC_TRY(
+            frames_add_slot_weights(kernel, &pass->views[FFT_OUTPUT], args, tables, &own->terms));
+    else if (args->bands)
         TC_TRY(frames_add_terms(&pass->views[FFT_OUTPUT], args, tables, &own->terms));
     return frames_add_constants(kernel, tables, &own->constants);
 }

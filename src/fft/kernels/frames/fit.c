@@ -72,7 +72,8 @@ static bool fit_stft(const frames_kernel *kernel, const fft_view *out, frames_ar
     args->is_dense = !out->bands.count && args->log_floor == 0 &&
                      out->maps->count == out->maps->length &&
                      out->batch[FFT_FRAMES] == out->maps->length * out->maps->stride;
-    return (args->log_floor == 0 || isnormal(args->log_floor)) && frames_count_terms(out, args);
+    return (args->log_floor == 0 || isnormal(args->log_floor)) &&
+           (frames_count_slots(kernel, out, args) || frames_count_terms(out, args));
 }
 
 static bool fit_istft(const fft_pass *pass, frames_arguments *args) {

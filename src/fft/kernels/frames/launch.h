@@ -35,6 +35,14 @@ bool frames_count_terms(const fft_view *out, frames_arguments *args);
 tc_status frames_add_terms(const fft_view *out, const frames_arguments *args, fft_tables *tables,
                            uint32_t *table);
 
+// ---- band_products.c
+
+// The same, where tensor cores can take the bands. Otherwise it changes nothing.
+bool frames_count_slots(const frames_kernel *kernel, const fft_view *out, frames_arguments *args);
+tc_status frames_add_slot_weights(const frames_kernel *kernel, const fft_view *out,
+                                  const frames_arguments *args, fft_tables *tables,
+                                  uint32_t *table);
+
 // ---- cost.c
 
 double frames_cost(fft_pass *pass, const tc_device_limits *limits);

@@ -48,6 +48,12 @@ typedef struct {
 #define RA_BANDS(shape) ((shape).squares / RA_BAND(shape))
 #define RA_OCTETS(shape) (((shape).squares + 7) / 8)
 #define RA_TILE_BYTES(shape) ((shape).squares * RA_PITCH)
+#define RA_SPECTRUM_BYTES(squares) ((squares)*RA_SQUARE_BYTES + 128)
+
+// Where a complex row fills one of the largest shapes, a radix 2 over t1 and t1 + R / 2 halves the
+// outer stage's products. An octet then has every other k1, and the tile has them octet by octet.
+#define RA_MAY_HALVE(shape) ((shape).squares >= 32)
+#define RA_HALVED_FREQUENCY(slot) ((slot) / 16 * 16 + (slot) % 8 * 2 + (slot) / 8 % 2)
 
 typedef enum { RA_LEFT, RA_RIGHT } ra_side; // of a matrix in a product
 
@@ -75,14 +81,15 @@ typedef struct {
     uint32_t lead; // rows ahead, which L2 may fetch
 
     uint32_t squares; // R
+    uint32_t is_halved;
     float reciprocal; // 1 / R
     float offset;     // of k: 1/4, or for complex rows 0
     // [octet][part][band], [part][band][octet], [k1][plane] and [side][plane] vectors.
     const uint8_t *outer_forward, *outer_inverse, *second, *third;
 
-    // [channel][k1] squares, times 2^exponents[channel]; or [channel][share][k1] sums.
+    // [channel][k1] squares, each channel's with their exponent after them; or [channel][share][k1]
+    // sums.
     uint8_t *spectra;
-    uint32_t *exponents;
     // The taps act as (z^a + z^b) / 2 = z^((a + b) / 2) cos(...) times h(z), or times h(1/z).
     ra_ramp delay, cosine;
     float conjugation; // -1 for the latter, or else 1

@@ -33,6 +33,11 @@ static int rows_in_block(const ra_kernel *kernel) {
     return kernel->shape.squares < RA_LEAST_TILE ? kernel->shape.warps : 1;
 }
 
+static bool is_halved(const fft_pass *pass, const ra_kernel *kernel) {
+    return kernel->role == RA_COMPLEX && RA_MAY_HALVE(kernel->shape) &&
+           pass->sizes[0] == (int64_t)kernel->shape.squares * RA_SQUARE_POINTS;
+}
+
 static int64_t channels_of(const fft_pass *pass, const int64_t batch[FFT_BATCH_AXES]) {
     return pass->channel_axis < 0 ? 1 : batch[pass->channel_axis];
 }
@@ -66,7 +71,9 @@ static double side_instructions(const fft_pass *pass, ra_shape shape, fft_io io)
         return 0;
     if (is_complex(pass))
         return (double)(shape.squares * RA_SQUARE_POINTS) *
-               (COMPLEX_MOVE + shape.squares / 16.0 +
+               (COMPLEX_MOVE +
+                shape.squares /
+                    (pass->sizes[0] == (int64_t)shape.squares * RA_SQUARE_POINTS ? 4.0 : 2.5) +
                 (view->format == FFT_BF16 && io == FFT_INPUT ? WIDENING : 0));
     const bool loads = io == FFT_INPUT || role_of(pass) == RA_PRODUCTS;
     const int64_t unit = (int64_t)(loads ? shape.squares : RA_BAND(shape)) * RA_SQUARE_POINTS;
@@ -135,13 +142,12 @@ static tc_status lower(fft_launch *launch, const tc_device_limits *limits, fft_t
     const ra_kernel *kernel = (const ra_kernel *)pass->kernel;
     const int squares = (int)(pass->sizes[0] / RA_SQUARE_POINTS);
     launch->kernel = kernel->base;
-    launch->spectrum_bytes = (size_t)squares * RA_SQUARE_BYTES;
-    if (kernel->role != RA_PRODUCTS && kernel->role != RA_GRADIENT)
-        launch->amax_bytes = sizeof(uint32_t);
+    launch->spectrum_bytes = RA_SPECTRUM_BYTES((size_t)squares);
     FFT_APPEND(launch->texts[0], "%s transform %s, %lld points, radices %d 16 16",
                is_complex(pass) ? "complex" : "right-angle", deeds[kernel->role],
                (long long)pass->sizes[0], squares);
-    return ra_make_tables(kernel->shape, squares, is_complex(pass), tables, launch->state);
+    return ra_make_tables(kernel->shape, squares, is_complex(pass), is_halved(pass, kernel), tables,
+                          launch->state);
 }
 
 // The angle of z^(halves / 2), at the z of each frequency.
@@ -186,6 +192,7 @@ static tc_status run(const fft_launch *launch, const fft_binding *call) {
                          .row_count = (uint32_t)fft_batch_size(call->length),
                          .lead = (uint32_t)(FFT_PREFETCH_LEAD / (points * FFT_POINT_BYTES)),
                          .squares = (uint32_t)(points / RA_SQUARE_POINTS),
+                         .is_halved = is_halved(pass, (const ra_kernel *)pass->kernel),
                          .reciprocal = (float)RA_SQUARE_POINTS / (float)points,
                          .offset = is_complex(pass) ? 0 : 0.25F,
                          .outer_forward = tables + own->outer_forward,
@@ -193,11 +200,13 @@ static tc_status run(const fft_launch *launch, const fft_binding *call) {
                          .second = tables + own->second,
                          .third = tables + own->third,
                          .spectra = call->buffers[FFT_SPECTRUM],
-                         .exponents = (uint32_t *)call->buffers[FFT_FILTER_AMAX],
                          .delay = ramp_of(pass, delays[0] + delays[1]),
                          .cosine = ramp_of(pass, delays[0] - delays[1]),
                          .conjugation = pass->placement.is_reversed ? -1.0F : 1.0F};
     bind_rows(pass, call, &args);
+    // Only the stage of a long filter comes in chunks.
+    if (pass->channel_axis >= 0)
+        args.spectra += call->first[pass->channel_axis] * (int64_t)launch->spectrum_bytes;
     const double copies = delays[0] == delays[1] ? 1 : 2;
     int exponent = 0;
     args.gain = (float)frexp(call->scale * copies / ((double)points * ra_cubed_gain()), &exponent);

@@ -28,8 +28,8 @@ typedef struct {
     uint32_t outer_forward, outer_inverse, second, third;
 } ra_tables;
 
-tc_status ra_make_tables(ra_shape shape, int squares, bool is_complex, fft_tables *tables,
-                         ra_tables *made);
+tc_status ra_make_tables(ra_shape shape, int squares, bool is_complex, bool is_halved,
+                         fft_tables *tables, ra_tables *made);
 // What three transforms by those tables multiply by.
 double ra_cubed_gain(void);
 

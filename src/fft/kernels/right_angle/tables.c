@@ -32,8 +32,8 @@ static tc_status add_vectors(fft_tables *tables, int count, uint32_t *table, uin
 
 // Both directions have the same real matrix, one transposed. A lane t holds the t1 and the k1 that
 // are t modulo 4. A word has the two planes of a k1, and those of a complex t1 or two real t1.
-static tc_status make_outer(ra_shape shape, int squares, bool is_complex, bool inverse,
-                            fft_tables *tables, uint32_t *table) {
+static tc_status make_outer(ra_shape shape, int squares, bool is_complex, bool is_halved,
+                            bool inverse, fft_tables *tables, uint32_t *table) {
     fft_host_root roots[4 * MOST_SQUARES] = {{0}};
     for (int i = 0; i < 4 * squares; i++)
         roots[i] = fft_host_root_of(-i, 4L * squares);
@@ -49,7 +49,8 @@ static tc_status make_outer(ra_shape shape, int squares, bool is_complex, bool i
         const int frequency = inverse ? at.k : at.n;
         const int t1 = (inverse ? vector / octets : vector % bands) * band +
                        (is_complex ? time / 2 : time / 8 * 8 + time % 2 * 4 + time % 8 / 2);
-        const int k1 = (inverse ? vector % octets : vector / bands) * 8 + frequency / 2;
+        const int slot = (inverse ? vector % octets : vector / bands) * 8 + frequency / 2;
+        const int k1 = is_halved ? RA_HALVED_FREQUENCY(slot) : slot;
         // An imaginary part is times i, which is three quarters of the roots further on.
         const int power = is_complex ? 4 * k1 * t1 + time % 2 * 3 * squares : (4 * k1 + 1) * t1;
         halves[i] =
@@ -75,11 +76,13 @@ static void fill_inner(int64_t numerator, int64_t denominator, double gain, ra_s
     }
 }
 
-tc_status ra_make_tables(ra_shape shape, int squares, bool is_complex, fft_tables *tables,
-                         ra_tables *made) {
+tc_status ra_make_tables(ra_shape shape, int squares, bool is_complex, bool is_halved,
+                         fft_tables *tables, ra_tables *made) {
     if (shape.squares >= RA_LEAST_TILE) {
-        TC_TRY(make_outer(shape, squares, is_complex, false, tables, &made->outer_forward));
-        TC_TRY(make_outer(shape, squares, is_complex, true, tables, &made->outer_inverse));
+        TC_TRY(
+            make_outer(shape, squares, is_complex, is_halved, false, tables, &made->outer_forward));
+        TC_TRY(
+            make_outer(shape, squares, is_complex, is_halved, true, tables, &made->outer_inverse));
     }
     uint16_t *halves = NULL;
     TC_TRY(add_vectors(tables, 2 * squares, &made->second, &halves));

@@ -10,12 +10,21 @@
 enum {
     SHORT_THREADS = 128,
     SHORT_WARPS = SHORT_THREADS / 32,
-    SHORT_ROWS = 16,                 // of a warp
-    SHORT_NUMBERS = 2 * BANDED_WORDS // in a segment
+    SHORT_ROWS = 16,                  // of a warp
+    SHORT_NUMBERS = 2 * BANDED_WORDS, // in a segment
+    SHORT_STAGED_PITCH = 4 * SHORT_NUMBERS + 16,
+    SHORT_SHARED_BYTES = SHORT_WARPS * SHORT_ROWS * SHORT_STAGED_PITCH
 };
 
 // The segments of input that each kernel holds, and its blocks on a multiprocessor.
-enum { SHORT_FEW = 2, SHORT_FEW_BLOCKS = 7, SHORT_MANY = 8, SHORT_MANY_BLOCKS = 4 };
+enum {
+    SHORT_FEW = 1,
+    SHORT_FEW_BLOCKS = 8,
+    SHORT_SOME = 4,
+    SHORT_SOME_BLOCKS = 5,
+    SHORT_MANY = 8,
+    SHORT_MANY_BLOCKS = 3
+};
 
 // A channel's table is a vector with the taps' exponent, and then the matrix.
 #define SHORT_TABLE_BYTES(diagonals) (16 + BANDED_TABLE_BYTES(diagonals))
@@ -41,8 +50,10 @@ typedef struct {
     int32_t first_diagonal;
     uint32_t diagonals;
 
-    // c[d] is the tap `direction` (d - delay), for either delay, where d is in `reach`.
-    int32_t delays[2], direction, reach[2];
+    // c[d] is the tap `direction` (d - delay), for either delay. Taps that reach no result are left
+    // out.
+    int32_t delays[2], direction;
+    uint32_t taps;
     uint32_t is_complex;
 
     float gain; // times 2^exponent

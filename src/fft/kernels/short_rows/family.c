@@ -3,10 +3,13 @@
 #include "fft/kernels/cost.h"
 #include "fft/kernels/short_rows/arguments.h"
 
-FFT_WRITTEN_KERNEL(fft_short_few, SHORT_THREADS, 0, short_arguments,
-                   SHORT_THREADS *SHORT_FEW_BLOCKS);
-FFT_WRITTEN_KERNEL(fft_short_many, SHORT_THREADS, 0, short_arguments,
-                   SHORT_THREADS *SHORT_MANY_BLOCKS);
+#define ROWS_KERNEL(name, blocks)                                                \
+    FFT_WRITTEN_KERNEL(name, SHORT_THREADS, SHORT_SHARED_BYTES, short_arguments, \
+                       (blocks)*SHORT_THREADS)
+
+ROWS_KERNEL(fft_short_few, SHORT_FEW_BLOCKS);
+ROWS_KERNEL(fft_short_some, SHORT_SOME_BLOCKS);
+ROWS_KERNEL(fft_short_many, SHORT_MANY_BLOCKS);
 FFT_WRITTEN_KERNEL(fft_short_taps, SHORT_THREADS, 0, short_arguments, SHORT_THREADS);
 
 enum { VECTOR_BYTES = 16, MOST_OUTPUTS = 1024, MOST_TAPS = 1 << 29 };
@@ -23,26 +26,37 @@ static int64_t floor_quotient(int64_t value, int64_t divisor) {
     return value / divisor - (value % divisor < 0);
 }
 
+// The taps that reach a result. Those of a circular filter all do.
+static fft_support support_of(const fft_pass *pass) {
+    const fft_placement *at = &pass->placement;
+    const int64_t before = pass->indices->length[FFT_INPUT] - 1 + at->delays[0];
+    const int64_t after = pass->indices->length[FFT_OUTPUT] - 1 - at->delays[0];
+    if (at->delays[0] != at->delays[1])
+        return (fft_support){0, pass->scaling.taps};
+    const int64_t first = fft_most(at->is_reversed ? -after : -before, 0);
+    return (fft_support){
+        first, fft_least(pass->scaling.taps - 1, at->is_reversed ? before : after) + 1 - first};
+}
+
 // The diagonals that are left out have only zeros.
 static short_arguments matrix_of(const fft_pass *pass) {
     const fft_placement *at = &pass->placement;
-    const int64_t span = pass->scaling.taps - 1;
+    const fft_support taps = support_of(pass);
+    const int32_t direction = at->is_reversed ? -1 : 1;
+    const int64_t delays[2] = {at->delays[0] + direction * taps.first,
+                               at->delays[1] + direction * taps.first};
+    const int64_t least = fft_least(delays[0], delays[1]) - (at->is_reversed ? taps.count - 1 : 0);
+    const int64_t most = fft_most(delays[0], delays[1]) + (at->is_reversed ? 0 : taps.count - 1);
     const int64_t values = SHORT_NUMBERS / parts_of(pass->views);
-    const int64_t least =
-        fft_most(fft_least(at->delays[0], at->delays[1]) - (at->is_reversed ? span : 0),
-                 1 - pass->indices->length[FFT_INPUT]);
-    const int64_t most =
-        fft_least(fft_most(at->delays[0], at->delays[1]) + (at->is_reversed ? 0 : span),
-                  pass->indices->length[FFT_OUTPUT] - 1);
     const int64_t first =
         fft_most(floor_quotient(-most, values), 1 - segments_of(pass, FFT_OUTPUT));
     const int64_t last =
         fft_least(-floor_quotient(least, values), segments_of(pass, FFT_INPUT) - 1);
     return (short_arguments){.first_diagonal = (int32_t)first,
                              .diagonals = (uint32_t)(last - first + 1),
-                             .delays = {(int32_t)at->delays[0], (int32_t)at->delays[1]},
-                             .direction = at->is_reversed ? -1 : 1,
-                             .reach = {(int32_t)least, (int32_t)most},
+                             .delays = {(int32_t)delays[0], (int32_t)delays[1]},
+                             .direction = direction,
+                             .taps = (uint32_t)taps.count,
                              .is_complex = parts_of(pass->views) == 2};
 }
 
@@ -65,7 +79,7 @@ static bool moves_vectors(const fft_view *view, const int64_t batch[FFT_BATCH_AX
 
 static double cost(fft_pass *pass, const tc_device_limits *limits) {
     // Of a warp: to start, for a block of the matrix, and for a segment that moves singly.
-    const double start = 2700, block = 190, singly = 1500;
+    const double start = 1700, block = 290, singly = 2000;
     if (pass->family != &short_family)
         return INFINITY;
     if (pass->action == FFT_PREPARE)
@@ -96,9 +110,10 @@ static tc_status lower(fft_launch *launch, const tc_device_limits *limits, fft_t
     const fft_pass *pass = launch->passes;
     const short_arguments matrix = *(short_arguments *)launch->state = matrix_of(pass);
     const bool prepares = pass->action == FFT_PREPARE;
-    launch->kernel = prepares                                    ? fft_short_taps
-                     : segments_of(pass, FFT_INPUT) <= SHORT_FEW ? fft_short_few
-                                                                 : fft_short_many;
+    launch->kernel = prepares                                     ? fft_short_taps
+                     : segments_of(pass, FFT_INPUT) <= SHORT_FEW  ? fft_short_few
+                     : segments_of(pass, FFT_INPUT) <= SHORT_SOME ? fft_short_some
+                                                                  : fft_short_many;
     launch->spectrum_bytes = SHORT_TABLE_BYTES((size_t)matrix.diagonals);
     FFT_APPEND(launch->texts[0], "%s %lld taps",
                prepares ? "makes a Toeplitz matrix of" : "sums directly over",
@@ -142,6 +157,8 @@ static tc_status run(const fft_launch *launch, const fft_binding *call) {
     bind_side(pass, FFT_INPUT, call, &args);
     if (pass->action == FFT_CONVOLVE)
         bind_side(pass, FFT_OUTPUT, call, &args);
+    else
+        args.sides->data += support_of(pass).first * fft_element_bytes(pass->views);
     for (int digit = 0; digit < 2; digit++)
         args.digits[digit] =
             fft_divider_of(2 - digit == pass->channel_axis ? 1 : (uint32_t)call->length[2 - digit]);

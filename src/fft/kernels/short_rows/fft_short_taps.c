@@ -5,17 +5,21 @@
 #include "fft/kernels/short_rows/arguments.h"
 #include "fft/kernels/short_rows/banded_product.h"
 
+TC_DEVICE float read_number(const short_arguments *pass, const uint8_t *taps, uint32_t number) {
+    const fft_format format = pass->sides[FFT_INPUT].format;
+    if (format == FFT_FP32)
+        return tc_float_of(fft_read(taps + (size_t)4 * number, 4));
+    const uint32_t words[2] = {fft_read(taps + (size_t)2 * number, 2), 0};
+    return format == FFT_FP16 ? fft_decode(words, FFT_FP16).re : fft_decode(words, FFT_BF16).re;
+}
+
 // A real c[d], or a `part` of a complex one. Reversed taps are conjugated too.
 TC_DEVICE float entry(const short_arguments *pass, const uint8_t *taps, int32_t d, uint32_t part) {
-    const short_side *side = &pass->sides[FFT_INPUT];
-    const uint32_t count = side->numbers >> pass->is_complex;
     uint32_t tap = (uint32_t)(pass->direction * (d - pass->delays[0]));
-    tap = tap < count ? tap : (uint32_t)(pass->direction * (d - pass->delays[1]));
-    if (tap >= count || d < pass->reach[0] || d > pass->reach[1])
-        return 0;
-    const size_t number = ((size_t)tap << pass->is_complex) + part;
-    return fft_read_number(taps + number * (side->format == FFT_FP32 ? 4 : 2), side->format) *
-           (float)(part ? pass->direction : 1);
+    tap = tap < pass->taps ? tap : (uint32_t)(pass->direction * (d - pass->delays[1]));
+    return tap < pass->taps ? read_number(pass, taps, (tap << pass->is_complex) + part) *
+                                  (float)(part ? pass->direction : 1)
+                            : 0;
 }
 
 // For the data's word q further on than the result's: c[-q], or c[-2 q] and c[-2 q - 1].
@@ -31,13 +35,14 @@ TC_DEVICE void taps_run(const short_arguments *pass) {
     if (channel >= pass->warps)
         return;
     const uint8_t *taps = pass->sides->data + channel * pass->sides->channel_step;
+    if (tc_thread() % 32 == 0)
+        tc_prefetch_l2(taps + pass->rows_lead);
     const uint32_t words = BANDED_RUN_WORDS(pass->diagonals);
     const int32_t first = BANDED_WORDS * pass->first_diagonal - BANDED_CENTRE;
     float amax = 0;
-    // The first word's second run also has an entry of the word before.
     TC_ROLLED
-    for (uint32_t i = tc_thread() % 32; i < words; i += 32)
-        amax = fmaxf(amax, fft_absmax(entries(pass, taps, first - 1 + (int32_t)i), 0));
+    for (uint32_t i = tc_thread() % 32; i < pass->taps << pass->is_complex; i += 32)
+        amax = fmaxf(amax, fabsf(read_number(pass, taps, i)));
     const uint32_t exponent = (uint32_t)fft_exponent_for(tc_warp_max(tc_bits_of(amax)));
     const fft_factors scale = fft_split_power((int32_t)exponent);
     uint8_t *table = pass->tables + (uint64_t)channel * SHORT_TABLE_BYTES(pass->diagonals);

@@ -3,9 +3,10 @@
 #define FFT_KERNELS_SHORT_ROWS_ROWS_H
 
 #include <stddef.h>
+#include <string.h>
 
 #include "fft/kernels/common/narrow.h"
-#include "fft/kernels/io/formats.h"
+#include "fft/kernels/io/integers.h"
 #include "fft/kernels/short_rows/arguments.h"
 #include "fft/kernels/short_rows/banded_product.h"
 
@@ -90,48 +91,102 @@ TC_DEVICE int32_t short_narrow(const short_arguments *pass, short_row *row, int 
     return exponent;
 }
 
-// `format` is a constant.
-TC_DEVICE void short_store_singly(const short_arguments *pass, uint8_t *to, int32_t left,
-                                  const fft_complex y[4], fft_format format) {
-    TC_UNROLL
-    for (int i = 0; i < 8; i++)
-        if (i < left)
-            fft_write_number(to + (ptrdiff_t)i * FFT_FORMAT_BYTES(format),
-                             i % 2 ? y[i / 2].im : y[i / 2].re, format);
-    if (!pass->overflow_flag)
-        return;
-    TC_UNROLL
-    for (int i = 0; i < 8; i++)
-        if (i < left)
-            fft_flag_overflow(pass->overflow_flag, i % 2 ? y[i / 2].im : y[i / 2].re, format);
+// `format` is a constant, unless there is a flag. A lane has a column of the warp's results, so
+// that its stores are neighbours whatever their alignment.
+TC_DEVICE void short_store_column(const short_arguments *pass, uint32_t place, uint32_t rows,
+                                  uint32_t number, fft_format format, uint32_t *flag) {
+    enum { BURST = 4 };
+    const uint32_t lane = tc_thread() % 32;
+    const bool exists = number + lane < pass->sides[FFT_OUTPUT].numbers;
+    TC_ROLLED
+    for (uint32_t first = 0; first < rows; first += BURST) {
+        TC_UNROLL
+        for (uint32_t i = 0; i < BURST; i++) {
+            uint32_t bits, words[2];
+            uint8_t *to;
+            tc_shared_load(&bits, place + (first + i) * SHORT_STAGED_PITCH + 4 * lane, 1);
+            tc_shared_load(words, place + (first + i) * SHORT_STAGED_PITCH + 4 * SHORT_NUMBERS, 2);
+            memcpy((void *)&to, words, sizeof words);
+            if (exists && first + i < rows)
+                fft_store_flagged(to + (size_t)(number + lane) * (format == FFT_FP32 ? 4 : 2),
+                                  tc_float_of(bits), format, flag);
+        }
+    }
 }
 
-TC_DEVICE void short_store(const short_arguments *pass, const short_row *row, uint32_t first,
-                           const banded_sums *sums, int lower) {
+// A segment from `number` on, of the warp's rows from the `first` on. To go singly, each row is
+// staged with its address.
+TC_DEVICE void short_store(const short_arguments *pass, const short_row rows[2], uint32_t first,
+                           uint32_t number, const banded_sums *sums) {
     const short_side *out = &pass->sides[FFT_OUTPUT];
-    uint8_t *to = row->data[FFT_OUTPUT] + (size_t)first * (out->format == FFT_FP32 ? 4 : 2);
-    const int32_t left = row->left[FFT_OUTPUT] - (int32_t)first;
-    fft_complex y[4];
+    const uint32_t place = tc_thread() / 32 * SHORT_ROWS * SHORT_STAGED_PITCH, t = tc_thread() % 4;
     TC_UNROLL
-    for (int i = 0; i < 4; i++)
-        y[i] = fft_scaled(fft_scaled(banded_result(sums, lower, i), row->scale.first),
-                          row->scale.second);
-    if (out->in_vectors) {
-        uint32_t words[4];
+    for (int lower = 0; lower < 2; lower++) {
+        if (lower && first + 8 >= pass->rows)
+            break;
+        const short_row *row = &rows[lower];
+        uint32_t words[8];
+        fft_complex y[4];
         TC_UNROLL
         for (int i = 0; i < 4; i++)
-            words[i] = out->format == FFT_FP16 ? fft_pack(y[i]) : tc_pack_bf16(y[i].re, y[i].im);
-        tc_global_store_if(left > 0, to, words, 4);
-    } else if (out->format == FFT_FP16) {
-        short_store_singly(pass, to, left, y, FFT_FP16);
-    } else if (out->format == FFT_BF16) {
-        short_store_singly(pass, to, left, y, FFT_BF16);
-    } else {
-        short_store_singly(pass, to, left, y, FFT_FP32);
+            y[i] = fft_scaled(fft_scaled(banded_result(sums, lower, i), row->scale.first),
+                              row->scale.second);
+        if (out->in_vectors) {
+            TC_UNROLL
+            for (int i = 0; i < 4; i++)
+                words[i] =
+                    out->format == FFT_FP16 ? fft_pack(y[i]) : tc_pack_bf16(y[i].re, y[i].im);
+            tc_global_store_if(row->left[FFT_OUTPUT] > (int32_t)number,
+                               row->data[FFT_OUTPUT] + (size_t)2 * number, words, 4);
+            continue;
+        }
+        const uint32_t own =
+            place + (tc_thread() % 32 / 4 + 8 * (uint32_t)lower) * SHORT_STAGED_PITCH;
+        TC_UNROLL
+        for (int i = 0; i < 8; i++)
+            words[i] = tc_bits_of(i % 2 ? y[i / 2].im : y[i / 2].re);
+        tc_shared_store(own + 32 * t, &words[0], 4);
+        tc_shared_store(own + 32 * t + 16, &words[4], 4);
+        memcpy(words, (const void *)&row->data[FFT_OUTPUT], sizeof(uint8_t *));
+        if (t == 0)
+            tc_shared_store(own + 4 * SHORT_NUMBERS, words, 2);
+    }
+    if (out->in_vectors)
+        return;
+    const uint32_t count = pass->rows - first < SHORT_ROWS ? pass->rows - first : SHORT_ROWS;
+    tc_warp_sync();
+    if (out->format == FFT_FP16 && !pass->overflow_flag)
+        short_store_column(pass, place, count, number, FFT_FP16, NULL);
+    else if (out->format == FFT_BF16 && !pass->overflow_flag)
+        short_store_column(pass, place, count, number, FFT_BF16, NULL);
+    else
+        short_store_column(pass, place, count, number, out->format, pass->overflow_flag);
+    tc_warp_sync();
+}
+
+// For `together` segments of results from the `first` on, which share the blocks of each diagonal.
+TC_DEVICE void short_multiply(const short_arguments *pass, const short_row rows[2], int segments,
+                              const uint8_t *table, uint32_t first, int together,
+                              banded_sums *sums) {
+    const int32_t diagonal = -pass->first_diagonal - (int32_t)first; // of the input's first segment
+    const int32_t numbers = (int32_t)pass->sides[FFT_INPUT].numbers;
+    table += (int64_t)BANDED_BYTES * diagonal;
+    TC_UNROLL
+    for (int i = 1 - together; i < segments; i++) {
+        if (SHORT_NUMBERS * i >= numbers)
+            break;
+        if ((uint32_t)(diagonal + i) >= pass->diagonals)
+            continue;
+        const banded_block block = banded_read(table + (ptrdiff_t)BANDED_BYTES * i);
+        TC_UNROLL
+        for (int j = 0; j < together; j++)
+            if (i + j >= 0 && i + j < segments)
+                banded_multiply(&sums[j], rows[0].words[i + j], rows[1].words[i + j], &block);
     }
 }
 
 TC_DEVICE void short_filter_rows(const short_arguments *pass, int segments) {
+    const int together = segments > SHORT_SOME ? 2 : 1;
     uint32_t channel = tc_block() * SHORT_WARPS + tc_warp();
     if (channel >= pass->warps)
         return;
@@ -159,24 +214,18 @@ TC_DEVICE void short_filter_rows(const short_arguments *pass, int segments) {
         rows[i].scale.first *= pass->gain;
     }
     table += 16 + banded_lane_offset(pass->diagonals);
-    int32_t diagonal = -pass->first_diagonal; // in the table, of the input's first segment
     TC_ROLLED
-    for (uint32_t done = 0; done < pass->sides[FFT_OUTPUT].numbers; done += SHORT_NUMBERS) {
-        banded_sums sums = {{{0}}};
-        const uint8_t *blocks = table + (int64_t)BANDED_BYTES * diagonal;
+    for (uint32_t done = 0; done < pass->sides[FFT_OUTPUT].numbers;
+         done += SHORT_NUMBERS * (uint32_t)together) {
+        banded_sums sums[2] = {{{{0}}}, {{{0}}}};
+        short_multiply(pass, rows, segments, table, done / SHORT_NUMBERS, together, sums);
         TC_UNROLL
-        for (int i = 0; i < segments; i++) {
-            if ((uint32_t)(SHORT_NUMBERS * i) >= in->numbers)
+        for (int i = 0; i < together; i++) {
+            const uint32_t number = done + SHORT_NUMBERS * (uint32_t)i;
+            if (i && number >= pass->sides[FFT_OUTPUT].numbers)
                 break;
-            if ((uint32_t)(diagonal + i) >= pass->diagonals)
-                continue;
-            const banded_block block = banded_read(blocks + (ptrdiff_t)BANDED_BYTES * i);
-            banded_multiply(&sums, rows[0].words[i], rows[1].words[i], &block);
+            short_store(pass, rows, first, number, &sums[i]);
         }
-        diagonal--;
-        short_store(pass, &rows[0], done, &sums, 0);
-        if (first + 8 < pass->rows)
-            short_store(pass, &rows[1], done, &sums, 1);
     }
 }
 

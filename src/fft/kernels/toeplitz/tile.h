@@ -67,17 +67,23 @@ TC_DEVICE int32_t toeplitz_input_column(const toeplitz_arguments *pass, const to
 // Here and below, `warps` is a constant.
 TC_DEVICE void toeplitz_load_vectors(const toeplitz_arguments *pass, const toeplitz_tile *tile,
                                      uint32_t warps) {
+    enum { BURST = 8 };
     const uint32_t x = tc_thread() % 32 * 8;
     const int32_t column = toeplitz_input_column(pass, tile, x);
-    const uint8_t *image = tile->images[FFT_INPUT] + 2 * (int64_t)column;
+    uint8_t *image = tile->images[FFT_INPUT] + 2 * (int64_t)(column < 0 ? 0 : column);
     uint32_t place = toeplitz_row_place(pass, tc_thread() / 32) + 2 * x;
-    for (uint32_t y = tc_thread() / 32; y < pass->loaded[0] && x < pass->loaded[1]; y += warps) {
-        const int32_t row = toeplitz_input_row(pass, tile, y);
-        const bool exists = (row | column) >= 0;
-        tc_cp_async_or_zero(
-            place, exists ? image + (int64_t)row * pass->row_bytes : tile->images[FFT_INPUT], 4,
-            exists);
-        place += warps / TOEPLITZ_PHASES * pass->pitch;
+    TC_ROLLED
+    for (uint32_t first = tc_warp(); first < pass->loaded[0]; first += BURST * warps) {
+        const int32_t rows = toeplitz_input_row(pass, tile, first + tc_thread() % BURST * warps);
+        const uint32_t left = x < pass->loaded[1] ? pass->loaded[0] - first : 0;
+        TC_UNROLL
+        for (uint32_t i = 0; i < BURST; i++, place += warps / TOEPLITZ_PHASES * pass->pitch) {
+            const int32_t row = (int32_t)tc_value_of_lane((uint32_t)rows, i);
+            const uint8_t *from =
+                fft_pinned(image + (int64_t)(row < 0 ? 0 : row) * pass->row_bytes);
+            if (i * warps < left)
+                tc_cp_async_or_zero(place, from, 4, (row | column) >= 0);
+        }
     }
     tc_cp_async_wait();
 }

@@ -23,7 +23,7 @@ fft_draft *fft_begin_draft(fft_search *search, const fft_task *task) {
     draft->overwrites = task->overlaps;
     draft->prepare = NULL;
     draft->finish = NULL;
-    draft->room = 0;
+    draft->room[0] = draft->room[1] = 0;
     draft->taps.buffer = FFT_NO_BUFFER;
     draft->scale = task->scale;
     draft->sign = task->sign;

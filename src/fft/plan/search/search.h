@@ -31,7 +31,7 @@ typedef struct fft_draft {
     // The innermost task that needs spectra, and its factorization unless child plans do its FFTs.
     fft_task task;
     fft_factorization factorization;
-    int64_t room; // unless 0, the transforms in a chunk, whatever the budget
+    int64_t room[2]; // unless 0, the most signals and frames in a chunk, whatever the budget
     int64_t batch[FFT_BATCH_AXES], chunk[FFT_BATCH_AXES];
     int64_t bytes[FFT_BUFFERS]; // of those that hold one chunk
     int count;

@@ -76,11 +76,13 @@ bool fft_lay_out_workspace(fft_draft *draft, const tc_device_limits *limits, int
     const int64_t budget = limits->chunk_bytes
                                ? (int64_t)limits->chunk_bytes
                                : FFT_WORKSPACE_BUDGET - (each == draft->bytes[FFT_WORK] ? 0 : GAPS);
-    cut_chunk(draft,
-              draft->room    ? draft->room
-              : sums && each ? budget / each
-                             : room_for(draft, each, budget),
-              FFT_FRAMES - sums);
+    if (draft->room[0]) {
+        cut_chunk(draft, draft->room[1], FFT_FRAMES);
+        cut_chunk(draft, draft->room[0], FFT_FRAMES - 1);
+    } else {
+        cut_chunk(draft, sums && each ? budget / each : room_for(draft, each, budget),
+                  FFT_FRAMES - sums);
+    }
     lay_out(draft);
     return true;
 }

@@ -8,6 +8,7 @@
 // The stage holds 2^e x / H, with e from the data's amax, and 2^f h, whose magnitudes sum to less
 // than 2^15. So the convolutions over 2^15 fit FP16.
 #include "fft/kernels/columns/family.h"
+#include "fft/kernels/right_angle/kernel.h"
 #include "fft/plan/solvers/solvers.h"
 #include "fft/problem/lengths.h"
 #include "runtime/sizes.h"
@@ -34,9 +35,40 @@ static void add_columns(fft_draft *draft, fft_action action, const fft_view *in,
     fft_pass *pass = fft_add_pass(draft, action, in, out);
     pass->family = &columns_family;
     pass->channel_axis = parts_axis;
+    pass->filter_rows = draft->count > 1 && draft->passes->family == &columns_family
+                            ? draft->passes->filter_rows
+                            : 1;
     pass->scaling.constant = constant;
     fft_add_index(pass, FFT_WHOLE_AXIS(0, sizes[0]), sizes[0]);
     fft_add_index(pass, FFT_WHOLE_AXIS(0, sizes[1]), sizes[1]);
+}
+
+// A dense signal of 16-bit floats has a pass of its own for that, which leaves a few words for
+// each.
+static void add_amax(fft_draft *draft, const fft_task *task, const int64_t sizes[2]) {
+    enum { SEGMENT_VALUES = 8192, MOST_SEGMENTS = 32 };
+    const fft_view *in = &task->views[FFT_INPUT];
+    if (task->rank > 1 || in->format > FFT_BF16 || !fft_view_is_dense(in)) {
+        fft_add_amax(draft, task);
+        return;
+    }
+    int64_t segments = 1;
+    while (segments < MOST_SEGMENTS && 2 * segments * SEGMENT_VALUES <= in->maps->count)
+        segments *= 2;
+    const fft_view words = fft_dense_view(FFT_AMAX, FFT_FP32, true, 1, &segments);
+    add_columns(draft, FFT_FIND_AMAX, in, &words, sizes, -1, 1);
+    draft->passes->filter_rows = segments;
+}
+
+// A signal's rows are whole and circular, as the right-angle family's complex kernels take them.
+static void add_rows(fft_draft *draft, fft_action action, const fft_task *rows, const fft_view *in,
+                     const fft_view *out) {
+    fft_pass *pass = fft_add_pass(draft, action, in, out);
+    fft_add_index(pass, FFT_WHOLE_AXIS(0, rows->axes->size), rows->axes->size);
+    pass->family = &ra_family;
+    pass->spectrum = FFT_SPECTRUM;
+    pass->channel_axis = action == FFT_PREPARE ? 0 : rows->channel_axis;
+    pass->scale = rows->gain;
 }
 
 // Has the draft's last pass, which a child plan made, take the stage's parts as its batch.
@@ -56,9 +88,13 @@ static void prepare(fft_search *search, const fft_draft *data) {
         search, &(fft_task){.batch = {fft_task_channels(&data->task) / stage.parts[0], 1, 1, 1}});
     add_columns(draft, FFT_FIND_AMAX, &data->taps, NULL, sizes, 0, 1);
     add_columns(draft, FFT_FORWARD, &data->taps, &stage, sizes, 0, 1);
-    fft_solve_spectrum(fft_begin_child(search), data, FFT_SPECTRUM);
-    if (!fft_adopt_child(search))
-        return;
+    if (fft_view_rank(&data->taps) == 1) {
+        add_rows(draft, FFT_PREPARE, &data->task, &data->task.filter, NULL);
+    } else {
+        fft_solve_spectrum(fft_begin_child(search), data, FFT_SPECTRUM);
+        if (!fft_adopt_child(search))
+            return;
+    }
     take_parts(draft, &stage);
     fft_submit(search);
 }
@@ -120,11 +156,15 @@ static void try_tiles(fft_search *search, const fft_task *given, int64_t height,
         fft_lay_out_view(view, child.batch);
 
     fft_draft *draft = fft_begin_draft(search, given);
-    fft_add_amax(draft, given);
+    add_amax(draft, given, sizes);
     add_columns(draft, FFT_FORWARD, in, &stage, sizes, child.channel_axis, 1.0 / (double)height);
-    if (!fft_add_child(search, child) || search[1].best.count > 1 ||
-        search[1].best.passes->family->is_single)
+    if (!last) {
+        draft->task = child;
+        add_rows(draft, FFT_CONVOLVE, &child, &child.views[FFT_INPUT], &child.views[FFT_OUTPUT]);
+    } else if (!fft_add_child(search, child) || search[1].best.count > 1 ||
+               search[1].best.passes->family->is_single) {
         return;
+    }
     take_parts(draft, &stage);
     add_columns(draft, FFT_BACKWARD, &stage, out, sizes, child.channel_axis,
                 2 * TAPS_NORM * task.gain);

@@ -31,13 +31,17 @@ static int64_t share_workspace(fft_draft *draft, const tc_device_limits *limits)
         limits->chunk_bytes ? (int64_t)limits->chunk_bytes : FFT_WORKSPACE_BUDGET;
     const int64_t fitting = budget / (n * FFT_POINT_BYTES);
     const int64_t places = fitting < FEW ? ENOUGH : fitting;
-    const int64_t frames = fft_least(draft->batch[FFT_FRAMES], places - 1);
-    const int64_t signals =
-        fft_least(fft_batch_size(draft->batch) / draft->batch[FFT_FRAMES], places / (frames + 1));
+    const int64_t all = fft_batch_size(draft->batch) / draft->batch[FFT_FRAMES];
+    // Where whole signals would leave much of the room empty, a chunk has halves of more.
+    int64_t frames = fft_least(draft->batch[FFT_FRAMES], places - 1);
+    if (all > 2 && frames >= ENOUGH * LEAST_SHARE && 3 * frames > places && 3 * frames < 2 * places)
+        frames = (frames + 1) / 2;
+    const int64_t signals = fft_least(all, places / (frames + 1));
     const int64_t rows =
         fft_clamp((int64_t)RESIDENT_POINTS * limits->multiprocessors / (signals * n), 1,
                   fft_most(frames / LEAST_SHARE, 1));
-    draft->room = frames + rows > places ? places - rows : places / (frames + rows) * frames;
+    draft->room[1] = fft_least(frames, places - rows);
+    draft->room[0] = places / (draft->room[1] + rows);
     return rows;
 }
 

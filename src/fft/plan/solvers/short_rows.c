@@ -19,7 +19,8 @@ static void add_pass(fft_search *search, const fft_task *task, fft_action action
 
 static void prepare(fft_search *search, const fft_draft *data) {
     const fft_task taps = {.batch = {fft_task_channels(&data->task), 1, 1, 1},
-                           .views = {data->task.filter}};
+                           .views = {data->task.filter},
+                           .channel_axis = 0};
     add_pass(search, &taps, FFT_PREPARE, &data->task);
     fft_submit(search);
 }

@@ -97,6 +97,10 @@ TC_DEVICE uint32_t chan_quad(const chan_block *at, uint32_t tile, uint32_t quad)
 
 // Those of four neighbouring samples, or of the last in place of any beyond.
 TC_DEVICE void chan_read_weights(uint32_t bits[4], const chan_arguments *pass, uint32_t first) {
+    if (pass->window && (uintptr_t)pass->window % 16 == 0 && first + 4 <= pass->window_length) {
+        tc_global_read(bits, pass->window + first, 16);
+        return;
+    }
     TC_UNROLL
     for (uint32_t i = 0; i < 4; i++) {
         const uint32_t index =

@@ -30,7 +30,7 @@ TC_DEVICE void chan_window_columns(uint32_t x[4][4], const chan_arguments *pass,
     TC_UNROLL
     for (uint32_t quad = 0; quad < 4; quad++) {
         uint32_t words[4];
-        chan_read_quad(words, reader, from, 0, quad);
+        chan_read_quad(words, reader, 1, from, 0, quad);
         if (reader->step > CHAN_SAMPLE_BYTES(kind))
             chan_pick_polarisation(words, at, kind);
         TC_UNROLL
@@ -127,13 +127,13 @@ TC_DEVICE void chan_run_columns(const chan_arguments *pass, uint32_t n) {
     at.column = column;
     at.signal += 4 * (size_t)(row * n * at.spread);
 
-    chan_prefetch_columns(pass, &at);
     uint32_t weights[4][4];
     TC_UNROLL
     for (uint32_t quad = 0; quad < 4; quad++)
         chan_read_weights(weights[quad], pass, chan_quad(&at, 0, quad));
     chan_columns own;
     chan_prepare_stages(&own.stages, pass, &at);
+    chan_prefetch_columns(pass, &at);
     const uint32_t first = column + 4 * at.t;
     own.to = at.out + polarisation * pass->polarisation_step +
              4 * (size_t)((row * n + 16 * chan_column_frequency(&at, 0, 0)) * at.spread + first);

@@ -58,7 +58,7 @@ TC_DEVICE void chan_read_two_quads(uint32_t x[8], const chan_arguments *pass,
     TC_UNROLL
     for (uint32_t own = 0; own < 2; own++) {
         uint32_t words[2];
-        chan_read_quad(words, reader, block, 0, quad + own);
+        chan_read_quad(words, reader, 1, block, 0, quad + own);
         TC_UNROLL
         for (uint32_t i = 0; i < count; i++)
             x[count * own + i] =

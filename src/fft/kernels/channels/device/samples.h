@@ -15,17 +15,25 @@ typedef struct {
     uint32_t needed;     // frames
 } chan_reader;
 
-// Where a vector of a run lies in its tile, so that quads have no bank conflicts. A copy that parts
-// the vectors of a sector among rows of banks takes a cycle for each lane.
-TC_DEVICE uint32_t chan_vector_place(uint32_t step, uint32_t slot, uint32_t odd, uint32_t vector) {
-    return 16 * (((2 * slot + odd) * step + vector) ^ slot % 4 * step / 4);
+// The tiles whose runs are copied together: a warp's two pieces, where one's would not fill 64
+// bytes.
+TC_DEVICE uint32_t chan_joined(uint32_t n, uint32_t step) {
+    return step < 4 ? CHAN_PIECES(n) : 1;
+}
+
+// Where a vector of a run lies in those tiles, so that quads have no bank conflicts. A copy that
+// parts the vectors of a sector among rows of banks takes a cycle for each lane.
+TC_DEVICE uint32_t chan_vector_place(uint32_t vectors, uint32_t slot, uint32_t odd,
+                                     uint32_t vector) {
+    return 16 * (((2 * slot + odd) * vectors + vector) ^ slot % 4 * vectors / 4);
 }
 
 TC_DEVICE chan_reader chan_reader_of(const chan_arguments *pass, const chan_block *at,
                                      uint32_t step, uint32_t needed) {
-    const uint32_t slot = at->lane / (2 * step);
-    const uint32_t odd = at->lane / step % 2;
-    const uint32_t vector = at->lane % step;
+    const uint32_t vectors = step * chan_joined(at->n, step); // of a run
+    const uint32_t slot = at->lane / (2 * vectors);
+    const uint32_t odd = at->lane / vectors % 2;
+    const uint32_t vector = at->lane % vectors;
     const uint32_t tiles = step * CHAN_PIECE_POINTS * chan_tiles(at->n) * at->warp;
     const uint32_t byte = 4 * step * (at->g / 2);
     const int64_t start = step * (pass->samples.origin + at->first * pass->hop);
@@ -36,17 +44,19 @@ TC_DEVICE chan_reader chan_reader_of(const chan_arguments *pass, const chan_bloc
     const chan_reader reader = {
         step,
         fft_pinned((uint8_t *)at->signal + own),
-        chan_keep(tiles + chan_vector_place(step, slot, odd, vector)),
-        chan_keep(tiles + chan_vector_place(step, at->t, at->g % 2, byte / 16) + byte % 16),
+        chan_keep(tiles + chan_vector_place(vectors, slot, odd, vector)),
+        chan_keep(tiles + chan_vector_place(vectors, at->t, at->g % 2, byte / 16) + byte % 16),
         fft_within(pass->inside[0] - at->first, 0, (int32_t)needed),
         is_aligned ? fft_within(pass->inside[1] - at->first, 0, (int32_t)needed) : 0,
         needed};
     return reader;
 }
 
-// The bytes from a lane's first vector of a frame to its `i`th. It has `step` in each tile.
+// The bytes from a lane's first vector of a frame to its `i`th. It has `step` for each tile.
 TC_DEVICE uint32_t chan_vector_offset(const chan_block *at, uint32_t step, uint32_t i) {
-    return step * at->spread * chan_run(at->n, 0, i / step, 16 / step * (i % step), 0);
+    const uint32_t joined = chan_joined(at->n, step), vectors = step * joined;
+    return step * at->spread *
+           chan_run(at->n, 0, i / vectors * joined, 16 / vectors * (i % vectors), 0);
 }
 
 // Four bytes from `position` on, which may be outside the signal.
@@ -121,11 +131,13 @@ TC_DEVICE void chan_fetch(const chan_arguments *pass, const chan_block *at,
     tc_cp_async_commit();
 }
 
-// `step` words, of the frame that was fetched to `frame`.
-TC_DEVICE void chan_read_quad(uint32_t *words, const chan_reader *reader, uint32_t frame,
-                              uint32_t tile, uint32_t quad) {
-    const uint32_t offset = reader->step * (CHAN_PIECE_POINTS * tile + 128 * quad);
-    tc_shared_load(words, reader->quad + frame + offset, (int)reader->step);
+// `step` words, of the frame that was fetched to `frame`. `joined` is chan_joined.
+TC_DEVICE void chan_read_quad(uint32_t *words, const chan_reader *reader, uint32_t joined,
+                              uint32_t frame, uint32_t tile, uint32_t quad) {
+    const uint32_t offset =
+        reader->step * joined * (CHAN_PIECE_POINTS * (tile / joined) + 128 * quad);
+    tc_shared_load(words, (reader->quad ^ 16 * reader->step * (tile % joined)) + frame + offset,
+                   (int)reader->step);
 }
 
 // Leaves a quad of two polarisations as if only the block's own had been in memory.

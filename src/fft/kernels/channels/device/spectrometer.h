@@ -59,8 +59,8 @@ TC_DEVICE void chan_read_frames(chan_frame *frames, uint32_t count, const chan_b
     for (uint32_t i = 0; i < count * splits * 4; i++) {
         const uint32_t frame = i / 4 / splits;
         const uint32_t f = i / 4 % splits;
-        chan_read_quad(frames[frame].quads[f][i % 4], reader, from + frame * reader->step * at->n,
-                       piece + f * CHAN_PIECES(at->n), i % 4);
+        chan_read_quad(frames[frame].quads[f][i % 4], reader, chan_joined(at->n, reader->step),
+                       from + frame * reader->step * at->n, piece + f * CHAN_PIECES(at->n), i % 4);
         if (at->interleaved > at->polarisations)
             chan_pick_polarisation(frames[frame].quads[f][i % 4], at, kind);
     }

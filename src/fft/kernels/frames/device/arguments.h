@@ -7,7 +7,8 @@
 #include "fft/kernels/common/divider.h"
 #include "fft/kernels/io/operand.h"
 
-enum { FRAMES_MOST_BAND_GROUPS = 16 }; // of 32 bands
+enum { FRAMES_MOST_BAND_GROUPS = 16 }; // of 32 bands, or tiles of 16
+enum { FRAMES_SLOT_BYTES = 32, FRAMES_MOST_SLOT_STEPS = 64 };
 
 // It is the first group that lacks some, since the first bands are mostly the narrowest.
 #define FRAMES_IDLE_LANES(bands) (-(uint32_t)(bands) % 32)
@@ -52,6 +53,11 @@ typedef struct {
     uint32_t bands, term_count;
     const frames_term *terms;                // [group][step][lane]
     uint32_t steps[FRAMES_MOST_BAND_GROUPS]; // of each group
+    // Unless there are no such steps, the terms' room has the operands of band_products.h instead:
+    // the weights, times 4^weights_exponent, for the slots at these places in a row.
+    uint32_t slot_steps;
+    int32_t weights_exponent;
+    uint32_t slots[FRAMES_MOST_SLOT_STEPS];
 
     // Of its inverse.
     fft_format spectrum_format;

@@ -13,6 +13,7 @@
 enum {
     FRAMES_SWIZZLE = 0,
     FRAMES_IS_SINGLE = 1,
+    FRAMES_SLOTS = 0,
     FRAMES_PAIRS = FRAMES_LANES / 2, // of a column
     // Bytes of a frame's Z[M / 2] to Z[M], padded so that the next frame's lanes meet other banks.
     FRAMES_MIRROR_PITCH = 8 * ((FRAMES_POINTS / 2 + 16) / 16 * 16 + FRAMES_LANES % 16)

@@ -1,10 +1,11 @@
 // The STFT. A task's samples come to shared memory once, while the task before it is stored. A
 // core, which the kernel includes first, turns a round of frames into rows of FP32: powers, or
-// complex values. It has FRAMES_SWIZZLE, FRAMES_IS_SINGLE, frames_core, frames_start_core and
-// frames_transform.
+// complex values. It has FRAMES_SWIZZLE, FRAMES_IS_SINGLE, FRAMES_SLOTS, frames_core,
+// frames_start_core and frames_transform.
 #ifndef FFT_KERNELS_FRAMES_DEVICE_STFT_H
 #define FFT_KERNELS_FRAMES_DEVICE_STFT_H
 
+#include "fft/kernels/frames/device/band_products.h"
 #include "fft/kernels/frames/device/bands.h"
 #include "fft/kernels/frames/device/input.h"
 
@@ -27,6 +28,8 @@ TC_DEVICE frames_task frames_task_of(const frames_arguments *args, uint32_t numb
 }
 
 TC_DEVICE uint32_t frames_row_pitch(const frames_arguments *args) {
+    if (FRAMES_SLOTS && args->slot_steps)
+        return FRAMES_SLOTS_PITCH(FRAMES_SLOTS);
     return args->bands ? (uint32_t)FRAMES_BAND_PITCH : FRAMES_BINS * (args->power ? 4 : 8);
 }
 
@@ -35,6 +38,8 @@ TC_DEVICE void frames_store_round(const frames_arguments *args, uint8_t *to, uin
     const uint32_t pitch = frames_row_pitch(args);
     if (args->is_dense) {
         frames_store_run(args, to, rows, frames * pitch / 4);
+    } else if (FRAMES_SLOTS && args->slot_steps) {
+        frames_multiply_bands(args, to, rows, FRAMES_SLOTS, frames);
     } else if (args->bands) {
         const uint32_t zero = 0;
         if (frames_lane() < FRAMES_ROUND)

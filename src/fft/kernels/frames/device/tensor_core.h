@@ -11,15 +11,19 @@
 #ifndef FFT_KERNELS_FRAMES_DEVICE_TENSOR_CORE_H
 #define FFT_KERNELS_FRAMES_DEVICE_TENSOR_CORE_H
 
+#include "fft/kernels/frames/device/band_products.h"
 #include "fft/kernels/frames/device/input.h"
 
 enum {
     FRAMES_TILES = FRAMES_LENGTH / FRAMES_RADIX / 16,
     FRAMES_SWIZZLE = 2 * FRAMES_TILES - 1,
     FRAMES_IS_SINGLE = 0,
-    FRAMES_STEPS = (FRAMES_RADIX + 15) / 16, // of 16 j; also, the eights of c
-    FRAMES_QUADS = (FRAMES_RADIX + 3) / 4,   // a lane has j = 4 quad + t
-    FRAMES_WORDS = 2 * FRAMES_TILES,         // and so many times of each
+    // Of a row for band_products.h. A packed Nyquist column would lie in all of them.
+    FRAMES_SLOTS = FRAMES_PACKS_NYQUIST(FRAMES_RADIX) ? 0 : 16 * FRAMES_TILES,
+    FRAMES_SLOTS_HEADROOM = 1 + FRAMES_TILES, // bits, with which FP16 holds any power of (2 n)^2
+    FRAMES_STEPS = (FRAMES_RADIX + 15) / 16,  // of 16 j; also, the eights of c
+    FRAMES_QUADS = (FRAMES_RADIX + 3) / 4,    // a lane has j = 4 quad + t
+    FRAMES_WORDS = 2 * FRAMES_TILES,          // and so many times of each
     FRAMES_QUAD_SAMPLES = 64 * FRAMES_TILES
 };
 
@@ -80,7 +84,13 @@ TC_DEVICE void frames_start_core(const frames_arguments *args, frames_core *core
     const int32_t height = frames_load_window(args, FRAMES_LENGTH);
     frames_scale_window(args, FRAMES_LENGTH, -height);
     frames_load_frame(core->window, window, 0, FRAMES_LENGTH, true);
-    core->gain = fft_split_power(args->exponent + height);
+    const int32_t headroom = FRAMES_SLOTS && args->slot_steps ? FRAMES_SLOTS_HEADROOM : 0;
+    TC_UNROLL
+    for (int i = 0; i < (FRAMES_SLOTS ? 16 * FRAMES_TILES : 0); i++) {
+        uint32_t *part = &core->operands.tiles[i / 16].twiddles[i / 2 % 8][i % 2];
+        *part = tc_bits_of(tc_float_of(*part) * fft_power_of_two(-headroom));
+    }
+    core->gain = fft_split_power(args->exponent + height + headroom - args->weights_exponent);
     core->gain.second *= args->mantissa;
 }
 
@@ -207,9 +217,35 @@ TC_DEVICE void frames_put_row(uint32_t start, const frames_tile tiles[FRAMES_TIL
     }
 }
 
-// `power` is a constant.
+// With two tiles, the second 16 slots have the mirror images.
+TC_DEVICE void frames_put_slots(uint32_t row, const frames_tile tiles[FRAMES_TILES], float gain) {
+    const uint32_t place = row + frames_lane() % 4 * FRAMES_SLOT_BYTES + frames_lane() / 4 * 4;
+    TC_UNROLL
+    for (int i = 0; i < 4 * FRAMES_TILES; i++) {
+        float powers[2];
+        TC_UNROLL
+        for (int half = 0; half < 2; half++) {
+            const int sum = i % 2 + 2 * half + i / 2 % 2 * 4;
+            fft_complex x = {tiles->re[sum], tiles->im[sum]};
+            if (FRAMES_TILES > 1) {
+                x.re += i / 4 ? -tiles[FRAMES_TILES - 1].re[sum] : tiles[FRAMES_TILES - 1].re[sum];
+                x.im += i / 4 ? -tiles[FRAMES_TILES - 1].im[sum] : tiles[FRAMES_TILES - 1].im[sum];
+            }
+            powers[half] = fft_power(x);
+        }
+        const uint32_t word = tc_pack(powers[0], powers[1]);
+        tc_shared_store(place + 4 * FRAMES_SLOT_BYTES * (uint32_t)i, &word, 1);
+    }
+    tc_shared_store_if(frames_lane() == 0, row + FRAMES_SLOTS * FRAMES_SLOT_BYTES,
+                       tc_bits_of(gain));
+}
+
+typedef enum { FRAMES_AS_VALUES, FRAMES_AS_POWER, FRAMES_IN_SLOTS } frames_row_form;
+
+// `form` is a constant.
 TC_DEVICE void frames_transform_frame(const frames_core *core, frames_samples x, uint32_t row,
-                                      bool power) {
+                                      frames_row_form form) {
+    const bool power = form == FRAMES_AS_POWER;
     frames_tile tiles[FRAMES_TILES];
     const float gain = frames_normalize(core, x) * core->gain.first * core->gain.second;
     TC_UNROLL
@@ -219,7 +255,10 @@ TC_DEVICE void frames_transform_frame(const frames_core *core, frames_samples x,
         frames_first_stage(core, x, tile, re, im);
         tiles[tile] = frames_second_stage(core, tile, re, im);
     }
-    frames_put_row(row, tiles, power ? gain * gain : gain, power);
+    if (form == FRAMES_IN_SLOTS)
+        frames_put_slots(row, tiles, gain);
+    else
+        frames_put_row(row, tiles, power ? gain * gain : gain, power);
 }
 
 TC_DEVICE void frames_transform(const frames_arguments *args, const frames_core *core,
@@ -228,20 +267,27 @@ TC_DEVICE void frames_transform(const frames_arguments *args, const frames_core 
     const uint32_t end = rows + frames * pitch;
     const bool in_pairs = frames_reads_pairs(args, FRAMES_LENGTH, first);
     frames_samples x;
-    if (args->power && in_pairs) { // the usual case has a loop without branches
-        TC_ROLLED
-        for (; rows != end; rows += pitch, first += args->hop) {
-            frames_load_frame(x, input, first, FRAMES_LENGTH, true);
-            frames_transform_frame(core, x, rows, true);
-        }
+    const bool in_slots = FRAMES_SLOTS && args->slot_steps;
+    // The usual cases have loops without branches.
+    TC_ROLLED
+    for (; rows != end && in_slots && in_pairs; rows += pitch, first += args->hop) {
+        frames_load_frame(x, input, first, FRAMES_LENGTH, true);
+        frames_transform_frame(core, x, rows, FRAMES_IN_SLOTS);
+    }
+    TC_ROLLED
+    for (; rows != end && args->power && in_pairs; rows += pitch, first += args->hop) {
+        frames_load_frame(x, input, first, FRAMES_LENGTH, true);
+        frames_transform_frame(core, x, rows, FRAMES_AS_POWER);
     }
     TC_ROLLED
     for (; rows != end; rows += pitch, first += args->hop) {
         frames_load_frame(x, input, first, args->samples, in_pairs);
-        if (args->power)
-            frames_transform_frame(core, x, rows, true);
+        if (in_slots)
+            frames_transform_frame(core, x, rows, FRAMES_IN_SLOTS);
+        else if (args->power)
+            frames_transform_frame(core, x, rows, FRAMES_AS_POWER);
         else
-            frames_transform_frame(core, x, rows, false);
+            frames_transform_frame(core, x, rows, FRAMES_AS_VALUES);
     }
 }
 

@@ -101,14 +101,29 @@ TC_DEVICE ra_scaling ra_load_complex_singly(ra_shape shape, const uint8_t *row, 
     return scaling;
 }
 
+// The even k1 come from the parts' sum, and the odd ones from their difference.
+TC_DEVICE void ra_halved_forward(const ra_arguments *pass, ra_shape shape, ra_part parts[2]) {
+    TC_UNROLL
+    for (int i = 0; i < 4 * ra_fragments(shape) * RA_OCTETS(shape); i++) {
+        const uint32_t early = parts[0].words[i / 4][i % 4], late = parts[1].words[i / 4][i % 4];
+        parts[0].words[i / 4][i % 4] = tc_multiply_add_halves(late, tc_pack(1, 1), early);
+        parts[1].words[i / 4][i % 4] = tc_multiply_add_halves(late, tc_pack(-1, -1), early);
+    }
+    TC_ROLLED
+    for (uint32_t octet = 0; octet < (uint32_t)RA_OCTETS(shape); octet += 2) {
+        ra_outer_octet(pass, shape, 0, &parts[0], 1, octet);
+        ra_outer_octet(pass, shape, 0, &parts[1], 1, octet + 1);
+    }
+}
+
 // As ra_row_to_tile, for the input.
 TC_DEVICE int32_t ra_complex_row_to_tile(const ra_arguments *pass, ra_shape shape, uint32_t row,
-                                         bool in_vectors) {
+                                         bool is_halved) {
     const ra_rows *rows = &pass->rows[FFT_INPUT];
     const uint8_t *data = rows->data + ra_row_offset(pass, rows, row);
     uint32_t words[RA_MOST_FOURS][4];
     const ra_scaling scaling =
-        !in_vectors ? ra_load_complex_singly(shape, data, rows->count, rows->format, words)
+        !rows->in_vectors ? ra_load_complex_singly(shape, data, rows->count, rows->format, words)
         : rows->format == FFT_FP16
             ? ra_load_complex_vectors(shape, data, rows->count, FFT_FP16, words)
             : ra_load_complex_vectors(shape, data, rows->count, FFT_BF16, words);
@@ -122,7 +137,10 @@ TC_DEVICE int32_t ra_complex_row_to_tile(const ra_arguments *pass, ra_shape shap
         parts[quad / octets].words[fragment * octets + quad % octets][i % 4] =
             tc_multiply_add_halves(words[i / 4][i % 4], factor, 0);
     }
-    ra_outer_forward(pass, shape, 0, parts, ra_quads(shape) / octets);
+    if (RA_MAY_HALVE(shape) && is_halved)
+        ra_halved_forward(pass, shape, parts);
+    else
+        ra_outer_forward(pass, shape, 0, parts, ra_quads(shape) / octets);
     return scaling.exponent;
 }
 

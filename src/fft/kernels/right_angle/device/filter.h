@@ -7,7 +7,11 @@
 #include "fft/kernels/right_angle/device/square.h"
 
 TC_DEVICE const uint8_t *ra_spectrum_of(const ra_arguments *pass, uint32_t channel) {
-    return pass->spectra + (uint64_t)channel * (pass->squares * RA_SQUARE_BYTES);
+    return pass->spectra + (uint64_t)channel * RA_SPECTRUM_BYTES(pass->squares);
+}
+
+TC_DEVICE int32_t ra_spectrum_exponent(const ra_arguments *pass, uint32_t channel) {
+    return (int32_t)fft_read(ra_spectrum_of(pass, channel) + pass->squares * RA_SQUARE_BYTES, 4);
 }
 
 // A channel's first row also fetches its spectrum.
@@ -19,53 +23,42 @@ TC_DEVICE void ra_prefetch_later_block(const ra_arguments *pass) {
     ra_prefetch_row(pass, &pass->rows[FFT_OUTPUT], row, false);
     uint32_t channel = row;
     if (fft_take_digit(&channel, &pass->channel_rows) == 0)
-        tc_prefetch_l2_bulk(ra_spectrum_of(pass, channel), pass->squares * RA_SQUARE_BYTES);
+        tc_prefetch_l2_bulk(ra_spectrum_of(pass, channel), RA_SPECTRUM_BYTES(pass->squares));
 }
 
-// The filter's square has a word for each point.
-TC_DEVICE void ra_filter_square(const ra_factors *factors, const ra_matrix *left,
-                                const ra_matrix *right, ra_square filter, ra_square x,
-                                fft_complex y[RA_POINTS]) {
-    ra_square_forward(factors, right, x, y);
+// `spectrum` is at the lane's first vector.
+TC_DEVICE void ra_filter_square(const ra_arguments *pass, const ra_matrix *left,
+                                const ra_matrix *right, const uint8_t *spectrum, uint32_t k1,
+                                ra_square x, fft_complex y[RA_POINTS]) {
+    const ra_factors factors = ra_factors_of(pass, k1);
+    uint32_t filter[RA_POINTS];
+    tc_global_read(&filter[0], spectrum + k1 * RA_SQUARE_BYTES, 16);
+    tc_global_read(&filter[4], spectrum + k1 * RA_SQUARE_BYTES + RA_VECTOR_BYTES, 16);
+    ra_square_forward(&factors, right, x, y);
     TC_UNROLL
     for (int i = 0; i < RA_POINTS; i++)
-        y[i] = fft_product(y[i], fft_unpack(i < 4 ? filter.re[i % 4] : filter.im[i % 4]));
-    ra_square_inverse(factors, left, y);
-}
-
-// The largest shapes leave L1 to their outer matrices, and read each second one a square ahead.
-TC_DEVICE void ra_filter_squares(const ra_arguments *pass, ra_shape shape,
-                                 const uint8_t *spectrum) {
-    const bool reads_ahead = shape.squares >= 32;
-    const uint32_t last = pass->squares - 1;
-    const ra_matrix left = ra_read_matrix(pass->third, RA_LEFT);
-    const ra_matrix right = ra_read_matrix(pass->third, RA_RIGHT);
-    ra_square next = {{0}, {0}};
-    if (reads_ahead)
-        next = ra_read_table(pass->second, tc_thread() / 32, false);
-    ra_prefetch_later_block(pass);
-    ra_sync(shape);
-    RA_FOR_EACH_SQUARE(k1, pass, shape) {
-        const ra_square filter = ra_read_table(spectrum, k1, false);
-        const ra_factors factors =
-            reads_ahead ? ra_factors_with(pass, k1, next) : ra_factors_of(pass, k1);
-        const uint32_t later = k1 + (uint32_t)shape.warps;
-        if (reads_ahead)
-            next = ra_read_table(pass->second, later < last ? later : last, false);
-        fft_complex y[RA_POINTS];
-        ra_filter_square(&factors, &left, &right, filter, ra_read_square(0, k1), y);
-        ra_write_square(k1, y);
-    }
-    ra_sync(shape);
+        y[i] = fft_product(y[i], fft_unpack(filter[i]));
+    ra_square_inverse(&factors, left, y);
 }
 
 TC_DEVICE void ra_filter_row(const ra_arguments *pass, ra_shape shape, bool is_complex) {
     const uint32_t channel = fft_divide(tc_block(), &pass->channel_rows);
-    int32_t exponent = (int32_t)fft_read(pass->exponents + channel, 4);
-    exponent += is_complex ? ra_complex_row_to_tile(pass, shape, tc_block(),
-                                                    pass->rows[FFT_INPUT].in_vectors)
+    int32_t exponent = ra_spectrum_exponent(pass, channel);
+    exponent += is_complex ? ra_complex_row_to_tile(pass, shape, tc_block(), pass->is_halved)
                            : ra_row_to_tile(pass, shape, 0, &pass->rows[FFT_INPUT], tc_block());
-    ra_filter_squares(pass, shape, ra_spectrum_of(pass, channel));
+    const ra_matrix left = ra_read_matrix(pass->third, RA_LEFT);
+    const ra_matrix right = ra_read_matrix(pass->third, RA_RIGHT);
+    ra_prefetch_later_block(pass);
+    const uint8_t *spectrum = ra_spectrum_of(pass, channel) + ra_lane() * 16;
+    ra_sync(shape);
+    const bool is_halved = is_complex && RA_MAY_HALVE(shape) && pass->is_halved;
+    RA_FOR_EACH_SQUARE(slot, pass, shape) {
+        const uint32_t k1 = is_halved ? RA_HALVED_FREQUENCY(slot) : slot;
+        fft_complex y[RA_POINTS];
+        ra_filter_square(pass, &left, &right, spectrum, k1, ra_read_square(0, slot), y);
+        ra_write_square(slot, y);
+    }
+    ra_sync(shape);
     if (is_complex)
         ra_tile_to_complex_row(pass, shape, tc_block(), -exponent);
     else

@@ -37,33 +37,15 @@ TC_DEVICE uint32_t ra_column_of(int i) {
     return tc_thread() % 4 * 2 + (uint32_t)(i % 2 + i / 4 * 8);
 }
 
-// A square of a table, as it lies there. `is_kept`, in L1, is a constant.
-TC_DEVICE ra_square ra_read_table(const uint8_t *table, uint32_t index, bool is_kept) {
-    const uint8_t *planes = table + (index * RA_SQUARE_BYTES + ra_lane() * 16);
-    ra_square square;
-    if (is_kept) {
-        tc_global_read(square.re, planes, 16);
-        tc_global_read(square.im, planes + RA_VECTOR_BYTES, 16);
-    } else {
-        tc_read_once(square.re, planes, 16);
-        tc_read_once(square.im, planes + RA_VECTOR_BYTES, 16);
-    }
-    return square;
-}
-
-TC_DEVICE ra_matrix ra_matrix_of(ra_square planes) {
-    ra_matrix matrix;
-    TC_UNROLL
-    for (int i = 0; i < 4; i++) {
-        matrix.re[i] = planes.re[i];
-        matrix.im[i] = planes.im[i];
-        matrix.negated_im[i] = planes.im[i] ^ 0x80008000U;
-    }
-    return matrix;
-}
-
 TC_DEVICE ra_matrix ra_read_matrix(const uint8_t *table, uint32_t index) {
-    return ra_matrix_of(ra_read_table(table, index, true));
+    const uint8_t *planes = table + (index * RA_SQUARE_BYTES + ra_lane() * 16);
+    ra_matrix matrix;
+    tc_global_read(matrix.re, planes, 16);
+    tc_global_read(matrix.im, planes + RA_VECTOR_BYTES, 16);
+    TC_UNROLL
+    for (int i = 0; i < 4; i++)
+        matrix.negated_im[i] = matrix.im[i] ^ 0x80008000U;
+    return matrix;
 }
 
 // The f of arguments.h.
@@ -74,19 +56,15 @@ TC_DEVICE float ra_fraction(const ra_arguments *pass, uint32_t k1) {
 // Of W_256.
 #define RA_TWIDDLE_ANGLE (-6.283185307F / RA_SQUARE_POINTS)
 
-TC_DEVICE ra_factors ra_factors_with(const ra_arguments *pass, uint32_t k1, ra_square second) {
+TC_DEVICE ra_factors ra_factors_of(const ra_arguments *pass, uint32_t k1) {
     ra_factors factors;
-    factors.second = ra_matrix_of(second);
+    factors.second = ra_read_matrix(pass->second, k1);
     const float f = ra_fraction(pass, k1);
     TC_UNROLL
     for (int i = 0; i < RA_POINTS; i++)
         tc_sincos(((float)ra_row_of(i) + f) * RA_TWIDDLE_ANGLE * ((float)ra_column_of(i) + f),
                   &factors.twiddles[i].im, &factors.twiddles[i].re);
     return factors;
-}
-
-TC_DEVICE ra_factors ra_factors_of(const ra_arguments *pass, uint32_t k1) {
-    return ra_factors_with(pass, k1, ra_read_table(pass->second, k1, true));
 }
 
 TC_DEVICE fft_complex ra_conjugate(fft_complex value) {

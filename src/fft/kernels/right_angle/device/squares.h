@@ -66,7 +66,7 @@ TC_DEVICE void ra_run_squares(const ra_arguments *pass, ra_shape shape) {
         return;
     const ra_rows *in = &pass->rows[FFT_INPUT], *out = &pass->rows[FFT_OUTPUT];
     const uint32_t channel = fft_divide(row, &pass->channel_rows);
-    int32_t exponent = (int32_t)fft_read(pass->exponents + channel, 4);
+    int32_t exponent = ra_spectrum_exponent(pass, channel);
     const uint8_t *from = in->data + ra_row_offset(pass, in, row);
     ra_square x[2];
     exponent += in->format == FFT_FP16 ? ra_load_squares(shape, from, in->count, FFT_FP16, x)
@@ -75,14 +75,11 @@ TC_DEVICE void ra_run_squares(const ra_arguments *pass, ra_shape shape) {
         ra_prefetch_row(pass, in, row + pass->lead, true);
     const ra_matrix left = ra_read_matrix(pass->third, RA_LEFT);
     const ra_matrix right = ra_read_matrix(pass->third, RA_RIGHT);
-    const uint8_t *spectrum = ra_spectrum_of(pass, channel);
+    const uint8_t *spectrum = ra_spectrum_of(pass, channel) + ra_lane() * 16;
     fft_complex y[2 * RA_POINTS];
     TC_UNROLL
-    for (uint32_t k1 = 0; k1 < (uint32_t)shape.squares; k1++) {
-        const ra_factors factors = ra_factors_of(pass, k1);
-        ra_filter_square(&factors, &left, &right, ra_read_table(spectrum, k1, true), x[k1],
-                         &y[k1 * RA_POINTS]);
-    }
+    for (uint32_t k1 = 0; k1 < (uint32_t)shape.squares; k1++)
+        ra_filter_square(pass, &left, &right, spectrum, k1, x[k1], &y[k1 * RA_POINTS]);
     if (shape.squares > 1)
         fft_radix2(y, 2 * RA_POINTS, RA_POINTS);
     uint8_t *to = out->data + ra_row_offset(pass, out, row);

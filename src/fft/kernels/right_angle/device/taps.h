@@ -28,15 +28,15 @@ TC_DEVICE float ra_transform_taps(const ra_arguments *pass, ra_shape shape) {
 
 TC_DEVICE void ra_make_spectrum(const ra_arguments *pass, ra_shape shape, bool is_complex) {
     const uint32_t channel = tc_block();
-    const int32_t loaded =
-        is_complex ? ra_complex_row_to_tile(pass, shape, channel, pass->rows[FFT_INPUT].in_vectors)
-                   : ra_row_to_tile(pass, shape, 0, &pass->rows[FFT_INPUT], channel);
+    const int32_t loaded = is_complex
+                               ? ra_complex_row_to_tile(pass, shape, channel, false)
+                               : ra_row_to_tile(pass, shape, 0, &pass->rows[FFT_INPUT], channel);
     ra_sync(shape);
     const uint32_t amax = ra_block_amax(shape, 0, ra_transform_taps(pass, shape));
     const int32_t wanted = fft_exponent_for(amax) - 16; // for parts below a half
     const int32_t exponent = wanted < 0 ? wanted : 0;
     const uint32_t factor = ra_halves_of_power(exponent);
-    uint8_t *spectrum = pass->spectra + (uint64_t)channel * (pass->squares * RA_SQUARE_BYTES);
+    uint8_t *spectrum = pass->spectra + (uint64_t)channel * RA_SPECTRUM_BYTES(pass->squares);
     RA_FOR_EACH_SQUARE(k1, pass, shape) {
         TC_UNROLL
         for (uint32_t vector = 0; vector < 2; vector++) {
@@ -51,7 +51,7 @@ TC_DEVICE void ra_make_spectrum(const ra_arguments *pass, ra_shape shape, bool i
     }
     const uint32_t total = (uint32_t)(loaded + exponent);
     if (tc_thread() == 0)
-        tc_global_store(pass->exponents + channel, &total, 1);
+        tc_global_store(spectrum + pass->squares * RA_SQUARE_BYTES, &total, 1);
 }
 
 TC_DEVICE void ra_run_taps(const ra_arguments *pass, ra_shape shape) {
