@@ -16,6 +16,9 @@ enum {
     COLUMNS_BLOCKS = 4,
     COLUMNS_STRIP = 32,
     COLUMNS_GROUP = 4, // matrices of 16 rows that a warp applies at once
+    // Steps whose data it loads at once. Loads return in order, so those of the matrices would
+    // wait for any that were further ahead.
+    COLUMNS_BURST = 4,
     COLUMNS_SEGMENTS =
         32 // of a filter, each with a word for the exponent of the sum of its magnitudes
 };

@@ -43,21 +43,19 @@ TC_DEVICE void untwiddle(const columns_arguments *pass, const columns_strip *str
     }
 }
 
-// Two steps are under way at a time.
 TC_DEVICE void transform(const columns_arguments *pass, const columns_strip *strip,
                          columns_sums *sums) {
-    backward_rows x[2];
-    fetch(pass, strip, 0, &x[0]);
-    fetch(pass, strip, pass->steps > 1, &x[1]);
     TC_ROLLED
-    for (uint32_t first = 0; first < pass->steps; first += 2) {
+    for (uint32_t first = 0; first < pass->steps; first += COLUMNS_BURST) {
+        backward_rows x[COLUMNS_BURST];
         TC_UNROLL
-        for (uint32_t turn = 0; turn < 2 && first + turn < pass->steps; turn++) {
+        for (uint32_t i = 0; i < COLUMNS_BURST; i++)
+            fetch(pass, strip, first + i < pass->steps ? first + i : first, &x[i]);
+        TC_UNROLL
+        for (uint32_t i = 0; i < COLUMNS_BURST && first + i < pass->steps; i++) {
             uint32_t data[8];
-            untwiddle(pass, strip, first + turn, &x[turn], data);
-            if (first + turn + 2 < pass->steps)
-                fetch(pass, strip, first + turn + 2, &x[turn]);
-            columns_multiply(pass, strip, first + turn, data, sums);
+            untwiddle(pass, strip, first + i, &x[i], data);
+            columns_multiply(pass, strip, first + i, data, sums);
         }
     }
 }

@@ -51,7 +51,7 @@ TC_DEVICE void join_rows(const forward_rows *x, uint32_t data[8]) {
 // Returns the factor that the sums still need. FP16 goes into the product as it is.
 TC_DEVICE float transform(const columns_arguments *pass, const columns_strip *strip,
                           columns_sums *sums) {
-    forward_rows x[2];
+    forward_rows x[COLUMNS_BURST];
     if (!pass->in_vectors) {
         const fft_factors scale = fft_split_power(columns_exponent(pass, strip));
         TC_ROLLED
@@ -70,26 +70,28 @@ TC_DEVICE float transform(const columns_arguments *pass, const columns_strip *st
         return pass->gain;
     }
     const columns_run run = columns_open(pass, strip, lane_column(strip));
-    fetch_vectors(pass, &run, 0, &x[0]);
-    fetch_vectors(pass, &run, 1, &x[1]);
-    const int32_t exponent = columns_exponent(pass, strip);
-    const fft_narrowing by = fft_narrowing_by(exponent);
     TC_ROLLED
-    for (uint32_t first = 0; first < pass->steps; first += 2) {
+    for (uint32_t first = 0; first < pass->steps; first += COLUMNS_BURST) {
         TC_UNROLL
-        for (uint32_t turn = 0; turn < 2 && first + turn < pass->steps; turn++) {
+        for (uint32_t i = 0; i < COLUMNS_BURST && first + i < pass->steps; i++)
+            fetch_vectors(pass, &run, first + i, &x[i]);
+        TC_UNROLL
+        for (uint32_t i = 0; i < COLUMNS_BURST && first + i < pass->steps; i++) {
             uint32_t data[8];
-            TC_UNROLL
-            for (int i = 0; i < 8 && pass->format == FFT_BF16; i++)
-                x[turn].at[i / 2][i % 2] = fft_narrow(x[turn].at[i / 2][i % 2], by);
-            join_rows(&x[turn], data);
-            fetch_vectors(pass, &run, first + turn + 2, &x[turn]);
-            columns_multiply(pass, strip, first + turn, data, sums);
+            join_rows(&x[i], data);
+            if (pass->format == FFT_BF16) {
+                const fft_narrowing by = fft_narrowing_by(columns_exponent(pass, strip));
+                TC_UNROLL
+                for (int word = 0; word < 8; word++)
+                    data[word] = fft_narrow(data[word], by);
+            }
+            columns_multiply(pass, strip, first + i, data, sums);
         }
     }
     // Only zeros have a larger exponent in FP16.
-    return pass->gain *
-           (pass->format == FFT_FP16 ? fft_power_of_two(fft_clamped(exponent, 60)) : 1);
+    return pass->gain * (pass->format == FFT_FP16
+                             ? fft_power_of_two(fft_clamped(columns_exponent(pass, strip), 60))
+                             : 1);
 }
 
 TC_DEVICE void forward_run(const columns_arguments *pass) {

@@ -63,6 +63,12 @@ bool frames_count_slots(const frames_kernel *kernel, const fft_view *out, frames
             own.slots[own.slot_steps++] = (uint32_t)slot * FRAMES_SLOT_BYTES;
             own.steps[tile]++;
         }
+        // A slot that comes twice has no weights the second time.
+        if (own.steps[tile] % 2) {
+            own.slots[own.slot_steps] = own.slots[own.slot_steps - 1];
+            own.slot_steps++;
+            own.steps[tile]++;
+        }
     }
     own.term_count = own.slot_steps * (uint32_t)(STEP_BYTES / sizeof(frames_term));
     *args = own;
@@ -79,13 +85,16 @@ tc_status frames_add_slot_weights(const frames_kernel *kernel, const fft_view *o
     const uint32_t *slot = args->slots;
     for (uint32_t tile = 0; TILE * tile < args->bands; tile++) {
         for (const uint32_t *end = slot + args->steps[tile]; slot < end; slot++) {
+            const bool repeats = slot + 1 == end && slot[-1] == *slot;
             for (int i = 0; i < TILE * COLUMNS; i++) {
                 const int lane = i / 8, word = i / 2 % 4;
                 const int c = 2 * (lane % 4) + word / 2 + 8 * (i % 2);
                 const float weight =
                     weight_of(out, TILE * (int64_t)tile + (lane / 4 + 8 * (word % 2)),
                               bin_of(kernel, (int)*slot / FRAMES_SLOT_BYTES, c));
-                *halves++ = tc_float_to_half((float)ldexp(weight, 2 * args->weights_exponent));
+                *halves++ =
+                    repeats ? 0
+                            : tc_float_to_half((float)ldexp(weight, 2 * args->weights_exponent));
             }
         }
     }

@@ -56,17 +56,11 @@ TC_DEVICE void short_load_singly(short_row *row, int segments) {
     }
 }
 
-// Has L2 fetch a later warp's rows, and its table. A lane takes a line of each.
-TC_DEVICE void short_prefetch(const short_arguments *pass, const short_row rows[2],
-                              const uint8_t *table) {
+// Has L2 fetch a later warp's row. A lane takes a line.
+TC_DEVICE void short_prefetch(const short_arguments *pass, const short_row *row) {
     const uint32_t skipped = tc_thread() % 4 * (128 - 16);
-    TC_UNROLL
-    for (int i = 0; i < 2; i++)
-        if ((int32_t)skipped < 2 * rows[i].left[FFT_INPUT])
-            tc_prefetch_l2(rows[i].data[FFT_INPUT] + pass->rows_lead + skipped);
-    const uint32_t line = tc_thread() % 32 * 128;
-    if (pass->tables_lead && line < SHORT_TABLE_BYTES(pass->diagonals))
-        tc_prefetch_l2(table + pass->tables_lead + line);
+    if ((int32_t)skipped < 2 * row->left[FFT_INPUT])
+        tc_prefetch_l2(row->data[FFT_INPUT] + pass->rows_lead + skipped);
 }
 
 // From BF16 to FP16. Returns the exponent that the row was given.
@@ -89,6 +83,37 @@ TC_DEVICE int32_t short_narrow(const short_arguments *pass, short_row *row, int 
             row->words[i][j] = fft_narrow(row->words[i][j], by);
     }
     return exponent;
+}
+
+// Locates and loads `count` of a lane's rows, which is a constant, and sets their scales.
+TC_DEVICE void short_load(const short_arguments *pass, int segments, uint32_t channel,
+                          uint32_t first, uint32_t taps_exponent, short_row rows[2], int count) {
+    const short_side *in = &pass->sides[FFT_INPUT];
+    TC_UNROLL
+    for (int i = 0; i < count; i++) {
+        short_locate(pass, channel, first + 8 * (uint32_t)i + tc_thread() % 32 / 4, &rows[i]);
+        short_prefetch(pass, &rows[i]);
+    }
+    if (in->in_vectors) {
+        TC_UNROLL
+        for (int i = 0; i < count; i++)
+            short_load_vectors(&rows[i], segments);
+        // Products take the rows' words in turn. Without an operation here, the assembler would
+        // move each vector into place as it came, and so wait for it before the next loads.
+        TC_UNROLL
+        for (int i = 0; i < 4 * count * segments; i++)
+            rows[i / 4 / segments].words[i / 4 % segments][i % 4] &= 0U - in->in_vectors;
+    } else {
+        TC_UNROLL
+        for (int i = 0; i < count; i++)
+            short_load_singly(&rows[i], segments);
+    }
+    TC_UNROLL
+    for (int i = 0; i < count; i++) {
+        const int32_t own = in->format == FFT_BF16 ? short_narrow(pass, &rows[i], segments) : 0;
+        rows[i].scale = fft_split_power(pass->exponent - (int32_t)taps_exponent - own);
+        rows[i].scale.first *= pass->gain;
+    }
 }
 
 // `format` is a constant, unless there is a flag. A lane has a column of the warp's results, so
@@ -191,28 +216,16 @@ TC_DEVICE void short_filter_rows(const short_arguments *pass, int segments) {
     if (channel >= pass->warps)
         return;
     const uint32_t first = SHORT_ROWS * fft_take_digit(&channel, &pass->groups);
-    const short_side *in = &pass->sides[FFT_INPUT];
     const uint8_t *table = pass->tables + (uint64_t)channel * SHORT_TABLE_BYTES(pass->diagonals);
     const uint32_t taps_exponent = fft_read(table, 4);
-    short_row rows[2];
-    TC_UNROLL
-    for (uint32_t i = 0; i < 2; i++)
-        short_locate(pass, channel, first + 8 * i + tc_thread() % 32 / 4, &rows[i]);
-    short_prefetch(pass, rows, table);
-    if (in->in_vectors) {
-        short_load_vectors(&rows[0], segments);
-        short_load_vectors(&rows[1], segments);
-    } else {
-        short_load_singly(&rows[0], segments);
-        short_load_singly(&rows[1], segments);
-    }
-    const int32_t exponent = pass->exponent - (int32_t)taps_exponent;
-    TC_UNROLL
-    for (int i = 0; i < 2; i++) {
-        rows[i].scale = fft_split_power(
-            exponent - (in->format == FFT_BF16 ? short_narrow(pass, &rows[i], segments) : 0));
-        rows[i].scale.first *= pass->gain;
-    }
+    const uint32_t line = tc_thread() % 32 * 128;
+    if (pass->tables_lead && line < SHORT_TABLE_BYTES(pass->diagonals))
+        tc_prefetch_l2(table + pass->tables_lead + line);
+    short_row rows[2] = {0};
+    if (first + 8 < pass->rows)
+        short_load(pass, segments, channel, first, taps_exponent, rows, 2);
+    else
+        short_load(pass, segments, channel, first, taps_exponent, rows, 1);
     table += 16 + banded_lane_offset(pass->diagonals);
     TC_ROLLED
     for (uint32_t done = 0; done < pass->sides[FFT_OUTPUT].numbers;

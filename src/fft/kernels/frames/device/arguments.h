@@ -57,7 +57,7 @@ typedef struct {
     // the weights, times 4^weights_exponent, for the slots at these places in a row.
     uint32_t slot_steps;
     int32_t weights_exponent;
-    uint32_t slots[FRAMES_MOST_SLOT_STEPS];
+    uint32_t slots[FRAMES_MOST_SLOT_STEPS + 2]; // steps go in pairs, and read the next pair's
 
     // Of its inverse.
     fft_format spectrum_format;

@@ -25,16 +25,22 @@ TC_DEVICE void frames_multiply_bands(const frames_arguments *args, uint8_t *to, 
         outputs[i] = to + (2 * t + i) * args->out.batch[3] + sizeof(float) * g;
     }
     uint32_t weights = args->layout.table + 16 * frames_lane(), step = 0;
+    uint32_t places[2] = {args->slots[0], args->slots[1]};
     TC_ROLLED
     for (uint32_t tile = 0; 16 * tile < args->bands; tile++) {
         float sums[8] = {0};
         TC_ROLLED
         for (const uint32_t end = step + args->steps[tile]; step < end;
-             step++, weights += 16 * 32) {
-            uint32_t a[4], b[4] = {0, 0, 0, 0};
-            tc_shared_load(a, weights, 4);
-            tc_shared_load(b, powers + args->slots[step], 2);
-            tc_mma(sums, a, b);
+             step += 2, weights += 2 * 16 * 32) {
+            uint32_t a[2][4], b[2][4] = {{0}};
+            TC_UNROLL
+            for (uint32_t i = 0; i < 2; i++) {
+                tc_shared_load(a[i], weights + 16 * 32 * i, 4);
+                tc_shared_load(b[i], powers + places[i], 2);
+                places[i] = args->slots[step + 2 + i];
+            }
+            tc_mma(sums, a[0], b[0]);
+            tc_mma(sums, a[1], b[1]);
         }
         TC_UNROLL
         for (int i = 0; i < 4; i++)
