@@ -4,7 +4,7 @@
 #include "fft/kernels/columns/arguments.h"
 #include "fft/kernels/io/formats.h"
 
-enum { HEADROOM_BITS = 32, BURST = 8 };
+enum { HEADROOM_BITS = 32, BURST = 32 };
 
 // The same in every thread, in a fixed order.
 TC_DEVICE float block_sum(float value, uint32_t place) {
@@ -20,23 +20,39 @@ TC_DEVICE float block_sum(float value, uint32_t place) {
            tc_float_of(words[3]);
 }
 
-TC_DEVICE void norm_run(const columns_arguments *pass) {
+// Adds to the sum, and to a small one that cannot overflow. `format` is a constant.
+TC_DEVICE void add_taps(const columns_arguments *pass, fft_format format, float *sum,
+                        float *small_sum) {
     const uint8_t *taps = pass->real + tc_block() / COLUMNS_SEGMENTS * pass->real_steps[0];
-    float sum = 0, small_sum = 0; // the latter cannot overflow
+    const uint32_t count = (uint32_t)pass->columns.extent;
+    TC_ROLLED
     for (uint32_t first = tc_block() % COLUMNS_SEGMENTS * BURST * COLUMNS_THREADS + tc_thread();
-         first < (uint32_t)pass->columns.extent;
-         first += COLUMNS_SEGMENTS * BURST * COLUMNS_THREADS) {
+         first < count; first += COLUMNS_SEGMENTS * BURST * COLUMNS_THREADS) {
+        const uint8_t *from = taps + (size_t)first * FFT_FORMAT_BYTES(format);
+        uint32_t words[BURST][2] = {{0}};
+        TC_UNROLL
+        for (uint32_t i = 0; i < BURST; i++)
+            if (first + i * COLUMNS_THREADS < count)
+                tc_global_read(words[i],
+                               from + (size_t)i * COLUMNS_THREADS * FFT_FORMAT_BYTES(format),
+                               FFT_FORMAT_BYTES(format));
         TC_UNROLL
         for (uint32_t i = 0; i < BURST; i++) {
-            const uint32_t tap = first + i * COLUMNS_THREADS;
-            const float size =
-                tap < (uint32_t)pass->columns.extent
-                    ? fabsf(fft_read_number(taps + tap * pass->columns.stride, pass->format))
-                    : 0;
-            sum += size;
-            small_sum += size * (1.0F / (float)(1ULL << HEADROOM_BITS));
+            const float size = fabsf(fft_decode(words[i], format).re);
+            *sum += size;
+            *small_sum += size * (1.0F / (float)(1ULL << HEADROOM_BITS));
         }
     }
+}
+
+TC_DEVICE void norm_run(const columns_arguments *pass) {
+    float sum = 0, small_sum = 0;
+    if (pass->format == FFT_FP16)
+        add_taps(pass, FFT_FP16, &sum, &small_sum);
+    else if (pass->format == FFT_BF16)
+        add_taps(pass, FFT_BF16, &sum, &small_sum);
+    else
+        add_taps(pass, FFT_FP32, &sum, &small_sum);
     sum = block_sum(sum, 0);
     small_sum = block_sum(small_sum, 16);
     const uint32_t exponent =

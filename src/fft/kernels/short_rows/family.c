@@ -79,7 +79,7 @@ static bool moves_vectors(const fft_view *view, const int64_t batch[FFT_BATCH_AX
 
 static double cost(fft_pass *pass, const tc_device_limits *limits) {
     // Of a warp: to start, for a block of the matrix, and for a segment that moves singly.
-    const double start = 1700, block = 290, singly = 2000;
+    const double start = 1700, block = 290, singly = 1400;
     if (pass->family != &short_family)
         return INFINITY;
     if (pass->action == FFT_PREPARE)
