@@ -52,11 +52,7 @@ static bool has_name(const char *name) {
 
 // Twelve warps leave a thread 168 registers, and eight all 255.
 static uint32_t resident_blocks(const role *own, uint32_t length) {
-    return (own->job == CROSS || own->job == FILTER_BANK || own->job == ROWS ||
-                    own->polarisations > 1
-                ? 8
-                : 12) /
-           CHAN_WARPS(length);
+    return (own->job == COLUMNS ? 12 : 8) / CHAN_WARPS(length);
 }
 
 static uint32_t shared_bytes(const role *own, uint32_t length) {

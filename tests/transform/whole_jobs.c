@@ -87,6 +87,20 @@ TEST(bands_are_sums_of_power_and_then_logarithms) {
     ck_assert(isnan(stored[0]) && isnan(stored[1]) && isnan(stored[2]));
 }
 
+// With no window, nothing else tells it from a plain power of two, which is promised no workspace.
+LOOP_TEST(a_bare_polyphase_sum_has_a_plan, 0, 8) {
+    const tcfftFormat format = (tcfftFormat)(_i % 2);
+    const test_job job = {.problem = {.n = {2 << _i},
+                                      .type = _i / 2 % 2 ? TCFFT_R2C : TCFFT_C2C,
+                                      .inputLength = {7LL * (2 << _i)},
+                                      .batchRank = 1,
+                                      .batch = {4096 >> _i},
+                                      .inputFormat = format,
+                                      .outputFormat = format,
+                                      .flags = TCFFT_POLYPHASE}};
+    expect_job_right_on_noise(&job);
+}
+
 // Frames, and two signals of them, take turns in a relay's slots.
 LOOP_TEST(a_long_spectrometer_meets_in_l2, 0, 2) {
     enum { LENGTH = 1 << 18 };

@@ -13,7 +13,7 @@
 
 enum {
     COLUMNS_THREADS = 128,
-    COLUMNS_BLOCKS = 4,
+    COLUMNS_BLOCKS = 3,
     COLUMNS_STRIP = 32,
     COLUMNS_GROUP = 4, // matrices of 16 rows that a warp applies at once
     // Steps whose data it loads at once. Loads return in order, so those of the matrices would

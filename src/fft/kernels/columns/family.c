@@ -97,9 +97,9 @@ static double cost(fft_pass *pass, const tc_device_limits *limits) {
     const double bytes = COLUMNS_STRIP * (4.0 * args.frequencies +
                                           (scatters ? 1 + FFT_SCATTERING_COST : 1) *
                                               FFT_FORMAT_BYTES(args.format) * args.real_rows);
-    const double each =
-        fft_dearer((1.05 + 0.15 * args.groups.divisor) * bytes / args.groups.divisor,
-                   32 * instructions * FFT_INSTRUCTION_COST / 0.75);
+    const double each = fft_dearer((1.05 + (double)fft_most(pass->sizes[0], 64) / 400) * bytes /
+                                       args.groups.divisor,
+                                   32 * instructions * FFT_INSTRUCTION_COST / 0.75);
     return fft_launch_cost(limits, each * (double)warps_of(pass, &args, pass->batch),
                            4 * WARPS * each, FFT_TABLE_DELAY);
 }

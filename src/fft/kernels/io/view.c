@@ -144,7 +144,7 @@ bool fft_view_needs_epilogue(const fft_view *view) {
 bool fft_view_is_plain(const fft_view *view) {
     bool plain =
         !view->hop && !view->conjugates && !view->power && !view->flags_overflow && !view->varies &&
-        !view->is_planar &&
+        !view->is_planar && !fft_view_needs_prologue(view) && !fft_view_needs_epilogue(view) &&
         (view->packing != FFT_COMPLEX || view->imaginary == FFT_FORMAT_BYTES(view->format));
     for (const fft_map *map = view->maps; map < view->maps + FFT_MAX_RANK; map++)
         plain &= !map->shift && !map->start && !map->origin && !map->window && !map->real_length &&
