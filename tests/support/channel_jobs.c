@@ -4,9 +4,10 @@
 
 enum { LONGEST_WINDOW = 1 << 24 };
 
+static float window[LONGEST_WINDOW];
+
 // It is not symmetric, and is good until the next call.
 static const float *window_of(long long n, int taps) {
-    static float window[LONGEST_WINDOW];
     for (long long i = 0; i < n * taps; i++) {
         const double angle = M_PI * (((double)i + 0.5) / (double)n - 0.5 * taps);
         const double taper = 1.5 - cos(6.0 * (double)i / (double)(n * taps));
@@ -41,6 +42,24 @@ test_job with_polarisations(test_job job) {
     problem->inputStride[0] = 2;
     problem->inputBatchStride[0] = 2 * problem->signalLength;
     problem->inputBatchStride[problem->batchRank - 1] = 1;
+    return job;
+}
+
+test_job varied(test_job job, int variant) {
+    const bool is_real = job.problem.type == TCFFT_R2C;
+    job.inverse = !is_real && variant % 2;
+    job.problem.flags |= !is_real && variant % 3 == 0 ? TCFFT_FFTSHIFT_OUTPUT : 0;
+    job.problem.outputStart[0] = variant % 5 == 1 ? 37 : 0;
+    job.problem.outputLength[0] = variant % 5 == 1 ? job.problem.n[0] / (is_real ? 3 : 2) + 45 : 0;
+    job.shuffle = (uint32_t)variant % 3;
+    return job;
+}
+
+test_job with_window_of_size(test_job job, float size) {
+    for (long long i = 0; i < job.problem.inputLength[0]; i++)
+        window[i] *= size;
+    job.scale /= size;
+    job.window_per_call = true;
     return job;
 }
 

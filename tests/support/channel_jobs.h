@@ -13,6 +13,10 @@ test_job radio_job(long long n, int taps, long long frames, radio_samples sample
                    tcfftFormat output);
 // Gives each signal a second polarisation, whose samples alternate with the first one's.
 test_job with_polarisations(test_job job);
+// Over the variants, each kind meets both directions, a shift and a crop.
+test_job varied(test_job job, int variant);
+// The call brings the latest job's window, times a size that must not matter.
+test_job with_window_of_size(test_job job, float size);
 // How the names of the kernels that should take it start.
 const char *radio_kernel(const test_job *job);
 

@@ -113,3 +113,21 @@ void expect_right_at_any_magnitudes(const test_job *job, job_data data) {
     free(expected);
     job_data_free(data);
 }
+
+void expect_confined_to_rows(const test_job *job, bool in_taps, double value) {
+    const size_t length = (size_t)job->problem.n[0], channels = (size_t)job->problem.batch[1];
+    job_data data = job_noise(job, 1, 1);
+    double complex *clean = job_run(job, data);
+    (in_taps ? data.filter : data.input)[length] = value;
+    double complex *result = job_run(job, data);
+    for (size_t row = 0; row < (size_t)job_batch(job); row++) {
+        const size_t at = row * length;
+        if (row == 1 || (in_taps && row % channels == 1))
+            ck_assert(!isfinite(creal(result[at])));
+        else
+            ck_assert_mem_eq(result + at, clean + at, length * sizeof *result);
+    }
+    free(clean);
+    free(result);
+    job_data_free(data);
+}

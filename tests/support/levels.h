@@ -31,4 +31,8 @@ void expect_weak_noise_right(test_job job);
 // together. Frees `data`.
 void expect_right_at_any_magnitudes(const test_job *job, job_data data);
 
+// For a real causal filter with two batch axes and a filter for each channel. It puts the value in
+// row 1, or in channel 1's taps. The other rows must keep their bits.
+void expect_confined_to_rows(const test_job *job, bool in_taps, double value);
+
 #endif

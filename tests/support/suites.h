@@ -49,6 +49,7 @@ extern const test_group backend_groups[];
     GROUP("frames", "kernels", add_frame_kernel_tests)              \
     GROUP("frames", "range", add_frame_range_tests)                 \
     GROUP("radio", "channels", add_channel_kernel_tests)            \
+    GROUP("long", "spectrometers", add_long_spectrometer_tests)     \
     GROUP("filters", "rows", add_real_filter_tests)                 \
     GROUP("filters", "short rows", add_short_filter_tests)          \
     GROUP("mapped", "powers of two", add_mapped_kernel_tests)       \

@@ -6,7 +6,7 @@
 #include "tests/support/channel_jobs.h"
 #include "tests/support/suites.h"
 
-enum { SHORTEST = 512, LENGTHS = 6, BANK_LENGTHS = 4, TAPS = 8, LONG = SHORTEST << LENGTHS };
+enum { SHORTEST = 512, LENGTHS = 6, BANK_LENGTHS = 4, TAPS = 8 };
 
 static const tcfftFormat outputs[] = {TCFFT_INT8, TCFFT_FP16, TCFFT_FP32};
 
@@ -34,17 +34,6 @@ static double complex *run_flagged(const test_job *job, job_data data, int overf
     buffer_destroy(flag);
     job_data_free(data);
     return result;
-}
-
-// Each kind meets both directions, a shift and a crop.
-static test_job varied(test_job job, int variant) {
-    const bool is_real = job.problem.type == TCFFT_R2C;
-    job.inverse = !is_real && variant % 2;
-    job.problem.flags |= !is_real && variant % 3 == 0 ? TCFFT_FFTSHIFT_OUTPUT : 0;
-    job.problem.outputStart[0] = variant % 5 == 1 ? 37 : 0;
-    job.problem.outputLength[0] = variant % 5 == 1 ? job.problem.n[0] / (is_real ? 3 : 2) + 45 : 0;
-    job.shuffle = (uint32_t)variant % 3;
-    return job;
 }
 
 // Three frames leave a round, and a real transform, half empty.
@@ -179,18 +168,11 @@ LOOP_TEST(a_spectrometer_pads_frames_and_weighs_channels, 0, 2) {
     expect_right(job);
 }
 
-// The window's size must not matter.
 LOOP_TEST(a_call_brings_its_length_and_its_window, 0, 6) {
-    static float window[TAPS * SHORTEST];
     const bool is_bank = _i >= 4;
     test_job job = radio_job(SHORTEST, is_bank ? TAPS : 1, 7, _i % 2 ? RADIO_REAL : RADIO_INT8,
                              _i == 5 ? TCFFT_FP16 : TCFFT_FP32);
-    const float size = _i % 3 ? 1e-15F : 3e15F;
-    for (long long i = 0; i < job.problem.inputLength[0]; i++)
-        window[i] = size * job.problem.inputWindow[0][i];
-    job.problem.inputWindow[0] = window;
-    job.scale /= size;
-    job.window_per_call = true;
+    job = with_window_of_size(job, _i % 3 ? 1e-15F : 3e15F);
     job.planned_frames = is_bank ? 0 : 20000;
     job.planned_length = job.planned_frames * SHORTEST;
     expect_right(_i == 2 || _i == 3 ? (job.problem.batchRank = 0, with_polarisations(job)) : job);
@@ -273,74 +255,6 @@ LOOP_TEST(a_constant_is_within_the_bound, 0, 4) {
             window[i] = 0.5F + (float)(37 * value % 256) / 511;
         expect_right_on(&job, job_constant(&job, value * (1 + I)));
     }
-}
-
-// The plan is for more frames than the call has; or where they cannot vary, for more signals.
-static test_job among_many(test_job job) {
-    job.batch = job_planned_batch(&job);
-    if (job.problem.batchRank > 1 || job.problem.inputFormat == TCFFT_INT4) {
-        job.problem.batch[0] = 100;
-    } else if (!job.planned_frames) {
-        job.planned_frames = 200;
-        job.planned_length = job.planned_frames * job.problem.hop;
-    }
-    REQUIRE(job_uses(&job, "channels_columns_"), "%s takes other kernels", job_name(&job));
-    return job;
-}
-
-static void expect_long_right(test_job job) {
-    expect_job_right_by(among_many(job), "channels_rows_", 0);
-}
-
-// Each kernel, and then three passes. The emulator has time for fewer.
-LOOP_TEST(long_spectrometers_take_each_length, 0, backend_is_gpu() ? 10 : 8) {
-    test_job job = radio_job(LONG << _i, 1, _i < 4 ? 5 : 2, _i % RADIO_KINDS, TCFFT_FP32);
-    job.problem.batch[0] = _i < 2 ? 2 : 1;
-    expect_long_right(varied(job, _i));
-}
-
-LOOP_TEST(real_samples_need_half_the_rows, 0, 2) {
-    test_job job = radio_job(LONG << (_i ? 7 : 1), 1, 2, RADIO_REAL, TCFFT_FP32);
-    job.problem.batch[0] = 1;
-    expect_long_right(job);
-}
-
-// Frames past either end, and off the vectors.
-LOOP_TEST(long_spectrometers_take_each_kind, 0, 2 * RADIO_KINDS) {
-    test_job job = radio_job(LONG, 1, 3, _i / 2, TCFFT_FP32);
-    job.problem.flags |= _i % 3 ? TCFFT_CENTER_FRAMES | TCFFT_REFLECT_EDGES : 0;
-    job.problem.hop -= _i % 4 == 2 ? 251 : 0;
-    expect_long_right(varied(_i % 2 ? with_polarisations(job) : job, _i));
-}
-
-// More frames than a block's ring, in several rows of sums.
-LOOP_TEST(a_long_call_brings_its_length_and_its_window, 0, 2) {
-    static float window[LONG];
-    test_job job = radio_job(LONG, 1, 19, RADIO_INT8, TCFFT_FP32);
-    const float size = _i ? 1e-15F : 3e15F;
-    for (int i = 0; i < LONG; i++)
-        window[i] = size * job.problem.inputWindow[0][i];
-    job.problem.inputWindow[0] = window;
-    job.scale /= size;
-    job.window_per_call = true;
-    job.planned_frames = _i ? 5000 : 40;
-    job.planned_length = job.planned_frames * LONG;
-    expect_long_right(job);
-}
-
-// The loudest constant, a tone between two channels, and one count.
-LOOP_TEST(long_spectrometers_fill_the_range, 0, 6) {
-    const size_t length = (size_t)LONG << (_i % 2 ? 7 : 3);
-    test_job job = radio_job((int)length, 1, 2, RADIO_INT8, TCFFT_FP32);
-    job.problem.batch[0] = 1;
-    job.problem.inputWindow[0] = _i < 2 ? NULL : job.problem.inputWindow[0];
-    job = among_many(job);
-    job_data data = job_constant(&job, _i < 2 ? -128 * (1 + I) : 0);
-    for (size_t i = 0; i < 2 * length && _i / 2 == 1; i++)
-        data.input[i] =
-            round(127 * cos(0.7123 * (double)i)) + I * round(127 * sin(0.7123 * (double)i));
-    data.input[length / 3] += _i / 2 == 2;
-    expect_job_right(&job, data, job_tone_bound(&job));
 }
 
 void add_channel_kernel_tests(TCase *tests) {

@@ -122,27 +122,13 @@ LOOP_TEST(any_batch_finds_its_rows_and_filters, 0, 12) {
     expect_job_right_by(job, "right_angle_filter", 1024);
 }
 
-// In a row, and then in a channel's taps. The other rows keep their bits.
 LOOP_TEST(what_is_not_finite_stays_in_its_rows, 0, 8) {
     const size_t length = _i % 2 ? 1301 : 768;
     const test_job job =
         filter_of((long long)length, (long long)length, TCFFT_CAUSAL, (tcfftFormat)(_i / 2 % 2));
     const bool in_taps = _i / 4;
     expect_kernel(&job, "filter", 0);
-    job_data data = job_noise(&job, 1, 1);
-    double complex *clean = job_run(&job, data);
-    (in_taps ? data.filter : data.input)[length] = _i % 3 ? NAN : INFINITY;
-    double complex *result = job_run(&job, data);
-    for (size_t row = 0; row < 4; row++) {
-        const size_t at = row * length;
-        if (row == 1 || (in_taps && row == 3))
-            ck_assert(!isfinite(creal(result[at])));
-        else
-            ck_assert_mem_eq(result + at, clean + at, length * sizeof *result);
-    }
-    free(clean);
-    free(result);
-    job_data_free(data);
+    expect_confined_to_rows(&job, in_taps, _i % 3 ? NAN : INFINITY);
 }
 
 LOOP_TEST(each_row_has_its_own_exponent, 0, 3) {
