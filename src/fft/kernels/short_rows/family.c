@@ -78,8 +78,9 @@ static bool moves_vectors(const fft_view *view, const int64_t batch[FFT_BATCH_AX
 }
 
 static double cost(fft_pass *pass, const tc_device_limits *limits) {
-    // Of a warp: to start, for a block of the matrix, and for a segment that moves singly.
-    const double start = 1700, block = 290, singly = 1400;
+    // Of a warp: to start, for a block of the matrix, and for a segment that moves singly. The last
+    // is as dear for real rows, but the other kernels take twice their estimates on those.
+    const double start = 1700, block = 290, singly = parts_of(pass->views) == 2 ? 1500 : 300;
     if (pass->family != &short_family)
         return INFINITY;
     if (pass->action == FFT_PREPARE)

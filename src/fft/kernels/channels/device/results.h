@@ -73,6 +73,7 @@ TC_DEVICE float chan_read_sum(uint32_t n, uint32_t channel) {
 // transform. It uses the first transform's shared memory.
 TC_DEVICE void chan_store_sums(const chan_arguments *pass, const chan_block *at,
                                const chan_sums *sums, bool imaginary, uint8_t *out) {
+    enum { BURST = 4 };
     const uint32_t points = CHAN_POINTS(at->n);
     tc_block_sync();
     TC_UNROLL
@@ -87,18 +88,29 @@ TC_DEVICE void chan_store_sums(const chan_arguments *pass, const chan_block *at,
     }
     tc_block_sync();
     TC_ROLLED
-    for (uint32_t channel = tc_thread(); channel < points; channel += CHAN_THREADS(at->n)) {
-        const fft_element found =
-            fft_find(&pass->channels, (int32_t)(CHAN_SPLITS(at->n) * channel + at->split), 0);
-        if (!found.exists)
-            continue;
-        float sum = chan_read_sum(at->n, channel);
-        if (pass->kind == CHAN_REAL)
-            sum = 0.5F * (sum + (imaginary ? -1.0F : 1.0F) *
-                                    chan_read_sum(at->n, (points - channel - at->split) % points));
-        const float gain = at->gain * found.weight;
-        fft_write_number(out + found.address,
-                         sum * gain * (imaginary ? pass->conjugation * gain : gain), FFT_FP32);
+    for (uint32_t first = tc_thread(); first < points; first += BURST * CHAN_THREADS(at->n)) {
+        float totals[BURST];
+        TC_UNROLL
+        for (uint32_t i = 0; i < BURST; i++) {
+            const uint32_t channel = first + i * CHAN_THREADS(at->n);
+            totals[i] = chan_read_sum(at->n, channel);
+            if (pass->kind == CHAN_REAL)
+                totals[i] =
+                    0.5F *
+                    (totals[i] + (imaginary ? -1.0F : 1.0F) *
+                                     chan_read_sum(at->n, (points - channel - at->split) % points));
+        }
+        TC_UNROLL
+        for (uint32_t i = 0; i < BURST; i++) {
+            const uint32_t channel = first + i * CHAN_THREADS(at->n);
+            const fft_element found =
+                fft_find(&pass->channels, (int32_t)(CHAN_SPLITS(at->n) * channel + at->split), 0);
+            const float gain = at->gain * found.weight;
+            if (found.exists)
+                fft_write_number(out + found.address,
+                                 totals[i] * gain * (imaginary ? pass->conjugation * gain : gain),
+                                 FFT_FP32);
+        }
     }
 }
 

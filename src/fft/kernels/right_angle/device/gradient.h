@@ -49,7 +49,7 @@ TC_DEVICE void ra_run_gradient(const ra_arguments *pass, ra_shape shape) {
     }
     // The outer stage reads all of the kernel's squares.
     const fft_complex zeros[RA_POINTS] = {{0, 0}};
-    for (uint32_t k1 = pass->squares + tc_thread() / 32; k1 < (uint32_t)shape.squares;
+    for (uint32_t k1 = pass->squares + tc_warp(); k1 < (uint32_t)shape.squares;
          k1 += (uint32_t)shape.warps)
         ra_write_square(k1, zeros);
     ra_sync(shape);

@@ -117,8 +117,10 @@ TC_DEVICE ra_square ra_read_square(uint32_t tile, uint32_t k1) {
     return x;
 }
 
-// With t2 for its rows. The tile has a word for each point, at [t2][t3's bits 1, 2, 3, 0].
+// With t2 for its rows. The tile has a word for each point, at [t2][t3's bits 1, 2, 3, 0]. Other
+// lanes have read there.
 TC_DEVICE void ra_write_square(uint32_t k1, const fft_complex y[RA_POINTS]) {
+    tc_warp_sync();
     const uint32_t place =
         k1 * RA_PITCH + ra_lane() / 4 * 64 + tc_thread() % 2 * 32 + tc_thread() / 2 % 2 * 16;
     TC_UNROLL

@@ -20,6 +20,7 @@ TC_DEVICE float ra_transform_taps(const ra_arguments *pass, ra_shape shape) {
             amax = fmaxf(amax, fft_absmax(value, 0));
             words[i] = tc_pack(value.re, value.im * pass->conjugation);
         }
+        tc_warp_sync();
         tc_shared_store(k1 * RA_PITCH + ra_lane() * 16, &words[0], 4);
         tc_shared_store(k1 * RA_PITCH + ra_lane() * 16 + RA_VECTOR_BYTES, &words[4], 4);
     }
