@@ -84,9 +84,6 @@ HEADINGS = {
     "cufft_fp16": "cuFFT FP16",
     "cufft_fp16_error": "cuFFT FP16 error",
     "cufft_fp32": "cuFFT FP32",
-    "cufftdx_fp16": "cuFFTDx FP16",
-    "cufftdx_fp16_error": "its error",
-    "cufftdx_fp32": "cuFFTDx FP32",
     "speedup": "times as fast",
 }
 
@@ -249,56 +246,53 @@ def streamed() -> Table:
     return listing(read("streamed"), "tcfft tcfft_error", name)
 
 
-def span_where_run(rows: Sequence[Row], column: str) -> str:
-    """A wrong cuFFTDx kernel has an error but no time, and shows neither."""
-    timed = [row for row in rows if row[column.removesuffix("_error")]]
-    return span(timed, column) if timed else ""
+JOBS = {
+    "whisper": "STFT power",
+    "stft": "STFT power",
+    "istft": "inverse STFT",
+    "spectrometer": "spectrometer",
+    "polarisations": "spectrometer",
+    "long-spectrometer": "long spectrometer",
+    "filter-bank": "filter bank",
+    "hyena": "causal, [64, 768, n]",
+    "causal": "causal, batch 8",
+    "long-causal": "long causal, batch 8",
+    "circular": "complex circular",
+    "images": "images, taps to 63×63",
+}
 
 
 def job_label(row: Row) -> str:
     words = row["shape"].split(":")
-    formats = [w.upper() for w in words if w in ("bf16", "fp32", "int8", "int4")]
-    notes = {
-        "precision=half": "under `HALF`",
-        "bands=80": "log-mel",
-        "cross-spectrum": "cross-spectrum",
-        "in-gate": "gated",
-    }
-    is_real = row["class"] == "spectrometer" and "r2c" in words
-    parts = [row["class"], *["real"] * is_real, *(formats or ["FP16"])]
-    return ", ".join([*parts, *(notes[word] for word in words if word in notes)])
+    if "bands=80" in words:
+        return "log-mel, " + ("`HALF`" if "precision=half" in words else "FP32")
+    if "cross-spectrum" in words:
+        return "cross-spectrum"
+    return JOBS[row["class"]] + ", gated" * ("in-gate" in words)
+
+
+def lead_over(rows: Sequence[Row], peer: str) -> str:
+    leads = [
+        {"lead": str(float(row[peer]) / float(row["tcfft"]))}
+        for row in rows
+        if row[peer]
+    ]
+    return span(leads, "lead") if leads else ""
 
 
 def targets() -> Table:
-    """A line for each kind of job and target, over all of its lengths."""
-    groups: dict[tuple[str, str], list[Row]] = {}
+    """A line for each kind of job, over all of its lengths and formats."""
+    groups: dict[str, list[Row]] = {}
     for row in read("targets"):
-        target = "" if row["over_plain"] else row["target"]
-        groups.setdefault((job_label(row), target), []).append(row)
-    columns = ("tcfft", "cufft", "cufftdx_fp16", "cufftdx_fp32", "tcfft_error")
-    table: Table = [["job", "lengths", *(HEADINGS[column] for column in columns)]]
-    for (name, _), rows in groups.items():
+        groups.setdefault(job_label(row), []).append(row)
+    table: Table = [["", "lengths", "tcFFT", "over FP16", "over FP32"]]
+    for name, rows in groups.items():
         rows.sort(key=lambda row: int(row["points"]))
         ends = (re.findall(r"(?:^|:)([\dx]+):", rows[i]["shape"])[0] for i in (0, -1))
         sizes = "–".join(dict.fromkeys(map(label, ends)))
-        table.append([name, sizes, *(span_where_run(rows, c) for c in columns)])
+        leads = (lead_over(rows, peer) for peer in ("cufftdx_fp16", "cufftdx_fp32"))
+        table.append([name, sizes, span(rows, "tcfft"), *leads])
     return table
-
-
-def fused() -> Table:
-    """The rows that cuFFTDx ran, one by one."""
-    columns = (
-        "tcfft",
-        "tcfft_error",
-        "cufftdx_fp16",
-        "cufftdx_fp16_error",
-        "cufftdx_fp32",
-    )
-    return [["job", "length", *(HEADINGS[column] for column in columns)]] + [
-        [job_label(row), row["points"], *(span_where_run([row], c) for c in columns)]
-        for row in read("targets")
-        if row["cufftdx_fp16"] or row["cufftdx_fp32"]
-    ]
 
 
 TABLES: dict[str, Callable[[], Table]] = {
@@ -327,7 +321,6 @@ TABLES: dict[str, Callable[[], Table]] = {
         planning,
         streamed,
         targets,
-        fused,
     )
 }
 
