@@ -167,7 +167,7 @@ def real() -> Table:
     table: Table = [
         ["", "R2C", "in place", "cuFFT FP16", "C2R", "in place", "cuFFT FP16"]
     ]
-    shapes = "64 4096 16384 65536 2^20 64x64 256x256"
+    shapes = "64 4096 65536 2^20 64x64 256x256"
     for shape in shapes.split():
         rows = [find(f"{kind}:{shape}") for kind in ("r2c", "c2r")]
         columns = ("tcfft", "tcfft_in_place", "cufft_fp16")
@@ -179,7 +179,7 @@ def bf16() -> Table:
     table: Table = [
         ["", "tcFFT", "over our FP16", "cuFFT BF16", "error", "cuFFT BF16 error"]
     ]
-    shapes = "256 4096 65536 2^17 2^20 2^24 1024x1024 r2c:4096"
+    shapes = "4096 65536 2^17 2^24 1024x1024 r2c:4096"
     for shape in shapes.split():
         row = find(f"bf16:{shape}")
         over = (
@@ -193,7 +193,7 @@ def bf16() -> Table:
 def lengths() -> Table:
     columns = "tcfft tcfft_in_place cufft_fp32 tcfft_error"
     shapes = "20480 r2c:400 48000 1000000 224x224 1080x1920 bf16:15000"
-    shapes += " 4099 bf16:4099 8209 16381 1000003"
+    shapes += " 4099 16381 1000003"
     table = listing(map(find, shapes.split()), columns)
     rows = read("lengths")
     for name, group in (
@@ -254,9 +254,9 @@ JOBS = {
     "polarisations": "spectrometer",
     "long-spectrometer": "long spectrometer",
     "filter-bank": "filter bank",
-    "hyena": "causal, [64, 768, n]",
+    "hyena": "causal, 64×768",
     "causal": "causal, batch 8",
-    "long-causal": "long causal, batch 8",
+    "long-causal": "long causal",
     "circular": "complex circular",
     "images": "images, taps to 63×63",
 }
@@ -268,7 +268,7 @@ def job_label(row: Row) -> str:
         return "log-mel, " + ("`HALF`" if "precision=half" in words else "FP32")
     if "cross-spectrum" in words:
         return "cross-spectrum"
-    return JOBS[row["class"]] + ", gated" * ("in-gate" in words)
+    return "causal, gated" if "in-gate" in words else JOBS[row["class"]]
 
 
 def lead_over(rows: Sequence[Row], peer: str) -> str:
@@ -297,14 +297,14 @@ def targets() -> Table:
 
 TABLES: dict[str, Callable[[], Table]] = {
     "complex": lambda: complex_table(
-        "64 128 4096 8192 16384 32768 65536 2^17 2^18 2^20 2^22 2^24 2^26 2^27 "
-        "16x16 256x256 512x256 128x4096 1024x1024 2048x2048 8192x8192"
+        "64 4096 16384 32768 65536 2^17 2^18 2^20 2^22 2^24 2^27 "
+        "16x16 256x256 128x4096 1024x1024 8192x8192"
     ),
     "volumes": lambda: complex_table(
         "16x16x16 64x64x64 256x256x256 512x512x512 columns:256x8001"
     ),
     "jobs": lambda: listing(
-        read("jobs"), "tcfft cufft speedup tcfft_error cufft_error", str
+        read("jobs"), "tcfft speedup tcfft_error cufft_error", str
     ),
 } | {
     table.__name__: table
@@ -328,7 +328,7 @@ TABLES: dict[str, Callable[[], Table]] = {
 def markdown(marked: re.Match[str]) -> str:
     heading, *body = TABLES[marked[1]]()
     lines = [
-        f"| {' | '.join(cells)} |".replace("|  |", "| |") for cells in (heading, *body)
+        re.sub(" +", " ", f"| {' | '.join(cells)} |") for cells in (heading, *body)
     ]
     lines.insert(1, "|---" * len(heading) + "|")
     return f"<!--{marked[1]}-->\n" + "".join(f"{line}\n" for line in lines)
