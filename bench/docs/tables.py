@@ -303,9 +303,7 @@ TABLES: dict[str, Callable[[], Table]] = {
     "volumes": lambda: complex_table(
         "16x16x16 64x64x64 256x256x256 512x512x512 columns:256x8001"
     ),
-    "jobs": lambda: listing(
-        read("jobs"), "tcfft speedup tcfft_error cufft_error", str
-    ),
+    "jobs": lambda: listing(read("jobs"), "tcfft speedup tcfft_error cufft_error", str),
 } | {
     table.__name__: table
     for table in (

@@ -11,7 +11,7 @@ enum { RESIDENT = COLUMNS_THREADS * COLUMNS_BLOCKS, WARPS = COLUMNS_THREADS / 32
 FFT_WRITTEN_KERNEL(fft_columns_forward, COLUMNS_THREADS, 0, columns_arguments, RESIDENT);
 FFT_WRITTEN_KERNEL(fft_columns_backward, COLUMNS_THREADS, 0, columns_arguments, RESIDENT);
 FFT_WRITTEN_KERNEL(fft_columns_norm, COLUMNS_THREADS, 32, columns_arguments, RESIDENT);
-FFT_WRITTEN_KERNEL(fft_columns_amax, COLUMNS_THREADS, 4 * WARPS, columns_arguments, RESIDENT);
+FFT_WRITTEN_KERNEL(fft_columns_amax, COLUMNS_THREADS, 16, columns_arguments, RESIDENT);
 
 typedef struct {
     columns_arguments args;

@@ -23,7 +23,8 @@ static float weight_of(const fft_view *out, int64_t band, int bin) {
 
 static bool has_weights(const frames_kernel *kernel, const fft_view *out, int tile, int slot) {
     for (int i = 0; i < TILE * COLUMNS; i++)
-        if (weight_of(out, TILE * tile + i / COLUMNS, bin_of(kernel, slot, i % COLUMNS)) != 0)
+        if (weight_of(out, (int64_t)TILE * tile + i / COLUMNS, bin_of(kernel, slot, i % COLUMNS)) !=
+            0)
             return true;
     return false;
 }

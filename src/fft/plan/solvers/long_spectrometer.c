@@ -34,7 +34,7 @@ static int64_t share_workspace(fft_draft *draft, const tc_device_limits *limits)
     const int64_t all = fft_batch_size(draft->batch) / draft->batch[FFT_FRAMES];
     // Where whole signals would leave much of the room empty, a chunk has halves of more.
     int64_t frames = fft_least(draft->batch[FFT_FRAMES], places - 1);
-    if (all > 2 && frames >= ENOUGH * LEAST_SHARE && 3 * frames > places && 3 * frames < 2 * places)
+    if (all > 2 && frames / LEAST_SHARE >= ENOUGH && 3 * frames > places && 3 * frames < 2 * places)
         frames = (frames + 1) / 2;
     const int64_t signals = fft_least(all, places / (frames + 1));
     const int64_t rows =
