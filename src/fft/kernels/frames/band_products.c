@@ -55,7 +55,7 @@ bool frames_count_slots(const frames_kernel *kernel, const fft_view *out, frames
         !find_exponent(out, &own.weights_exponent))
         return false;
     own.bands = (uint32_t)out->bands.count;
-    for (int tile = 0; TILE * tile < out->bands.count; tile++) {
+    for (int tile = 0; TILE * tile < (int)own.bands; tile++) {
         for (int slot = 0; slot < kernel->length / kernel->radix; slot++) {
             if (!has_weights(kernel, out, tile, slot))
                 continue;
