@@ -1,5 +1,7 @@
 #include "tests/support/job_kinds.h"
 
+#include <math.h>
+
 test_job job_of_kind(int kind, test_shape shape, long long batch) {
     static const tcfftType types[] = {TCFFT_C2C, TCFFT_R2C, TCFFT_C2R};
     tcfftFormat format = kind < C2C_BF16 ? TCFFT_FP16 : TCFFT_BF16;
@@ -14,6 +16,22 @@ test_job job_of_kind(int kind, test_shape shape, long long batch) {
 
 test_job job_of(test_shape shape, long long batch) {
     return job_of_kind(C2C_FP16, shape, batch);
+}
+
+test_job channel_filter_job(tcfftType type, long long length, long long taps, tcfftMode mode,
+                            tcfftFormat format) {
+    return (test_job){.problem = {.n = {length},
+                                  .type = type,
+                                  .batchRank = 2,
+                                  .batch = {2, 2},
+                                  .inputFormat = format,
+                                  .outputFormat = format,
+                                  .operation = TCFFT_CONVOLVE,
+                                  .mode = mode,
+                                  .filterLength = {taps},
+                                  .filterFormat = format,
+                                  .flags = TCFFT_FILTER_PER_CHANNEL},
+                      .scale = 1 / sqrt((double)taps)};
 }
 
 test_job in_fp32(test_job job) {

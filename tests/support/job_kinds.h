@@ -9,6 +9,9 @@ enum { C2C_FP16, R2C_FP16, C2R_FP16, C2C_BF16, R2C_BF16, C2R_BF16, JOB_KINDS };
 test_job job_of_kind(int kind, test_shape shape, long long batch);
 // A C2C_FP16.
 test_job job_of(test_shape shape, long long batch);
+// A convolution of two rows in each of two channels, whose taps have a gain of about 1.
+test_job channel_filter_job(tcfftType type, long long length, long long taps, tcfftMode mode,
+                            tcfftFormat format);
 
 // On both sides.
 test_job in_fp32(test_job job);

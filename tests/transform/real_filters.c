@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "tests/support/job_kernels.h"
+#include "tests/support/job_kinds.h"
 #include "tests/support/levels.h"
 #include "tests/support/suites.h"
 
@@ -12,20 +13,8 @@
 
 enum { SIZES = 5, MODES = TCFFT_CAUSAL + 1 }; // the kernels have up to 1024 << size points
 
-// Two rows of each of two channels.
 static test_job filter_of(long long length, long long taps, tcfftMode mode, tcfftFormat format) {
-    return (test_job){.problem = {.n = {length},
-                                  .type = TCFFT_R2R,
-                                  .batchRank = 2,
-                                  .batch = {2, 2},
-                                  .inputFormat = format,
-                                  .outputFormat = format,
-                                  .operation = TCFFT_CONVOLVE,
-                                  .mode = mode,
-                                  .filterLength = {taps},
-                                  .filterFormat = format,
-                                  .flags = TCFFT_FILTER_PER_CHANNEL},
-                      .scale = 1 / sqrt((double)taps)};
+    return channel_filter_job(TCFFT_R2R, length, taps, mode, format);
 }
 
 static void expect_kernel(const test_job *job, const char *role, long long points) {
@@ -221,8 +210,7 @@ TEST(the_gradient_of_taps_takes_rows_of_any_magnitude) {
 
 static test_job complex_filter_of(long long length, long long taps, tcfftMode mode,
                                   tcfftFormat format) {
-    test_job job = filter_of(length, taps, mode, format);
-    job.problem.type = TCFFT_C2C;
+    test_job job = channel_filter_job(TCFFT_C2C, length, taps, mode, format);
     job.problem.batch[0] = 2000;
     job.batch = 4;
     return job;

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "tests/support/job_kernels.h"
+#include "tests/support/job_kinds.h"
 #include "tests/support/levels.h"
 #include "tests/support/suites.h"
 
@@ -10,19 +11,11 @@ enum { MODES = TCFFT_CAUSAL + 1, CHANNELS = 3, ROWS = 19 };
 // The plan is for a large batch, of which the call takes a warp's rows and a few more.
 static test_job filter_of(tcfftType type, long long length, long long taps, tcfftMode mode,
                           tcfftFormat format) {
-    return (test_job){.problem = {.n = {length},
-                                  .type = type,
-                                  .batchRank = 2,
-                                  .batch = {100000, CHANNELS},
-                                  .inputFormat = format,
-                                  .outputFormat = format,
-                                  .operation = TCFFT_CONVOLVE,
-                                  .mode = mode,
-                                  .filterLength = {taps},
-                                  .filterFormat = format,
-                                  .flags = TCFFT_FILTER_PER_CHANNEL},
-                      .batch = (long long)ROWS * CHANNELS,
-                      .scale = 1 / sqrt((double)taps)};
+    test_job job = channel_filter_job(type, length, taps, mode, format);
+    job.problem.batch[0] = 100000;
+    job.problem.batch[1] = CHANNELS;
+    job.batch = (long long)ROWS * CHANNELS;
+    return job;
 }
 
 LOOP_TEST(every_mode_is_right, 0, 2 * MODES * 8) {

@@ -117,6 +117,11 @@ static inline int64_t fft_pass_parts(const fft_pass *pass, int axis) {
     return pass->takes_parts ? fft_parts(pass->views, axis) : 1;
 }
 
+// How many filters there are in `batch`, which is the pass's or a call's.
+static inline int64_t fft_pass_channels(const fft_pass *pass, const int64_t batch[FFT_BATCH_AXES]) {
+    return pass->channel_axis < 0 ? 1 : batch[pass->channel_axis];
+}
+
 // As a dimension of that size, or with 0 as a loop.
 void fft_add_index(fft_pass *pass, fft_index index, int64_t size);
 // The product of the sizes.

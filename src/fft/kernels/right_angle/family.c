@@ -33,13 +33,12 @@ static int rows_in_block(const ra_kernel *kernel) {
     return kernel->shape.squares < RA_LEAST_TILE ? kernel->shape.warps : 1;
 }
 
-static bool is_halved(const fft_pass *pass, const ra_kernel *kernel) {
-    return kernel->role == RA_COMPLEX && RA_MAY_HALVE(kernel->shape) &&
-           pass->sizes[0] == (int64_t)kernel->shape.squares * RA_SQUARE_POINTS;
+static bool fills(const fft_pass *pass, ra_shape shape) {
+    return pass->sizes[0] == (int64_t)shape.squares * RA_SQUARE_POINTS;
 }
 
-static int64_t channels_of(const fft_pass *pass, const int64_t batch[FFT_BATCH_AXES]) {
-    return pass->channel_axis < 0 ? 1 : batch[pass->channel_axis];
+static bool is_halved(const fft_pass *pass, const ra_kernel *kernel) {
+    return kernel->role == RA_COMPLEX && RA_MAY_HALVE(kernel->shape) && fills(pass, kernel->shape);
 }
 
 // If its pointers are aligned too.
@@ -71,9 +70,7 @@ static double side_instructions(const fft_pass *pass, ra_shape shape, fft_io io)
         return 0;
     if (is_complex(pass))
         return (double)(shape.squares * RA_SQUARE_POINTS) *
-               (COMPLEX_MOVE +
-                shape.squares /
-                    (pass->sizes[0] == (int64_t)shape.squares * RA_SQUARE_POINTS ? 4.0 : 2.5) +
+               (COMPLEX_MOVE + shape.squares / (fills(pass, shape) ? 4.0 : 2.5) +
                 (view->format == FFT_BF16 && io == FFT_INPUT ? WIDENING : 0));
     const bool loads = io == FFT_INPUT || role_of(pass) == RA_PRODUCTS;
     const int64_t unit = (int64_t)(loads ? shape.squares : RA_BAND(shape)) * RA_SQUARE_POINTS;
@@ -88,7 +85,7 @@ static double side_instructions(const fft_pass *pass, ra_shape shape, fft_io io)
 // quarter of a row's time.
 static int64_t shares_of(const fft_pass *pass, const fft_kernel *kernel,
                          const tc_device_limits *limits) {
-    const int64_t channels = channels_of(pass, pass->batch);
+    const int64_t channels = fft_pass_channels(pass, pass->batch);
     const int64_t rows = fft_batch_size(pass->batch) / channels;
     const int64_t resident = (int64_t)limits->multiprocessors *
                              fft_resident_blocks(limits, &kernel->code, kernel->resident_threads);
@@ -111,7 +108,7 @@ static double cost(fft_pass *pass, const tc_device_limits *limits) {
     double blocks = rows / rows_in_block(kernel);
     if (kernel->role == RA_PRODUCTS) {
         pass->filter_rows = shares_of(pass, &kernel->base, limits);
-        blocks = (double)(pass->filter_rows * channels_of(pass, pass->batch));
+        blocks = (double)(pass->filter_rows * fft_pass_channels(pass, pass->batch));
     }
     const int64_t round = (int64_t)kernel->shape.warps / rows_in_block(kernel) * RA_SQUARE_POINTS;
     const int64_t points = (pass->sizes[0] + round - 1) / round * round;
@@ -162,8 +159,8 @@ static void bind_rows(const fft_pass *pass, const fft_binding *call, ra_argument
     const int axes[3] = {slowest == 2 ? 1 : 2, slowest ? 0 : 1, slowest};
     for (int i = 0; i < 2; i++)
         args->digits[i] = fft_divider_of((uint32_t)call->length[axes[i]]);
-    args->channel_rows =
-        fft_divider_of((uint32_t)(fft_batch_size(call->length) / channels_of(pass, call->length)));
+    args->channel_rows = fft_divider_of(
+        (uint32_t)(fft_batch_size(call->length) / fft_pass_channels(pass, call->length)));
     for (fft_io io = FFT_INPUT; io < FFT_IO; io++) {
         const fft_view *view = &pass->views[io];
         ra_rows *rows = &args->rows[io];
@@ -213,7 +210,7 @@ static tc_status run(const fft_launch *launch, const fft_binding *call) {
     args.exponent = exponent;
     const int64_t blocks =
         role_of(pass) == RA_PRODUCTS
-            ? channels_of(pass, call->length) * pass->filter_rows
+            ? fft_pass_channels(pass, call->length) * pass->filter_rows
             : (args.row_count - 1) / rows_in_block((const ra_kernel *)pass->kernel) + 1;
     return fft_start(call, blocks, &args);
 }

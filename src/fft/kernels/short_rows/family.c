@@ -60,12 +60,8 @@ static short_arguments matrix_of(const fft_pass *pass) {
                              .is_complex = parts_of(pass->views) == 2};
 }
 
-static int64_t channels_of(const fft_pass *pass, const int64_t batch[FFT_BATCH_AXES]) {
-    return pass->channel_axis < 0 ? 1 : batch[pass->channel_axis];
-}
-
 static int64_t groups_of(const fft_pass *pass, const int64_t batch[FFT_BATCH_AXES]) {
-    return (fft_batch_size(batch) / channels_of(pass, batch) - 1) / SHORT_ROWS + 1;
+    return (fft_batch_size(batch) / fft_pass_channels(pass, batch) - 1) / SHORT_ROWS + 1;
 }
 
 // `address` is where the call has the array.
@@ -101,7 +97,8 @@ static double cost(fft_pass *pass, const tc_device_limits *limits) {
     for (fft_io io = FFT_INPUT; io < FFT_IO; io++)
         if (!moves_vectors(&pass->views[io], pass->batch, 0))
             each += singly * (double)segments_of(pass, io);
-    const double warps = (double)(channels_of(pass, pass->batch) * groups_of(pass, pass->batch));
+    const double warps =
+        (double)(fft_pass_channels(pass, pass->batch) * groups_of(pass, pass->batch));
     const double bytes = fft_pass_bytes(pass, FFT_INPUT) + fft_pass_bytes(pass, FFT_OUTPUT);
     return fft_launch_cost(limits, fft_dearer(each * warps, bytes), SHORT_WARPS * each, 0);
 }
@@ -153,7 +150,7 @@ static void bind_leads(const fft_pass *pass, const fft_binding *call, short_argu
 static tc_status run(const fft_launch *launch, const fft_binding *call) {
     const fft_pass *pass = launch->passes;
     short_arguments args = *(const short_arguments *)launch->state;
-    const int64_t channels = channels_of(pass, call->length);
+    const int64_t channels = fft_pass_channels(pass, call->length);
     args.tables = call->buffers[FFT_SPECTRUM];
     bind_side(pass, FFT_INPUT, call, &args);
     if (pass->action == FFT_CONVOLVE)

@@ -1,7 +1,7 @@
 // A long or a two-dimensional real convolution in three passes: columns, rows, and columns back. At
 // the odd frequencies, H real rows have H / 2 complex ones, and the convolution down the columns is
-// negacyclic, which is as good as circular where nothing wraps onto a result. A child plan
-// convolves each complex row with the same row of the filter's own.
+// negacyclic, which is as good as circular where nothing wraps onto a result. The pass over
+// rows convolves each with the same row of the filter's own; for an image, a child plan makes it.
 //
 // A signal lies in H rows of M samples. An image goes by overlap-save, in tiles of H rows.
 //
@@ -43,8 +43,8 @@ static void add_columns(fft_draft *draft, fft_action action, const fft_view *in,
     fft_add_index(pass, FFT_WHOLE_AXIS(0, sizes[1]), sizes[1]);
 }
 
-// A dense signal of 16-bit floats has a pass of its own for that, which leaves a few words for
-// each.
+// A dense signal of 16-bit floats gets an amax for each of its segments, whose count the later
+// passes over columns take over.
 static void add_amax(fft_draft *draft, const fft_task *task, const int64_t sizes[2]) {
     enum { SEGMENT_VALUES = 8192, MOST_SEGMENTS = 32 };
     const fft_view *in = &task->views[FFT_INPUT];
