@@ -45,13 +45,21 @@ LOOP_TEST(a_frame_moves_little_besides_its_own_bytes, 0, FRAME_KERNELS) {
     ck_assert_uint_le(counts.shared_wavefronts, (uint64_t)wavefronts[_i] * 2 * FRAMES);
 }
 
-TEST(bands_avoid_each_others_banks) {
+// On tensor cores, and term by term, which weights too far apart for FP16 need.
+LOOP_TEST(bands_avoid_each_others_banks, 0, 2) {
+    enum { BANDS = 80, BINS = 201 };
+    static float weights[BANDS * BINS];
     const frame_kernel kernel = {"stft", 400};
-    test_job job = on_one_multiprocessor(with_bands(frame_job(kernel, 160, FRAMES), 80));
+    test_job job = on_one_multiprocessor(with_bands(frame_job(kernel, 160, FRAMES), BANDS));
+    memcpy(weights, job.problem.bandWeights, sizeof weights);
+    for (int bin = 0; _i && bin < BINS; bin++)
+        weights[bin] *= 0x1p-20F;
+    job.problem.bandWeights = weights;
     job.problem.inputFormat = TCFFT_FP32;
     job.problem.precision = TCFFT_PRECISION_HALF;
     const tc_emu_counters counts = count_job(&job, kernel);
-    ck_assert_uint_le(counts.shared_wavefronts, (uint64_t)72 * 2 * FRAMES);
+    if (!_i) // terms go in pairs, so some loads are padding
+        ck_assert_uint_le(counts.shared_wavefronts, (uint64_t)72 * 2 * FRAMES);
     ck_assert_uint_le(counts.excess_wavefronts, (uint64_t)18 * 2 * FRAMES);
 }
 
