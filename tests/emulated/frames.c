@@ -58,8 +58,7 @@ LOOP_TEST(bands_avoid_each_others_banks, 0, 2) {
     job.problem.inputFormat = TCFFT_FP32;
     job.problem.precision = TCFFT_PRECISION_HALF;
     const tc_emu_counters counts = count_job(&job, kernel);
-    if (!_i) // terms go in pairs, so some loads are padding
-        ck_assert_uint_le(counts.shared_wavefronts, (uint64_t)72 * 2 * FRAMES);
+    ck_assert_uint_le(counts.shared_wavefronts, (uint64_t)72 * 2 * FRAMES);
     ck_assert_uint_le(counts.excess_wavefronts, (uint64_t)18 * 2 * FRAMES);
 }
 

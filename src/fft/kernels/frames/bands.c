@@ -15,7 +15,6 @@ bool frames_count_terms(const fft_view *out, frames_arguments *args) {
         uint32_t terms = 0;
         for (int32_t i = 0; i < out->maps->count; i++)
             terms += weights_of(out, band)[i] != 0;
-        terms += terms % 2; // steps go in pairs
         uint32_t *steps = &args->steps[(band + FRAMES_IDLE_LANES(args->bands)) / 32];
         args->term_count += terms > *steps ? 32 * (terms - *steps) : 0;
         *steps = terms > *steps ? terms : *steps;

@@ -15,6 +15,24 @@ TC_DEVICE void frames_load_terms(const frames_arguments *args) {
     tc_cp_async_wait();
 }
 
+// Adds one or two `steps`, a constant, whose loads overlap. Returns the place of the next term.
+TC_DEVICE uint32_t frames_add_steps(float sums[FRAMES_MOST_ROUND], uint32_t place, int steps,
+                                    uint32_t rows, uint32_t pitch, int round) {
+    uint32_t terms[2][2];
+    float powers[2][FRAMES_MOST_ROUND];
+    TC_UNROLL
+    for (int i = 0; i < steps; i++, place += 32 * sizeof(frames_term))
+        tc_shared_load(terms[i], place, 2);
+    TC_UNROLL
+    for (int i = 0; i < steps * round; i++)
+        frames_get(&powers[i / round][i % round], rows + terms[i / round][1] + i % round * pitch,
+                   1);
+    TC_UNROLL
+    for (int i = 0; i < steps * round; i++)
+        sums[i % round] += tc_float_of(terms[i / round][0]) * powers[i / round][i % round];
+    return place;
+}
+
 // `round` rows lie `pitch` bytes apart, and end with that zero. Both are constants. The first
 // `frames` are stored.
 TC_DEVICE void frames_store_bands(const frames_arguments *args, uint8_t *to, uint32_t rows,
@@ -23,22 +41,12 @@ TC_DEVICE void frames_store_bands(const frames_arguments *args, uint8_t *to, uin
     TC_ROLLED
     for (uint32_t group = 0; 32 * group < args->bands; group++) {
         float sums[FRAMES_MOST_ROUND] = {0};
+        uint32_t left = args->steps[group];
         TC_ROLLED
-        for (uint32_t step = args->steps[group]; step;
-             step -= 2, place += 64 * sizeof(frames_term)) {
-            uint32_t terms[2][2];
-            float powers[2][FRAMES_MOST_ROUND];
-            TC_UNROLL
-            for (int i = 0; i < 2; i++)
-                tc_shared_load(terms[i], place + 32 * sizeof(frames_term) * i, 2);
-            TC_UNROLL
-            for (int i = 0; i < 2 * round; i++)
-                frames_get(&powers[i / round][i % round],
-                           rows + terms[i / round][1] + i % round * pitch, 1);
-            TC_UNROLL
-            for (int i = 0; i < 2 * round; i++)
-                sums[i % round] += tc_float_of(terms[i / round][0]) * powers[i / round][i % round];
-        }
+        for (; left >= 2; left -= 2)
+            place = frames_add_steps(sums, place, 2, rows, pitch, round);
+        if (left)
+            place = frames_add_steps(sums, place, 1, rows, pitch, round);
         if (args->log_floor != 0) {
             TC_UNROLL
             for (int frame = 0; frame < round; frame++)
