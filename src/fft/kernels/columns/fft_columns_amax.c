@@ -1,6 +1,7 @@
 // Finds the amax of a segment of a dense signal of 16-bit floats. Each has a word of its own, so
 // there is nothing to clear.
 #include "fft/kernels/columns/arguments.h"
+#include "fft/kernels/common/extremes.h"
 #include "fft/kernels/io/formats.h"
 
 enum { WARPS = COLUMNS_THREADS / 32, BURST = 8, STEP = 16 * COLUMNS_THREADS };
@@ -20,10 +21,9 @@ TC_DEVICE float amax_of(const uint8_t *from, uint32_t bytes, fft_format format) 
             tc_global_stream_if(first + i * STEP < tail, words[i], from + first + (size_t)i * STEP);
         TC_UNROLL
         for (int i = 0; i < 4 * BURST; i++)
-            most[0] = format == FFT_FP16 ? tc_absmax_f16x2(most[0], words[i / 4][i % 4])
-                                         : tc_absmax_bf16x2(most[0], words[i / 4][i % 4]);
+            most[0] = fft_absmax_halves(most[0], words[i / 4][i % 4], format);
     }
-    most[0] = format == FFT_FP16 ? tc_absmax_f16x2(most[0], own) : tc_absmax_bf16x2(most[0], own);
+    most[0] = fft_absmax_halves(most[0], own, format);
     return fft_absmax(fft_decode(most, format), 0);
 }
 
@@ -40,11 +40,7 @@ TC_DEVICE void amax_run(const columns_arguments *pass) {
     from += (size_t)2 * first;
     const float own = pass->format == FFT_FP16 ? amax_of(from, 2 * count, FFT_FP16)
                                                : amax_of(from, 2 * count, FFT_BF16);
-    uint32_t amax = tc_warp_max(tc_bits_of(own));
-    tc_shared_store_if(tc_thread() % 32 == 0, tc_thread() / 32 * 4, amax);
-    tc_block_sync();
-    tc_shared_load(&amax, tc_thread() % WARPS * 4, 1);
-    amax = tc_warp_max(amax);
+    const uint32_t amax = fft_block_max(tc_warp_max(tc_bits_of(own)), 0, WARPS);
     if (tc_thread() == 0)
         tc_global_store(pass->stage + (size_t)4 * tc_block(), &amax, 1);
 }

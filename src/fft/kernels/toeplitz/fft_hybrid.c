@@ -31,8 +31,7 @@ TC_DEVICE uint32_t strip_amax(const strip *x, fft_format format) {
     TC_UNROLL
     for (int i = 0; i < 8 * STEPS; i++) {
         const uint32_t word = x->words[i / 8][i / 4 % 2][i % 4];
-        pairs[i % 2][0] = format == FFT_BF16 ? tc_absmax_bf16x2(pairs[i % 2][0], word)
-                                             : tc_absmax_f16x2(pairs[i % 2][0], word);
+        pairs[i % 2][0] = fft_absmax_halves(pairs[i % 2][0], word, format);
     }
     return tc_warp_max(tc_bits_of(fmaxf(fft_absmax(fft_decode(pairs[0], format), 0),
                                         fft_absmax(fft_decode(pairs[1], format), 0))));
@@ -95,10 +94,7 @@ TC_DEVICE int32_t transform_columns(const toeplitz_arguments *pass, uint32_t seg
                              place + toeplitz_row_place(pass, i / 8 * 64 + i / 2 % 4) + i % 2 * 32);
         amax = format == FFT_BF16 ? strip_amax(&x, FFT_BF16) : strip_amax(&x, FFT_FP16);
     }
-    tc_shared_store_if(lane == 0, HYBRID_MAILBOX + tc_thread() / 32 * 4, amax);
-    tc_block_sync();
-    tc_shared_load(&amax, HYBRID_MAILBOX + lane % WARPS * 4, 1);
-    const int32_t exponent = fft_exponent_for(tc_warp_max(amax));
+    const int32_t exponent = fft_exponent_for(fft_block_max(amax, HYBRID_MAILBOX, WARPS));
     if (is_needed) {
         const float factor = scale_strip(&x, format, exponent);
         forward(pass, &x, factor / HYBRID_HEIGHT);

@@ -3,6 +3,7 @@
 #define FFT_KERNELS_TOEPLITZ_TILE_H
 
 #include "fft/kernels/common/exponent.h"
+#include "fft/kernels/common/extremes.h"
 #include "fft/kernels/common/pinned.h"
 #include "fft/kernels/io/integers.h"
 #include "fft/kernels/toeplitz/arguments.h"
@@ -14,18 +15,14 @@ typedef struct {
     uint32_t rows, columns; // of results that the image has
 } toeplitz_tile;
 
-TC_DEVICE uint32_t toeplitz_least(uint32_t a, uint32_t b) {
-    return a < b ? a : b;
-}
-
 TC_DEVICE toeplitz_tile toeplitz_locate(const toeplitz_arguments *pass, uint32_t number) {
     const fft_map *out = pass->sides[FFT_OUTPUT].maps;
     toeplitz_tile tile = {
         {pass->sides[FFT_INPUT].data, pass->sides[FFT_OUTPUT].data}, pass->table, 0, 0, 0, 0};
     tile.column = (int32_t)(pass->results[1] * fft_take_digit(&number, &pass->tiles[1]));
     tile.row = (int32_t)(pass->results[0] * fft_take_digit(&number, &pass->tiles[0]));
-    tile.rows = toeplitz_least(pass->results[0], (uint32_t)(out[1].count - tile.row));
-    tile.columns = toeplitz_least(pass->results[1], (uint32_t)(out[2].count - tile.column));
+    tile.rows = fft_smaller(pass->results[0], (uint32_t)(out[1].count - tile.row));
+    tile.columns = fft_smaller(pass->results[1], (uint32_t)(out[2].count - tile.column));
     TC_UNROLL
     for (int axis = 2; axis >= 0; axis--) {
         const uint32_t digit = fft_take_digit(&number, &pass->batch[axis]);
@@ -143,7 +140,7 @@ TC_DEVICE void toeplitz_prefetch(const toeplitz_arguments *pass) {
     const int32_t row = toeplitz_input_row(pass, &tile, tc_thread());
     const int32_t first = tile.column + (int32_t)maps[2].origin;
     const int32_t end =
-        (int32_t)toeplitz_least((uint32_t)first + pass->loaded[1], (uint32_t)maps[2].extent);
+        (int32_t)fft_smaller((uint32_t)first + pass->loaded[1], (uint32_t)maps[2].extent);
     const uint8_t *line = tile.images[FFT_INPUT] + row * maps[1].stride;
     for (int32_t x = first < 0 ? 0 : first; x < end && row >= 0; x += 64)
         tc_prefetch_l2(line + x * maps[2].stride);

@@ -14,13 +14,13 @@ TC_DEVICE void frames_multiply_bands(const frames_arguments *args, uint8_t *to, 
                                      uint32_t slots, uint32_t frames) {
     const uint32_t g = frames_lane() / 4, t = frames_lane() % 4;
     const uint32_t pitch = FRAMES_SLOTS_PITCH(slots);
-    const uint32_t powers = rows + frames_least(g, frames - 1) * pitch + 8 * t;
+    const uint32_t powers = rows + fft_smaller(g, frames - 1) * pitch + 8 * t;
     float gains[2];
     uint8_t *outputs[2];
     TC_UNROLL
     for (uint32_t i = 0; i < 2; i++) {
         frames_get(&gains[i],
-                   rows + frames_least(2 * t + i, frames - 1) * pitch + slots * FRAMES_SLOT_BYTES,
+                   rows + fft_smaller(2 * t + i, frames - 1) * pitch + slots * FRAMES_SLOT_BYTES,
                    1);
         outputs[i] = to + (2 * t + i) * args->out.batch[3] + sizeof(float) * g;
     }

@@ -17,7 +17,7 @@ enum {
 
 // Lanes that are left over repeat the last frame, and keep nothing.
 TC_DEVICE uint32_t frames_own_frame(void) {
-    return frames_least(frames_lane() / FRAMES_LANES, FRAMES_ROUND - 1);
+    return fft_smaller(frames_lane() / FRAMES_LANES, FRAMES_ROUND - 1);
 }
 
 TC_DEVICE uint32_t frames_column(int i) {
@@ -57,7 +57,7 @@ TC_DEVICE void frames_second_stage(fft_complex z[FRAMES_COLUMNS][FRAMES_LANES], 
     TC_UNROLL
     for (int i = 0; i < FRAMES_COLUMNS; i++) {
         const uint32_t column =
-            exchange + frames_least(frames_column(i), FRAMES_RADIX - 1) * FRAMES_EXCHANGE_PITCH +
+            exchange + fft_smaller(frames_column(i), FRAMES_RADIX - 1) * FRAMES_EXCHANGE_PITCH +
             8 * FRAMES_LANES * frames_own_frame();
         TC_UNROLL
         for (int l = 0; l < FRAMES_LANES; l += 2) {

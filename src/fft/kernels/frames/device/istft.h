@@ -11,7 +11,7 @@
 
 // Those that exist of the round that starts with `frame`.
 TC_DEVICE uint32_t frames_in_round(const frames_arguments *args, uint32_t frame) {
-    return frames_least(args->frames - frames_least(frame, args->frames), FRAMES_ROUND);
+    return fft_smaller(args->frames - fft_smaller(frame, args->frames), FRAMES_ROUND);
 }
 
 // There must be one.
@@ -27,9 +27,9 @@ TC_DEVICE frames_span frames_request_round(const frames_arguments *args, frames_
 
 TC_DEVICE void frames_run_task(const frames_arguments *args, const frames_core *core,
                                frames_buffer input, frames_sums sums, frames_start at) {
-    const uint32_t end = frames_least(at.frame + args->run, args->hops);
-    const uint32_t last = frames_least(end, args->frames);
-    uint32_t frame = at.frame - frames_least(at.frame, args->halo);
+    const uint32_t end = fft_smaller(at.frame + args->run, args->hops);
+    const uint32_t last = fft_smaller(end, args->frames);
+    uint32_t frame = at.frame - fft_smaller(at.frame, args->halo);
     frames_span span = {NULL, 0, 0, 0, 0, 0};
     if (frame < last)
         span = frames_request_round(args, input, at.in, frame);

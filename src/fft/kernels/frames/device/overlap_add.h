@@ -18,12 +18,12 @@ typedef struct {
 } frames_sums;
 
 TC_DEVICE uint32_t frames_carried(const frames_arguments *args) {
-    return args->samples - frames_least(args->hop, args->samples);
+    return args->samples - fft_smaller(args->hop, args->samples);
 }
 
 // For an index below twice the ring's length.
 TC_DEVICE uint32_t frames_wrap(const frames_arguments *args, uint32_t index) {
-    return frames_least(index, index - frames_carried(args));
+    return fft_smaller(index, index - frames_carried(args));
 }
 
 // What a sum is multiplied by, if the frames from `first` up to `end` exist. Those before the
@@ -130,7 +130,7 @@ TC_DEVICE void frames_emit(const frames_arguments *args, const frames_sums *sums
         TC_UNROLL
         for (uint32_t i = 0; i < 4 && !is_inner; i++)
             sum[i] *= frames_factor(args, sums->gain, p + 32 * i,
-                                    -(int32_t)frames_least(frame, args->halo),
+                                    -(int32_t)fft_smaller(frame, args->halo),
                                     (int32_t)(args->frames - frame));
         frames_store_spread(args, to + p * bytes, sum, end - p);
     }

@@ -85,8 +85,7 @@ TC_DEVICE void frames_trade_mirrors(fft_complex z[FRAMES_COLUMNS][FRAMES_LANES],
     tc_warp_sync();
     TC_UNROLL
     for (int i = 0; i < FRAMES_COLUMNS; i++) {
-        const uint32_t own =
-            tc_pin_word(end - 8 * frames_least(frames_column(i), FRAMES_RADIX - 1));
+        const uint32_t own = tc_pin_word(end - 8 * fft_smaller(frames_column(i), FRAMES_RADIX - 1));
         TC_UNROLL
         for (int k = 0; k < FRAMES_PAIRS; k++) {
             uint32_t words[2];

@@ -19,7 +19,7 @@ typedef struct {
 
 TC_DEVICE frames_task frames_task_of(const frames_arguments *args, uint32_t number) {
     const frames_start at = frames_locate(args, number);
-    const uint32_t frames = frames_least(args->run, args->frames - at.frame);
+    const uint32_t frames = fft_smaller(args->run, args->frames - at.frame);
     const frames_task task = {
         frames_span_of(args, at.in, args->in.maps[2].origin + (int64_t)at.frame * args->hop,
                        (frames - 1) * args->hop + args->samples),
@@ -59,7 +59,7 @@ TC_DEVICE void frames_run_stft(const frames_arguments *args) {
     const frames_buffer input = {frames_own_part(args), FRAMES_SWIZZLE};
     uint32_t number = frames_first_task();
     frames_load_terms(args);
-    frames_task next = frames_task_of(args, frames_least(number, args->tasks - 1));
+    frames_task next = frames_task_of(args, fft_smaller(number, args->tasks - 1));
     if (number < args->tasks)
         frames_request(args, input, &next.span);
     frames_core core;
@@ -76,7 +76,7 @@ TC_DEVICE void frames_run_stft(const frames_arguments *args) {
             frames_prefetch(args, &next.span);
         }
         while (left) {
-            const uint32_t frames = frames_least(left, args->round);
+            const uint32_t frames = fft_smaller(left, args->round);
             const uint32_t rows =
                 input.start + args->layout.rows + (args->is_dense ? 4 * frames_skew(args, to) : 0);
             frames_transform(args, &core, input, first, frames, rows, frames_row_pitch(args));

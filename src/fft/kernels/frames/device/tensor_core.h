@@ -109,7 +109,7 @@ TC_DEVICE float frames_normalize(const frames_core *core, frames_samples x) {
     TC_UNROLL
     for (int word = 1; word < FRAMES_WORDS; word++)
         amax[0] = fmaxf(amax[0], amax[word]);
-    const uint32_t unit = frames_least(tc_warp_max(tc_bits_of(amax[0])) & 0x7f800000U, 253U << 23);
+    const uint32_t unit = fft_smaller(tc_warp_max(tc_bits_of(amax[0])) & 0x7f800000U, 253U << 23);
     TC_UNROLL
     for (int i = 0; i < FRAMES_QUADS * FRAMES_WORDS; i++)
         x[i / FRAMES_WORDS][i % FRAMES_WORDS] *= tc_float_of((254U << 23) - unit);

@@ -93,8 +93,7 @@ TC_DEVICE int32_t frames_normalize(frames_bins x, fft_format format) {
     TC_UNROLL
     for (int i = 0; i < 2 * FRAMES_TILES * FRAMES_PAIRS; i++) {
         const uint32_t word = x[i / 2 / FRAMES_PAIRS][i / 2 % FRAMES_PAIRS][i % 2];
-        most[0] =
-            format == FFT_FP16 ? tc_absmax_f16x2(most[0], word) : tc_absmax_bf16x2(most[0], word);
+        most[0] = fft_absmax_halves(most[0], word, format);
     }
     int32_t exponent =
         fft_exponent_for(tc_warp_max(tc_bits_of(fft_absmax(fft_decode(most, format), 0)))) - 7;

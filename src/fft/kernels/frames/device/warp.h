@@ -5,15 +5,12 @@
 #include <stddef.h>
 
 #include "fft/kernels/common/exponent.h"
+#include "fft/kernels/common/extremes.h"
 #include "fft/kernels/frames/device/arguments.h"
 #include "fft/kernels/io/formats.h"
 
 TC_DEVICE uint32_t frames_lane(void) {
     return tc_thread() % 32;
-}
-
-TC_DEVICE uint32_t frames_least(uint32_t a, uint32_t b) {
-    return a < b ? a : b;
 }
 
 // These two move 1, 2 or 4 floats of shared memory. As macros, they leave the emulator their

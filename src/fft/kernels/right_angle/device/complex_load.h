@@ -28,8 +28,7 @@ TC_DEVICE ra_scaling ra_load_complex_vectors(ra_shape shape, const uint8_t *row,
     uint32_t amaxes[2] = {0, 0};
     TC_UNROLL
     for (int i = 0; i < 4 * ra_fours(shape); i++)
-        amaxes[i % 2] = format == FFT_FP16 ? tc_absmax_f16x2(amaxes[i % 2], words[i / 4][i % 4])
-                                           : tc_absmax_bf16x2(amaxes[i % 2], words[i / 4][i % 4]);
+        amaxes[i % 2] = fft_absmax_halves(amaxes[i % 2], words[i / 4][i % 4], format);
     const float amax = fmaxf(fft_absmax(ra_decode_word(amaxes[0], format), 0),
                              fft_absmax(ra_decode_word(amaxes[1], format), 0));
     const int32_t exponent = ra_exponent_for(ra_block_amax(shape, 0, amax));

@@ -3,6 +3,7 @@
 #define FFT_KERNELS_RIGHT_ANGLE_DEVICE_ROW_H
 
 #include "fft/kernels/common/exponent.h"
+#include "fft/kernels/common/extremes.h"
 #include "fft/kernels/io/formats.h"
 #include "fft/kernels/right_angle/arguments.h"
 
@@ -146,15 +147,11 @@ TC_DEVICE void ra_sync(ra_shape shape) {
 // The largest of the block's magnitudes, as bits. It is a barrier, and another must come before the
 // next call on that tile: warps meet in the gap after its first square.
 TC_DEVICE uint32_t ra_block_amax(ra_shape shape, uint32_t tile, float own) {
-    uint32_t amax = tc_warp_max(tc_bits_of(own));
-    const uint32_t mailbox = tile + RA_SQUARE_BYTES;
+    const uint32_t amax = tc_warp_max(tc_bits_of(own));
     if (shape.warps > 1)
-        tc_shared_store_if(ra_lane() == 0, mailbox + tc_thread() / 32 * 4, amax);
-    ra_sync(shape);
-    if (shape.warps == 1)
-        return amax;
-    tc_shared_load(&amax, mailbox + tc_thread() % (uint32_t)shape.warps * 4, 1);
-    return tc_warp_max(amax);
+        return fft_block_max(amax, tile + RA_SQUARE_BYTES, (uint32_t)shape.warps);
+    tc_warp_sync();
+    return amax;
 }
 
 // It brings an amax into [2^7, 2^8), so that the L2 norm of 2^15 values fits FP16.

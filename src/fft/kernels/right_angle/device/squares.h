@@ -21,8 +21,7 @@ TC_DEVICE int32_t ra_load_squares(ra_shape shape, const uint8_t *row, uint32_t c
     uint32_t most = 0;
     TC_UNROLL
     for (int i = 0; i < shape.squares * RA_POINTS; i++)
-        most =
-            format == FFT_FP16 ? tc_absmax_f16x2(most, words[i]) : tc_absmax_bf16x2(most, words[i]);
+        most = fft_absmax_halves(most, words[i], format);
     const int32_t exponent =
         ra_exponent_for(tc_warp_max(tc_bits_of(fft_absmax(ra_decode_word(most, format), 0))));
     const float scale = fft_power_of_two(exponent);
