@@ -153,11 +153,9 @@ END_TEST
 static const struct {
     const char *kernel;
     job_aim aim; // with the least length
-} specials[] = {{"stft_", {FOR_FRAMES, 256, false}},
-                {"istft_", {FOR_OVERLAP_ADD, 256, false}},
-                {"channels_", {FOR_FRAMES, 512, true}},
-                {"right_angle_", {FOR_FILTER, 256, false}},
-                {"fft_short_", {FOR_FILTER, 16, false}}};
+} specials[] = {{"stft_", {FOR_FRAMES, 256, false}},     {"istft_", {FOR_OVERLAP_ADD, 256, false}},
+                {"channels_", {FOR_FRAMES, 512, true}},  {"right_angle_", {FOR_FILTER, 256, false}},
+                {"fft_short_", {FOR_FILTER, 16, false}}, {"fft_tiny_", {FOR_FILTER, 3, false}}};
 
 static job_aim drawn_aim(test_random *random, int special) {
     static const int odd_frames[] = {320, 400, 800, 960};

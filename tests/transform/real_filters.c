@@ -49,7 +49,7 @@ LOOP_TEST(short_filters_take_half_the_points, 0, SIZES * 2) {
 }
 
 LOOP_TEST(every_mode_is_right_at_odd_lengths, 0, 2 * MODES * 6) {
-    static const long long sizes[][2] = {{260, 260},  {700, 333},   {1021, 1021},
+    static const long long sizes[][2] = {{324, 324},  {700, 333},   {1021, 1021},
                                          {1500, 902}, {3001, 1777}, {5000, 4000}};
     const long long *size = sizes[_i / (2 * MODES)];
     const tcfftMode mode = (tcfftMode)(_i / 2 % MODES);

@@ -23,7 +23,9 @@ enum {
     SHORT_SOME = 4,
     SHORT_SOME_BLOCKS = 5,
     SHORT_MANY = 8,
-    SHORT_MANY_BLOCKS = 3
+    SHORT_MANY_BLOCKS = 3,
+    SHORT_MOST = 10,
+    SHORT_MOST_BLOCKS = 3
 };
 
 // A channel's table is a vector with the taps' exponent, and then the matrix.
@@ -60,5 +62,23 @@ typedef struct {
     int32_t exponent;
     uint32_t *overflow_flag;
 } short_arguments;
+
+// ---- Tiny rows. A thread has one, and its segments are vectors of four floats.
+//
+// A channel's table is a vector with the taps' exponent, and then one for each edge of the
+// diagonals: vector 1 + j has the segment of c that is -(first_diagonal + j). So that neighbouring
+// threads read side by side, the same vector of all channels makes a plane.
+enum { TINY_NUMBERS = 4, TINY_FEW = 4, TINY_FEW_BLOCKS = 12, TINY_MANY = 16, TINY_MANY_BLOCKS = 5 };
+#define TINY_TABLE_VECTORS(diagonals) ((diagonals) + 2)
+
+typedef struct {
+    short_arguments filter; // whose groups are single rows
+    fft_divider abreast;    // channels, the fastest digit of a thread's number
+    uint32_t channels;
+    int64_t plane_bytes;
+    uint32_t pitch;              // of a row in shared memory
+    uint32_t unit_bytes[FFT_IO]; // of one access
+    fft_divider units[FFT_IO];   // in a row
+} tiny_arguments;
 
 #endif

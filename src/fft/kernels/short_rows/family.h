@@ -6,6 +6,7 @@
 
 #include "fft/kernels/family.h"
 
-extern const fft_family short_family;
+// On tensor cores; and in FP32, for rows that would leave most of their matrix empty.
+extern const fft_family short_family, tiny_family;
 
 #endif

@@ -1,32 +1,14 @@
 // Turns a channel's taps into its Toeplitz matrix, at the top of FP16's range. A warp has a
 // channel.
-#include "fft/kernels/common/exponent.h"
-#include "fft/kernels/io/formats.h"
-#include "fft/kernels/short_rows/arguments.h"
 #include "fft/kernels/short_rows/banded_product.h"
-
-TC_DEVICE float read_number(const short_arguments *pass, const uint8_t *taps, uint32_t number) {
-    const fft_format format = pass->sides[FFT_INPUT].format;
-    if (format == FFT_FP32)
-        return tc_float_of(fft_read(taps + (size_t)4 * number, 4));
-    const uint32_t words[2] = {fft_read(taps + (size_t)2 * number, 2), 0};
-    return format == FFT_FP16 ? fft_decode(words, FFT_FP16).re : fft_decode(words, FFT_BF16).re;
-}
-
-// A real c[d], or a `part` of a complex one. Reversed taps are conjugated too.
-TC_DEVICE float entry(const short_arguments *pass, const uint8_t *taps, int32_t d, uint32_t part) {
-    uint32_t tap = (uint32_t)(pass->direction * (d - pass->delays[0]));
-    tap = tap < pass->taps ? tap : (uint32_t)(pass->direction * (d - pass->delays[1]));
-    return tap < pass->taps ? read_number(pass, taps, (tap << pass->is_complex) + part) *
-                                  (float)(part ? pass->direction : 1)
-                            : 0;
-}
+#include "fft/kernels/short_rows/taps.h"
 
 // For the data's word q further on than the result's: c[-q], or c[-2 q] and c[-2 q - 1].
 TC_DEVICE fft_complex entries(const short_arguments *pass, const uint8_t *taps, int32_t q) {
     const int32_t d = pass->is_complex ? -q : -2 * q;
-    const fft_complex pair = {entry(pass, taps, d, 0),
-                              entry(pass, taps, pass->is_complex ? d : d - 1, pass->is_complex)};
+    const fft_complex pair = {
+        short_entry(pass, taps, d, 0),
+        short_entry(pass, taps, pass->is_complex ? d : d - 1, pass->is_complex)};
     return pair;
 }
 
@@ -39,11 +21,8 @@ TC_DEVICE void taps_run(const short_arguments *pass) {
         tc_prefetch_l2(taps + pass->rows_lead);
     const uint32_t words = BANDED_RUN_WORDS(pass->diagonals);
     const int32_t first = BANDED_WORDS * pass->first_diagonal - BANDED_CENTRE;
-    float amax = 0;
-    TC_ROLLED
-    for (uint32_t i = tc_thread() % 32; i < pass->taps << pass->is_complex; i += 32)
-        amax = fmaxf(amax, fabsf(read_number(pass, taps, i)));
-    const uint32_t exponent = (uint32_t)fft_exponent_for(tc_warp_max(tc_bits_of(amax)));
+    const uint32_t exponent =
+        (uint32_t)fft_exponent_for(tc_warp_max(short_taps_amax(pass, taps, tc_thread() % 32, 32)));
     const fft_factors scale = fft_split_power((int32_t)exponent);
     uint8_t *table = pass->tables + (uint64_t)channel * SHORT_TABLE_BYTES(pass->diagonals);
     if (tc_thread() % 32 == 0)
@@ -56,8 +35,8 @@ TC_DEVICE void taps_run(const short_arguments *pass) {
         if (pass->is_complex) {
             banded_write_complex(table + 16, pass->diagonals, i, low);
         } else {
-            const fft_complex high = {entry(pass, taps, 1 - 2 * q, 0) * scale.first * scale.second,
-                                      low.re};
+            const fft_complex high = {
+                short_entry(pass, taps, 1 - 2 * q, 0) * scale.first * scale.second, low.re};
             banded_write(table + 16, pass->diagonals, i, low, high);
         }
     }

@@ -14,7 +14,7 @@
 typedef struct {
     uint8_t *data[FFT_IO];
     int32_t left[FFT_IO]; // numbers
-    uint32_t words[SHORT_MANY][4];
+    uint32_t words[SHORT_MOST][4];
     fft_factors scale; // of its sums
 } short_row;
 
