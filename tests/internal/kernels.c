@@ -14,6 +14,17 @@ static void check(const tc_device *device, trial small, bool with_offsets) {
     fft_transform_destroy(transform);
 }
 
+static bool is_planned(const tc_device *device, const pow2_kernel *kernel, trial small) {
+    fft_transform *transform;
+    WORKS(fft_transform_create(&small.problem, small.kernels, device, &transform));
+    const fft_sequence *data = data_of(&transform->plan);
+    bool found = false;
+    for (int i = 0; i < data->count; i++)
+        found |= data->launches[i]->kernel.code.code == kernel->base.code.code;
+    fft_transform_destroy(transform);
+    return found;
+}
+
 LOOP_TEST(kernel_matches_fftw, 0, pow2_kernel_count()) {
     const pow2_kernel *kernel = pow2_kernel_at(_i);
     tc_device device;
@@ -25,6 +36,8 @@ LOOP_TEST(kernel_matches_fftw, 0, pow2_kernel_count()) {
     // With no L2 to fill, a relay has its shortest lead, and its slots are used more than once.
     device.limits.l2_bytes = 0;
     trial small = trial_for(kernel);
+    ck_assert_msg(is_planned(&device, kernel, small), "the trial of %s does not use it",
+                  kernel->base.code.name);
     // The emulator takes long over a large relay, so there one run has to serve.
     if (is_large_relay(kernel) && !backend_is_gpu()) {
         check(&device, _i % 3 ? small : trial_as(small, _i % 2 ? FFT_C2R : FFT_C2C, FFT_BF16),

@@ -9,7 +9,7 @@
 #include "tests/support/backend.h"
 #include "tests/support/runner.h"
 
-enum { TIMEOUT_SECONDS = 900, SHARDS = 7 };
+enum { TIMEOUT_SECONDS = 900, SHARDS = 7, GPU_SHARDS = 14 };
 
 static void add_other_tests(Suite *suite) {
     add_limit_tests(add_case(suite, "limits", TIMEOUT_SECONDS));
@@ -26,8 +26,10 @@ int main(int argc, char **argv) {
         printf("%s\n", argv[0]);
         if (!backend_is_gpu())
             printf("%s schedules\n", argv[0]);
-        for (int shard = 1; shard <= SHARDS; shard++)
-            printf("TEST_SHARD=%d/%d %s kernels\n", shard, SHARDS, argv[0]);
+        // On a GPU the relays have whole batches, whose references keep a core for minutes.
+        const int shards = backend_is_gpu() ? GPU_SHARDS : SHARDS;
+        for (int shard = 1; shard <= shards; shard++)
+            printf("TEST_SHARD=%d/%d %s kernels\n", shard, shards, argv[0]);
         return EXIT_SUCCESS;
     }
     Suite *suite = suite_create("internal");

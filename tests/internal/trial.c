@@ -128,10 +128,9 @@ trial trial_for(const pow2_kernel *kernel) {
     if (kernel->pass_count == 2)
         return relay_trial(kernel);
     if (kernel->pass_count == 0) {
-        // Too few columns for the last pass to take them in pairs.
-        trial few = {.problem = problem_of(9, 2, 3)};
-        append(&few, helper(POW2_ROWS, 2));
-        append(&few, helper(POW2_COLUMNS, 9));
+        // Real rows of two values are single points, which no tile can take in pairs.
+        trial few = {.problem = volume_of((int[]){0, 9, 0}, 3)};
+        append(&few, helper(POW2_ROWS, 9));
         return trial_as(few, FFT_R2C, FFT_FP16);
     }
     return pass_trial(kernel);
