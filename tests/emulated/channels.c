@@ -33,6 +33,20 @@ LOOP_TEST(a_spectrometer_loads_each_byte_once, 0, 11) {
                       job.problem.type == TCFFT_R2C ? counts.blocks * n / 32 : 0);
 }
 
+// Four blocks take one signal, a few that they part, or two whole ones each.
+// Only where they part any is there a pass that adds up rows.
+LOOP_TEST(a_spectrometer_spreads_any_batch_over_one_wave, 0, 12) {
+    static const long long batches[][2] = {{1, 120}, {3, 130}, {5, 75}, {8, 9}};
+    const long long signals = batches[_i % 4][0];
+    test_job job =
+        radio_job(1024, 1, batches[_i % 4][1], _i / 4 == 1 ? RADIO_REAL : RADIO_INT8, TCFFT_FP32);
+    job.problem.batch[0] = signals;
+    job = _i / 4 == 2 ? with_polarisations(job) : job;
+    const tc_emu_counters counts = count_job(&job, _i);
+    ck_assert_uint_eq(counts.watched_bytes_loaded, job_side_bytes(&job, INPUT_SIDE));
+    ck_assert_uint_eq(counts.launches, signals % 4 ? 2 : 1);
+}
+
 // Each block but the first also loads what its first frame shares with the one before.
 LOOP_TEST(a_filter_bank_loads_each_byte_about_once, 0, 4) {
     enum { TAPS = 8 };

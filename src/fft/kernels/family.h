@@ -44,6 +44,7 @@ typedef struct {
     int cluster_blocks;       // or if they meet in a cluster of so many
     int summing_blocks;       // on a multiprocessor, if a block can sum the power of frames
     int summing_frames;       // such a block's frames are a multiple of this
+    bool sums_stretches;      // and may be those of several signals, end to end
     bool postprocesses;       // it can end an R2C by itself
     bool keeps_exponent;      // a transform's, from the first pass to the last
     bool needs_amax;          // for that, which a pass of its own then finds
@@ -125,6 +126,7 @@ struct fft_family {
     bool is_fallback; // it does a pass that it offered only if no other family of its precision can
     bool has_real_factor; // as in fft_task
     bool is_single;       // its arithmetic is FP32, and so is what lies between its passes
+    bool ends_sums;       // it can store a signal's only row of summed power as the call's result
     bool scales_window;   // its kernels find the amax of a call's window themselves
 };
 

@@ -88,7 +88,7 @@ static tc_status lower(const fft_search *search, fft_plan *plan, fft_sequence *s
         memcpy(launch->passes, pass, (size_t)launch->pass_count * sizeof *pass);
         TC_TRY(pass->family->lower(launch, search->limits, &plan->tables));
         counter_bytes = tc_max(counter_bytes, launch->counter_bytes);
-        sequence->rows = pass->views[FFT_INPUT].rows;
+        sequence->rows = pass->views[pass->share ? FFT_OUTPUT : FFT_INPUT].rows;
     }
     memcpy(sequence->batch, draft->batch, sizeof draft->batch);
     memcpy(sequence->chunk, draft->chunk, sizeof draft->chunk);

@@ -66,7 +66,8 @@ static void offer_whole(fft_progress *at) {
         fft_tile tile = {{kernel->length},
                          &chan_family,
                          &kernel->base,
-                         .summing_frames = chan_frames_at_once(kernel, samples.kind)};
+                         .summing_frames = chan_frames_at_once(kernel, samples.kind),
+                         .sums_stretches = chan_takes_stretches(kernel)};
         // The planner counts a block for each polarisation.
         tile.summing_blocks = fft_resident_blocks(at->limits, &sized.code, sized.resident_threads) *
                               (int)chan_own_polarisations(kernel);
@@ -109,7 +110,9 @@ static double cost(fft_pass *pass, const tc_device_limits *limits) {
                              fft_resident_blocks(limits, &sized.code, sized.resident_threads);
     const int64_t share =
         pass->share ? pass->share : chan_bank_share(signals, frames, samples.taps, resident);
-    const int64_t blocks = signals * ((frames - 1) / share + 1) * chan_sharers(kernel);
+    const int64_t blocks = chan_sharers(kernel) * (chan_takes_stretches(kernel)
+                                                       ? (signals * frames - 1) / share + 1
+                                                       : signals * ((frames - 1) / share + 1));
 
     const double each = instructions(kernel, &samples);
     const double all = (each + realignment(in, kernel)) * fft_pass_points(pass) +
@@ -127,4 +130,5 @@ const fft_family chan_family = {.offer_whole = offer_whole,
                                 .lower = chan_lower,
                                 .state_bytes = sizeof(chan_launch),
                                 .run = chan_run,
-                                .needs_tables = true};
+                                .needs_tables = true,
+                                .ends_sums = true};

@@ -2,6 +2,7 @@
 #include "fft/kernels/channels/launch.h"
 
 #include "fft/kernels/cost.h"
+#include "runtime/sizes.h"
 
 fft_kernel chan_kernel_for(const chan_kernel *kernel, const chan_samples *samples) {
     fft_kernel own = kernel->base;
@@ -169,6 +170,39 @@ static void bind_second_input(const fft_binding *call, chan_arguments *args) {
     }
 }
 
+// The shortest stretch that makes one wave of blocks, and meets a signal in at most so many `rows`.
+// Returns how many there are.
+static int64_t bind_stretches(const fft_launch *launch, int64_t signals, int64_t rows,
+                              chan_arguments *args) {
+    const chan_launch *own = launch->state;
+    const size_t round = (size_t)launch->frames_at_once;
+    const size_t laid = tc_round_up((size_t)args->frames, round), all = (size_t)signals * laid;
+    const size_t blocks =
+        tc_max((size_t)own->resident_blocks / chan_sharers(chan_kernel_of(launch->passes)), 1);
+    const size_t even = tc_ceil_div(all, blocks);
+    const size_t stretch =
+        rows == 1 ? tc_round_up(even, laid)
+                  : tc_round_up(tc_max(even, tc_ceil_div(laid, (size_t)rows - 1)), round);
+    args->laid_frames = fft_divider_of((uint32_t)laid);
+    args->stretch = fft_divider_of((uint32_t)stretch);
+    args->all_frames = (uint32_t)all;
+    args->rows = (uint32_t)rows;
+    return (int64_t)tc_ceil_div(all, stretch);
+}
+
+// Returns the shares of all signals.
+static int64_t bind_shares(const fft_launch *launch, const fft_binding *call, int64_t signals,
+                           chan_arguments *args) {
+    const fft_pass *pass = launch->passes;
+    const chan_launch *own = launch->state;
+    args->share = (uint32_t)(!pass->share      ? chan_bank_share(signals, args->frames, args->taps,
+                                                                 own->resident_blocks)
+                             : call->shortened ? call->share
+                                               : pass->share);
+    args->shares = fft_divider_of((uint32_t)((args->frames - 1) / args->share + 1));
+    return signals * args->shares.divisor;
+}
+
 tc_status chan_run(const fft_launch *launch, const fft_binding *call) {
     const fft_pass *pass = launch->passes;
     const chan_launch *own = launch->state;
@@ -177,15 +211,13 @@ tc_status chan_run(const fft_launch *launch, const fft_binding *call) {
     chan_bind_samples(launch, call, &args);
     if (chan_kernel_of(pass)->result == CHAN_CROSS)
         bind_second_input(call, &args);
-    args.share = (uint32_t)(!pass->share      ? chan_bank_share(signals, args.frames, args.taps,
-                                                                own->resident_blocks)
-                            : call->shortened ? call->share
-                                              : pass->share);
-    args.shares = fft_divider_of((uint32_t)((args.frames - 1) / args.share + 1));
     args.window_amax = pass->views[FFT_INPUT].maps->window == FFT_WINDOW_OF_CALL
                            ? (const float *)call->buffers[FFT_FILTER_AMAX]
                            : (const float *)(call->buffers[FFT_TABLES] + own->window_amax);
     args.gain *= call->scale;
-    return fft_start(call, signals * args.shares.divisor * chan_sharers(chan_kernel_of(pass)),
-                     &args);
+    const int64_t rows = call->shortened ? call->rows : pass->views[FFT_OUTPUT].rows;
+    const int64_t parts = chan_takes_stretches(chan_kernel_of(pass))
+                              ? bind_stretches(launch, signals, rows, &args)
+                              : bind_shares(launch, call, signals, &args);
+    return fft_start(call, parts * chan_sharers(chan_kernel_of(pass)), &args);
 }

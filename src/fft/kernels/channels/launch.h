@@ -43,6 +43,11 @@ static inline const chan_kernel *chan_kernel_of(const fft_pass *pass) {
     return (const chan_kernel *)pass->kernel;
 }
 
+// Whether its blocks go on from one signal to the next.
+static inline bool chan_takes_stretches(const chan_kernel *kernel) {
+    return !kernel->is_bank && kernel->result == CHAN_POWER;
+}
+
 // With the shared memory that the window needs.
 fft_kernel chan_kernel_for(const chan_kernel *kernel, const chan_samples *samples);
 // That a block takes through one round.

@@ -23,10 +23,15 @@ static int64_t rows_of(const fft_pass *pass, const int64_t chunk[FFT_BATCH_AXES]
     return most ? fft_least(rows, most) : rows;
 }
 
-// Several warps share each value that has many rows.
+// A thread waits for one row after another. So several warps share each value that has many rows,
+// or a few where there are too few values to hide that wait.
 static uint32_t value_bits(const fft_pass *pass) {
+    enum { FEW_VALUES = 1 << 17 };
+    const int64_t values =
+        fft_batch_size(pass->batch) / rows_of(pass, pass->batch, 0) * pass->views->maps->count;
     const bool is_shared =
-        !pass->views[FFT_OUTPUT].hop && rows_of(pass, pass->batch, pass->views->rows) >= 32;
+        !pass->views[FFT_OUTPUT].hop &&
+        rows_of(pass, pass->batch, pass->views->rows) >= (values <= FEW_VALUES ? 4 : 32);
     return (uint32_t)__builtin_ctz(is_shared ? 32 : SUM_THREADS);
 }
 

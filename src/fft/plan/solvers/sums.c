@@ -16,13 +16,23 @@ static void submit_sum(fft_search *search, const fft_task *task, const fft_view 
     fft_submit(search);
 }
 
-// Only a kernel that does all of it can sum the products of two inputs itself.
-static void cross_in_one_kernel(fft_search *search, const fft_task *task, fft_task child) {
+// Only a kernel that does all of it can sum the products of two inputs itself. And where one of its
+// blocks has all of a signal's frames, their power needs no further pass.
+static void sum_in_one_kernel(fft_search *search, const fft_task *task, fft_task child) {
+    const fft_view *out = &task->views[FFT_OUTPUT];
     child.sums_power = true;
-    fft_begin_draft(search, task);
+    fft_pass *pass = fft_begin_draft(search, task)->passes;
     fft_offer_whole(fft_begin_child(search), &child);
-    if (fft_adopt_child(search))
+    if (!fft_adopt_child(search))
+        return;
+    if (search->problem->frames.crosses) {
         submit_sum(search, task, &child.views[FFT_OUTPUT], FFT_NO_BUFFER);
+    } else if (pass->family->ends_sums && pass->views[FFT_OUTPUT].rows == 1 &&
+               out->format == FFT_FP32 && !fft_view_needs_epilogue(out)) {
+        pass->views[FFT_OUTPUT] = *out;
+        pass->views[FFT_OUTPUT].rows = 1;
+        fft_submit(search);
+    }
 }
 
 void fft_solve_sums(fft_search *search, fft_task *task) {
@@ -38,8 +48,8 @@ void fft_solve_sums(fft_search *search, fft_task *task) {
     child.sums_power = rows->power && frames->count > 1;
     *rows = fft_fp32_view(FFT_SUMS, &task->views[FFT_OUTPUT], task->batch);
     rows->rows = frames->count;
-    if (frames->crosses)
-        cross_in_one_kernel(search, task, child);
+    if (frames->crosses || child.sums_power)
+        sum_in_one_kernel(search, task, child);
     fft_begin_draft(search, task);
     if (!fft_add_child(search, child))
         return;
@@ -47,6 +57,18 @@ void fft_solve_sums(fft_search *search, fft_task *task) {
     rows->buffer = FFT_ROWS;
     if (!frames->crosses || fft_add_child(search, child))
         submit_sum(search, task, rows, frames->crosses ? FFT_ROWS : FFT_NO_BUFFER);
+}
+
+// One wave of blocks, each with whole signals or with an even stretch of their frames. A signal's
+// start costs a block about two `round`s, and a pass that adds up rows three.
+static void share_stretches(int64_t signals, int64_t frames, int64_t round, int64_t blocks,
+                            fft_pass *pass) {
+    const int64_t laid = ((frames - 1) / round + 1) * round, whole = (signals - 1) / blocks + 1;
+    const int64_t even = ((signals * laid - 1) / blocks / round + 1) * round;
+    const int64_t starts = (even - 1) / laid + 2;
+    const bool parts_signals = even + (2 * starts + 3) * round < whole * (laid + 2 * round);
+    pass->share = (uint32_t)(parts_signals ? even : whole * laid);
+    pass->views[FFT_OUTPUT].rows = parts_signals ? (laid - 1) / even + 2 : 1;
 }
 
 // A block that sums frames itself takes a share that leaves enough blocks to keep the device evenly
@@ -62,6 +84,10 @@ void fft_share_frames(const fft_task *task, const fft_tile *tile, const tc_devic
     const int64_t resident = (int64_t)limits->multiprocessors * tile->summing_blocks;
     const int64_t frames = task->batch[FFT_FRAMES];
     const int64_t signals = fft_batch_size(task->batch) / frames;
+    if (tile->sums_stretches) {
+        share_stretches(signals, frames, granule, resident, pass);
+        return;
+    }
     int64_t best_time = INT64_MAX;
     for (int64_t waves = 1; waves <= MOST_WAVES; waves++) {
         const int64_t rows = fft_most(waves * resident / signals, 1);

@@ -28,6 +28,10 @@ typedef struct {
     fft_divider shares;       // of a signal's frames; a block has one
     uint32_t share;
     int64_t frames;
+    // A spectrometer's blocks take even stretches of all signals' frames, laid end to end in whole
+    // rounds. Each that meets a signal leaves it one of its rows of sums.
+    fft_divider stretch, laid_frames; // of a block, and of a signal
+    uint32_t all_frames, rows;
 
     fft_map samples;      // of n values, without the window
     int64_t hop;          // samples

@@ -26,8 +26,9 @@ typedef struct {
     float gain;
 } chan_block;
 
-TC_DEVICE chan_block chan_locate(const chan_arguments *pass, uint32_t number, uint32_t n,
-                                 uint32_t polarisations, chan_result result) {
+// All but its frames, which chan_enter sets.
+TC_DEVICE chan_block chan_block_of(const chan_arguments *pass, uint32_t number, uint32_t n,
+                                   uint32_t polarisations) {
     chan_block at;
     at.n = n;
     at.interleaved = polarisations;
@@ -41,19 +42,6 @@ TC_DEVICE chan_block chan_locate(const chan_arguments *pass, uint32_t number, ui
     at.g = at.lane / 4;
     at.t = at.lane % 4;
 
-    uint32_t index = number / CHAN_SHARERS(n, polarisations);
-    const int64_t share = fft_take_digit(&index, &pass->shares);
-    at.first = share * pass->share;
-    at.frames = (uint32_t)fft_within(pass->frames - at.first, 0, (int32_t)pass->share);
-    at.signal = pass->in;
-    at.out = pass->out + (result == CHAN_POWER ? share : at.first) * pass->row_step;
-    TC_UNROLL
-    for (int axis = 2; axis >= 0; axis--) {
-        const uint32_t digit = fft_take_digit(&index, &pass->batch[axis]);
-        at.signal += digit * pass->steps[FFT_INPUT][axis];
-        at.out += digit * pass->steps[FFT_OUTPUT][axis];
-    }
-
     // With its largest weight at a power of two, a flat window is exact.
     const uint32_t amax = fft_read(pass->window_amax, 4);
     const float fraction = tc_float_of((amax & 0x007fffffU) | tc_bits_of(0.5F));
@@ -61,6 +49,31 @@ TC_DEVICE chan_block chan_locate(const chan_arguments *pass, uint32_t number, ui
     at.window_scale = fft_power_of_two(exponent) / fraction;
     const float gain = (float)(pass->gain * fraction * fft_power_of_two(-exponent));
     at.gain = fmaxf(fminf(gain, FLT_MAX), -FLT_MAX); // so that zeros stay zeros
+    return at;
+}
+
+// Gives the block up to `most` of a signal's frames from the `first` on, and a row of the output.
+TC_DEVICE void chan_enter(chan_block *at, const chan_arguments *pass, uint32_t signal,
+                          int64_t first, uint32_t most, int64_t row) {
+    at->first = first;
+    at->frames = (uint32_t)fft_within(pass->frames - first, 0, (int32_t)most);
+    at->signal = pass->in;
+    at->out = pass->out + row * pass->row_step;
+    TC_UNROLL
+    for (int axis = 2; axis >= 0; axis--) {
+        const uint32_t digit = fft_take_digit(&signal, &pass->batch[axis]);
+        at->signal += digit * pass->steps[FFT_INPUT][axis];
+        at->out += digit * pass->steps[FFT_OUTPUT][axis];
+    }
+}
+
+// A block that has one share of one signal.
+TC_DEVICE chan_block chan_locate(const chan_arguments *pass, uint32_t number, uint32_t n,
+                                 uint32_t polarisations, chan_result result) {
+    chan_block at = chan_block_of(pass, number, n, polarisations);
+    uint32_t signal = number / CHAN_SHARERS(n, polarisations);
+    const int64_t share = fft_take_digit(&signal, &pass->shares), first = share * pass->share;
+    chan_enter(&at, pass, signal, first, pass->share, result == CHAN_POWER ? share : first);
     return at;
 }
 

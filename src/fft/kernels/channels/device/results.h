@@ -75,6 +75,7 @@ TC_DEVICE void chan_store_sums(const chan_arguments *pass, const chan_block *at,
                                const chan_sums *sums, bool imaginary, uint8_t *out) {
     enum { BURST = 4 };
     const uint32_t points = CHAN_POINTS(at->n);
+    const fft_map *map = &pass->channels;
     tc_block_sync();
     TC_UNROLL
     for (uint32_t square = 0; square < 2 * CHAN_PIECES(at->n); square++) {
@@ -88,7 +89,8 @@ TC_DEVICE void chan_store_sums(const chan_arguments *pass, const chan_block *at,
     }
     tc_block_sync();
     TC_ROLLED
-    for (uint32_t first = tc_thread(); first < points; first += BURST * CHAN_THREADS(at->n)) {
+    for (uint32_t first = tc_pin_word(tc_thread());
+         CHAN_SPLITS(at->n) * first < (uint32_t)map->length; first += BURST * CHAN_THREADS(at->n)) {
         float totals[BURST];
         TC_UNROLL
         for (uint32_t i = 0; i < BURST; i++) {
@@ -103,13 +105,15 @@ TC_DEVICE void chan_store_sums(const chan_arguments *pass, const chan_block *at,
         TC_UNROLL
         for (uint32_t i = 0; i < BURST; i++) {
             const uint32_t channel = first + i * CHAN_THREADS(at->n);
-            const fft_element found =
-                fft_find(&pass->channels, (int32_t)(CHAN_SPLITS(at->n) * channel + at->split), 0);
-            const float gain = at->gain * found.weight;
-            if (found.exists)
-                fft_write_number(out + found.address,
-                                 totals[i] * gain * (imaginary ? pass->conjugation * gain : gain),
-                                 FFT_FP32);
+            const int32_t x = (int32_t)(CHAN_SPLITS(at->n) * channel + at->split);
+            const int32_t index = fft_index_of(map, x);
+            if (x >= map->length || (uint32_t)index >= (uint32_t)map->count)
+                continue;
+            const float gain = map->window ? at->gain * fft_window(map, index) : at->gain;
+            const float sum = totals[i] * gain * (imaginary ? pass->conjugation * gain : gain);
+            fft_write_number(out + index * map->stride, sum, FFT_FP32);
+            if (pass->overflow_flag)
+                fft_flag_overflow(pass->overflow_flag, sum, FFT_FP32);
         }
     }
 }

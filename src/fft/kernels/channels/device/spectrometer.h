@@ -5,6 +5,7 @@
 
 #include "fft/kernels/channels/device/results.h"
 #include "fft/kernels/channels/device/samples.h"
+#include "fft/kernels/common/extremes.h"
 
 enum { CHAN_MOST_FRAMES = 4 }; // of a round
 
@@ -142,23 +143,67 @@ TC_DEVICE void chan_start_spectrometer(chan_spectrometer *own, const chan_argume
     }
 }
 
+// Enters a signal that the block's stretch meets, and has L2 fetch its first rounds. Returns its
+// row of sums.
+TC_DEVICE uint32_t chan_enter_stretch(chan_block *at, const chan_arguments *pass, uint32_t stretch,
+                                      uint32_t signal) {
+    const uint32_t start = signal * pass->laid_frames.divisor;
+    const uint32_t begin = stretch * pass->stretch.divisor, from = begin > start ? begin : start;
+    const uint32_t row = stretch - fft_divide(start, &pass->stretch);
+    chan_enter(at, pass, signal, from - start, begin + pass->stretch.divisor - from, row);
+    const int64_t line = (pass->samples.origin + at->first * pass->hop) * pass->samples.stride +
+                         128 * (int64_t)tc_thread();
+    if ((uint64_t)line < (uint64_t)pass->signal_bytes)
+        tc_prefetch_l2(at->signal + line);
+    return row;
+}
+
+// It zeros the `spare` rows that follow, which no block has sums for.
+TC_DEVICE void chan_end_stretch(const chan_arguments *pass, const chan_block *at,
+                                const chan_spectrometer *own, uint32_t spare) {
+    TC_UNROLL
+    for (uint32_t i = 0; i < at->polarisations; i++) {
+        const uint32_t polarisation = at->first_polarisation + i;
+        if (polarisation && pass->polarisations == 1)
+            break;
+        uint8_t *out = at->out + polarisation * pass->polarisation_step;
+        chan_store_sums(pass, at, &own->sums[i], false, out);
+        TC_ROLLED
+        for (uint32_t row = 1; row <= spare && !at->split; row++) {
+            TC_ROLLED
+            for (int32_t j = (int32_t)tc_thread(); j < pass->channels.count;
+                 j += (int32_t)CHAN_THREADS(at->n))
+                fft_write_number(out + row * pass->row_step + j * pass->channels.stride, 0,
+                                 FFT_FP32);
+        }
+    }
+    tc_block_sync();
+}
+
 TC_DEVICE void chan_run_spectrometer(const chan_arguments *pass, uint32_t n,
                                      uint32_t polarisations) {
-    const chan_block at = chan_locate(pass, tc_block(), n, polarisations, CHAN_POWER);
+    const uint32_t stretch = tc_block() / CHAN_SHARERS(n, polarisations);
+    const uint32_t end = fft_smaller((stretch + 1) * pass->stretch.divisor, pass->all_frames);
+    uint32_t signal = fft_divide(stretch * pass->stretch.divisor, &pass->laid_frames);
+    chan_block at = chan_block_of(pass, tc_block(), n, polarisations);
+    uint32_t row = chan_enter_stretch(&at, pass, stretch, signal);
     chan_spectrometer own;
     chan_start_spectrometer(&own, pass, &at);
-    if (pass->kind == CHAN_BYTES)
-        chan_sum_frames(pass, &at, &own, CHAN_BYTES);
-    else if (pass->kind == CHAN_NIBBLES)
-        chan_sum_frames(pass, &at, &own, CHAN_NIBBLES);
-    else
-        chan_sum_frames(pass, &at, &own, CHAN_REAL);
-    TC_UNROLL
-    for (uint32_t i = 0; i < at.polarisations; i++) {
-        const uint32_t polarisation = at.first_polarisation + i;
-        if (!polarisation || pass->polarisations > 1)
-            chan_store_sums(pass, &at, &own.sums[i], false,
-                            at.out + polarisation * pass->polarisation_step);
+    TC_ROLLED
+    for (bool goes_on = true; goes_on; own.sums[0] = own.sums[1] = chan_no_sums()) {
+        if (pass->kind == CHAN_BYTES)
+            chan_sum_frames(pass, &at, &own, CHAN_BYTES);
+        else if (pass->kind == CHAN_NIBBLES)
+            chan_sum_frames(pass, &at, &own, CHAN_NIBBLES);
+        else
+            chan_sum_frames(pass, &at, &own, CHAN_REAL);
+        const chan_block done = at;
+        const uint32_t next = ++signal * pass->laid_frames.divisor;
+        const uint32_t spare = next <= end ? pass->rows - 1 - row : 0;
+        goes_on = next < end;
+        if (goes_on)
+            row = chan_enter_stretch(&at, pass, stretch, signal);
+        chan_end_stretch(pass, &done, &own, spare);
     }
 }
 
