@@ -91,6 +91,30 @@ LOOP_TEST(any_batch_finds_its_rows_and_filters, 0, 12) {
     expect_job_right_by(job, kernels_of(is_tiny), 0);
 }
 
+// Real and complex rows of 4, 8 and 16 numbers. A call that is not made of whole vectors goes row
+// by row.
+LOOP_TEST(rows_end_to_end_go_by_vectors, 0, 6 * 8) {
+    static const tcfftMode modes[] = {TCFFT_CIRCULAR, TCFFT_CAUSAL, TCFFT_SAME};
+    const int variant = _i / 6;
+    const long long length = (_i % 2 ? 2 : 4) << _i / 2 % 3;
+    test_job job = filter_of(_i % 2 ? TCFFT_C2C : TCFFT_R2R, length,
+                             variant % 2 ? length / 2 : length, modes[variant % 3], TCFFT_FP16);
+    job.problem.flags = 0;
+    job.problem.operation = variant / 2 % 2 ? TCFFT_CORRELATE : TCFFT_CONVOLVE;
+    job.batch = variant == 5 ? 57 : 1110;
+    job.offset[INPUT_SIDE] = variant == 7;
+    job.in_place = variant == 6;
+    expect_job_right_by(job, "fft_tiny_packed", 0);
+}
+
+LOOP_TEST(what_is_not_finite_stays_in_its_part_of_a_vector, 0, 3) {
+    test_job job = filter_of(TCFFT_C2C, 2 << _i, 2 << _i, TCFFT_CIRCULAR, TCFFT_FP16);
+    job.problem.flags = 0;
+    job.batch = 60;
+    ck_assert(job_uses(&job, "fft_tiny_packed"));
+    expect_confined_to_rows(&job, false, NAN);
+}
+
 // They go in groups of 32, of which the last is not full.
 LOOP_TEST(many_channels_of_tiny_rows_find_their_filters, 0, 2) {
     test_job job = filter_of(TCFFT_R2R, 10, 10, TCFFT_CAUSAL, TCFFT_FP16);

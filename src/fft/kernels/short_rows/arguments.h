@@ -69,6 +69,12 @@ typedef struct {
 // diagonals: vector 1 + j has the segment of c that is -(first_diagonal + j). So that neighbouring
 // threads read side by side, the same vector of all channels makes a plane.
 enum { TINY_NUMBERS = 4, TINY_FEW = 4, TINY_FEW_BLOCKS = 12, TINY_MANY = 16, TINY_MANY_BLOCKS = 5 };
+// Rows that lie end to end may go a vector at a time: so many to a thread, and to a block.
+enum {
+    TINY_PACKED_BURST = 4,
+    TINY_PACKED_VECTORS = TINY_PACKED_BURST * SHORT_THREADS,
+    TINY_PACKED_BLOCKS = 6
+};
 #define TINY_TABLE_VECTORS(diagonals) ((diagonals) + 2)
 
 typedef struct {
@@ -79,6 +85,7 @@ typedef struct {
     uint32_t pitch;              // of a row in shared memory
     uint32_t unit_bytes[FFT_IO]; // of one access
     fft_divider units[FFT_IO];   // in a row
+    uint64_t vectors;            // of all rows, if they go so
 } tiny_arguments;
 
 #endif

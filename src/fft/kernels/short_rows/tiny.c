@@ -6,6 +6,8 @@
 FFT_WRITTEN_KERNEL(fft_tiny_few, SHORT_THREADS, 0, tiny_arguments, TINY_FEW_BLOCKS *SHORT_THREADS);
 FFT_WRITTEN_KERNEL(fft_tiny_many, SHORT_THREADS, 0, tiny_arguments,
                    TINY_MANY_BLOCKS *SHORT_THREADS);
+FFT_WRITTEN_KERNEL(fft_tiny_packed, SHORT_THREADS, 0, tiny_arguments,
+                   TINY_PACKED_BLOCKS *SHORT_THREADS);
 FFT_WRITTEN_KERNEL(fft_tiny_taps, SHORT_THREADS, 0, tiny_arguments, SHORT_THREADS);
 
 enum { MOST_PITCH = (48 << 10) / SHORT_THREADS };
@@ -16,6 +18,19 @@ static int64_t row_bytes(const fft_pass *pass, fft_io io) {
 
 static bool are_few(const fft_pass *pass) {
     return short_numbers(pass, FFT_INPUT) <= (int64_t)TINY_FEW * TINY_NUMBERS;
+}
+
+// As fft_tiny_packed.c has them.
+static bool are_packed(const fft_pass *pass) {
+    const int64_t bytes = row_bytes(pass, FFT_INPUT);
+    bool are = (bytes == 8 || bytes == 16 || bytes == 32) && pass->channel_axis < 0 &&
+               fft_batch_size(pass->batch) == pass->batch[0];
+    for (fft_io io = FFT_INPUT; io < FFT_IO; io++) {
+        const fft_view *view = &pass->views[io];
+        are &= view->format == FFT_FP16 && !view->flags_overflow && row_bytes(pass, io) == bytes &&
+               view->batch[0] == bytes;
+    }
+    return are;
 }
 
 // An odd number of vectors keeps the threads out of each other's banks.
@@ -49,6 +64,9 @@ static double cost(fft_pass *pass, const tc_device_limits *limits) {
     for (fft_io io = FFT_INPUT; io < FFT_IO; io++)
         each +=
             unit * (double)units_of(pass, io, short_access_bytes(&pass->views[io], pass->batch, 0));
+    if (are_packed(pass)) // a block is then only its 16 multiplications
+        each =
+            (double)(16 * short_blocks(pass, TINY_NUMBERS) + 6 * short_numbers(pass, FFT_OUTPUT));
     each *= FFT_INSTRUCTION_COST;
     const double bytes = fft_pass_bytes(pass, FFT_INPUT) + fft_pass_bytes(pass, FFT_OUTPUT);
     return fft_launch_cost(limits, fft_dearer(each * (double)fft_batch_size(pass->batch), bytes),
@@ -65,7 +83,9 @@ static tc_status lower(fft_launch *launch, const tc_device_limits *limits, fft_t
     launch->kernel = fft_tiny_taps;
     if (pass->action == FFT_CONVOLVE) {
         args->pitch = (uint32_t)pitch_of(pass);
-        launch->kernel = are_few(pass) ? fft_tiny_few : fft_tiny_many;
+        launch->kernel = are_packed(pass) ? fft_tiny_packed
+                         : are_few(pass)  ? fft_tiny_few
+                                          : fft_tiny_many;
         launch->kernel.code.shared_bytes = (size_t)SHORT_THREADS * args->pitch;
     }
     FFT_APPEND(launch->texts[0], "%s %lld taps",
@@ -80,6 +100,16 @@ static tc_status run(const fft_launch *launch, const fft_binding *call) {
     const fft_pass *pass = launch->passes;
     tiny_arguments args = *(const tiny_arguments *)launch->state;
     short_bind(pass, call, &args.filter);
+    if (pass->action == FFT_CONVOLVE && are_packed(pass)) {
+        const short_side *sides = args.filter.sides;
+        const size_t bytes = (size_t)(call->length[0] * row_bytes(pass, FFT_INPUT));
+        const bool are_whole =
+            ((uintptr_t)sides[FFT_INPUT].data | (uintptr_t)sides[FFT_OUTPUT].data | bytes) % 16 ==
+            0;
+        args.vectors = are_whole ? bytes / 16 : 0;
+    }
+    if (args.vectors)
+        return fft_start(call, (int64_t)tc_ceil_div(args.vectors, TINY_PACKED_VECTORS), &args);
     args.channels = (uint32_t)fft_pass_channels(pass, call->length);
     args.abreast = fft_divider_of(args.channels < MANY_CHANNELS ? args.channels : 32);
     args.filter.groups = fft_divider_of(args.filter.rows);
