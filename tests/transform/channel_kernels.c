@@ -178,6 +178,18 @@ LOOP_TEST(a_call_brings_its_length_and_its_window, 0, 6) {
     expect_right(_i == 2 || _i == 3 ? (job.problem.batchRank = 0, with_polarisations(job)) : job);
 }
 
+// A block then has a single round, which at 8192 or of two polarisations is one frame. Half of the
+// calls are shorter than planned.
+LOOP_TEST(there_may_be_more_blocks_than_frames, 0, 12) {
+    const long long n = _i % 3 ? 1024 : 8192, frames = _i / 3 % 2 ? 16 : 7;
+    test_job job = radio_job(n, 1, frames, RADIO_INT8, TCFFT_FP32);
+    job.planned_frames = _i / 6 ? 2 * frames : 0;
+    job.planned_length = job.planned_frames * n;
+    expect_right(_i % 3 == 1 ? (job.problem.batchRank = _i / 6 ? 0 : job.problem.batchRank,
+                                with_polarisations(job))
+                             : job);
+}
+
 // Every sample is as far from the offset as it can be, and no window tapers them.
 LOOP_TEST(the_loudest_samples_do_not_overflow, 0, 2 * (LENGTHS + 4)) {
     static const int taps[] = {4, 7, 12, 16};

@@ -182,7 +182,7 @@ static int64_t bind_stretches(const fft_launch *launch, int64_t signals, int64_t
     const size_t even = tc_ceil_div(all, blocks);
     const size_t stretch =
         rows == 1 ? tc_round_up(even, laid)
-                  : tc_round_up(tc_max(even, tc_ceil_div(laid, (size_t)rows - 1)), round);
+                  : tc_round_up(tc_max(even, tc_ceil_div(laid - round, (size_t)rows - 1)), round);
     args->laid_frames = fft_divider_of((uint32_t)laid);
     args->stretch = fft_divider_of((uint32_t)stretch);
     args->all_frames = (uint32_t)all;

@@ -89,7 +89,7 @@ static tc_status lower(fft_launch *launch, const tc_device_limits *limits, fft_t
         launch->kernel.code.shared_bytes = (size_t)SHORT_THREADS * args->pitch;
     }
     FFT_APPEND(launch->texts[0], "%s %lld taps",
-               pass->action == FFT_PREPARE ? "makes a table of" : "sums in FP32 over",
+               pass->action == FFT_PREPARE ? "makes a table of" : "sums directly, in FP32, over",
                (long long)pass->scaling.taps);
     return TC_OK;
 }

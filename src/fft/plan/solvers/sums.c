@@ -68,7 +68,8 @@ static void share_stretches(int64_t signals, int64_t frames, int64_t round, int6
     const int64_t starts = (even - 1) / laid + 2;
     const bool parts_signals = even + (2 * starts + 3) * round < whole * (laid + 2 * round);
     pass->share = (uint32_t)(parts_signals ? even : whole * laid);
-    pass->views[FFT_OUTPUT].rows = parts_signals ? (laid - 1) / even + 2 : 1;
+    // One stretch has a signal's first round, and so many more its others: never more than frames.
+    pass->views[FFT_OUTPUT].rows = parts_signals ? (laid - round + even - 1) / even + 1 : 1;
 }
 
 // A block that sums frames itself takes a share that leaves enough blocks to keep the device evenly
