@@ -45,6 +45,16 @@ LOOP_TEST(a_frame_moves_little_besides_its_own_bytes, 0, FRAME_KERNELS) {
     ck_assert_uint_le(counts.shared_wavefronts, (uint64_t)wavefronts[_i] * 2 * FRAMES);
 }
 
+// Whatever the runs of a signal, and so however many warps are left idle to keep out of step with
+// them.
+LOOP_TEST(every_task_of_many_signals_is_done_once, 0, 4) {
+    const frame_kernel kernel = {"stft", 400};
+    test_job job = on_one_multiprocessor(frame_job(kernel, 400, 7 + 8 * _i));
+    tc_emu_control()->limits.multiprocessors = tc_emu_control()->resident_clusters = 6;
+    job.problem.batch[0] = 70;
+    (void)count_job(&job, kernel);
+}
+
 // On tensor cores, and term by term, which weights too far apart for FP16 need.
 LOOP_TEST(bands_avoid_each_others_banks, 0, 2) {
     enum { BANDS = 80, BINS = 201 };

@@ -1,13 +1,6 @@
 #include "fft/api/footprint.h"
 
-static int64_t common_divisor(int64_t a, int64_t b) {
-    while (b) {
-        int64_t rest = a % b;
-        a = b;
-        b = rest;
-    }
-    return a;
-}
+#include "runtime/sizes.h"
 
 // `step` comes with its stride in numbers.
 static void add_step(fft_footprint *footprint, fft_format format, fft_step step) {
@@ -55,7 +48,7 @@ int64_t fft_footprint_extent(const fft_footprint *footprint) {
 
 // They first meet at the least common multiple of their strides, which are not 0.
 static bool steps_meet(const fft_step *a, const fft_step *b) {
-    int64_t divisor = common_divisor(a->stride, b->stride);
+    int64_t divisor = tc_common_divisor(a->stride, b->stride);
     return a->stride / divisor < b->length && b->stride / divisor < a->length;
 }
 
@@ -69,7 +62,7 @@ static bool is_crowded(const fft_footprint *footprint, unsigned chosen) {
         if (chosen >> i & 1) {
             elements = fft_saturated_product(elements, step->length);
             reach += (step->length - 1) * step->stride;
-            divisor = common_divisor(step->stride, divisor);
+            divisor = tc_common_divisor(step->stride, divisor);
         }
     }
     return elements > (divisor ? reach / divisor : 0) + 1;
@@ -96,7 +89,7 @@ static int64_t period_from(const fft_footprint sides[FFT_IO], int64_t least) {
     for (fft_io io = FFT_INPUT; io < FFT_IO; io++)
         for (int i = 0; i < sides[io].count; i++)
             if (sides[io].steps[i].stride > least)
-                length = common_divisor(sides[io].steps[i].stride, length);
+                length = tc_common_divisor(sides[io].steps[i].stride, length);
     return length;
 }
 

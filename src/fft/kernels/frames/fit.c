@@ -104,6 +104,16 @@ bool frames_fit(const fft_pass *pass, const tc_device_limits *limits, frames_arg
            share_memory(kernel, limits->shared_per_block, args);
 }
 
+// The tasks at a signal's ends wait for its numbers one by one. With a step that is prime to its
+// runs, every warp gets its share of them.
+static int64_t step_for(int64_t runs, int64_t warps) {
+    enum { WARPS_FOR_AN_IDLE_ONE = 64 };
+    for (int64_t idle = 0; idle <= warps / WARPS_FOR_AN_IDLE_ONE; idle++)
+        if (tc_common_divisor(warps - idle, runs) == 1)
+            return warps - idle;
+    return warps;
+}
+
 // Takes the run with which the busiest warp ends first. Starting a task takes about as long as a
 // frame, besides the inverse's halo.
 void frames_share(const frames_kernel *kernel, frames_arguments *args, int64_t signals,
@@ -116,13 +126,16 @@ void frames_share(const frames_kernel *kernel, frames_arguments *args, int64_t s
         const int64_t even = (frames - 1) / fft_most(waves * warps / signals, 1) + 1;
         const int64_t run = fft_least(longest, (int64_t)tc_round_up((size_t)even, granule));
         const int64_t runs = (frames - 1) / run + 1;
+        const bool has_many = !kernel->is_inverse && signals * runs > 2 * warps;
+        const int64_t step = has_many ? step_for(runs, warps) : warps;
         const int64_t time =
-            ((signals * runs - 1) / warps + 1) * (run + 1 + (runs > 1 ? args->halo : 0));
+            ((signals * runs - 1) / step + 1) * (run + 1 + (runs > 1 ? args->halo : 0));
         if (time >= best_time)
             continue;
         best_time = time;
         args->run = (uint32_t)run;
         args->runs = fft_divider_of((uint32_t)runs);
+        args->task_step = (uint32_t)step;
         args->tasks = (uint32_t)(signals * runs);
     }
 }

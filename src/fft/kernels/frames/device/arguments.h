@@ -37,6 +37,7 @@ typedef struct {
     frames_layout layout;
 
     uint32_t tasks;
+    uint32_t task_step;         // from one of a warp's to its next; so many warps have any
     fft_divider runs, batch[3]; // the digits of a task's number
     uint32_t run, round;        // the frames of a task, and of a round
     uint32_t frames;            // of a signal

@@ -65,7 +65,7 @@ TC_DEVICE void frames_run_istft(const frames_arguments *args) {
                               0, frames_times_power(args->mantissa, exponent - early)};
     frames_tabulate_factors(args, sums.gain);
     tc_block_sync();
-    for (uint32_t task = frames_first_task(); task < args->tasks; task += frames_task_step(args))
+    for (uint32_t task = frames_first_task(args); task < args->tasks; task += args->task_step)
         frames_run_task(args, &core, input, sums, frames_locate(args, task));
 }
 

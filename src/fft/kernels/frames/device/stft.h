@@ -57,7 +57,7 @@ TC_DEVICE void frames_store_round(const frames_arguments *args, uint8_t *to, uin
 
 TC_DEVICE void frames_run_stft(const frames_arguments *args) {
     const frames_buffer input = {frames_own_part(args), FRAMES_SWIZZLE};
-    uint32_t number = frames_first_task();
+    uint32_t number = frames_first_task(args);
     frames_load_terms(args);
     frames_task next = frames_task_of(args, fft_smaller(number, args->tasks - 1));
     if (number < args->tasks)
@@ -70,7 +70,7 @@ TC_DEVICE void frames_run_stft(const frames_arguments *args) {
         uint32_t first = next.span.first;
         uint32_t left = next.frames;
         uint8_t *to = next.out;
-        number += frames_task_step(args);
+        number += args->task_step;
         if (number < args->tasks) {
             next = frames_task_of(args, number);
             frames_prefetch(args, &next.span);

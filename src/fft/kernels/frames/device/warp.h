@@ -38,12 +38,9 @@ TC_DEVICE uint32_t frames_own_part(const frames_arguments *args) {
 }
 
 // Neighbours go to different blocks, so that few tasks still spread over the device.
-TC_DEVICE uint32_t frames_first_task(void) {
-    return tc_warp() * tc_block_count() + tc_block();
-}
-
-TC_DEVICE uint32_t frames_task_step(const frames_arguments *args) {
-    return args->layout.warps * tc_block_count();
+TC_DEVICE uint32_t frames_first_task(const frames_arguments *args) {
+    const uint32_t warp = tc_warp() * tc_block_count() + tc_block();
+    return warp < args->task_step ? warp : args->tasks;
 }
 
 // A task's signal on either side, and its first frame.
