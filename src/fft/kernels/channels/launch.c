@@ -176,7 +176,8 @@ static int64_t bind_stretches(const fft_launch *launch, int64_t signals, int64_t
                               chan_arguments *args) {
     const chan_launch *own = launch->state;
     const size_t round = (size_t)launch->frames_at_once;
-    const size_t laid = tc_round_up((size_t)args->frames, round), all = (size_t)signals * laid;
+    const size_t laid = tc_max(tc_round_up((size_t)args->frames, round), 1),
+                 all = (size_t)signals * laid;
     const size_t blocks =
         tc_max((size_t)own->resident_blocks / chan_sharers(chan_kernel_of(launch->passes)), 1);
     const size_t even = tc_ceil_div(all, blocks);

@@ -125,7 +125,7 @@ void frames_share(const frames_kernel *kernel, frames_arguments *args, int64_t s
     for (int64_t waves = 0; waves <= MOST_WAVES; waves++) {
         const int64_t even = (frames - 1) / fft_most(waves * warps / signals, 1) + 1;
         const int64_t run = fft_least(longest, (int64_t)tc_round_up((size_t)even, granule));
-        const int64_t runs = (frames - 1) / run + 1;
+        const int64_t runs = fft_most((frames - 1) / run + 1, 1);
         const bool has_many = !kernel->is_inverse && signals * runs > 2 * warps;
         const int64_t step = has_many ? step_for(runs, warps) : warps;
         const int64_t time =

@@ -23,7 +23,7 @@ TC_DEVICE tiny_unit tiny_unit_at(const tiny_arguments *pass, fft_io io, uint32_t
     const uint32_t place = (tc_thread() / 32 * 32 + row) * pass->pitch;
     tc_shared_load(words, place + 8 * (uint32_t)io, 2);
     memcpy((void *)&unit.global, words, sizeof words);
-    unit.global = unit.global ? unit.global + unit.column * (uint32_t)bytes : NULL;
+    unit.global = unit.global ? unit.global + (size_t)unit.column * (size_t)bytes : NULL;
     unit.shared = place + 16 + unit.column * (uint32_t)bytes;
     return unit;
 }
