@@ -129,5 +129,6 @@ def library() -> Library:
             "Describe": [c_int, c_char_p, c_size_t, POINTER(c_size_t)],
             "GetInfo": [c_int, POINTER(Info)],
             "Destroy": [c_int],
+            "NextFastLength": [c_longlong, c_int, POINTER(c_longlong)],
         },
     )
