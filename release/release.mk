@@ -53,3 +53,5 @@ dist: ## The source archive
 	$(Q)tar --create --gzip --file $(BUILD)/$(DIST).tar.gz --transform 's,^,$(DIST)/,S' \
 		--sort=name --owner=0 --group=0 --numeric-owner --exclude=__pycache__ \
 		--exclude='*.egg-info' --exclude='.*_cache' --exclude=python/tcfft/lib $(DIST_CONTENTS)
+
+include release/wheel.mk
