@@ -195,6 +195,8 @@ typedef struct tcfftProblem {
     long long bands;
     const float *bandWeights; /* on the host, [bands][values kept]; planning copies it */
     double logFloor;          /* if set, log10(max(value, logFloor)) is stored */
+
+    long long inputStart[3]; /* zeros before the input's values, which outputStart would crop */
 } tcfftProblem;
 
 /* tcfftExecOptions.flags: which of its fields replace the plan's own settings. */

@@ -23,6 +23,7 @@ PRECISIONS = {"half": 1, "single": 2}
 MOST_AXES = 3
 
 OUT_OF_PLACE_ONLY = 0x1
+IFFTSHIFT_INPUT, FFTSHIFT_OUTPUT = 0x8, 0x10
 POWER = 0x20
 CENTER_FRAMES = 0x40
 REFLECT_EDGES = 0x80
@@ -97,6 +98,7 @@ class Problem(Sized):
         ("bands", c_longlong),
         ("bandWeights", c_char_p),
         ("logFloor", c_double),
+        ("inputStart", Axes),
     )
 
 

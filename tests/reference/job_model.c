@@ -40,7 +40,8 @@ static side_map map_side(const test_job *job, test_side side, test_shape shape) 
     axis_map axes[3] = {{1, 1, 0, NULL}, {1, 1, 0, NULL}, {1, 1, 0, NULL}};
     for (int axis = 0; axis < shape.rank; axis++) {
         long long length = shape.n[axis];
-        long long first = input ? 0 : job_mode_start(job, axis) + p->outputStart[axis];
+        long long first =
+            input ? p->inputStart[axis] : job_mode_start(job, axis) + p->outputStart[axis];
         // Both shifts pair index i in memory with index i - n/2 of the transform.
         if (job_has(job, input ? TCFFT_IFFTSHIFT_INPUT : TCFFT_FFTSHIFT_OUTPUT) &&
             axis < shape.rank - halved)
@@ -106,9 +107,9 @@ static double complex *load(const test_job *job, const double complex *input, te
         long long first = cuts_frames ? frames.first + row % frames.count * p->hop : 0;
         for (long long i = 0; i < map.column.kept; i++) {
             const double complex *sample = cuts_frames ? sample_at(job, from, first + i) : &from[i];
-            double weight = factor * window_at(&map.column, i) * (i && i < doubled_below ? 2 : 1);
-            to[place_of(&map.column, i % map.column.length)] +=
-                sample ? weight * (*sample - offset) : 0;
+            long long k = place_of(&map.column, i % map.column.length);
+            double weight = factor * window_at(&map.column, i) * (k && k < doubled_below ? 2 : 1);
+            to[k] += sample ? weight * (*sample - offset) : 0;
         }
     }
     return loaded;

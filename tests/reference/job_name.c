@@ -71,6 +71,7 @@ const char *job_name(const test_job *job) {
     LIST(n);
     LIST(batch);
     LIST(filterLength);
+    LIST(inputStart);
     LIST(inputLength);
     LIST(outputStart);
     LIST(outputLength);

@@ -37,8 +37,8 @@ bool job_is_plain(const test_job *job) {
             return false;
     return p->inputFormat == p->outputFormat && format_bytes(p->inputFormat) == 2 &&
            !job_has(job, ~(unsigned)(TCFFT_OUT_OF_PLACE_ONLY | TCFFT_TRACK_CALLS)) &&
-           !job_filters(job) && !p->hop && !any(p->inputLength) && !any(p->outputStart) &&
-           !any(p->outputLength) && !job->watches_overflow;
+           !job_filters(job) && !p->hop && !any(p->inputStart) && !any(p->inputLength) &&
+           !any(p->outputStart) && !any(p->outputLength) && !job->watches_overflow;
 }
 
 bool job_is_real(const test_job *job, test_side side) {
@@ -98,11 +98,10 @@ test_shape job_whole_shape(const test_job *job, test_side side) {
 
 test_shape job_kept_shape(const test_job *job, test_side side) {
     test_shape shape = job_whole_shape(job, side);
-    if (side == INPUT_SIDE)
-        return shape_or(job->problem.inputLength, shape);
+    const tcfftProblem *p = &job->problem;
     for (int axis = 0; axis < shape.rank; axis++)
-        shape.n[axis] -= job->problem.outputStart[axis];
-    return shape_or(job->problem.outputLength, shape);
+        shape.n[axis] -= (side == INPUT_SIDE ? p->inputStart : p->outputStart)[axis];
+    return shape_or(side == INPUT_SIDE ? p->inputLength : p->outputLength, shape);
 }
 
 test_side job_signal_side(const test_job *job) {

@@ -51,6 +51,7 @@ static const float *draw_window(long long length) {
 static void draw_steps(tcfftProblem *p, int rank) {
     for (int axis = 0; axis < rank; axis++) {
         p->inputLength[axis] = chance(4) ? up_to(p->n[axis] / 2 + 1) : 0;
+        p->inputStart[axis] = chance(12) ? up_to(p->n[axis] / 4 + 1) : 0;
         p->inputWindow[axis] = draw_window(p->n[axis]);
         p->outputWindow[axis] = draw_window(p->n[axis]);
     }

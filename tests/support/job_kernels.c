@@ -34,3 +34,14 @@ void expect_job_right_by(test_job job, const char *kind, long long length) {
     if (backend_is_gpu())
         expect_job_right_on_noise(&job);
 }
+
+static const char *kernels_of(const test_job *job, char text[TEXT_BYTES]) {
+    describe(job, text);
+    *strstr(text, "tables") = 0;
+    return strstr(text, "kernel");
+}
+
+void expect_same_kernels(const test_job *job, const test_job *other) {
+    char texts[2][TEXT_BYTES];
+    ck_assert_str_eq(kernels_of(job, texts[0]), kernels_of(other, texts[1]));
+}

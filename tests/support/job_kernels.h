@@ -8,5 +8,7 @@
 bool job_uses(const test_job *job, const char *kind);
 // Its plan names a kernel that starts with `kind` and, unless that is 0, has that `length`.
 void expect_job_right_by(test_job job, const char *kind, long long length);
+// The two plans have the same launches and passes.
+void expect_same_kernels(const test_job *job, const test_job *other);
 
 #endif

@@ -66,11 +66,12 @@ static tc_status check_combination(const tcfftProblem *options, const fft_proble
     if (options->batchRank == 0)
         TC_TRY(FFT_CHECK_UNSET("batchRank is 0; make the channels the last batch axis",
                                FFT_FLAG(options, TCFFT_FILTER_PER_CHANNEL)));
-    return FFT_CHECK_UNSET(
-        "it belongs to transforms, and the operation is a filter; clear it",
-        FFT_FIELD(options, hop), FFT_FLAG(options, TCFFT_POLYPHASE), FFT_AXES(options, inputLength),
-        FFT_AXES(options, inputWindow), FFT_AXES(options, outputWindow),
-        FFT_FLAG(options, TCFFT_IFFTSHIFT_INPUT), FFT_FLAG(options, TCFFT_FFTSHIFT_OUTPUT));
+    return FFT_CHECK_UNSET("it belongs to transforms, and the operation is a filter; clear it",
+                           FFT_FIELD(options, hop), FFT_FLAG(options, TCFFT_POLYPHASE),
+                           FFT_AXES(options, inputLength), FFT_AXES(options, inputStart),
+                           FFT_AXES(options, inputWindow), FFT_AXES(options, outputWindow),
+                           FFT_FLAG(options, TCFFT_IFFTSHIFT_INPUT),
+                           FFT_FLAG(options, TCFFT_FFTSHIFT_OUTPUT));
 }
 
 static tc_status read_taps(const tcfftProblem *options, fft_problem *problem) {

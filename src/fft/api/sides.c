@@ -94,13 +94,21 @@ static void keep(fft_problem *problem, int axis, fft_io io, int64_t length) {
 
 static tc_status read_padding(const tcfftProblem *options, int axis, fft_problem *problem) {
     int64_t whole = fft_problem_whole_length(problem, axis, FFT_INPUT);
-    int64_t length = options->inputLength[axis] ? options->inputLength[axis] : whole;
+    int64_t start = options->inputStart[axis];
+    TC_TRY(fft_check_size(start, 0, whole - 1, "inputStart", axis, "the transform's last value"));
+    if (start)
+        TC_TRY(FFT_CHECK_UNSET("so is inputStart; clear one of the two", FFT_FIELD(options, hop),
+                               FFT_FLAG(options, TCFFT_POLYPHASE)));
+    int64_t length = options->inputLength[axis] ? options->inputLength[axis] : whole - start;
     if (options->flags & TCFFT_POLYPHASE)
         TC_TRY(fft_check_size(length, 1, INT64_C(1) << FFT_MAX_POINTS_LOG2, "inputLength", axis,
                               "for the limit of 2^27 taps"));
     else
-        TC_TRY(fft_check_size(length, 1, whole, "inputLength", axis,
-                              "the values that the transform takes without TCFFT_POLYPHASE"));
+        TC_TRY(fft_check_size(length, 1, whole - start, "inputLength", axis,
+                              start
+                                  ? "the values that the transform takes from inputStart on"
+                                  : "the values that the transform takes without TCFFT_POLYPHASE"));
+    problem->sides[FFT_INPUT].start[axis] = start;
     keep(problem, axis, FFT_INPUT, length);
     return TC_OK;
 }

@@ -63,6 +63,7 @@ static tc_status check_axes(const tcfftProblem *problem, int rank) {
     TC_TRY(check_unused_axes(problem->n, rank, "n", "rank"));
     TC_TRY(check_unused_axes(problem->inputStride, rank, "inputStride", "rank"));
     TC_TRY(check_unused_axes(problem->outputStride, rank, "outputStride", "rank"));
+    TC_TRY(check_unused_axes(problem->inputStart, rank, "inputStart", "rank"));
     TC_TRY(check_unused_axes(problem->inputLength, rank, "inputLength", "rank"));
     TC_TRY(check_unused_axes(problem->outputStart, rank, "outputStart", "rank"));
     TC_TRY(check_unused_axes(problem->outputLength, rank, "outputLength", "rank"));

@@ -88,6 +88,7 @@ typedef struct {
     int64_t sizes[FFT_MAX_RANK]; // of the dimensions' FFTs
 
     fft_real_step real_step;
+    float edge_gain; // on its DC and Nyquist; only FP32 kernels get another than 1
     int64_t real_lengths[FFT_MAX_RANK]; // of the axes that it mirrors; else 0
     // Where a real factor has left only the frequencies up to halved_length / 2 of this loop, the
     // side that has the half spectrum also moves their mirror images. The length is 0 elsewhere.

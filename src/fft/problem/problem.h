@@ -26,7 +26,7 @@ typedef struct {
 // What one side does besides plain loading or storing. All zero is nothing.
 typedef struct {
     int64_t plane;                     // from a real part to its imaginary part; 0 if interleaved
-    int64_t start[FFT_MAX_RANK];       // of the output's crop
+    int64_t start[FFT_MAX_RANK];       // of the input among its padding, or of the output's crop
     int64_t length[FFT_MAX_RANK];      // the values that a transform has on this side; 0 for all
     const float *window[FFT_MAX_RANK]; // finite; valid only while planning
     bool shifted;                      // on every axis but the halved one of a half spectrum

@@ -99,6 +99,7 @@ bool frames_fit(const fft_pass *pass, const tc_device_limits *limits, frames_arg
     *args = (frames_arguments){.round = (uint32_t)kernel->round,
                                .hop = (uint32_t)signal->hop,
                                .samples = (uint32_t)signal->maps->count,
+                               .edge_gain = pass->edge_gain,
                                .headroom = fft_view_drops(out) ? HEADROOM_FOR_MEANS : HEADROOM};
     return (is_inverse ? fit_istft(pass, args) : fit_stft(kernel, out, args)) &&
            share_memory(kernel, limits->shared_per_block, args);

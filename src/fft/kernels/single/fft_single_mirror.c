@@ -74,6 +74,8 @@ TC_DEVICE void finish(const single_mirror_arguments *args, const place *at, uint
         pair[0] = hermitian(args, at, pair[0], 0, 0);
         pair[1] = hermitian(args, at, pair[1], 1, half);
     }
+    pair[0] = fft_scaled(pair[0], k ? 1 : args->edge_gain);
+    pair[1] = fft_scaled(pair[1], k ? 1 : args->edge_gain);
     // At k = 0 the other row's are the conjugates, and a C2R must fold those too.
     fft_complex others[2] = {single_conjugate(pair[0]), single_conjugate(pair[1])};
     const fft_complex w = single_phase_at(&args->phase, (int32_t)k, 1);

@@ -165,6 +165,7 @@ static tc_status lower_pass(const single_choice *choice, int number, single_writ
     if (tiles > INT32_MAX / (is_relay ? 4 * launch->passes->batch[0] : blocks ? 2 : 1))
         return FFT_TOO_MANY_TILES();
     pass->threads = (uint32_t)choice->threads;
+    pass->edge_gain = program->nest.pass->edge_gain;
     pass->step_count = (uint32_t)program->count;
     set_loops(&program->nest, pass, &own->binders[number]);
     set_sides(&program->nest, pass, &own->binders[number]);

@@ -37,6 +37,7 @@ tc_status single_run_mirror(const fft_launch *launch, const fft_binding *call) {
     single_mirror_arguments args = {
         .preprocesses = pass->real_step == FFT_PREPROCESS,
         .half = (uint32_t)pass->sizes[last],
+        .edge_gain = pass->edge_gain,
         .phase = fft_phase_of(&(fft_view){.period = 2 * pass->sizes[last], .sign = -1})};
     int64_t rows = 1;
     for (int i = 0; i < 2 * FFT_MAX_RANK - 1; i++) {

@@ -38,6 +38,7 @@ fft_pass *fft_add_pass(fft_draft *draft, fft_action action, const fft_view *in,
     fft_pass *pass = &draft->passes[draft->count++];
     *pass = (fft_pass){.action = action,
                        .views = {*in, out ? *out : (fft_view){0}},
+                       .edge_gain = draft->task.edge_gain != 0 ? draft->task.edge_gain : 1,
                        .scaling = {.constant = 1},
                        .scale = draft->scale,
                        .sign = draft->sign,

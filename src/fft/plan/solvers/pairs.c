@@ -59,7 +59,7 @@ static bool add_child(fft_search *search, const fft_task *child) {
 static void step_after(fft_search *search, const fft_task *task) {
     const fft_view *out = &task->views[FFT_OUTPUT];
     fft_task child = child_of(task, FFT_INPUT);
-    child.gain = 0.5;
+    child.gain *= 0.5;
     fft_draft *draft = fft_begin_draft(search, task);
     if (!add_child(search, &child))
         return;

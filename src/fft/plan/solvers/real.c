@@ -60,6 +60,8 @@ void fft_solve_real(fft_search *search, fft_task *task) {
             fft_nearest_batch_axis(&task->views[real_side(task->kind)], task->batch, 4) < 0)
             fft_solve(search, &by_rows);
     }
+    if (is_real && task->edge_gain != 0)
+        return;
     // A chirp's pass keeps that part to itself.
     task->dynamic |=
         task->kind == FFT_C2R && (!task->axes[last].chirped || is_padded(&task->views[FFT_INPUT]));

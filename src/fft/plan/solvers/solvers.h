@@ -6,7 +6,7 @@
 
 // Each rewrites the task, which is its own copy, and calls fft_solve for every result. One that has
 // nothing to do with the task hands it on as it is.
-fft_solver fft_solve_whole, fft_solve_long_spectrometer, fft_solve_short_rows,
+fft_solver fft_solve_adjoint, fft_solve_whole, fft_solve_long_spectrometer, fft_solve_short_rows,
     fft_solve_right_angle, fft_solve_gradient, fft_solve_epilogue, fft_solve_sums,
     fft_solve_prologue, fft_solve_staged, fft_solve_direct, fft_solve_columns,
     fft_solve_overlap_save, fft_solve_convolution, fft_solve_pairs, fft_solve_bluestein,

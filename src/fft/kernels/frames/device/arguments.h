@@ -46,6 +46,7 @@ typedef struct {
     // Results are multiplied by mantissa 2^exponent. FP32 butterflies hold 2^headroom less.
     float mantissa;
     int32_t exponent, headroom;
+    float edge_gain; // theirs on DC and Nyquist
 
     // Of an STFT.
     uint32_t power;

@@ -142,6 +142,7 @@ TC_DEVICE void frames_transform(const frames_arguments *args, const frames_core 
     frames_first_stage(x, core->twiddles, exchange);
     frames_second_stage(z, exchange);
     const fft_complex middle = z[0][FRAMES_PAIRS];
+    z[0][0] = fft_scaled(z[0][0], frames_column(0) ? 1 : args->edge_gain);
     frames_trade_mirrors(z, exchange);
     if (args->power)
         frames_postprocess(core, z, middle, rows + frames_own_frame() * pitch, true);

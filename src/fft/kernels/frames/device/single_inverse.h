@@ -32,7 +32,6 @@ TC_DEVICE void frames_preprocess(const frames_arguments *args, const frames_core
     const int bytes = 2 * FFT_FORMAT_BYTES(format);
     const frames_places places = frames_places_of(
         spectra + 4 * frames_own_frame() * args->row_words, frames_column(0), bytes);
-    const float g = core->gain;
     TC_UNROLL
     for (int j = 0; j < FRAMES_RADIX; j++) {
         uint32_t words[2][2] = {{0}};
@@ -43,6 +42,7 @@ TC_DEVICE void frames_preprocess(const frames_arguments *args, const frames_core
         fft_complex b = fft_decode(words[1], format);
         if (j == 0 && frames_column(0) == 0)
             a.im = b.im = 0;
+        const float g = j == 0 && frames_column(0) == 0 ? core->gain * args->edge_gain : core->gain;
         const fft_complex own = {g * a.re, -g * a.im};
         const fft_complex sum = {fmaf(g, b.re, own.re), fmaf(g, b.im, own.im)};
         const fft_complex difference = {fmaf(-g, b.re, own.re), fmaf(-g, b.im, own.im)};

@@ -128,6 +128,7 @@ typedef struct {
     // In a convolution each line has two words there: the amax of its data and of its spectrum.
     uint32_t amax_place, searches_spectrum;
     int32_t exponent; // that the result takes besides theirs
+    float edge_gain;  // of the real step, on DC and Nyquist
     single_step steps[SINGLE_MAX_STEPS];
     single_loop loops[SINGLE_MAX_LOOPS];
 } single_pass;
@@ -173,6 +174,7 @@ typedef struct {
     uint32_t rows, lane_bits;           // the latter is log2 of the threads that share a row
     uint32_t preprocesses;
     uint32_t half; // M
+    float edge_gain;
     fft_phase phase;
 } single_mirror_arguments;
 

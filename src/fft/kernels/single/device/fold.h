@@ -17,13 +17,19 @@ TC_DEVICE void single_fold_pair(fft_complex pair[2], fft_complex root) {
     pair[1].im = odd.im - even.im;
 }
 
+// A C2R's DC or Nyquist, if it `is_edge`: what is imaginary of those does not count.
+TC_DEVICE fft_complex single_real_edge(const single_pass *pass, fft_complex point, bool is_edge) {
+    const fft_complex edge = {point.re * pass->edge_gain, 0};
+    return is_edge ? edge : point;
+}
+
 // Of the point, or of its mirror image.
 TC_DEVICE int32_t single_fold_offset(const single_side *side, const uint32_t job[4], int mirrored) {
     const int32_t along = (int32_t)(job[1] >> 16) * side->point;
     return (int32_t)(job[0] >> 16) * side->line + (mirrored ? side->nyquist - along : along);
 }
 
-// `flags` is a constant. An R2C's Z[M] is its Z[0]; a C2R ignores what is imaginary of both.
+// `flags` is a constant. An R2C's Z[M] is its Z[0].
 TC_DEVICE void single_fold_burst(const single_pass *pass, const single_step *step,
                                  const single_tile *tile, uint8_t *data, uint32_t first, int flags,
                                  bool is_joined) {
@@ -47,10 +53,12 @@ TC_DEVICE void single_fold_burst(const single_pass *pass, const single_step *ste
         const uint32_t *job = jobs[i];
         TC_UNROLL
         for (int j = 0; j < 2; j++) {
-            if (!(flags & SINGLE_POSTPROCESSES) && job[1] >> 16 == 0)
-                pairs[i][j].im = 0;
             if (flags & SINGLE_LOADS)
                 pairs[i][j] = single_gained(side, pairs[i][j]);
+            if (flags & SINGLE_POSTPROCESSES)
+                pairs[i][j] = fft_scaled(pairs[i][j], job[1] >> 16 ? 1 : pass->edge_gain);
+            else
+                pairs[i][j] = single_real_edge(pass, pairs[i][j], job[1] >> 16 == 0);
         }
         single_fold_pair(pairs[i], single_point_of(&job[2]));
         TC_UNROLL
@@ -116,8 +124,8 @@ TC_DEVICE void single_mirror_all(const single_pass *pass, const single_step *ste
         for (int i = 0; i < SINGLE_FOLD_BURST; i++) {
             TC_UNROLL
             for (int j = 0; j < 2; j++) {
-                pairs[i][j].im = jobs[i][1] | (uint32_t)at.u ? pairs[i][j].im : 0;
-                pairs[i][j] = single_gained(side, pairs[i][j]);
+                pairs[i][j] = single_real_edge(pass, single_gained(side, pairs[i][j]),
+                                               !(jobs[i][1] | (uint32_t)at.u));
             }
             single_fold_pair(pairs[i], fft_product(single_point_of(&jobs[i][2]), root));
             if (single_exists(jobs[i][0], tile))

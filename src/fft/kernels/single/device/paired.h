@@ -44,8 +44,8 @@ TC_DEVICE void single_paired_first(const single_pass *pass, const single_step *s
         }
     }
     const bool is_first = job[1] >> 16 == 0;
-    x[0].im = is_first ? 0 : x[0].im;
-    y[0].im = is_first ? 0 : y[0].im;
+    x[0] = single_real_edge(pass, x[0], is_first);
+    y[0] = single_real_edge(pass, y[0], is_first);
     single_fold_legs(x, y, radix, single_point_of(&job[2]));
     single_dft(x, radix);
     single_put_legs(single_place(job[0]), step->leg, x, radix);
@@ -87,6 +87,8 @@ TC_DEVICE void single_paired_last(const single_pass *pass, const single_step *st
     TC_UNROLL
     for (int j = 0; j < radix; j++)
         y[j] = z[(radix - j) % radix];
+    x[0] = fft_scaled(x[0], is_first ? pass->edge_gain : 1);
+    y[0] = fft_scaled(y[0], is_first ? pass->edge_gain : 1);
     single_fold_legs(x, y, radix, single_point_of(&job[2]));
     if (step->flags & SINGLE_STORES) {
         single_store_legs(side, data + single_fold_offset(side, job, 0), side->leg, x, radix);

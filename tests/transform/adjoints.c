@@ -1,0 +1,110 @@
+// What the adjoints of transforms need: a window that counts a half spectrum's mirror images, and
+// padding before the input.
+#include <string.h>
+
+#include "tests/support/frame_jobs.h"
+#include "tests/support/job_draw.h"
+#include "tests/support/shapes.h"
+#include "tests/support/suites.h"
+
+enum { LARGEST_LOG2 = 16, SEEDS = 240 };
+
+// The window is good until the next call.
+static test_job as_adjoint(test_job job) {
+    static float window[(1 << 20) + 1];
+    tcfftProblem *p = &job.problem;
+    const int last = job_rank(&job) - 1;
+    for (long long k = 0; 2 * k <= p->n[last]; k++)
+        window[k] = k == 0 || 2 * k == p->n[last] ? 1 : p->type == TCFFT_C2R ? 0.5F : 2;
+    (p->type == TCFFT_C2R ? p->inputWindow : p->outputWindow)[last] = window;
+    job.in_place = false;
+    return job;
+}
+
+static test_job real_job(test_shape shape, long long batch, int inverse) {
+    test_job job = in_fp32(job_of(shape, batch));
+    job.problem.type = inverse ? TCFFT_C2R : TCFFT_R2C;
+    job.problem.flags |= TCFFT_OUT_OF_PLACE_ONLY;
+    return job;
+}
+
+// The real step within a stage, beside one, on load, and as a pass of its own. The last ones need
+// a chirp, with which a plain plan may do without the step.
+enum { CHIRPED = 2 };
+static const test_shape stepped[] = {
+    {1, {64}},        {1, {1024}},   {1, {4096}},   {1, {1000}},     {1, {65536}},
+    {1, {131072}},    {2, {14, 14}}, {2, {64, 64}}, {2, {256, 256}}, {2, {6, 40000}},
+    {3, {8, 12, 20}}, {1, {2018}},   {2, {37, 82}}};
+
+LOOP_TEST(mirror_images_are_counted_by_every_real_step, 0, 2 * COUNT(stepped)) {
+    const test_job job = as_adjoint(real_job(stepped[_i / 2], 3, _i % 2));
+    expect_job_right_on_noise(&job);
+}
+
+LOOP_TEST(in_fp32_counting_them_takes_the_plain_plan_s_kernels, 0, 2 * (COUNT(stepped) - CHIRPED)) {
+    const test_job plain = real_job(stepped[_i / 2], odd_batch(stepped[_i / 2], 1 << 26), _i % 2);
+    const test_job adjoint = as_adjoint(plain);
+    expect_same_kernels(&adjoint, &plain);
+}
+
+LOOP_TEST(the_fp32_kernels_of_frames_count_them, 0, FRAME_KERNELS) {
+    const frame_kernel kernel = frame_kernel_at(_i);
+    test_job job = as_adjoint(as_complex(frame_job(kernel, kernel.length / 4, 9), TCFFT_FP32));
+    job.problem.flags &= ~TCFFT_DIVIDE_BY_WINDOW;
+    if (strstr(kernel.kind, "fp32"))
+        expect_frame_kernel(&job, kernel);
+    expect_job_right_on_noise(&job);
+}
+
+LOOP_TEST(a_drawn_job_may_count_them, 0, SEEDS / 2) {
+    test_random random = {(uint64_t)_i};
+    test_job job = draw_job(&random, LARGEST_LOG2);
+    while (job.problem.type != TCFFT_R2C && job.problem.type != TCFFT_C2R)
+        job = draw_job(&random, LARGEST_LOG2);
+    expect_drawn_job_right(&random, as_adjoint(job));
+}
+
+static bool move_padding(test_random *random, test_job *job) {
+    const test_shape whole = job_whole_shape(job, INPUT_SIDE);
+    const test_shape kept = job_kept_shape(job, INPUT_SIDE);
+    bool has_moved = false;
+    for (int axis = 0; axis < whole.rank && !job->problem.hop; axis++) {
+        const int room = (int)(whole.n[axis] - kept.n[axis]);
+        const int start = one_in(random, 3) ? room : random_between(random, 0, room);
+        job->problem.inputStart[axis] = start;
+        job->problem.inputLength[axis] *= start < room;
+        has_moved |= start > 0;
+    }
+    return has_moved;
+}
+
+LOOP_TEST(a_drawn_job_may_have_padding_before_its_input, 0, SEEDS) {
+    test_random random = {(uint64_t)_i};
+    test_job job = draw_job(&random, LARGEST_LOG2);
+    while (!move_padding(&random, &job))
+        job = draw_job(&random, LARGEST_LOG2);
+    expect_drawn_job_right(&random, job);
+}
+
+// Few modes about the origin, planned for a large batch, which other kernels take.
+static const test_shape padded[] = {
+    {1, {1024}},   {1, {4096}},     {1, {65536}},    {1, {1200}},    {1, {1009}},
+    {2, {64, 64}}, {2, {256, 256}}, {2, {224, 224}}, {2, {53, 421}}, {3, {16, 32, 32}}};
+
+LOOP_TEST(a_large_batch_may_have_it_too, 0, 6 * COUNT(padded)) {
+    const test_shape shape = padded[_i / 6];
+    test_job job = job_of_kind(_i % 3, shape, (1 << 24) / (long long)shape_points(shape));
+    job = _i % 2 ? in_fp32(job) : job;
+    job.batch = 2;
+    const test_shape whole = job_whole_shape(&job, INPUT_SIDE);
+    for (int axis = 0; axis < whole.rank; axis++) {
+        job.problem.inputLength[axis] = whole.n[axis] / 4;
+        job.problem.inputStart[axis] = whole.n[axis] / 2 - whole.n[axis] / 8;
+    }
+    job.problem.flags |= shape.rank > 1 && _i / 6 % 2 ? TCFFT_IFFTSHIFT_INPUT : 0;
+    expect_job_right_on_noise(&job);
+}
+
+void add_adjoint_tests(TCase *tests) {
+    add_file_tests(tests);
+}
