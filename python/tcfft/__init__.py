@@ -4,15 +4,22 @@ import importlib
 from importlib.metadata import version
 from typing import TYPE_CHECKING
 
-from . import sparse, stencil
+from . import scipy_fft, sparse, stencil
 from ._cache import plan_cache
+from ._dct import dct, dctn, idct, idctn
 from ._fft import (
     fft,
     fft2,
     fftn,
+    hfft,
+    hfft2,
+    hfftn,
     ifft,
     ifft2,
     ifftn,
+    ihfft,
+    ihfft2,
+    ihfftn,
     irfft,
     irfft2,
     irfftn,
@@ -20,12 +27,13 @@ from ._fft import (
     rfft2,
     rfftn,
 )
+from ._filtering import correlate, fftconvolve
+from ._frequencies import fftfreq, fftshift, ifftshift, next_fast_len, rfftfreq
 from ._library import Error, InvalidArgument, backend
 from ._plan import Plan
 from ._signal import (
     channelize,
     cross_spectrum,
-    fftconvolve,
     istft,
     mel_spectrogram,
     power_spectrum,
@@ -38,24 +46,41 @@ __all__ = [
     "Plan",
     "backend",
     "channelize",
+    "correlate",
     "cross_spectrum",
+    "dct",
+    "dctn",
     "fft",
     "fft2",
     "fftconvolve",
+    "fftfreq",
     "fftn",
+    "fftshift",
+    "hfft",
+    "hfft2",
+    "hfftn",
+    "idct",
+    "idctn",
     "ifft",
     "ifft2",
     "ifftn",
+    "ifftshift",
+    "ihfft",
+    "ihfft2",
+    "ihfftn",
     "irfft",
     "irfft2",
     "irfftn",
     "istft",
     "mel_spectrogram",
+    "next_fast_len",
     "plan_cache",
     "power_spectrum",
     "rfft",
     "rfft2",
+    "rfftfreq",
     "rfftn",
+    "scipy_fft",
     "sparse",
     "stencil",
     "stft",

@@ -8,7 +8,7 @@ from . import _abi, _clips, _dtypes
 from ._arrays import Array, Arrays, Description, Shape
 from ._call import Clip
 from ._frames import Framing
-from ._layout import Layout, layout_of
+from ._layout import layout_of, shape_of_pairs
 from ._transform import integer
 
 Packing: TypeAlias = Literal["pairs", "nibbles"] | None
@@ -30,14 +30,7 @@ class Bank(NamedTuple):
             raise TypeError(f"x is {dtype}, but an offset is for int8, uint8 or int16")
         if self.packing == "nibbles" and dtype not in ("int8", "uint8"):
             raise TypeError(f"x is {dtype}, but nibbles come in int8 or uint8")
-        if self.packing != "pairs":
-            return tuple(shape)
-        if len(shape) < 2 or shape[-1] != 2 or _dtypes.is_complex(dtype):
-            raise ValueError(
-                f"x is {dtype} of shape {tuple(shape)}, but pairs are real, and of shape "
-                "(..., samples, 2)"
-            )
-        return tuple(shape[:-1])
+        return shape_of_pairs(shape, dtype) if self.packing == "pairs" else tuple(shape)
 
     def result(
         self, shape: Shape, dtype: str, taps: int, storage: str
@@ -71,14 +64,6 @@ def bank(
     return Bank(integer(channels), packing, float(offset), scale)
 
 
-def _paired(parts: Layout) -> Layout:
-    """With a step for each sample, not for each of its parts."""
-    if parts.strides[-1] != 1 or any(step % 2 for step in parts.strides[:-1]):
-        parts = parts.copied()
-    strides = tuple(step // 2 for step in parts.strides[:-1])
-    return parts._replace(shape=parts.shape[:-1], strides=strides)
-
-
 @functools.lru_cache(1024)
 def _job(
     description: Description,
@@ -93,7 +78,7 @@ def _job(
     is_complex = bank.is_complex(layout.dtype)
     source = layout.read_as(_dtypes.is_complex(layout.dtype))
     if bank.packing == "pairs":
-        source = _paired(source)
+        source = source.paired()
     source, fields = _clips.input_fields(source, len(source.shape) - 1, 0)
     if bank.packing == "nibbles":
         fields["inputFormat"] = _abi.INT4

@@ -13,6 +13,7 @@ from ._cache import plan_cache
 from ._call import Call, Clip
 from ._frames import Framing, Options
 from ._layout import Layout, alike, layout_of, merged_axes
+from ._transform import mirror_weights
 
 # A shared plan has room for a power of two of frames, with at least these points in its batch.
 LEAST_POINTS = 2**21
@@ -26,6 +27,7 @@ MOST_ELEMENTS = 2**38  # short of the C library's limits
 WindowForm: TypeAlias = int | Description | None
 OUTPUTS = {
     "spectra": 0,
+    "adjoint": 0,  # of the overlap-add in an inverse STFT
     "power": _abi.POWER,
     "mean power": _abi.POWER | _abi.SUM_FRAMES,
     "mean product": _abi.CROSS_SPECTRUM | _abi.SUM_FRAMES,
@@ -169,6 +171,11 @@ def _plan(
     return Call(source, (), dtype, **fields)
 
 
+def _mirror_window(cut: Framing, name: str) -> dict[str, tuple[bytes]]:
+    weights = mirror_weights(cut.n_fft, cut.bins, name == "inputWindow")
+    return {name: (weights,)} if cut.onesided else {}
+
+
 @functools.lru_cache(1024)
 def analysis(
     description: Description,
@@ -203,6 +210,9 @@ def analysis(
         shape = (*shape[:-1], bands)
         fields.update(bands=bands, logFloor=log_floor)
     divisor = (cut.n_fft if cut.normalized else 1) * (frames if averages else 1)
+    if output == "adjoint":
+        divisor = cut.n_fft ** (1 if cut.normalized else 2)
+        fields.update(_mirror_window(cut, "outputWindow"))
     new_output = allocator(shape, dtype, layout.device)
     reflects = cut.center and pad_mode == "reflect"
     job = new_job(
@@ -231,14 +241,18 @@ def _synthesis(
     is_complex: bool,
     storage: str | None,
     precision: str | None,
+    is_adjoint: bool = False,
 ) -> Job:
-    """`description` has frames before bins."""
+    """`description` has frames before bins. The adjoint of an analysis does not divide."""
     layout, cut = (
         layout_of(description),
         _frames.framing(options, window_length(window)),
     )
     *batch, frames, bins = layout.shape
-    samples = _frames.signal_length((*batch, bins, frames), cut, length, is_complex)
+    if is_adjoint and length:
+        samples = length
+    else:
+        samples = _frames.signal_length((*batch, bins, frames), cut, length, is_complex)
     room = _room(layout, math.prod(batch), cut, max(frames, samples // cut.hop))
     source, fields = input_fields(layout.read_as(complex_values=True), len(batch), room)
     # Of a two-sided spectrum of a real signal, PyTorch reads only as far as Nyquist.
@@ -248,7 +262,9 @@ def _synthesis(
         )
     dtype = _dtypes.stored_as(layout.result_storage(storage), is_complex)
     new_output = layout.arrays.allocator((*batch, samples), dtype, layout.device)
-    scale = cut.n_fft ** (-0.5 if cut.normalized else -1.0)
+    scale = cut.n_fft ** (-0.5 if cut.normalized else 0.0 if is_adjoint else -1.0)
+    if is_adjoint:
+        fields.update(_mirror_window(cut, "inputWindow"))
     return new_job(
         source,
         cut,
@@ -256,7 +272,7 @@ def _synthesis(
         Clip(source.prepare, new_output, scale, samples, frames),
         dtype,
         room,
-        _abi.OVERLAP_ADD | _abi.DIVIDE_BY_WINDOW,
+        _abi.OVERLAP_ADD | (0 if is_adjoint else _abi.DIVIDE_BY_WINDOW),
         direction=_abi.INVERSE,
         precision=_dtypes.precision_for(layout.dtype, precision),
         type=_abi.C2C if is_complex else _abi.C2R,
@@ -296,6 +312,14 @@ def cross(
     arguments = options, pad_mode, "mean product", None, precision
     job = analysis(description, form, *arguments, arrays.describe(y))
     return run(job, x, values, window, y)
+
+
+def analysis_adjoint(arrays: Arrays, x: Array, window: Array, *arguments: Any) -> Array:
+    """With zeros past the signal's ends. The arguments are those of `synthesise`."""
+    x = x.swapaxes(-1, -2)
+    description = arrays.describe(x)
+    form, values, window = sort_window(window, description)
+    return run(_synthesis(description, form, *arguments, True), x, values, window)
 
 
 def _check_window_beside(arrays: Arrays, window: Array, job: Job) -> bool:

@@ -20,6 +20,10 @@ def is_integer(dtype: str) -> bool:
     return dtype.startswith(("int", "uint", "bool"))
 
 
+def is_double(dtype: str) -> bool:
+    return dtype in ("float64", "float128", "complex128", "complex256")
+
+
 def storage_of(dtype: str) -> str:
     return STORAGES.get(dtype, "float32")
 
@@ -48,7 +52,7 @@ def precision_for(dtype: str, precision: str | None) -> str:
 
 
 def check_supported(dtype: str, name: str = "the input") -> None:
-    if dtype in ("float64", "float128", "complex128", "complex256"):
+    if is_double(dtype):
         narrow = stored_as("float32", is_complex(dtype))
         raise TypeError(
             f"{name} is {dtype}, but tcfft computes in FP32 at most; convert it with "

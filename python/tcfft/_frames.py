@@ -1,7 +1,6 @@
 """How torch.stft and torch.istft cut a signal into frames, and the checks on their arguments."""
 
 import functools
-import warnings
 from typing import NamedTuple, NoReturn, TypeAlias
 
 import numpy as np
@@ -9,12 +8,14 @@ import numpy as np
 from . import _dtypes
 from ._arrays import Array, Shape
 from ._transform import integer
+from ._warnings import warn
 
 LEAST_ENVELOPE = 1e-11
 # Of the window's largest square. Below it a sample's error grows 100 times, which leaves about one
 # of half precision's digits.
 FAINT_ENVELOPE = 1e-4
 MEANS = "mean power", "mean product"  # the outputs that have no axis of frames
+POWERS = "power", "mean power"
 
 
 class Framing(NamedTuple):
@@ -83,7 +84,7 @@ def check_signal(shape: Shape, dtype: str, cut: Framing, pad_mode: str) -> None:
     _dtypes.check_supported(dtype)
     if pad_mode not in ("reflect", "constant"):
         raise ValueError(
-            f"pad_mode is {pad_mode!r}, but must be 'reflect' or 'constant'"
+            f"pad_mode is {pad_mode!r}, but must be 'reflect', 'constant', 'replicate' or 'circular'"
         )
     if cut.onesided and _dtypes.is_complex(dtype):
         raise ValueError("a complex signal has no one-sided spectrum")
@@ -126,7 +127,7 @@ def frames_shape(shape: Shape, cut: Framing, output: str) -> Shape:
 
 
 def frames_dtype(output: str, storage: str) -> str:
-    if output == "spectra":
+    if output in ("spectra", "adjoint"):
         return _dtypes.stored_as(storage, complex_values=True)
     return "complex64" if output == "mean product" else "float32"
 
@@ -151,8 +152,9 @@ def _envelope(window: Array, cut: Framing, frames: int, samples: int) -> Array:
 
 def check_envelope(envelope: Array) -> None:
     if envelope.min() < LEAST_ENVELOPE:
+        sample = int(envelope.argmin()) % envelope.shape[-1]
         raise ValueError(
-            f"the windows leave sample {int(envelope.argmin())} uncovered, so it cannot be recovered; "
+            f"the windows leave sample {sample} uncovered, so it cannot be recovered; "
             "use center=True, a shorter hop or another window"
         )
 
@@ -167,13 +169,11 @@ def has_half_digits(dtype: str, precision: str | None) -> bool:
 
 
 def warn_of_faint_windows() -> None:
-    warnings.warn(
+    warn(
         "some samples lie only under the window's tails, and dividing by those magnifies half "
         "precision's error over 100 times; keep the spectra in complex64, with precision='single' "
         "in stft and istft, or else use center=True, a shorter hop, or a signal padded to a "
-        "multiple of hop_length",
-        RuntimeWarning,
-        stacklevel=4,  # istft's caller
+        "multiple of hop_length"
     )
 
 

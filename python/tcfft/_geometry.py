@@ -35,8 +35,10 @@ class Geometry(NamedTuple):
         return len(self.axes) <= MOST_FUSED_AXES and not is_swapped and not is_empty
 
 
-def geometry(data: Shape, taps: Shape, mode: str, axes: Shape | None) -> Geometry:
-    """Checks a call, and gives its shapes."""
+def named_axes(
+    data: Shape, taps: Shape, mode: str, axes: Shape | None
+) -> tuple[Shape, Shape]:
+    """The taps' shape with as many axes as the data, and the axes that the call convolves."""
     if mode not in _abi.MODES:
         raise ValueError(
             f"mode is {mode!r}, but must be one of {', '.join(_abi.MODES)}"
@@ -48,7 +50,12 @@ def geometry(data: Shape, taps: Shape, mode: str, axes: Shape | None) -> Geometr
     named = resolve_axes(
         tuple(range(-len(taps), 0)) if axes is None else axes, len(data)
     )
-    taps = (1,) * (len(data) - len(taps)) + tuple(taps)
+    return (1,) * (len(data) - len(taps)) + tuple(taps), named
+
+
+def geometry(data: Shape, taps: Shape, mode: str, axes: Shape | None) -> Geometry:
+    """Checks a call, and gives its shapes."""
+    taps, named = named_axes(data, taps, mode, axes)
     result = []
     for axis, (n, k) in enumerate(zip(data, taps)):
         if axis not in named:

@@ -41,8 +41,24 @@ class Layout(NamedTuple):
         dtype = _dtypes.read_as(self.dtype, complex_values, self.arrays.has_complex32)
         return self if dtype == self.dtype else self.copied(dtype)
 
+    def paired(self) -> "Layout":
+        """With a step for each pair of the last axis, not for each of its parts."""
+        is_even = self.strides[-1] == 1 and not any(s % 2 for s in self.strides[:-1])
+        parts = self if is_even else self.copied()
+        strides = tuple(step // 2 for step in parts.strides[:-1])
+        return parts._replace(shape=parts.shape[:-1], strides=strides)
+
     def result_storage(self, storage: str | None) -> str:
         return result_storage(self.arrays, self.dtype, storage)
+
+
+def shape_of_pairs(shape: Shape, dtype: str) -> Shape:
+    if len(shape) < 2 or shape[-1] != 2 or _dtypes.is_complex(dtype):
+        raise ValueError(
+            f"x is {dtype} of shape {tuple(shape)}, but pairs are real, and of shape "
+            "(..., samples, 2)"
+        )
+    return tuple(shape[:-1])
 
 
 def result_storage(arrays: Arrays, dtype: str, storage: str | None) -> str:

@@ -97,7 +97,8 @@ class Plan:
             "kind", "s", "axes", "norm", "precision"
         )(self._arguments)
         flags = 0 if self._arguments["in_place"] else _abi.OUT_OF_PLACE_ONLY
-        return plan_transform(self._input, kind, s, axes, norm, None, precision, flags)
+        arguments = kind, s, axes, norm, None, precision
+        return plan_transform(self._input, *arguments, flags=flags)
 
     @property
     def shape(self) -> Shape:

@@ -1,27 +1,35 @@
-"""Convolution with SciPy's conventions, and short-time transforms with PyTorch's."""
+"""Short-time transforms, with PyTorch's conventions."""
 
-import functools
-from collections.abc import Callable, Sequence
 from typing import Literal, TypeAlias
 
-from . import _bands, _channels
-from ._arrays import Array, adopt, adopt_beside, give_back
+from . import _bands, _channels, _frames
+from ._arrays import Array, Arrays, adopt, adopt_beside, give_back, needs_gradient
 from ._channels import Packing
 from ._clips import analyse, cross, synthesise
-from ._convolve import convolve
 from ._dtypes import Precision, check_precision
-from ._fft import as_tuple
-from ._gates import gated
+from ._frames import Options
 
-Mode: TypeAlias = Literal["full", "same", "valid", "circular", "causal"]
-PadMode: TypeAlias = Literal["reflect", "constant"]
+PadMode: TypeAlias = Literal["reflect", "constant", "replicate", "circular"]
 
 
-def _needs_gradient(operand: Array) -> bool:
-    """All else that traces a call shows in its first operand."""
-    return getattr(operand, "requires_grad", False) and adopt(operand)[0].is_traced(
-        operand
+def _takes_steps(window: Array) -> bool:
+    """Only PyTorch's separate steps serve a window that is learnt, or complex."""
+    return hasattr(window, "requires_grad") and (
+        window.is_complex() or needs_gradient(window)
     )
+
+
+def _extended(
+    arrays: Arrays, x: Array, options: Options, pad_mode: str
+) -> tuple[Array, Options, str]:
+    """For the modes of padding that a plan lacks, which take a copy."""
+    if pad_mode not in ("replicate", "circular"):
+        return x, options, pad_mode
+    cut = _frames.framing(options, None)
+    _frames.check_signal(x.shape, arrays.dtype_name(x.dtype), cut, "constant")
+    if cut.center:
+        x = arrays.extend(x, cut.margin, cut.margin, pad_mode)
+    return x, (*options[:3], False, *options[4:]), "constant"
 
 
 class Signals:
@@ -29,53 +37,6 @@ class Signals:
 
     def storage(self, x: Array) -> str | None:
         return None
-
-    def fftconvolve(
-        self,
-        x: Array,
-        taps: Array,
-        mode: Mode = "full",
-        axes: int | Sequence[int] | None = None,
-        *,
-        input_gate: Array = None,
-        output_gate: Array = None,
-        precision: Precision = None,
-    ) -> Array:
-        """Convolves as `scipy.signal.fftconvolve`, over the last `taps.ndim` axes by default.
-
-        Other axes broadcast, so taps of shape (C, K) with `axes=-1` filter each channel of
-        (B, C, L) in its own way. Of the further modes, "circular" treats `x` as periodic, and
-        "causal" keeps the first values of "full", as many as `x` has.
-
-        With gates it is `output_gate * fftconvolve(input_gate * x, ...)`, in the same type as
-        without. A gate is real, and has the shape of what it multiplies.
-        """
-        check_precision(precision)
-        arrays, data = adopt(x)
-        device = arrays.device(data)
-        taps = adopt_beside(taps, arrays, device)
-        arguments = mode, as_tuple(axes), self.storage(data), precision
-        is_traced = arrays.is_traced(data) or _needs_gradient(taps)
-        if input_gate is not None:
-            input_gate = adopt_beside(input_gate, arrays, device)
-            is_traced = is_traced or _needs_gradient(input_gate)
-        if output_gate is not None:
-            output_gate = adopt_beside(output_gate, arrays, device)
-            is_traced = is_traced or _needs_gradient(output_gate)
-        function: Callable[..., Array]
-        if is_traced:
-            from ._autograd import convolve as differentiable
-
-            function = differentiable.convolve
-        else:
-            function = functools.partial(convolve, arrays)
-        if input_gate is None and output_gate is None:
-            result = function(data, taps, *arguments)
-        else:
-            result = gated(
-                function, arrays, data, taps, input_gate, output_gate, *arguments
-            )
-        return result if is_traced else give_back(result, x)
 
     def stft(
         self,
@@ -88,14 +49,27 @@ class Signals:
         pad_mode: PadMode = "reflect",
         normalized: bool = False,
         onesided: bool | None = None,
-        return_complex: Literal[True] = True,
+        return_complex: Literal[True] | None = True,
+        align_to_window: bool | None = None,
         *,
         precision: Precision = None,
     ) -> Array:
         """The spectra of the last axis's frames, as `torch.stft`: (..., bins, frames)."""
-        if not return_complex:
+        if return_complex is not None and not return_complex:
             raise ValueError(
                 "the spectra are always complex; view_as_real gives their parts"
+            )
+        if align_to_window and center:
+            raise ValueError("align_to_window needs center=False")
+        if align_to_window:  # so that the first window starts with the signal
+            arrays, data = adopt(x)
+            options = n_fft, hop_length, win_length, False, False, False
+            length = None if window is None else len(window)
+            padding = _frames.framing(options, length).padding
+            padded = arrays.extend(data, *padding, "constant")
+            cut = n_fft, hop_length, win_length, window, False, normalized, onesided
+            return give_back(
+                self._frames(padded, *cut, pad_mode, "spectra", precision), x
             )
         cut = n_fft, hop_length, win_length, window, center, normalized, onesided
         return self._frames(x, *cut, pad_mode, "spectra", precision)
@@ -159,8 +133,10 @@ class Signals:
         if onesided is None:
             onesided = not arrays.is_complex(data)
         options = n_fft, hop_length, win_length, center, normalized, onesided
-        arguments = y, window, options, pad_mode, precision
-        if arrays.is_traced(data) or _needs_gradient(y) or _needs_gradient(window):
+        y = _extended(arrays, y, options, pad_mode)[0]
+        data, options, mode = _extended(arrays, data, options, pad_mode)
+        arguments = y, window, options, mode, precision
+        if arrays.is_traced(data) or needs_gradient(y) or needs_gradient(window):
             from ._autograd import frames
 
             return frames.cross(data, *arguments)
@@ -187,11 +163,7 @@ class Signals:
         self.storage(data)  # for its check of the array
         options = n_fft, hop_length, None, True, False, not arrays.is_complex(data)
         arguments = window, filters, options, _bands.checked_floor(log_floor), precision
-        if (
-            arrays.is_traced(data)
-            or _needs_gradient(window)
-            or _needs_gradient(filters)
-        ):
+        if arrays.is_traced(data) or needs_gradient(window) or needs_gradient(filters):
             from ._autograd import frames
 
             return frames.banded_power(data, *arguments)
@@ -222,7 +194,7 @@ class Signals:
         arrays, data = adopt(x)
         bank = _channels.bank(channels, packing, offset, int8_scale)
         arguments = taps, bank, self.storage(data), precision
-        if arrays.is_traced(data) or _needs_gradient(taps):
+        if arrays.is_traced(data) or needs_gradient(taps):
             from ._autograd import channels as differentiable
 
             return differentiable.channelize(data, *arguments)
@@ -244,11 +216,15 @@ class Signals:
     ) -> Array:
         check_precision(precision)
         arrays, data = adopt(x)
+        takes_steps = _takes_steps(window)
         if onesided is None:
-            onesided = not arrays.is_complex(data)
+            onesided = not (
+                arrays.is_complex(data) or (takes_steps and window.is_complex())
+            )
         options = n_fft, hop_length, win_length, center, normalized, onesided
+        data, options, pad_mode = _extended(arrays, data, options, pad_mode)
         arguments = options, pad_mode, output, self.storage(data), precision
-        if arrays.is_traced(data) or _needs_gradient(window):
+        if takes_steps or arrays.is_traced(data):
             from ._autograd import frames
 
             return frames.analyse(data, window, *arguments)
@@ -277,7 +253,7 @@ class Signals:
             onesided = not return_complex and (data.ndim < 2 or data.shape[-2] != n_fft)
         options = n_fft, hop_length, win_length, center, normalized, onesided
         arguments = options, length, return_complex, self.storage(data), precision
-        if arrays.is_traced(data) or _needs_gradient(window):
+        if arrays.is_traced(data) or _takes_steps(window):
             from ._autograd import frames
 
             return frames.synthesise(data, window, *arguments)
@@ -285,7 +261,6 @@ class Signals:
 
 
 _signals = Signals()
-fftconvolve = _signals.fftconvolve
 stft = _signals.stft
 power_spectrum = _signals.power_spectrum
 istft = _signals.istft

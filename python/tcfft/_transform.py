@@ -3,20 +3,31 @@
 import math
 import operator
 from collections.abc import Sequence
-from typing import TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
+import numpy as np
 from numpy.exceptions import AxisError
 
 from . import _abi, _dtypes
 from ._arrays import Description, Shape, dense_strides
 from ._call import Call
-from ._layout import Layout, batch_fields, layout_of, merged_axes
+from ._layout import Layout, batch_fields, layout_of, merged_axes, shape_of_pairs
 
 # A lone size comes from the 1D functions, in which -1 is no length.
 Sizes: TypeAlias = int | tuple[int | None, ...] | None
 Axes: TypeAlias = int | tuple[int, ...] | None
 
 TYPES = {"fft": _abi.C2C, "ifft": _abi.C2C, "rfft": _abi.R2C, "irfft": _abi.C2R}
+# For a transform of the other direction with the same scale.
+SWAPPED_NORMS = {None: "forward", "backward": "forward", "forward": "backward"}
+
+# A transform's options, as one number, which an operator's schema and a cache's key both take.
+CENTERED_INPUT, CENTERED_OUTPUT = (
+    1,
+    2,
+)  # index len // 2 is the origin, but on a halved axis
+PAIRS = 4  # a complex side is real, with a last axis of 2
+ADJOINT = 8  # a real transform is its inverse's adjoint, and has `mirror_weights`
 
 
 def integer(value: int) -> int:
@@ -73,21 +84,73 @@ def resolve(
     return tuple(sizes), indices
 
 
-def result_shape(
-    shape: Shape, kind: str, sizes: Sequence[int], axes: Sequence[int]
-) -> Shape:
-    result = list(shape)
-    for axis, n in zip(axes, sizes):
-        result[axis] = n
-    if kind == "rfft":
-        result[axes[-1]] = sizes[-1] // 2 + 1
-    return tuple(result)
-
-
-def check_input(dtype: str, kind: str) -> None:
+def values_shape(shape: Shape, dtype: str, kind: str, options: int) -> Shape:
+    """Checks the input's type, and gives its shape without an axis of pairs."""
     _dtypes.check_supported(dtype)
     if kind == "rfft" and _dtypes.is_complex(dtype):
         raise TypeError(f"the input is {dtype}, but a real transform takes real values")
+    return shape_of_pairs(shape, dtype) if options & PAIRS and kind != "rfft" else shape
+
+
+def side_lengths(sizes: Sequence[int], is_halved: bool) -> Shape:
+    """Without padding or a crop."""
+    return (*sizes[:-1], sizes[-1] // 2 + 1 if is_halved else sizes[-1])
+
+
+def starts(whole: Shape, lengths: Sequence[int], is_halved: bool) -> list[int]:
+    """Where so many values of a centred side lie in the whole of it."""
+    offsets = [n // 2 - length // 2 for n, length in zip(whole, lengths)]
+    return [*offsets[:-1], 0] if is_halved else offsets
+
+
+def resolve_crop(crop: Sequence[int | None] | None, kind: str, sizes: Shape) -> Shape:
+    """The result's length along each transformed axis."""
+    whole = side_lengths(sizes, kind == "rfft")
+    if crop is None:
+        return whole
+    kept = tuple([n if m is None else integer(m) for n, m in zip(whole, crop)])
+    if len(crop) != len(whole) or not all(1 <= m <= n for n, m in zip(whole, kept)):
+        raise ValueError(
+            f"crop is {tuple(crop)}, but must have a length for each transformed axis, from 1 "
+            f"to the result's {whole}"
+        )
+    return kept
+
+
+def result_form(
+    shape: Shape,
+    kind: str,
+    lengths: Sequence[int],
+    axes: Sequence[int],
+    storage: str,
+    options: int,
+) -> tuple[Shape, str]:
+    """The shape and the type, from the `values_shape` and the result's lengths."""
+    result = list(shape)
+    for axis, n in zip(axes, lengths):
+        result[axis] = n
+    if options & PAIRS and kind != "irfft":
+        return (*result, 2), storage
+    return tuple(result), _dtypes.stored_as(storage, complex_values=kind != "irfft")
+
+
+def scale_of(kind: str, sizes: Sequence[int], norm: str | None) -> float:
+    inverse = kind.startswith("i")
+    power = {"ortho": 0.5, "forward": not inverse}.get(norm or "", inverse)
+    return float(math.prod(sizes) ** -float(power))
+
+
+def mirror_weights(n: int, bins: int, is_input: bool) -> bytes:
+    """The window with which a real transform is its inverse's adjoint: in a half spectrum, every
+    bin but DC and Nyquist stands for its mirror image too."""
+    weights = np.full(bins, 0.5 if is_input else 2, np.float32)
+    weights[:: n if n % 2 else n // 2] = 1
+    return weights.tobytes()
+
+
+class _Axis(NamedTuple):
+    n: int
+    kept: int
 
 
 def plan_transform(
@@ -98,72 +161,95 @@ def plan_transform(
     norm: str | None,
     storage: str | None,
     precision: str | None,
+    crop: tuple[int | None, ...] | None = None,
+    options: int = 0,
     flags: int = _abi.OUT_OF_PLACE_ONLY,
 ) -> Call:
+    """A centred input must be no longer than its transform."""
     layout = layout_of(description)
-    check_input(layout.dtype, kind)
-    sizes, indices = resolve(layout.shape, kind, s, axes, norm)
-    source = layout.read_as(complex_values=kind != "rfft")
-    storage = layout.result_storage(storage)
+    shape = values_shape(layout.shape, layout.dtype, kind, options)
+    sizes, indices = resolve(shape, kind, s, axes, norm)
+    lengths = zip(indices, map(_Axis, sizes, resolve_crop(crop, kind, sizes)))
+    if options & PAIRS:
+        source = layout.read_as(complex_values=False)
+        source = source if kind == "rfft" else source.paired()
+        storage = storage or _dtypes.storage_of(layout.dtype)
+    else:
+        source = layout.read_as(complex_values=kind != "rfft")
+        storage = layout.result_storage(storage)
     precision = _dtypes.precision_for(layout.dtype, precision)
-    return _plan(
-        source, kind, dict(zip(indices, sizes)), norm, storage, precision, flags
-    )
+    return _plan(source, kind, dict(lengths), norm, storage, precision, options, flags)
 
 
 def _plan(
     source: Layout,
     kind: str,
-    sizes: dict[int, int],
+    lengths: dict[int, _Axis],
     norm: str | None,
     storage: str,
     precision: str,
-    flags: int,
+    options: int,
+    flags: int = _abi.OUT_OF_PLACE_ONLY,
 ) -> Call:
-    axes = list(sizes)
+    axes = list(lengths)
     # Slowest first, but for the halved axis of a real transform.
     axes = sorted(axes) if TYPES[kind] == _abi.C2C else [*sorted(axes[:-1]), axes[-1]]
-    n = [sizes[axis] for axis in axes]
-    shape = result_shape(source.shape, kind, n, axes)
-    strides = dense_strides(shape)
+    n, kept = zip(*(lengths[axis] for axis in axes))
+    shape, dtype = result_form(source.shape, kind, kept, axes, storage, options)
+    strides = dense_strides(shape[: len(source.shape)])
     batch = merged_axes(
-        (i for i in range(len(shape)) if i not in sizes), source, strides
+        (i for i in range(len(strides)) if i not in lengths), source, strides
     )
     inverse = kind.startswith("i")
 
     if len(batch) > _abi.MOST_AXES and not source.is_dense:
-        return _plan(source.copied(), kind, sizes, norm, storage, precision, flags)
+        arguments = kind, lengths, norm, storage, precision, options, flags
+        return _plan(source.copied(), *arguments)
     if max(len(axes), len(batch)) > _abi.MOST_AXES:
         # Two calls, which meet in FP32 so that the first cannot overflow.
         head = (
             ("ifft" if inverse else "fft"),
-            {a: sizes[a] for a in axes[: len(axes) // 2]},
+            {a: lengths[a] for a in axes[: len(axes) // 2]},
         )
-        tail = kind, {a: sizes[a] for a in axes[len(axes) // 2 :]}
+        tail = kind, {a: lengths[a] for a in axes[len(axes) // 2 :]}
         first, second = (head, tail) if kind == "irfft" else (tail, head)
-        between = _plan(
-            source, *first, norm, "float32", precision, _abi.OUT_OF_PLACE_ONLY
-        ).result()
-        return _plan(between, *second, norm, storage, precision, _abi.OUT_OF_PLACE_ONLY)
+        between = _plan(source, *first, norm, "float32", precision, options & ~PAIRS)
+        return _plan(between.result(), *second, norm, storage, precision, options)
 
-    needed = [*n[:-1], n[-1] // 2 + 1] if kind == "irfft" else n
     present = [source.shape[axis] for axis in axes]
-    power = {"ortho": 0.5, "forward": float(not inverse)}.get(
-        norm or "", float(inverse)
-    )
+    fields = _side_fields("input", n, present, kind == "irfft", options)
+    fields |= _side_fields("output", n, kept, kind == "rfft", options)
+    if options & CENTERED_INPUT and (kind != "irfft" or len(n) > 1):
+        flags |= _abi.IFFTSHIFT_INPUT
+    if options & CENTERED_OUTPUT and (kind != "rfft" or len(n) > 1):
+        flags |= _abi.FFTSHIFT_OUTPUT
     return Call(
         source,
         shape,
-        _dtypes.stored_as(storage, complex_values=kind != "irfft"),
+        dtype,
         precision=precision,
         direction=_abi.INVERSE if inverse else _abi.FORWARD,
-        scale=math.prod(n) ** -power,
+        scale=scale_of(kind, n, norm),
         flags=flags,
         type=TYPES[kind],
         rank=len(axes),
         n=n,
-        inputLength=[has if has < needs else 0 for has, needs in zip(present, needed)],
         inputStride=[source.strides[axis] for axis in axes],
         outputStride=[strides[axis] for axis in axes],
+        **fields,
         **batch_fields(batch),
     )
+
+
+def _side_fields(
+    side: str, n: Shape, lengths: Sequence[int], is_halved: bool, options: int
+) -> dict[str, Any]:
+    whole = side_lengths(n, is_halved)
+    lengths = list(map(min, lengths, whole))
+    fields: dict[str, Any] = {f"{side}Length": lengths}
+    if options & (CENTERED_INPUT if side == "input" else CENTERED_OUTPUT):
+        fields[f"{side}Start"] = starts(whole, lengths, is_halved)
+    if options & ADJOINT and is_halved:
+        weights = mirror_weights(n[-1], lengths[-1], side == "input")
+        fields[f"{side}Window"] = [None] * (len(n) - 1) + [weights]
+    return fields

@@ -5,6 +5,7 @@ import os
 import pytest
 import torch
 from support import Library
+from torch.utils._python_dispatch import TorchDispatchMode
 
 import tcfft
 from tcfft import _abi, _clips
@@ -74,3 +75,22 @@ def planned(monkeypatch, cache):
 
     monkeypatch.setitem(functions, "MakePlan", record)
     return problems
+
+
+@pytest.fixture
+def operations():
+    """The names of the operators that some work runs, other than views."""
+
+    class Recorder(TorchDispatchMode):
+        def __torch_dispatch__(self, function, types, args=(), kwargs=None):
+            if not function.is_view:
+                self.names.append(function.overloadpacket.__name__)
+            return function(*args, **(kwargs or {}))
+
+    def record(work):
+        with Recorder() as recorder:
+            recorder.names = []
+            work()
+        return recorder.names
+
+    return record

@@ -23,7 +23,6 @@ def test_double_precision_is_refused_with_advice(library, dtype, advice):
         lambda: tcfft.fft(x),
         lambda: tcfft.stft(x, 4),
         lambda: tcfft.fftconvolve(x, narrow),
-        lambda: tcfft.fftconvolve(narrow, x),
     ]
     for call in calls:
         with pytest.raises(
@@ -63,7 +62,35 @@ def bank(x, **options):
             "mode is 'middle'",
         ),
         (lambda x: tcfft.fftconvolve(x[0], x), ValueError, "taps has 2 axes"),
-        (lambda x: tcfft.fftconvolve(x, x[0, :0]), ValueError, "0 full taps"),
+        (
+            lambda x: tcfft.fftconvolve(x.T, x[0], "circular"),
+            ValueError,
+            "16 circular taps",
+        ),
+        (lambda x: tcfft.fftconvolve(x, in1=x, in2=x), TypeError, "either x or in1"),
+        (lambda x: tcfft.fftconvolve(x), TypeError, "either taps or in2"),
+        (lambda x: tcfft.correlate(x, x, "circular"), ValueError, "mode is 'circular'"),
+        (
+            lambda x: tcfft.correlate(x, x, "full", "fast"),
+            ValueError,
+            "method is 'fast'",
+        ),
+        (lambda x: tcfft.fft(x, centered="both"), ValueError, "centered is 'both'"),
+        (
+            lambda x: tcfft.fft(x, centred=True),
+            TypeError,
+            "no keyword argument 'centred'",
+        ),
+        (lambda x: tcfft.rfft(x, crop=10), ValueError, r"crop is \(10,\).*\(9,\)"),
+        (lambda x: tcfft.fft(x, crop=0), ValueError, r"crop is \(0,\)"),
+        (lambda x: tcfft.fft2(x, crop=2), ValueError, "each transformed axis"),
+        (lambda x: tcfft.fft(x, packing="nibbles"), ValueError, "packing is 'nibbles'"),
+        (lambda x: tcfft.fft(x, packing="pairs"), ValueError, "samples, 2"),
+        (lambda x: tcfft.fft(x, out=x), ValueError, "out is float32 .* complex64"),
+        (lambda x: tcfft.rfft(x, out=x * 1j), ValueError, r"\(4, 16\), .* \(4, 9\)"),
+        (lambda x: tcfft.ihfft(x * 1j), TypeError, "real values"),
+        (lambda x: tcfft.hfft(x, norm="unit"), ValueError, "norm is 'unit'"),
+        (lambda x: tcfft.stft(x, 8, align_to_window=True), ValueError, "center=False"),
         (lambda x: tcfft.fftconvolve(x, x.T, "valid"), ValueError, "fit in the other"),
         (
             lambda x: tcfft.fftconvolve(x, x[:3], axes=1),

@@ -10,6 +10,7 @@ from support import (
     assert_close,
     bound,
     bound_in,
+    check_derivatives,
     convolution_bound_in,
     dtype_of,
     exact,
@@ -17,6 +18,7 @@ from support import (
 )
 
 import tcfft
+import tcfft.torch
 
 
 @pytest.mark.parametrize("mode", ["full", "same", "valid"])
@@ -187,3 +189,44 @@ def test_the_gradient_of_taps_keeps_its_range(tensors, height, tap, pull):
     taps = tensors.array(np.full(33, tap)).requires_grad_()
     (tcfft.fftconvolve(x, taps) * pull).sum().backward()
     assert_close(taps.grad, np.full(33, 500 * height * pull), CONVOLUTION_BOUND)
+
+
+@pytest.mark.parametrize("is_complex", [False, True])
+def test_taps_in_double_precision_and_scipy_s_names(library, is_complex):
+    x, taps = (
+        library.array(noise((300,))),
+        scipy.signal.firwin(9, 0.2) * (1j if is_complex else 1),
+    )
+    wanted = scipy.signal.fftconvolve(exact(x), taps)
+    for form in (taps, library.array(taps, taps.dtype.name)):
+        got = tcfft.fftconvolve(in1=x, in2=form)
+        assert dtype_of(got) == ("complex64" if is_complex else "float32")
+        assert_close(got, wanted, CONVOLUTION_BOUND)
+
+
+@pytest.mark.parametrize("function", [tcfft.fftconvolve, tcfft.correlate])
+@pytest.mark.parametrize("shapes", [((0,), (3,)), ((5,), (0,)), ((4, 0), (2, 2))])
+def test_an_empty_operand_gives_scipy_s_empty_result(library, function, shapes):
+    got = function(*(library.array(np.ones(shape)) for shape in shapes))
+    assert (tuple(got.shape), dtype_of(got)) == ((0,), "float32")
+
+
+@pytest.mark.parametrize("mode", ["full", "same", "valid"])
+@pytest.mark.parametrize("is_complex", [False, True])
+@pytest.mark.parametrize("shapes", [((200,), (8,)), ((30,), (71,)), ((20, 31), (5, 4))])
+def test_correlate(library, shapes, is_complex, mode):
+    x, taps = (library.array(noise(shape, is_complex)) for shape in shapes)
+    wanted = scipy.signal.correlate(exact(x), exact(taps), mode, "direct")
+    assert_close(tcfft.correlate(x, taps, mode), wanted, CONVOLUTION_BOUND)
+
+
+@pytest.mark.parametrize("dtype", ["float32", "complex32"])
+def test_correlate_is_a_network_s_convolution(tensors, dtype):
+    shapes, is_half = ((2, 3, 50), (3, 9)), dtype == "complex32"
+    check_derivatives(
+        tensors,
+        lambda x, h: tcfft.torch.correlate(x, h, "valid", dim=-1),
+        lambda x, h: torch.nn.functional.conv1d(x, h.conj()[:, None], groups=3),
+        [tensors.array(noise(shape, is_half), dtype) for shape in shapes],
+        convolution_bound_in("half" if is_half else None),
+    )

@@ -111,6 +111,13 @@ def adopt_beside(x: Array, arrays: Arrays, device: int) -> Array:
     return arrays.bring(x, device)
 
 
+def needs_gradient(operand: Array) -> bool:
+    """All else that traces a call shows in its first operand."""
+    return getattr(operand, "requires_grad", False) and adopt(operand)[0].is_traced(
+        operand
+    )
+
+
 def give_back(result: Array, original: Array) -> Array:
     """`result` in the library of the array that it was computed from."""
     is_native = type(original) in KNOWN or isinstance(

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
+from threading import get_ident
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -14,6 +15,7 @@ Shape: TypeAlias = tuple[int, ...]
 Description: TypeAlias = tuple["Arrays", Shape, Shape | None, Any, int]
 
 HOST = -1
+PER_THREAD_STREAM = 2
 
 
 def dense_strides(shape: Sequence[int]) -> Shape:
@@ -27,6 +29,7 @@ class Arrays(ABC):
     """The defaults suit NumPy's interface, and host memory."""
 
     name: str  # of its module
+    xp: Any = np  # that module, for the functions that all three spell alike
     has_complex32 = False
 
     @abstractmethod
@@ -101,6 +104,47 @@ class Arrays(ABC):
         """With zeros, for one axis."""
         return np.pad(x, (left, right))
 
+    def pad_axis(self, x: Array, axis: int, n: int) -> Array:
+        """With zeros, to length `n`."""
+        longer = self.xp.zeros((*x.shape[:axis], n, *x.shape[axis + 1 :]), x.dtype)
+        longer[(slice(None),) * axis + (slice(x.shape[axis]),)] = x
+        return longer
+
+    def take(self, x: Array, indices: Array, axis: int) -> Array:
+        return self.xp.take(x, indices, axis)
+
+    def as_pairs(self, x: Array) -> Array:
+        """Complex values, as real ones with a last axis of 2."""
+        return self.dense(x, "complex64").view("float32").reshape(*x.shape, 2)
+
+    def as_complex(self, pairs: Array) -> Array:
+        """Of row-major pairs."""
+        return pairs.reshape(-1).view("complex64").reshape(pairs.shape[:-1])
+
+    def multiply_pairs(self, left: Array, right: Array) -> Array:
+        """As complex values."""
+        return self.as_pairs(self.as_complex(left) * self.as_complex(right))
+
+    def place(self, x: Array) -> Any:
+        """The device, in the library's own terms."""
+        return self.device(x)
+
+    def arange(self, n: int, place: Any) -> Array:
+        """Call it while `working_on` an array in that place."""
+        return self.xp.arange(n)
+
+    def working_on(self, x: Array) -> AbstractContextManager[object]:
+        """For the library's own operations on `x`, and their temporaries."""
+        return nullcontext()
+
+    def cache_scope(self, x: Array) -> object:
+        """A key for the calls that may share a table made now beside `x`, or None if none may.
+        On one stream a table is written, read and freed in order, without waiting."""
+        if self.is_captured(x):
+            return None
+        stream = self.stream(self.device(x))
+        return stream, get_ident() if stream == PER_THREAD_STREAM else 0
+
     def peaks(self, x: Array, axes: Shape) -> Array:
         """The largest magnitudes along those axes, which stay. They have no gradient."""
         return abs(x).max(axes, keepdims=True)
@@ -139,6 +183,21 @@ class Arrays(ABC):
 
     def keep_for_graph(self, *arrays: Array) -> None:
         """Keeps the memory of a captured call's temporaries from being used again."""
+
+    def may_overlap(self, x: Array, y: Array) -> bool:
+        return bool(np.may_share_memory(x, y))
+
+    def conjugate(self, x: Array) -> Array:
+        return x.conj()
+
+    def extend(self, x: Array, left: int, right: int, mode: str) -> Array:
+        """The last axis, in one of PyTorch's modes of padding."""
+        name: Any = {"replicate": "edge", "circular": "wrap"}.get(mode, mode)
+        with self.on_device(self.device(x)):
+            return np.pad(x, [(0, 0)] * (x.ndim - 1) + [(left, right)], name)
+
+    def flip(self, x: Array, axes: Shape) -> Array:
+        return np.flip(x, axes)
 
     def mark_written(self, x: Array) -> None:
         """Called before a kernel writes into the caller's own array."""

@@ -1,8 +1,8 @@
 """CuPy's arrays."""
 
 import functools
-from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 import cupy
 
@@ -11,6 +11,7 @@ from .base import Array, Arrays, Description, Shape
 
 class CuPy(Arrays):
     name = "cupy"
+    xp = cupy
 
     def __init__(self) -> None:
         self._kept: list[Array] = []
@@ -52,6 +53,18 @@ class CuPy(Arrays):
     def pad(self, x: Array, left: int, right: int) -> Array:
         with self.on_device(x.data.device_id):
             return cupy.pad(x, (left, right))
+
+    @contextmanager
+    def working_on(self, x: Array) -> Iterator[None]:
+        with self.on_device(x.data.device_id):
+            if not self.is_captured(x):
+                yield
+                return
+            # A graph writes its temporaries at each replay, so no other array may get their memory.
+            pool = cupy.cuda.MemoryPool()
+            self.keep_for_graph(pool)
+            with cupy.cuda.using_allocator(pool.malloc):
+                yield
 
     def free_unused_memory(self) -> None:
         cupy.get_default_memory_pool().free_all_blocks()

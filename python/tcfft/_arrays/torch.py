@@ -24,6 +24,7 @@ PLAIN_TYPES = (torch.Tensor, torch.nn.Parameter)
 
 class Torch(Arrays):
     name = "torch"
+    xp = torch
     has_complex32 = True
 
     def __init__(self) -> None:
@@ -112,6 +113,37 @@ class Torch(Arrays):
     def pad(self, x: torch.Tensor, left: int, right: int) -> Array:
         return torch.constant_pad_nd(x, (left, right))
 
+    def pad_axis(self, x: torch.Tensor, axis: int, n: int) -> Array:
+        later = [0, 0] * (x.ndim - 1 - axis)
+        return torch.constant_pad_nd(x, [*later, 0, n - x.shape[axis]])
+
+    def take(self, x: torch.Tensor, indices: Array, axis: int) -> Array:
+        return x.index_select(axis, indices)
+
+    def as_pairs(self, x: torch.Tensor) -> Array:
+        return torch.view_as_real(x.resolve_conj())
+
+    def as_complex(self, pairs: torch.Tensor) -> Array:
+        return torch.view_as_complex(pairs)
+
+    def multiply_pairs(self, left: torch.Tensor, right: torch.Tensor) -> Array:
+        if not torch.compiler.is_compiling():
+            return super().multiply_pairs(left, right)
+        # Inductor fuses only real arithmetic.
+        (a, b), (c, d) = left.unbind(-1), right.unbind(-1)
+        return torch.stack([a * c - b * d, a * d + b * c], -1)
+
+    def place(self, x: torch.Tensor) -> Any:
+        return x.device
+
+    def arange(self, n: int, place: Any) -> Array:
+        return torch.arange(n, device=place)
+
+    def cache_scope(self, x: torch.Tensor) -> object:
+        """Autograd cannot save what was made in inference mode."""
+        scope = None if self.is_traced(x.detach()) else super().cache_scope(x)
+        return scope and (scope, torch.is_inference_mode_enabled())
+
     def peaks(self, x: torch.Tensor, axes: Shape) -> Array:
         return x.detach().abs().amax(axes, keepdim=True)
 
@@ -140,9 +172,12 @@ class Torch(Arrays):
         torch.cuda.empty_cache()
 
     def is_traced(self, x: torch.Tensor) -> bool:
+        return (x.requires_grad and torch.is_grad_enabled()) or self.is_watched(x)
+
+    def is_watched(self, x: torch.Tensor) -> bool:
+        """Whether anything but eager autograd traces it."""
         return (
             is_dynamo_compiling()
-            or (x.requires_grad and torch.is_grad_enabled())
             or type(x) not in PLAIN_TYPES
             or x.is_meta
             or forward_ad._current_level >= 0
@@ -165,6 +200,26 @@ class Torch(Arrays):
 
     def is_capturing(self, stream: int) -> bool:
         return torch.cuda.is_current_stream_capturing()
+
+    def may_overlap(self, x: torch.Tensor, y: torch.Tensor) -> bool:
+        a, b = x.untyped_storage(), y.untyped_storage()
+        return -a.nbytes() < a.data_ptr() - b.data_ptr() < b.nbytes()
+
+    def conjugate(self, x: torch.Tensor) -> Array:
+        return x.conj().resolve_conj()
+
+    def extend(self, x: torch.Tensor, left: int, right: int, mode: str) -> Array:
+        if mode == "constant":
+            return self.pad(x, left, right)
+        rows = torch.nn.functional.pad(
+            x.reshape(-1, 1, x.shape[-1]), (left, right), mode
+        )
+        return rows.reshape(*x.shape[:-1], rows.shape[-1])
+
+    def flip(self, x: torch.Tensor, axes: Shape) -> Array:
+        if x.dtype != torch.complex32:  # which has no such kernel
+            return x.flip(axes)
+        return self.as_complex(self.as_pairs(x).flip([axis % x.ndim for axis in axes]))
 
     def mark_written(self, x: torch.Tensor) -> None:
         torch._C._increment_version((x,))

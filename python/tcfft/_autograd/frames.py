@@ -1,53 +1,18 @@
-"""Short-time transforms as operators, or in differentiable steps where they need a derivative."""
+"""Short-time transforms of tensors that are traced: as operators, or else in separate steps."""
 
 import operator
 from collections.abc import Sequence
 
 import torch
 from torch import Tensor
-from torch.nn.functional import pad
 
 from .. import _bands, _clips, _dtypes, _frames
 from .._arrays import Array
 from .._arrays.torch import TORCH
 from .._frames import Framing, Options
-from .operators import dtype_of, needs_derivative, new_result, schema, storage_of
-from .transform import transform
-
-
-def _packed(cut: Framing) -> list[int]:
-    flags = int(cut.center), int(cut.normalized), int(cut.onesided)
-    return [cut.n_fft, cut.hop, cut.win_length, *flags]
-
-
-@torch.library.custom_op(
-    "tcfft::analyse",
-    mutates_args=(),
-    schema=schema("Tensor x, Tensor? window, SymInt[] cut, str pad_mode, str output"),
-)
-def _analyse(
-    x: Tensor,
-    window: Tensor | None,
-    cut: Sequence[int],
-    pad_mode: str,
-    output: str,
-    storage: str,
-    precision: str | None = None,
-) -> Tensor:
-    result: Tensor = _clips.analyse(
-        TORCH, x, window, Framing._make(cut), pad_mode, output, storage, precision
-    )
-    return result
-
-
-@_analyse.register_fake
-def _fake_analysis(x: Tensor, window: Tensor | None, *arguments: Array) -> Tensor:
-    cut, _, output, storage, *_ = arguments
-    dtype = _frames.frames_dtype(output, storage)
-    stored = new_result(
-        x, _frames.frames_shape(x.shape, Framing._make(cut), output), dtype
-    )
-    return stored if output == "mean power" else stored.mT
+from . import clips, steps
+from .clips import packed
+from .operators import dtype_of, needs_derivative, new_result, storage_of
 
 
 @torch.library.custom_op(
@@ -105,66 +70,39 @@ def _fake_cross(
     return new_result(x, (*x.shape[:-1], Framing._make(cut).bins), "complex64")
 
 
-# It checks the window on the host, which a replay would skip. The tag keeps it out of the graphs
-# that torch.compile captures by itself.
-@torch.library.custom_op(
-    "tcfft::synthesise",
-    mutates_args=(),
-    schema=schema(
-        "Tensor x, Tensor? window, SymInt[] cut, SymInt length, bool is_complex"
-    ),
-    tags=(torch.Tag.cudagraph_unsafe,),
-)
-def _synthesise(
-    x: Tensor,
-    window: Tensor | None,
-    cut: Sequence[int],
-    length: int,
-    is_complex: bool,
-    storage: str,
-    precision: str | None = None,
-) -> Tensor:
-    result: Tensor = _clips.synthesise(
-        TORCH, x, window, Framing._make(cut), length, is_complex, storage, precision
-    )
-    return result
-
-
-@_synthesise.register_fake
-def _fake_synthesis(x: Tensor, window: Tensor | None, *arguments: Array) -> Tensor:
-    _, length, is_complex, storage, *_ = arguments
-    return new_result(
-        x, (*x.shape[:-2], length), _dtypes.stored_as(storage, is_complex)
-    )
-
-
 def _as_tensor(x: Array, operand: Array) -> Tensor:
     if not isinstance(x, Tensor):
-        raise TypeError("an operand that needs a gradient works only with a tensor")
+        raise TypeError(
+            "an operand that needs a gradient, or a complex window, works only with a tensor"
+        )
     return operand if isinstance(operand, Tensor) else torch.tensor(operand)
 
 
-def as_window(x: Array, window: Array, name: str = "the window") -> Tensor:
+def as_window(
+    x: Array, window: Array, name: str = "the window", may_be_complex: bool = False
+) -> Tensor:
     tensor = _as_tensor(x, window)
-    if tensor.ndim != 1 or tensor.is_complex():
+    if tensor.ndim != 1 or (tensor.is_complex() and not may_be_complex):
         _frames.refuse_window(name, dtype_of(tensor), tensor.shape)
     return tensor
 
 
 def _framed(
-    x: Tensor, window: Array, options: Options
+    x: Tensor, window: Array, options: Options, may_be_complex: bool = False
 ) -> tuple[Tensor | None, Framing]:
     if window is None:
         return None, _frames.framing(options, None)
-    tensor = as_window(x, window)
+    tensor = as_window(x, window, may_be_complex=may_be_complex)
     # torch.compile cannot read a Framing's properties if this length is symbolic.
     return tensor, _frames.framing(options, operator.index(len(tensor)))
 
 
-def _padded(window: Tensor | None, cut: Framing, device: torch.device) -> Tensor:
-    if window is None:
-        window = torch.ones(cut.win_length, device=device)
-    return pad(window.to(device, torch.float32), cut.padding)
+def _takes_steps(window: Tensor | None) -> bool:
+    return needs_derivative(window) or (window is not None and window.is_complex())
+
+
+def _as_complex(x: Tensor) -> Tensor:
+    return x.to(getattr(torch, _dtypes.stored_as(storage_of(x), complex_values=True)))
 
 
 def analyse(
@@ -176,31 +114,18 @@ def analyse(
     storage: str | None,
     precision: str | None,
 ) -> Tensor:
-    window, cut = _framed(x, window, options)
+    window, cut = _framed(x, window, options, may_be_complex=True)
     _frames.check_signal(x.shape, dtype_of(x), cut, pad_mode)
-    storage = storage or storage_of(x)
-    if not needs_derivative(x, window):
-        fused: Tensor = _analyse(
-            x, window, _packed(cut), pad_mode, output, storage, precision
-        )
-        return fused
-
-    x = x.to(torch.complex64 if x.is_complex() else torch.float32)
-    if cut.center:
-        rows = pad(x.reshape(-1, 1, x.shape[-1]), (cut.margin, cut.margin), pad_mode)
-        x = rows.reshape(*x.shape[:-1], rows.shape[-1])
-    frames = x.unfold(-1, cut.n_fft, cut.hop) * _padded(window, cut, x.device)
-    kind, norm = "rfft" if cut.onesided else "fft", "ortho" if cut.normalized else None
-    if output == "spectra":
-        return transform(frames, kind, None, -1, norm, storage, precision).mT
-    power = (
-        torch.view_as_real(
-            transform(frames, kind, None, -1, norm, "float32", precision)
-        )
-        .square()
-        .sum(-1)
-    )
-    return power.mean(-2) if output == "mean power" else power.mT
+    arguments = pad_mode, output, storage or storage_of(x), precision
+    if _takes_steps(window):
+        return steps.analyse(x, window, cut, *arguments)
+    if needs_derivative(x):
+        if not cut.onesided and not x.is_complex():
+            arguments = *arguments[:3], _dtypes.precision_for(dtype_of(x), precision)
+            x = _as_complex(x)
+        elif output != "spectra":  # The caller may overwrite it before backward.
+            x = x.clone()
+    return clips.analysis(x, window, packed(cut), *arguments)
 
 
 def banded_power(
@@ -220,7 +145,7 @@ def banded_power(
         power = analyse(x, window, options, "reflect", "power", None, precision)
         result = _bands.from_power(TORCH, power, filters.to(x.device), log_floor)
     else:
-        result = _banded(x, window, filters, _packed(cut), log_floor, precision)
+        result = _banded(x, window, filters, packed(cut), log_floor, precision)
     return result
 
 
@@ -235,18 +160,10 @@ def cross(
     window, cut = _framed(x, window, options)
     _frames.check_signal(x.shape, dtype_of(x), cut, pad_mode)
     if not needs_derivative(x, y, window):
-        fused: Tensor = _cross(x, y, window, _packed(cut), pad_mode, precision)
+        fused: Tensor = _cross(x, y, window, packed(cut), pad_mode, precision)
         return fused
     arguments = window, options, pad_mode, "spectra", "float32", precision
     return (analyse(x, *arguments) * analyse(y, *arguments).conj()).mean(-1)
-
-
-def _overlap_add(frames: Tensor, cut: Framing) -> Tensor:
-    shape = [*frames.shape[:-2], cut.reach(frames.shape[-2])]
-    added: Tensor = torch.ops.aten.unfold_backward(
-        frames, shape, len(shape) - 1, cut.n_fft, cut.hop
-    )
-    return added
 
 
 def synthesise(
@@ -258,31 +175,14 @@ def synthesise(
     storage: str | None,
     precision: str | None,
 ) -> Tensor:
-    window, cut = _framed(x, window, options)
+    window, cut = _framed(x, window, options, may_be_complex=is_complex)
     length = _frames.signal_length(x.shape, cut, length, is_complex)
-    storage = storage or storage_of(x)
-    if not needs_derivative(x, window):
-        fused: Tensor = _synthesise(
-            x, window, _packed(cut), length, is_complex, storage, precision
-        )
-        return fused
-
-    kind, norm = "ifft" if is_complex else "irfft", "ortho" if cut.normalized else None
-    weights = _padded(window, cut, x.device)
-    frames = (
-        transform(x.swapaxes(-1, -2), kind, cut.n_fft, -1, norm, "float32", precision)
-        * weights
-    )
-    kept = slice(cut.margin, cut.margin + length)
-    envelope = _overlap_add(weights.square().expand(x.shape[-1], -1), cut)[kept]
-    if not (
-        torch.compiler.is_compiling()
-        or (x.is_cuda and torch.cuda.is_current_stream_capturing())
-    ):
-        _frames.check_envelope(envelope)
-        is_half = _frames.has_half_digits(dtype_of(x), precision)
-        if is_half and _frames.is_faint(envelope, weights):
-            _frames.warn_of_faint_windows()
-    signal = _overlap_add(frames, cut)[..., kept] / envelope
-    dtype = getattr(torch, _dtypes.stored_as(storage, is_complex))
-    return pad(signal, (0, length - signal.shape[-1])).to(dtype)
+    arguments = length, is_complex, storage or storage_of(x), precision
+    if _takes_steps(window):
+        return steps.synthesise(x, window, cut, *arguments)
+    if needs_derivative(x):
+        x = _as_complex(x)
+        if not is_complex and not cut.onesided:  # PyTorch reads only as far as Nyquist.
+            cut = cut._replace(onesided=True)
+            x = x[..., : cut.bins, :]
+    return clips.synthesis(x, window, packed(cut), *arguments)

@@ -5,6 +5,7 @@ from typing import Any
 
 import torch
 from torch import Tensor
+from torch._C import _has_storage
 from torch.autograd import forward_ad
 
 from .. import _dtypes
@@ -23,10 +24,10 @@ def new_result(x: Tensor, shape: Sequence[int], dtype: str) -> Tensor:
     return x.new_empty(shape, dtype=getattr(torch, dtype))
 
 
-def schema(leading: str) -> str:
-    """An operator ends in the storage and the precision. Saved programs refer to arguments by name,
+def schema(leading: str, optional: str = "") -> str:
+    """An operator has the storage and the precision. Saved programs refer to arguments by name,
     and know the storage as `precision`."""
-    return f"({leading}, str precision, str? arithmetic=None) -> Tensor"
+    return f"({leading}, str precision, str? arithmetic=None{optional}) -> Tensor"
 
 
 def needs_derivative(*tensors: Tensor | None) -> bool:
@@ -37,11 +38,19 @@ def needs_derivative(*tensors: Tensor | None) -> bool:
     )
 
 
-def _is_plain(x: Tensor | None) -> bool:
+def is_eager(x: Tensor) -> bool:
     """Autograd's batched gradients, and its lazy zeros, have no memory to read."""
-    return x is None or bool(
-        not TORCH.is_traced(x) and torch._C._has_storage(x) and x.data_ptr()
-    )
+    return not TORCH.is_watched(x) and _has_storage(x) and x.data_ptr() != 0
+
+
+def _is_plain(x: Tensor | None) -> bool:
+    return x is None or is_eager(x)
+
+
+def recorder(function: type[torch.autograd.Function]) -> Callable[..., Tensor]:
+    """Its `apply` for tensors that are eager, without the Python that serves torch.func."""
+    apply: Callable[..., Tensor] = super(torch.autograd.Function, function).apply  # type: ignore[misc]
+    return apply
 
 
 def differentiable(

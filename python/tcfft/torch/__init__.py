@@ -1,24 +1,27 @@
 """tcFFT with PyTorch's arguments, for autograd, autocast, torch.compile and CUDA graphs."""
 
-from collections.abc import Sequence
+from torch.fft import fftfreq, fftshift, ifftshift, rfftfreq
 
-import torch
-
-from .._arrays import KNOWN, Array
+from .._arrays import KNOWN
 from .._arrays.torch import PLAIN_TYPES, TORCH
 
 # Importing these registers the operators, before anything is traced.
 from .._autograd import channels, convolve, frames  # noqa: F401
-from .._dtypes import Precision
-from .._signal import Mode, Signals
-from ._autocast import autocast_storage
+from .._frequencies import next_fast_len
+from ._dct import dct, dctn, idct, idctn
 from ._fft import (
     fft,
     fft2,
     fftn,
+    hfft,
+    hfft2,
+    hfftn,
     ifft,
     ifft2,
     ifftn,
+    ihfft,
+    ihfft2,
+    ihfftn,
     irfft,
     irfft2,
     irfftn,
@@ -26,64 +29,55 @@ from ._fft import (
     rfft2,
     rfftn,
 )
+from ._override import override
+from ._signal import (
+    channelize,
+    correlate,
+    cross_spectrum,
+    fftconvolve,
+    istft,
+    mel_spectrogram,
+    power_spectrum,
+    stft,
+)
 
 __all__ = [
     "channelize",
+    "correlate",
     "cross_spectrum",
+    "dct",
+    "dctn",
     "fft",
     "fft2",
     "fftconvolve",
+    "fftfreq",
     "fftn",
+    "fftshift",
+    "hfft",
+    "hfft2",
+    "hfftn",
+    "idct",
+    "idctn",
     "ifft",
     "ifft2",
     "ifftn",
+    "ifftshift",
+    "ihfft",
+    "ihfft2",
+    "ihfftn",
     "irfft",
     "irfft2",
     "irfftn",
     "istft",
     "mel_spectrogram",
+    "next_fast_len",
+    "override",
     "power_spectrum",
     "rfft",
     "rfft2",
+    "rfftfreq",
     "rfftn",
     "stft",
 ]
 
 KNOWN.update(dict.fromkeys(PLAIN_TYPES, TORCH))
-
-
-class _AutocastSignals(Signals):
-    def storage(self, x: torch.Tensor) -> str | None:
-        return autocast_storage(x)
-
-
-_signals = _AutocastSignals()
-stft = _signals.stft
-power_spectrum = _signals.power_spectrum
-istft = _signals.istft
-cross_spectrum = _signals.cross_spectrum
-mel_spectrogram = _signals.mel_spectrogram
-channelize = _signals.channelize
-
-
-def fftconvolve(
-    x: torch.Tensor,
-    taps: Array,
-    mode: Mode = "full",
-    dim: int | Sequence[int] | None = None,
-    *,
-    input_gate: Array = None,
-    output_gate: Array = None,
-    precision: Precision = None,
-) -> torch.Tensor:
-    """As `tcfft.fftconvolve`, with `dim` for `axes`."""
-    result: torch.Tensor = _signals.fftconvolve(
-        x,
-        taps,
-        mode,
-        dim,
-        input_gate=input_gate,
-        output_gate=output_gate,
-        precision=precision,
-    )
-    return result

@@ -1,21 +1,60 @@
 """The transforms, with torch.fft's arguments."""
 
+from typing import TYPE_CHECKING
+
 from torch import Tensor
 
 from .._dtypes import Precision
-from .._fft import Ints, Norm, as_tuple, transform
+from .._fft import Ints, Norm, as_tuple, hermitian, transform
+from .._options import Options
+from .._out import fill, storage_for
 from .._transform import Axes, Sizes
-from ._autocast import autocast_storage
+from ._autocast import HALF_TYPES, autocast_storage, check_range
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 
-def _run(
-    x: Tensor, kind: str, s: Sizes, dim: Axes, norm: Norm, precision: Precision
+def run(
+    x: Tensor,
+    kind: str,
+    s: Sizes,
+    dim: Axes,
+    norm: Norm,
+    storage: str | None,
+    precision: Precision,
+    out: Tensor | None,
+    options: Options | None = None,
 ) -> Tensor:
-    result: Tensor = transform(x, kind, s, dim, norm, autocast_storage(x), precision)
+    result: Tensor
+    if out is not None and not out.numel():  # which PyTorch resizes
+        result = run(x, kind, s, dim, norm, storage_for(out), precision, None, options)
+        fill(out.resize_(result.shape), result)
+        return out
+    if kind[-4:] == "hfft":
+        result = hermitian(x, kind, s, dim, norm, storage, precision, out)
+    else:
+        result = transform(x, kind, s, dim, norm, storage, precision, out, options)
     return result
 
 
-def _sizes(s: Ints) -> Sizes:
+def _run(
+    x: Tensor,
+    kind: str,
+    s: Sizes,
+    dim: Axes,
+    norm: Norm,
+    precision: Precision,
+    out: Tensor | None,
+    options: Options | None = None,
+) -> Tensor:
+    result = run(x, kind, s, dim, norm, autocast_storage(x), precision, out, options)
+    if result.dtype in HALF_TYPES:
+        check_range(x.shape, kind, s, dim, norm, options)
+    return result
+
+
+def sizes_of(s: Ints) -> Sizes:
     """PyTorch reads -1 as the default, which for a halved axis is not NumPy's reading."""
     given = as_tuple(s)
     return given and tuple(None if n == -1 else n for n in given)
@@ -27,10 +66,12 @@ def fft(
     dim: int = -1,
     norm: Norm = None,
     *,
+    out: Tensor | None = None,
     precision: Precision = None,
+    **options: "Unpack[Options]",
 ) -> Tensor:
     """As `torch.fft.fft`."""
-    return _run(input, "fft", n, (dim,), norm, precision)
+    return _run(input, "fft", n, (dim,), norm, precision, out, options)
 
 
 def ifft(
@@ -39,10 +80,12 @@ def ifft(
     dim: int = -1,
     norm: Norm = None,
     *,
+    out: Tensor | None = None,
     precision: Precision = None,
+    **options: "Unpack[Options]",
 ) -> Tensor:
     """As `torch.fft.ifft`."""
-    return _run(input, "ifft", n, (dim,), norm, precision)
+    return _run(input, "ifft", n, (dim,), norm, precision, out, options)
 
 
 def rfft(
@@ -51,10 +94,12 @@ def rfft(
     dim: int = -1,
     norm: Norm = None,
     *,
+    out: Tensor | None = None,
     precision: Precision = None,
+    **options: "Unpack[Options]",
 ) -> Tensor:
     """As `torch.fft.rfft`."""
-    return _run(input, "rfft", n, (dim,), norm, precision)
+    return _run(input, "rfft", n, (dim,), norm, precision, out, options)
 
 
 def irfft(
@@ -63,10 +108,38 @@ def irfft(
     dim: int = -1,
     norm: Norm = None,
     *,
+    out: Tensor | None = None,
     precision: Precision = None,
+    **options: "Unpack[Options]",
 ) -> Tensor:
     """As `torch.fft.irfft`."""
-    return _run(input, "irfft", n, (dim,), norm, precision)
+    return _run(input, "irfft", n, (dim,), norm, precision, out, options)
+
+
+def hfft(
+    input: Tensor,
+    n: int | None = None,
+    dim: int = -1,
+    norm: Norm = None,
+    *,
+    out: Tensor | None = None,
+    precision: Precision = None,
+) -> Tensor:
+    """As `torch.fft.hfft`."""
+    return _run(input, "hfft", n, (dim,), norm, precision, out)
+
+
+def ihfft(
+    input: Tensor,
+    n: int | None = None,
+    dim: int = -1,
+    norm: Norm = None,
+    *,
+    out: Tensor | None = None,
+    precision: Precision = None,
+) -> Tensor:
+    """As `torch.fft.ihfft`."""
+    return _run(input, "ihfft", n, (dim,), norm, precision, out)
 
 
 def fft2(
@@ -75,10 +148,12 @@ def fft2(
     dim: Ints = (-2, -1),
     norm: Norm = None,
     *,
+    out: Tensor | None = None,
     precision: Precision = None,
+    **options: "Unpack[Options]",
 ) -> Tensor:
     """As `torch.fft.fft2`."""
-    return _run(input, "fft", _sizes(s), as_tuple(dim), norm, precision)
+    return _run(input, "fft", sizes_of(s), as_tuple(dim), norm, precision, out, options)
 
 
 def ifft2(
@@ -87,10 +162,14 @@ def ifft2(
     dim: Ints = (-2, -1),
     norm: Norm = None,
     *,
+    out: Tensor | None = None,
     precision: Precision = None,
+    **options: "Unpack[Options]",
 ) -> Tensor:
     """As `torch.fft.ifft2`."""
-    return _run(input, "ifft", _sizes(s), as_tuple(dim), norm, precision)
+    return _run(
+        input, "ifft", sizes_of(s), as_tuple(dim), norm, precision, out, options
+    )
 
 
 def rfft2(
@@ -99,10 +178,14 @@ def rfft2(
     dim: Ints = (-2, -1),
     norm: Norm = None,
     *,
+    out: Tensor | None = None,
     precision: Precision = None,
+    **options: "Unpack[Options]",
 ) -> Tensor:
     """As `torch.fft.rfft2`."""
-    return _run(input, "rfft", _sizes(s), as_tuple(dim), norm, precision)
+    return _run(
+        input, "rfft", sizes_of(s), as_tuple(dim), norm, precision, out, options
+    )
 
 
 def irfft2(
@@ -111,10 +194,40 @@ def irfft2(
     dim: Ints = (-2, -1),
     norm: Norm = None,
     *,
+    out: Tensor | None = None,
     precision: Precision = None,
+    **options: "Unpack[Options]",
 ) -> Tensor:
     """As `torch.fft.irfft2`."""
-    return _run(input, "irfft", _sizes(s), as_tuple(dim), norm, precision)
+    return _run(
+        input, "irfft", sizes_of(s), as_tuple(dim), norm, precision, out, options
+    )
+
+
+def hfft2(
+    input: Tensor,
+    s: Ints = None,
+    dim: Ints = (-2, -1),
+    norm: Norm = None,
+    *,
+    out: Tensor | None = None,
+    precision: Precision = None,
+) -> Tensor:
+    """As `torch.fft.hfft2`."""
+    return _run(input, "hfft", sizes_of(s), as_tuple(dim), norm, precision, out)
+
+
+def ihfft2(
+    input: Tensor,
+    s: Ints = None,
+    dim: Ints = (-2, -1),
+    norm: Norm = None,
+    *,
+    out: Tensor | None = None,
+    precision: Precision = None,
+) -> Tensor:
+    """As `torch.fft.ihfft2`."""
+    return _run(input, "ihfft", sizes_of(s), as_tuple(dim), norm, precision, out)
 
 
 def fftn(
@@ -123,10 +236,12 @@ def fftn(
     dim: Ints = None,
     norm: Norm = None,
     *,
+    out: Tensor | None = None,
     precision: Precision = None,
+    **options: "Unpack[Options]",
 ) -> Tensor:
     """As `torch.fft.fftn`."""
-    return _run(input, "fft", _sizes(s), as_tuple(dim), norm, precision)
+    return _run(input, "fft", sizes_of(s), as_tuple(dim), norm, precision, out, options)
 
 
 def ifftn(
@@ -135,10 +250,14 @@ def ifftn(
     dim: Ints = None,
     norm: Norm = None,
     *,
+    out: Tensor | None = None,
     precision: Precision = None,
+    **options: "Unpack[Options]",
 ) -> Tensor:
     """As `torch.fft.ifftn`."""
-    return _run(input, "ifft", _sizes(s), as_tuple(dim), norm, precision)
+    return _run(
+        input, "ifft", sizes_of(s), as_tuple(dim), norm, precision, out, options
+    )
 
 
 def rfftn(
@@ -147,10 +266,14 @@ def rfftn(
     dim: Ints = None,
     norm: Norm = None,
     *,
+    out: Tensor | None = None,
     precision: Precision = None,
+    **options: "Unpack[Options]",
 ) -> Tensor:
     """As `torch.fft.rfftn`."""
-    return _run(input, "rfft", _sizes(s), as_tuple(dim), norm, precision)
+    return _run(
+        input, "rfft", sizes_of(s), as_tuple(dim), norm, precision, out, options
+    )
 
 
 def irfftn(
@@ -159,7 +282,37 @@ def irfftn(
     dim: Ints = None,
     norm: Norm = None,
     *,
+    out: Tensor | None = None,
     precision: Precision = None,
+    **options: "Unpack[Options]",
 ) -> Tensor:
     """As `torch.fft.irfftn`."""
-    return _run(input, "irfft", _sizes(s), as_tuple(dim), norm, precision)
+    return _run(
+        input, "irfft", sizes_of(s), as_tuple(dim), norm, precision, out, options
+    )
+
+
+def hfftn(
+    input: Tensor,
+    s: Ints = None,
+    dim: Ints = None,
+    norm: Norm = None,
+    *,
+    out: Tensor | None = None,
+    precision: Precision = None,
+) -> Tensor:
+    """As `torch.fft.hfftn`."""
+    return _run(input, "hfft", sizes_of(s), as_tuple(dim), norm, precision, out)
+
+
+def ihfftn(
+    input: Tensor,
+    s: Ints = None,
+    dim: Ints = None,
+    norm: Norm = None,
+    *,
+    out: Tensor | None = None,
+    precision: Precision = None,
+) -> Tensor:
+    """As `torch.fft.ihfftn`."""
+    return _run(input, "ihfft", sizes_of(s), as_tuple(dim), norm, precision, out)
