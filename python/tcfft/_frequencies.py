@@ -8,6 +8,7 @@ import numpy as np
 
 from . import _abi
 from ._arrays import KNOWN, Array, call_adopted
+from ._compiling import run_while_compiling
 from ._fft import Ints, as_tuple
 from ._transform import resolve_axes
 
@@ -53,6 +54,7 @@ def rfftfreq(n: int, d: float = 1.0, device: Any = None, *, xp: Any = None) -> A
     return _frequencies("rfftfreq", n, d, xp, device)
 
 
+@run_while_compiling
 def _ask_library(target: int, real: bool) -> int:
     if c_longlong(target).value != target:
         raise ValueError(f"target is {target}, which is beyond any transform's length")
@@ -60,10 +62,6 @@ def _ask_library(target: int, real: bool) -> int:
     kind = _abi.R2C if real else _abi.C2C
     _abi.library().call("NextFastLength", target, kind, length)
     return length.value
-
-
-# As torch.compiler.assume_constant_result does, which would import PyTorch.
-_ask_library._dynamo_marked_constant = True  # type: ignore[attr-defined]
 
 
 def next_fast_len(target: int, real: bool = False) -> int:

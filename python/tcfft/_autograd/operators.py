@@ -48,7 +48,7 @@ def _is_plain(x: Tensor | None) -> bool:
 
 
 def recorder(function: type[torch.autograd.Function]) -> Callable[..., Tensor]:
-    """Its `apply` for tensors that are eager, without the Python that serves torch.func."""
+    """Its `apply` for tensors that have memory, without the Python that serves torch.func."""
     apply: Callable[..., Tensor] = super(torch.autograd.Function, function).apply  # type: ignore[misc]
     return apply
 
@@ -84,6 +84,7 @@ def differentiable(
 
     # This adds forward mode, which an operator's own formula does not serve.
     eager = function("_Eager", forward=eager_forward)
+    record = recorder(eager)
     # And this is the slower form of the same, which torch.func demands.
     functional = function(
         "_Functional", forward=forward, setup_context=remember, vmap=vmap
@@ -95,8 +96,11 @@ def differentiable(
             chosen = operator
         elif torch._C._are_functorch_transforms_active():
             chosen = functional.apply
+        elif not needs_derivative(*inputs[:tensors]):
+            chosen = forward
         else:
-            chosen = eager.apply if needs_derivative(*inputs[:tensors]) else forward
+            has_memory = all(x is None or _has_storage(x) for x in inputs[:tensors])
+            chosen = record if has_memory else eager.apply
         return chosen(*inputs)
 
     return apply

@@ -7,22 +7,24 @@ from typing import Any
 import torch
 from torch import Tensor
 from torch._C._autograd import _top_saved_tensors_default_hooks
+from torch.compiler import is_dynamo_compiling
 from torch.overrides import TorchFunctionMode
 
 from .. import _signal
 from .._arrays.torch import PLAIN_TYPES
+from .._compiling import run_while_compiling
 from .._fft import Ints, Norm, as_tuple
 from .._library import backend
 from .._tally import Tally
+from ._autocast import HALF_TYPES
 from ._fft import run, sizes_of
 
 DOUBLE_TYPES = torch.float64, torch.complex128
-HALF_TYPES = torch.float16, torch.complex32
 
 
-@torch.compiler.assume_constant_result  # type: ignore[untyped-decorator]
-def _device_type() -> str:
-    return "cuda" if backend() == "cuda" else "cpu"
+@run_while_compiling
+def _has_cuda() -> bool:
+    return backend() == "cuda"
 
 
 def _is_checkpointed() -> bool:
@@ -37,14 +39,14 @@ def _is_checkpointed() -> bool:
 def _check(x: Tensor) -> None:
     if type(x) not in PLAIN_TYPES or x.is_nested or x.layout != torch.strided:
         raise TypeError(f"this {type(x).__name__} is no plain, strided tensor")
-    if x.device.type != _device_type():
+    if not (x.is_cuda if _has_cuda() else x.is_cpu):
         raise TypeError(f"the tensor is on {x.device.type}")
     is_integer = not (x.dtype.is_floating_point or x.dtype.is_complex)
     if x.dtype in DOUBLE_TYPES or (
         is_integer and torch.get_default_dtype() != torch.float32
     ):
         raise TypeError("the result has double precision")
-    if not torch.compiler.is_compiling():
+    if not is_dynamo_compiling():
         if torch._C._is_tracing():
             raise TypeError("torch.jit is tracing")
         if _is_checkpointed():
@@ -171,9 +173,9 @@ for owner in (torch, Tensor):
 COMPILED = Tally()
 
 
-@torch.compiler.assume_constant_result  # type: ignore[untyped-decorator]
+@run_while_compiling
 def _count_compiled(name: str, reason: str | None) -> None:
-    """It runs while compiling. Code that read a count would be compiled again as that changed."""
+    """Code that read a count would be compiled again as that changed."""
     COMPILED.count(name, reason)
 
 
@@ -195,9 +197,7 @@ class override(TorchFunctionMode, Tally, ContextDecorator):
     ) -> Any:
         if func in HANDLERS:
             name, handler = HANDLERS[func]
-            count = (
-                _count_compiled if torch.compiler.is_dynamo_compiling() else self.count
-            )
+            count = _count_compiled if is_dynamo_compiling() else self.count
             try:
                 result = handler(*args, **(kwargs or {}))
             except (TypeError, ValueError) as error:
