@@ -105,6 +105,30 @@ LOOP_TEST(a_large_batch_may_have_it_too, 0, 6 * COUNT(padded)) {
     expect_job_right_on_noise(&job);
 }
 
+// As for a linear convolution. Whole pairs, and digits that lie wholly to one side, need no map.
+static test_job padded_job(test_shape shape, int variant) {
+    test_job job = real_job(shape, odd_batch(shape, 1 << 26), variant % 2);
+    job = variant / 2 % 2 ? as_adjoint(job) : job;
+    tcfftProblem *p = &job.problem;
+    const int last = shape.rank - 1;
+    const long long n = shape.n[last];
+    const long long starts[] = {0, n / 4, 2, 1}, lengths[] = {n / 2, n / 2, n - 6, n / 2};
+    (variant % 2 ? p->outputStart : p->inputStart)[last] = starts[variant / 4];
+    (variant % 2 ? p->outputLength : p->inputLength)[last] = lengths[variant / 4];
+    job.batch = 2;
+    return job;
+}
+
+LOOP_TEST(a_real_side_may_be_padded_or_cropped_anywhere, 0, 16 * COUNT(stepped)) {
+    const test_job job = padded_job(stepped[_i / 16], _i % 16);
+    expect_job_right_on_noise(&job);
+}
+
+LOOP_TEST(twice_the_length_needs_no_map_in_fp32, 0, 4 * 8) {
+    const test_job job = padded_job((test_shape){1, {1024 << _i / 4}}, _i % 4);
+    REQUIRE(!job_uses(&job, "single_general"), "%s takes a map", job_name(&job));
+}
+
 void add_adjoint_tests(TCase *tests) {
     add_file_tests(tests);
 }

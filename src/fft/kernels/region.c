@@ -56,6 +56,15 @@ static bool is_straight(const fft_pass *pass, fft_io io, const fft_region *regio
     return !map->shift && !map->real_length && first >= straight.first && last < straight.end;
 }
 
+void fft_drop_idle_map(const fft_pass *pass, fft_io io, int axis, fft_region *region) {
+    const fft_map *map = &pass->views[io].maps[axis];
+    if (map->window || !is_straight(pass, io, region, axis, true))
+        return;
+    region->mapped[axis] = false;
+    region->address += (map->origin + region->x[axis] - map->start) * map->stride;
+    region->x[axis] = 0;
+}
+
 fft_region fft_region_of(const fft_pass *pass, fft_io io, bool keeps_maps) {
     const fft_view *view = &pass->views[io];
     fft_region region = {.address = view->address,
@@ -65,14 +74,10 @@ fft_region fft_region_of(const fft_pass *pass, fft_io io, bool keeps_maps) {
     for (int i = 0; i < pass->dimension_count; i++)
         narrow(pass, io, i, &region);
     for (int axis = 0; axis < fft_view_rank(view); axis++) {
-        const fft_map *map = &view->maps[axis];
         region.straight[axis] = is_straight(pass, io, &region, axis, false);
-        region.mapped[axis] =
-            keeps_maps || map->window || !is_straight(pass, io, &region, axis, true);
-        if (!region.mapped[axis]) {
-            region.address += (map->origin + region.x[axis] - map->start) * map->stride;
-            region.x[axis] = 0;
-        }
+        region.mapped[axis] = true;
+        if (!keeps_maps)
+            fft_drop_idle_map(pass, io, axis, &region);
     }
     return region;
 }

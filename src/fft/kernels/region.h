@@ -17,5 +17,7 @@ typedef struct {
 
 // With `keeps_maps`, every axis is mapped.
 fft_region fft_region_of(const fft_pass *pass, fft_io io, bool keeps_maps);
+// For a mapped axis, after a family has narrowed the region further.
+void fft_drop_idle_map(const fft_pass *pass, fft_io io, int axis, fft_region *region);
 
 #endif

@@ -196,6 +196,7 @@ tc_status single_lower(fft_launch *launch, const tc_device_limits *limits, fft_t
         points = (uint32_t)fft_most(points, writers[i].layout.points);
         TC_TRY(lower_pass(&choice, i, writers, launch));
     }
+    points += pass->relays ? points % 2 : 0; // a tile is cleared in vectors of two points
     own->mailbox = points * SINGLE_POINT_BYTES;
     own->passes->pass.amax_place =
         pass->action == FFT_CONVOLVE ? own->mailbox + SINGLE_POINT_BYTES : 0;

@@ -47,14 +47,16 @@ static fft_region region_without_marks(const fft_pass *pass, fft_io io, bool kee
 }
 
 // Of a mapped axis' highest digit, the values that lie wholly in the padding or the crop need no
-// jobs.
-static void narrow_highest_digit(const fft_pass *pass, fft_io io, int dimension,
+// jobs. If the others lie wholly outside it, they need no map.
+static void narrow_highest_digit(const fft_pass *pass, fft_io io, int dimension, bool keeps_maps,
                                  fft_region *region) {
     const fft_index *index = &pass->indices[dimension];
-    const fft_map *map = &pass->views[io].maps[index->axis];
+    const fft_view *view = &pass->views[io];
+    const fft_map *map = &view->maps[index->axis];
     const int64_t step = index->step[io];
+    const bool has_pairs = view->packing == FFT_PAIRS && index->axis == fft_view_rank(view) - 1;
     if (step == 1 || !region->mapped[index->axis] || map->shift ||
-        fft_pass_reach(pass, io, index->axis) != step * index->length[io])
+        fft_pass_reach(pass, io, index->axis) << has_pairs != step * index->length[io])
         return;
     const int64_t x = region->x[index->axis];
     const int64_t first = fft_clamp((map->start - x) / step, 0, index->length[io] - 1);
@@ -65,6 +67,8 @@ static void narrow_highest_digit(const fft_pass *pass, fft_io io, int dimension,
     region->x[index->axis] += (int32_t)(first * step);
     region->u += (int32_t)first * index->u[io];
     region->v += (int32_t)first * index->v[io];
+    if (!keeps_maps)
+        fft_drop_idle_map(pass, io, index->axis, region);
 }
 
 static void resolve_view(single_nest *nest, fft_io io) {
@@ -90,7 +94,7 @@ static void resolve_view(single_nest *nest, fft_io io) {
     else if (!nest->has_chirp[io])
         *region = fft_region_of(pass, io, keeps_maps);
     for (int i = 0; i < pass->dimension_count; i++)
-        narrow_highest_digit(pass, io, i, region);
+        narrow_highest_digit(pass, io, i, keeps_maps, region);
     const bool has_twiddle =
         io == FFT_OUTPUT ? !view->conjugates_in_inverse : pass->action == FFT_BACKWARD;
     nest->rotates |= io == FFT_OUTPUT && view->period && has_twiddle;

@@ -7,6 +7,16 @@
 #include "fft/plan/solvers/solvers.h"
 #include "fft/problem/lengths.h"
 
+// A real side may have padding or a crop of whole pairs.
+static bool is_plain_in_pairs(fft_view view, int last) {
+    fft_map *map = &view.maps[last];
+    if (view.packing == FFT_REAL && (map->start | map->count) % 2 == 0) {
+        map->start = 0;
+        map->count = map->length;
+    }
+    return fft_view_is_plain(&view);
+}
+
 static bool applies(const fft_search *search, const fft_task *task) {
     const int64_t length = task->axes[task->rank - 1].length;
     const fft_view *in = &task->views[FFT_INPUT];
@@ -14,14 +24,20 @@ static bool applies(const fft_search *search, const fft_task *task) {
     const bool is_long = 4 * length > (int64_t)search->limits->shared_per_block / 2;
     return task->single && task->action == FFT_TRANSFORM && task->kind != FFT_C2C &&
            length % 2 == 0 && (is_long || !fft_is_smooth(length, FFT_LARGEST_RADIX_PRIME)) &&
-           task->batch[FFT_FRAMES] == 1 && fft_view_is_plain(in) && fft_view_is_plain(out) &&
-           out->format == FFT_FP32 && (task->kind == FFT_R2C || in->format == FFT_FP32);
+           task->batch[FFT_FRAMES] == 1 && is_plain_in_pairs(*in, task->rank - 1) &&
+           is_plain_in_pairs(*out, task->rank - 1) && out->format == FFT_FP32 &&
+           (task->kind == FFT_R2C || in->format == FFT_FP32);
 }
 
 // The first M points of each row.
 static fft_view complex_view(fft_view view, int last, int64_t half) {
-    const int64_t stride = view.maps[last].stride;
+    const fft_map given = view.maps[last];
+    const int64_t stride = given.stride;
     view.maps[last] = fft_identity_map(half);
+    if (view.packing == FFT_REAL) {
+        view.maps[last].start = given.start / 2;
+        view.maps[last].count = given.count / 2;
+    }
     view.maps[last].stride = view.packing == FFT_REAL ? 2 * stride : stride;
     view.pitch /= view.packing == FFT_REAL ? 2 : 1;
     view.imaginary = view.packing == FFT_REAL ? stride : view.imaginary;
@@ -98,7 +114,8 @@ void fft_solve_pairs(fft_search *search, fft_task *task) {
             step_after(search, task);
         } else {
             step_on_load(search, task);
-            step_before(search, task);
+            if (fft_view_is_plain(&task->views[FFT_OUTPUT]))
+                step_before(search, task);
         }
     }
     fft_solve(search, task);
