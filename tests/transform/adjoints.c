@@ -4,6 +4,7 @@
 
 #include "tests/support/frame_jobs.h"
 #include "tests/support/job_draw.h"
+#include "tests/support/levels.h"
 #include "tests/support/shapes.h"
 #include "tests/support/suites.h"
 
@@ -45,6 +46,17 @@ LOOP_TEST(in_fp32_counting_them_takes_the_plain_plan_s_kernels, 0, 2 * (COUNT(st
     const test_job plain = real_job(stepped[_i / 2], odd_batch(stepped[_i / 2], 1 << 26), _i % 2);
     const test_job adjoint = as_adjoint(plain);
     expect_same_kernels(&adjoint, &plain);
+}
+
+static const test_shape staged[] = {
+    {1, {1 << 18}}, {2, {256, 256}}, {2, {512, 512}}, {2, {149, 149}}};
+
+LOOP_TEST(in_fp16_counting_them_needs_no_amax_even_at_full_scale, 0, 2 * COUNT(staged)) {
+    const test_shape shape = staged[_i / 2];
+    test_job job = as_adjoint(job_of_kind(R2C_FP16 + _i % 2, shape, odd_batch(shape, 1 << 26)));
+    job.batch = 1;
+    REQUIRE(!job_uses(&job, "fft_amax"), "%s looks for an amax", job_name(&job));
+    expect_job_at_full_scale(job, loud_noise(&job), job_bound(&job));
 }
 
 LOOP_TEST(the_fp32_kernels_of_frames_count_them, 0, FRAME_KERNELS) {

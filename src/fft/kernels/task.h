@@ -24,6 +24,7 @@ typedef struct {
     fft_real_step real_step; // if pairs of real values on the last axis make its points
     int64_t real_length;     // of that axis, if the step takes all axes at once; else 0
     fft_kind real_factor;    // R2C or C2R, if its first factor is real; see solvers/real.c
+    bool is_adjoint;         // its half spectrum has the window of solvers/adjoint.c
     float edge_gain;         // that the real step must give DC and Nyquist; 0 for none
     bool sorts_first;        // the first pass reverses the digits, not the last
 

@@ -121,15 +121,18 @@ static bool is_worth_trying(const fft_search *search, const fft_task *task, cons
            2.0 * trips * (double)fft_lay_out_view(&stage, task->batch) < search->best.cost;
 }
 
-// Most integers fit FP16, and the flag can be set from what is stored.
+// Most integers fit FP16, and the flag can be set from what is stored. An adjoint's window makes no
+// input larger, and no result smaller.
 static bool needs_exponent(const fft_task *task) {
     enum { LARGEST_PART = 45000 }; // whose modulus fits too
-    const fft_view *in = &task->views[FFT_INPUT];
-    const fft_view *out = &task->views[FFT_OUTPUT];
-    const bool fits = FFT_FORMAT_IS_INTEGER(in->format) ? fft_integer_bound(in) < LARGEST_PART
-                                                        : in->format == FFT_FP16;
+    fft_view in = task->views[FFT_INPUT];
+    fft_view out = task->views[FFT_OUTPUT];
+    if (task->is_adjoint)
+        (task->kind == FFT_C2R ? &in : &out)->maps[task->rank - 1].window = 0;
+    const bool fits = FFT_FORMAT_IS_INTEGER(in.format) ? fft_integer_bound(&in) < LARGEST_PART
+                                                       : in.format == FFT_FP16;
     return task->dynamic &&
-           (out->format != FFT_FP16 || fft_view_drops(out) || !fits || fft_view_has_window(in));
+           (out.format != FFT_FP16 || fft_view_drops(&out) || !fits || fft_view_has_window(&in));
 }
 
 // The power of two that brings a byte's bound into [2^14, 2^15), if the mean of one quiet sample
