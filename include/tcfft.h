@@ -109,6 +109,7 @@ typedef struct tcfftHalfComplex {
 #define TCFFT_GATE_OUTPUT 0x40000U      /* and by another after it */
 #define TCFFT_DATA_GRADIENT 0x80000U    /* from the gradient of a filter's result, the data's */
 #define TCFFT_FILTER_GRADIENT 0x100000U /* from that and the data, the gradient of the taps */
+#define TCFFT_REAL_INPUT 0x200000U      /* a C2C reads real values, and computes in FP32 */
 
 /* The numbers on one side of a transform. Of the integers, only TCFFT_INT8 can be stored. */
 typedef enum tcfftFormat_t {

@@ -53,7 +53,7 @@ class Call:
     ) -> None:
         arrays, device = source.arrays, source.device
         self.source = source
-        self.shape, self.dtype = shape, dtype
+        self.shape, self.dtype, self.flags = shape, dtype, flags
         self._arrays, self._device = arrays, device
         self._direction = direction
         self._arguments: dict[str, Any] = dict(

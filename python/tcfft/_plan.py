@@ -129,7 +129,11 @@ class Plan:
         if out is None:
             result = self._call(adopted)
             return result if adopted is x else give_back(result, x)
-        self._call(adopted, None, self._writable(out))
+        target = self._writable(out)
+        if self._call.flags & _abi.REAL_INPUT and arrays.may_overlap(adopted, target):
+            target[...] = self._call(adopted)  # which may be the real part of `out`
+        else:
+            self._call(adopted, None, target)
         return out
 
     def _writable(self, out: Array) -> Array:

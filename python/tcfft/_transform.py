@@ -170,14 +170,18 @@ def plan_transform(
     shape = values_shape(layout.shape, layout.dtype, kind, options)
     sizes, indices = resolve(shape, kind, s, axes, norm)
     lengths = zip(indices, map(_Axis, sizes, resolve_crop(crop, kind, sizes)))
+    precision = _dtypes.precision_for(layout.dtype, precision)
     if options & PAIRS:
         source = layout.read_as(complex_values=False)
         source = source if kind == "rfft" else source.paired()
         storage = storage or _dtypes.storage_of(layout.dtype)
     else:
-        source = layout.read_as(complex_values=kind != "rfft")
+        # FP32 kernels read real values as complex ones.
+        is_fp32 = precision == "single" or layout.dtype == "float32"
+        if TYPES[kind] == _abi.C2C and is_fp32 and not _dtypes.is_complex(layout.dtype):
+            flags |= _abi.REAL_INPUT
+        source = layout.read_as(kind != "rfft" and not flags & _abi.REAL_INPUT)
         storage = layout.result_storage(storage)
-    precision = _dtypes.precision_for(layout.dtype, precision)
     return _plan(source, kind, dict(lengths), norm, storage, precision, options, flags)
 
 
@@ -203,8 +207,9 @@ def _plan(
     inverse = kind.startswith("i")
 
     if len(batch) > _abi.MOST_AXES and not source.is_dense:
-        arguments = kind, lengths, norm, storage, precision, options, flags
-        return _plan(source.copied(), *arguments)
+        return _plan(
+            source.copied(), kind, lengths, norm, storage, precision, options, flags
+        )
     if max(len(axes), len(batch)) > _abi.MOST_AXES:
         # Two calls, which meet in FP32 so that the first cannot overflow.
         head = (
@@ -213,7 +218,8 @@ def _plan(
         )
         tail = kind, {a: lengths[a] for a in axes[len(axes) // 2 :]}
         first, second = (head, tail) if kind == "irfft" else (tail, head)
-        between = _plan(source, *first, norm, "float32", precision, options & ~PAIRS)
+        arguments = norm, "float32", precision, options & ~PAIRS
+        between = _plan(source, *first, *arguments, flags | _abi.OUT_OF_PLACE_ONLY)
         return _plan(between.result(), *second, norm, storage, precision, options)
 
     present = [source.shape[axis] for axis in axes]

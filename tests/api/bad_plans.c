@@ -27,7 +27,7 @@ static const struct {
     {{.n = {8}, .batchRank = 4}, TCFFT_INVALID_VALUE, "batchRank is 4"},
     {{.n = {8, 8}}, TCFFT_INVALID_VALUE, "set rank to 2"},
     {{.n = {8}, .batch = {5}}, TCFFT_INVALID_VALUE, "set batchRank to 1"},
-    {{.n = {8}, .flags = 0x200000}, TCFFT_INVALID_VALUE, "flags is 0x200000"},
+    {{.n = {8}, .flags = 0x400000}, TCFFT_INVALID_VALUE, "flags is 0x400000"},
     {{.n = {8}, .type = (tcfftType)7}, TCFFT_INVALID_TYPE, "type is 0x7"},
     {{.n = {8}, .type = (tcfftType)0x69}, TCFFT_NOT_SUPPORTED, "double"},
     {{.n = {8}, .inputFormat = (tcfftFormat)7}, TCFFT_INVALID_TYPE, "inputFormat is 7"},

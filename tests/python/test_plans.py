@@ -167,3 +167,11 @@ def test_a_plan_of_a_later_format_is_refused():
 def test_a_plan_keeps_an_unusual_type(dtype):
     x = np.ones(16, dtype)
     assert copy.deepcopy(tcfft.Plan(x, "rfft"))(x).round(1).tolist() == [16] + [0] * 8
+
+
+def test_real_input_to_a_complex_transform_is_not_copied_but_may_lie_in_out(library):
+    out = library.array(noise((6, 15), True))
+    wanted = np.fft.fft2(exact(out).real)
+    plan = tcfft.Plan(out.real, axes=(0, 1))
+    assert "real as complex" in plan.describe()
+    assert_close(plan(out.real, out=out), wanted, bound(15))

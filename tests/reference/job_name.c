@@ -43,7 +43,7 @@ static void append_kind(const test_job *job) {
         "SUM_FRAMES",        "OVERLAP_ADD",     "DIVIDE_BY_WINDOW", "FILTER_PER_CHANNEL",
         "VARIABLE_LENGTH",   "WINDOW_PER_CALL", "TRACK_CALLS",      "POLYPHASE",
         "CROSS_SPECTRUM",    "GATE_INPUT",      "GATE_OUTPUT",      "DATA_GRADIENT",
-        "FILTER_GRADIENT"};
+        "FILTER_GRADIENT",   "REAL_INPUT"};
     const tcfftProblem *p = &job->problem;
     append_word(job_is_real(job, INPUT_SIDE) ? "R2" : "C2");
     append(job_is_real(job, OUTPUT_SIDE) ? "R" : "C");

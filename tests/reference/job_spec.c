@@ -14,7 +14,7 @@ bool job_filters(const test_job *job) {
 
 bool job_is_single(const test_job *job) {
     const tcfftProblem *p = &job->problem;
-    return p->precision == TCFFT_PRECISION_SINGLE ||
+    return p->precision == TCFFT_PRECISION_SINGLE || job_has(job, TCFFT_REAL_INPUT) ||
            (p->precision == TCFFT_PRECISION_AUTO && p->inputFormat == TCFFT_FP32);
 }
 
@@ -43,6 +43,8 @@ bool job_is_plain(const test_job *job) {
 
 bool job_is_real(const test_job *job, test_side side) {
     tcfftType type = job->problem.type;
+    if (side == INPUT_SIDE && job_has(job, TCFFT_REAL_INPUT))
+        return true;
     return type == TCFFT_R2R || type == (side == INPUT_SIDE ? TCFFT_R2C : TCFFT_C2R);
 }
 

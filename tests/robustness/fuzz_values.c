@@ -55,6 +55,7 @@ static void draw_steps(tcfftProblem *p, int rank) {
         p->inputWindow[axis] = draw_window(p->n[axis]);
         p->outputWindow[axis] = draw_window(p->n[axis]);
     }
+    p->flags |= p->type == TCFFT_C2C && chance(12) ? TCFFT_REAL_INPUT : 0;
     draw_flag(p, TCFFT_IFFTSHIFT_INPUT, rank > 1 || p->type != TCFFT_C2R);
     draw_flag(p, TCFFT_FFTSHIFT_OUTPUT, rank > 1 || p->type != TCFFT_R2C);
 }

@@ -44,6 +44,7 @@ static double half_noise_bound(const test_job *job) {
 // Noise may have few different values, so a 16-bit result is left to expect_job_within.
 double job_noise_bound(const test_job *job) {
     test_job half = with_precision(*job, TCFFT_PRECISION_HALF);
+    half.problem.flags &= ~TCFFT_REAL_INPUT; // which would keep it in FP32
     return job_is_single(job) ? fmin(job_tone_bound(job), half_noise_bound(&half))
                               : half_noise_bound(job);
 }

@@ -43,6 +43,7 @@ extern const test_group backend_groups[];
     GROUP("options", "range of filters", add_filter_range_tests)    \
     GROUP("options", "corners", add_job_corner_tests)               \
     GROUP("adjoints", "windows and padding", add_adjoint_tests)     \
+    GROUP("adjoints", "real input", add_real_input_tests)           \
     GROUP("kernels", "tiles", add_tile_kernel_tests)                \
     GROUP("kernels", "lines", add_line_tests)                       \
     GROUP("kernels", "chirps", add_bluestein_tests)                 \

@@ -259,10 +259,13 @@ static tc_status check_pointer_types(const typed_calls *calls, fft_kind kind, tc
                            calls->prefix, names[kind], fft_format_name(calls->format), plan,
                            problem->sides[io].plane ? "planar " : "",
                            fft_format_name(problem->format[io]), fft_side_name(io), calls->untyped);
-    if (problem->power || problem->kind == FFT_R2R)
+    const char *real_side = problem->power             ? "has TCFFT_POWER"
+                            : problem->real_input      ? "has TCFFT_REAL_INPUT"
+                            : problem->kind == FFT_R2R ? "is TCFFT_R2R"
+                                                       : NULL;
+    if (real_side)
         return TC_FAIL(TC_INVALID_TYPE, "%s%s was called, but plan %d %s; call %s", calls->prefix,
-                       names[kind], plan, problem->power ? "has TCFFT_POWER" : "is TCFFT_R2R",
-                       calls->untyped);
+                       names[kind], plan, real_side, calls->untyped);
     if (problem->kind != kind)
         return TC_FAIL(TC_INVALID_TYPE, "%s%s was called, but plan %d is %s_%s; call %s%s",
                        calls->prefix, names[kind], plan, calls->constants, names[problem->kind],

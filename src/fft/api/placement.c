@@ -35,6 +35,8 @@ static const char *why_options_are_not_in_place(const fft_problem *problem) {
         return "a plan with frames runs out of place only; pass two buffers";
     if (problem->power)
         return "a plan with TCFFT_POWER runs out of place only; pass two buffers";
+    if (problem->real_input)
+        return "a plan with TCFFT_REAL_INPUT runs out of place only; pass two buffers";
     if (problem->filter.is_gradient)
         return "the gradient of the taps needs memory of its own; pass two buffers";
     if (fft_problem_filters(problem) && !problem->filter.circular)

@@ -40,6 +40,17 @@ static tc_status check_polyphase(const tcfftProblem *options, const fft_problem 
                            FFT_FLAG(options, TCFFT_VARIABLE_LENGTH));
 }
 
+// Only FP32 kernels take it.
+static tc_status read_real_input(const tcfftProblem *options, fft_problem *problem) {
+    if (problem->kind != FFT_C2C)
+        return TC_FAIL(TC_INVALID_VALUE,
+                       "TCFFT_REAL_INPUT is set, but it applies to TCFFT_C2C only; clear it");
+    problem->real_input = problem->single = true;
+    return FFT_CHECK_UNSET("so is TCFFT_REAL_INPUT; clear one of the two", FFT_FIELD(options, hop),
+                           FFT_FIELD(options, operation), FFT_FIELD(options, memoryBudget),
+                           FFT_FLAG(options, TCFFT_POLYPHASE));
+}
+
 static tc_status read_power(const tcfftProblem *options, fft_problem *problem) {
     if (!(options->flags & TCFFT_POWER))
         return TC_OK;
@@ -127,6 +138,8 @@ static tc_status read_crop(const tcfftProblem *options, int axis, fft_problem *p
 
 tc_status fft_read_sides(const fft_request *request, fft_problem *problem) {
     const tcfftProblem *options = &request->options;
+    if (options->flags & TCFFT_REAL_INPUT)
+        TC_TRY(read_real_input(options, problem));
     if (problem->nibbles)
         TC_TRY(check_nibbles(options, problem));
     if (options->flags & TCFFT_POLYPHASE)

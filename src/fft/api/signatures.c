@@ -11,7 +11,7 @@
      TCFFT_SUM_FRAMES | TCFFT_OVERLAP_ADD | TCFFT_DIVIDE_BY_WINDOW | TCFFT_FILTER_PER_CHANNEL |   \
      TCFFT_VARIABLE_LENGTH | TCFFT_WINDOW_PER_CALL | TCFFT_TRACK_CALLS | TCFFT_POLYPHASE |        \
      TCFFT_CROSS_SPECTRUM | TCFFT_GATE_INPUT | TCFFT_GATE_OUTPUT | TCFFT_DATA_GRADIENT |          \
-     TCFFT_FILTER_GRADIENT)
+     TCFFT_FILTER_GRADIENT | TCFFT_REAL_INPUT)
 
 // `status` says whether the arguments could be read into `request` at all.
 static fft_parsed finish(tc_status status, const fft_request *request) {

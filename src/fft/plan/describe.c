@@ -8,7 +8,8 @@ static void print_problem(page *out, const fft_problem *problem, int passes) {
     static const char *const formats[] = {FFT_FORMAT_NAMES};
     for (int axis = 0; axis < problem->rank; axis++)
         FFT_APPEND(*out, "%s%lld", axis ? " x " : "", (long long)problem->axes[axis].length);
-    FFT_APPEND(*out, " points, %s %s", kinds[problem->kind],
+    FFT_APPEND(*out, " points, %s %s",
+               problem->real_input ? "real as complex" : kinds[problem->kind],
                problem->nibbles ? "int4" : formats[problem->format[FFT_INPUT]]);
     if (problem->format[FFT_OUTPUT] != problem->format[FFT_INPUT] || problem->nibbles)
         FFT_APPEND(*out, " to %s", formats[problem->format[FFT_OUTPUT]]);

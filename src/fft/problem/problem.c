@@ -1,7 +1,7 @@
 #include "fft/problem/problem.h"
 
 bool fft_problem_is_real(const fft_problem *problem, fft_io io) {
-    if (io == FFT_OUTPUT && problem->power)
+    if (io == FFT_OUTPUT ? problem->power : problem->real_input)
         return true;
     return problem->kind == FFT_R2R || problem->kind == (io == FFT_INPUT ? FFT_R2C : FFT_C2R);
 }

@@ -90,6 +90,7 @@ typedef struct {
 
     // Only the input of rank 1 may have a `length` over n. Its value j then adds to value j mod n.
     fft_side_options sides[FFT_IO];
+    bool real_input;     // of a C2C, whose imaginary parts are then zeros
     bool nibbles;        // each of the input's int8 is one complex value of 4-bit parts
     float input_offset;  // of integers
     bool power;          // the output is real FP32

@@ -40,6 +40,7 @@ fft_view fft_caller_view(const fft_problem *problem, const fft_windows *windows,
                                    fft_problem_is_real(problem, io), 0, NULL);
     view.imaginary = side->plane ? side->plane * bytes : view.imaginary;
     view.is_planar = side->plane;
+    view.is_two_sided = io == FFT_INPUT && problem->real_input;
     view.power = io == FFT_OUTPUT && problem->power;
     view.flags_overflow = io == FFT_OUTPUT && problem->flags_overflow;
     view.varies = problem->frames.varies;

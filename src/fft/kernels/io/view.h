@@ -49,7 +49,8 @@ typedef struct {
     fft_packing packing;
     int64_t imaginary; // from a point's first number to its second
     bool is_planar; // then a point is aligned only as a number is, even if its parts are neighbours
-    float offset;   // of integers
+    bool is_two_sided;    // real, but all of its spectrum is wanted
+    float offset;         // of integers
     float edge_weight;    // on DC and Nyquist; see fft_map.real_length
     bool keeps_imaginary; // of those, since another axis is part of the way through its FFT
     fft_map maps[FFT_MAX_RANK];

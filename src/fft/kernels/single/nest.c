@@ -179,6 +179,7 @@ single_nest single_nest_of(const fft_pass *pass, bool has_batch) {
                         .held_count = pass->dimension_count};
     const int64_t size = pass->sizes[pass->dimension_count - 1];
     nest.is_hermitian = pass->action == FFT_TRANSFORM && size % 2 && has_last_axis(pass) &&
+                        !pass->views[FFT_INPUT].is_two_sided &&
                         (pass->views[FFT_INPUT].packing == FFT_REAL ||
                          pass->views[FFT_INPUT].maps[fft_view_rank(pass->views) - 1].halved);
     for (fft_io io = FFT_INPUT; io < FFT_IO; io++)
