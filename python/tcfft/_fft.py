@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 Norm: TypeAlias = Literal["backward", "ortho", "forward"] | None
 Ints: TypeAlias = Sequence[int] | None
 
+HERMITIAN_KINDS = {"hfft": "irfft", "ihfft": "rfft"}
+
 
 def transform(
     x: Array,
@@ -36,7 +38,9 @@ def transform(
         result = transform(adopt(x)[1], *arguments)
         return give_back(result, x) if out is None else out
     if s is not None and type(s) is not int:
-        s = _as_key(s)
+        s = as_key(s)
+    if type(axes) is tuple and set(map(type, axes)) != {int}:
+        axes = tuple([integer(axis) for axis in axes])
     crop, flags = None, 0
     if options:
         crop, flags = parse(**options)
@@ -80,15 +84,22 @@ def hermitian(
     """hfft(x) = irfft(conj x) and ihfft(x) = conj rfft(x), each with the other direction's scale."""
     arrays, data = adopt(x)
     storage = storage if out is None else storage_for(out)
-    arguments = s, axes, SWAPPED_NORMS.get(norm, norm), storage, precision
+    arguments = (
+        HERMITIAN_KINDS[kind],
+        s,
+        axes,
+        SWAPPED_NORMS.get(norm, norm),
+        storage,
+        precision,
+    )
     if kind == "hfft":
-        result = transform(data.conj(), "irfft", *arguments, out)
+        result = transform(data.conj(), *arguments, out)
         return give_back(result, x) if out is None else out
-    result = arrays.conjugate(transform(data, "rfft", *arguments))
+    result = arrays.conjugate(transform(data, *arguments))
     return give_back(result, x) if out is None else fill(out, result)
 
 
-def _as_key(s: int | tuple[int | None, ...]) -> Sizes:
+def as_key(s: int | tuple[int | None, ...]) -> Sizes:
     """A size may come as an array, which the cache would compare by identity."""
     if isinstance(s, tuple):
         return tuple([None if n is None else integer(n) for n in s])

@@ -53,6 +53,20 @@ class Framing(NamedTuple):
 Options: TypeAlias = tuple[int, int | None, int | None, bool, bool, bool]
 
 
+def as_options(
+    n_fft: int,
+    hop: int | None,
+    window: int | None,
+    center: bool,
+    normalized: bool,
+    onesided: bool,
+) -> Options:
+    """A length may come as an array, which a cache would compare by identity."""
+    hop = None if hop is None else integer(hop)
+    window = None if window is None else integer(window)
+    return integer(n_fft), hop, window, center, normalized, onesided
+
+
 def framing(options: Options, window_length: int | None) -> Framing:
     n_fft, hop_length, win_length, center, normalized, onesided = options
     n_fft = integer(n_fft)

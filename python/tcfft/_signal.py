@@ -7,7 +7,8 @@ from ._arrays import Array, Arrays, adopt, adopt_beside, give_back, needs_gradie
 from ._channels import Packing
 from ._clips import analyse, cross, synthesise
 from ._dtypes import Precision, check_precision
-from ._frames import Options
+from ._frames import Options, as_options
+from ._transform import integer
 
 PadMode: TypeAlias = Literal["reflect", "constant", "replicate", "circular"]
 
@@ -63,7 +64,7 @@ class Signals:
             raise ValueError("align_to_window needs center=False")
         if align_to_window:  # so that the first window starts with the signal
             arrays, data = adopt(x)
-            options = n_fft, hop_length, win_length, False, False, False
+            options = as_options(n_fft, hop_length, win_length, False, False, False)
             length = None if window is None else len(window)
             padding = _frames.framing(options, length).padding
             padded = arrays.extend(data, *padding, "constant")
@@ -132,7 +133,9 @@ class Signals:
             )
         if onesided is None:
             onesided = not arrays.is_complex(data)
-        options = n_fft, hop_length, win_length, center, normalized, onesided
+        options = as_options(
+            n_fft, hop_length, win_length, center, normalized, onesided
+        )
         y = _extended(arrays, y, options, pad_mode)[0]
         data, options, mode = _extended(arrays, data, options, pad_mode)
         arguments = y, window, options, mode, precision
@@ -161,7 +164,9 @@ class Signals:
         check_precision(precision)
         arrays, data = adopt(x)
         self.storage(data)  # for its check of the array
-        options = n_fft, hop_length, None, True, False, not arrays.is_complex(data)
+        options = as_options(
+            n_fft, hop_length, None, True, False, not arrays.is_complex(data)
+        )
         arguments = window, filters, options, _bands.checked_floor(log_floor), precision
         if arrays.is_traced(data) or needs_gradient(window) or needs_gradient(filters):
             from ._autograd import frames
@@ -221,7 +226,9 @@ class Signals:
             onesided = not (
                 arrays.is_complex(data) or (takes_steps and window.is_complex())
             )
-        options = n_fft, hop_length, win_length, center, normalized, onesided
+        options = as_options(
+            n_fft, hop_length, win_length, center, normalized, onesided
+        )
         data, options, pad_mode = _extended(arrays, data, options, pad_mode)
         arguments = options, pad_mode, output, self.storage(data), precision
         if takes_steps or arrays.is_traced(data):
@@ -251,7 +258,10 @@ class Signals:
         arrays, data = adopt(x)
         if onesided is None:
             onesided = not return_complex and (data.ndim < 2 or data.shape[-2] != n_fft)
-        options = n_fft, hop_length, win_length, center, normalized, onesided
+        options = as_options(
+            n_fft, hop_length, win_length, center, normalized, onesided
+        )
+        length = None if length is None else integer(length)
         arguments = options, length, return_complex, self.storage(data), precision
         if arrays.is_traced(data) or _takes_steps(window):
             from ._autograd import frames

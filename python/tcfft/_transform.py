@@ -218,8 +218,10 @@ def _plan(
         )
         tail = kind, {a: lengths[a] for a in axes[len(axes) // 2 :]}
         first, second = (head, tail) if kind == "irfft" else (tail, head)
-        arguments = norm, "float32", precision, options & ~PAIRS
-        between = _plan(source, *first, *arguments, flags | _abi.OUT_OF_PLACE_ONLY)
+        flags |= _abi.OUT_OF_PLACE_ONLY
+        between = _plan(
+            source, *first, norm, "float32", precision, options & ~PAIRS, flags
+        )
         return _plan(between.result(), *second, norm, storage, precision, options)
 
     present = [source.shape[axis] for axis in axes]

@@ -157,6 +157,20 @@ def test_each_backward_is_one_plan(tensors, operations):
     ]  # the envelope, and the plan
 
 
+def test_the_signal_s_gradient_is_dense(tensors):
+    x = tensors.array(noise((2, 40))).requires_grad_()
+    assert torch.autograd.grad(tt.stft(x, 8, 2).abs().sum(), x)[0].is_contiguous()
+
+
+def test_a_length_may_be_a_tensor_that_changes(tensors):
+    x, length = tensors.array(noise((40,))), torch.tensor(0)
+    for frames in (21, 11):
+        length += 2
+        spectra = tt.stft(x, 8, length)
+        assert spectra.shape == (5, frames)
+        assert len(tt.istft(spectra[:, :9], 8, 2, length=length)) == length
+
+
 def test_operands_may_be_overwritten_before_backward(tensors):
     leaf, window = (
         tensors.array(noise((64,))).requires_grad_(),

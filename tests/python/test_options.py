@@ -17,6 +17,7 @@ from support import (
     half_bound,
     noise,
 )
+from torch.fx.experimental.proxy_tensor import make_fx
 
 import tcfft
 import tcfft.torch as tt
@@ -224,3 +225,10 @@ def test_a_half_result_that_may_not_fit_warns_once(tensors):
             warnings.simplefilter("error")
             tt.rfft2(image)
             tt.rfft2(image, norm="ortho")
+
+
+def test_sizes_and_axes_may_be_arrays_or_symbols(tensors):
+    x = tensors.array(noise((4, 16)), "float16").requires_grad_()
+    assert tt.rfft(x, np.array(8), np.array(0)).shape == (5, 16)
+    traced = make_fx(lambda x: tt.rfft(x), tracing_mode="symbolic")(x.detach())
+    assert_close(traced(x.detach()), np.fft.rfft(exact(x)), half_bound(16))

@@ -102,6 +102,12 @@ def test_pytorch_s_bad_samples_get_its_own_errors(name):
         (lambda x: torch.istft(x[:3], 4), "complex"),
         (lambda x: torch.istft(x * 1j, 6, window=0 * x[0, :6]), "overlap add"),
         (lambda x: torch.fft.rfft(x * 1j), "real input"),
+        (lambda x: torch.stft(x, 2, return_complex=True), "hop_length"),
+        (
+            lambda x: torch.stft(x, 8, return_complex=True, align_to_window=False),
+            "center",
+        ),
+        (lambda x: torch.fft.irfft(x, 16, out=x * 1j), "floating point output"),
         (lambda x: torch.fft.fft(x, norm="unit"), "normalization"),
         (lambda x: torch.fft.fft(x, out=x.clone()), "complex output"),
     ],
@@ -274,3 +280,26 @@ def test_a_cuda_graph_captures_forward_and_backward():
         graphed = torch.cuda.make_graphed_callables(layer, (x, window))
     assert tally.taken and not tally.declined
     check_layer(graphed)
+
+
+@pytest.mark.parametrize("module", [torch.fft, tcfft.torch])
+def test_forward_mode_is_right_when_compiled(module):
+    def slope(x):
+        return torch.func.jvp(lambda x: module.irfft(module.rfft(x)), (x,), (x + 1,))[1]
+
+    x = TENSORS.array(noise((8,)))
+    torch.compiler.reset()
+    with override():
+        assert_close(torch.compile(slope, backend="aot_eager")(x), x + 1, 2 * bound(8))
+
+
+def test_pytorch_keeps_what_torch_func_cannot_pass_to_an_operator():
+    x = TENSORS.array(noise((8,)))
+    slope = torch.func.grad(
+        lambda x: torch.fft.fft(x, norm="ortho").abs().square().sum()
+    )
+    with override() as tally:
+        assert_close(compiled(slope, TENSORS)(x), 2 * x, 2 * bound(8))
+        got = torch.func.functionalize(torch.fft.rfft)(x)
+    assert torch.equal(got, torch.fft.rfft(x))
+    assert list(tally.declined) == [("rfft", "it is inside torch.func.functionalize")]

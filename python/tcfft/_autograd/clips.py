@@ -130,7 +130,7 @@ def _analysis_gradient(
     whole.narrow(-1, length - 1, m).add_(
         TORCH.flip(whole.narrow(-1, length + m, m), (-1,))
     )
-    return whole.narrow(-1, m, length)
+    return whole.narrow(-1, m, length).contiguous()
 
 
 def _overlap_adder(function: Callable[..., Tensor]) -> Callable[..., Tensor]:

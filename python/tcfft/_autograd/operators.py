@@ -93,6 +93,11 @@ def differentiable(
     def apply(*inputs: Any) -> Tensor:
         chosen: Callable[..., Tensor]
         if torch.compiler.is_compiling() or torch._C._is_tracing():
+            # torch.compile then runs the caller eagerly, unless it may not break the graph.
+            if forward_ad._current_level >= 0:
+                raise NotImplementedError(
+                    "tcfft's forward mode cannot be compiled or traced"
+                )
             chosen = operator
         elif torch._C._are_functorch_transforms_active():
             chosen = functional.apply

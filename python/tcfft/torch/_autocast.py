@@ -6,6 +6,8 @@ import math
 import torch
 
 from .._arrays import Shape
+from .._arrays.torch import TORCH
+from .._fft import HERMITIAN_KINDS, as_key
 from .._options import Options
 from .._transform import SWAPPED_NORMS, Axes, Sizes, resolve, scale_of
 from .._warnings import warn
@@ -24,7 +26,7 @@ def autocast_storage(x: torch.Tensor) -> str | None:
 
 
 def check_range(
-    shape: Shape,
+    x: torch.Tensor,
     kind: str,
     s: Sizes,
     dim: Axes,
@@ -32,20 +34,18 @@ def check_range(
     options: Options | None,
 ) -> None:
     """Warns, once for such a call, if values up to 1 could give more than FP16 holds."""
-    if not torch.compiler.is_compiling():
+    if not TORCH.is_watched(x):  # and so has a shape of numbers
         has_pairs = options and options.get("packing") and kind != "rfft"
-        _check_range(shape[:-1] if has_pairs else shape, kind, s, dim, norm)
+        keys = [None if v is None else as_key(v) for v in (s, dim)]
+        _check_range(x.shape[:-1] if has_pairs else x.shape, kind, *keys, norm)
 
 
 @functools.lru_cache(1024)
 def _check_range(
     shape: Shape, kind: str, s: Sizes, dim: Axes, norm: str | None
 ) -> None:
-    if kind[-4:] == "hfft":
-        kind, norm = (
-            "irfft" if kind == "hfft" else "rfft",
-            SWAPPED_NORMS.get(norm, norm),
-        )
+    if kind in HERMITIAN_KINDS:
+        kind, norm = HERMITIAN_KINDS[kind], SWAPPED_NORMS.get(norm, norm)
     sizes, _ = resolve(shape, kind, s, dim, norm)
     gain = math.prod(sizes) * scale_of(kind, sizes, norm)
     if gain > LARGEST_HALF:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from torch import Tensor
 
 from .._dtypes import Precision
-from .._fft import Ints, Norm, as_tuple, hermitian, transform
+from .._fft import HERMITIAN_KINDS, Ints, Norm, as_tuple, hermitian, transform
 from .._options import Options
 from .._out import fill, storage_for
 from .._transform import Axes, Sizes
@@ -26,15 +26,15 @@ def run(
     out: Tensor | None,
     options: Options | None = None,
 ) -> Tensor:
-    result: Tensor
     if out is not None and not out.numel():  # which PyTorch resizes
-        result = run(x, kind, s, dim, norm, storage_for(out), precision, None, options)
-        fill(out.resize_(result.shape), result)
+        whole = run(x, kind, s, dim, norm, storage_for(out), precision, None, options)
+        fill(out.resize_(whole.shape), whole)
         return out
-    if kind[-4:] == "hfft":
-        result = hermitian(x, kind, s, dim, norm, storage, precision, out)
-    else:
-        result = transform(x, kind, s, dim, norm, storage, precision, out, options)
+    arguments = x, kind, s, dim, norm, storage, precision, out
+    is_hermitian = kind in HERMITIAN_KINDS
+    result: Tensor = (
+        hermitian(*arguments) if is_hermitian else transform(*arguments, options)
+    )
     return result
 
 
@@ -50,7 +50,7 @@ def _run(
 ) -> Tensor:
     result = run(x, kind, s, dim, norm, autocast_storage(x), precision, out, options)
     if result.dtype in HALF_TYPES:
-        check_range(x.shape, kind, s, dim, norm, options)
+        check_range(x, kind, s, dim, norm, options)
     return result
 
 

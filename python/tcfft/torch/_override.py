@@ -6,7 +6,10 @@ from typing import Any
 
 import torch
 from torch import Tensor
+from torch._C import _are_functorch_transforms_active
 from torch._C._autograd import _top_saved_tensors_default_hooks
+from torch._C._functorch import TransformType, get_interpreter_stack
+from torch.autograd import forward_ad
 from torch.compiler import is_dynamo_compiling
 from torch.overrides import TorchFunctionMode
 
@@ -36,6 +39,23 @@ def _is_checkpointed() -> bool:
     )
 
 
+def _obstacle() -> str | None:
+    """What is around a call that tcFFT's operators cannot follow."""
+    is_transformed = _are_functorch_transforms_active()
+    if is_dynamo_compiling():
+        is_transformed = is_transformed or forward_ad._current_level >= 0
+        return (
+            "torch.func or forward mode is being compiled" if is_transformed else None
+        )
+    if is_transformed and any(
+        layer.key() == TransformType.Functionalize for layer in get_interpreter_stack()
+    ):
+        return "it is inside torch.func.functionalize"
+    if torch._C._is_tracing():
+        return "torch.jit is tracing"
+    return "it is inside torch.utils.checkpoint" if _is_checkpointed() else None
+
+
 def _check(x: Tensor) -> None:
     if type(x) not in PLAIN_TYPES or x.is_nested or x.layout != torch.strided:
         raise TypeError(f"this {type(x).__name__} is no plain, strided tensor")
@@ -46,11 +66,8 @@ def _check(x: Tensor) -> None:
         is_integer and torch.get_default_dtype() != torch.float32
     ):
         raise TypeError("the result has double precision")
-    if not is_dynamo_compiling():
-        if torch._C._is_tracing():
-            raise TypeError("torch.jit is tracing")
-        if _is_checkpointed():
-            raise TypeError("it is inside torch.utils.checkpoint")
+    if reason := _obstacle():
+        raise TypeError(reason)
 
 
 def _is_half(x: Tensor) -> bool:
@@ -62,6 +79,8 @@ def _transform(
     kind: str, x: Tensor, s: Any, dim: Any, norm: Norm, out: Tensor | None
 ) -> Tensor:
     _check(x)
+    if out is not None and out.is_complex() == (kind in ("irfft", "hfft")):
+        raise TypeError(f"out is {out.dtype}")
     if _is_half(x):
         return run(x, kind, s, dim, norm, "float16", None, out)
     return run(x, kind, s, dim, norm, "float32", "single", out)
@@ -116,6 +135,11 @@ def _with_window(x: Tensor, window: Tensor | None, most_axes: int) -> Tensor:
     return x if x.dtype == wide else x.to(wide)
 
 
+def _lengths(n_fft: int, hop: int | None, window: int | None) -> tuple[int, int]:
+    """tcFFT's own defaults would take calls that PyTorch refuses."""
+    return n_fft // 4 if hop is None else hop, n_fft if window is None else window
+
+
 def _stft(
     input: Tensor,
     n_fft: int,
@@ -133,8 +157,17 @@ def _stft(
     is_complex = x.is_complex() or (window is not None and window.is_complex())
     if return_complex is None and not is_complex:
         raise ValueError("a real signal needs return_complex")
-    length = n_fft if win_length is None else win_length
-    cut = n_fft, hop_length, length, window, center, pad_mode, normalized, onesided
+    if center and align_to_window is not None:
+        raise ValueError("align_to_window is given with center")
+    cut = (
+        n_fft,
+        *_lengths(n_fft, hop_length, win_length),
+        window,
+        center,
+        pad_mode,
+        normalized,
+        onesided,
+    )
     spectra: Tensor = _signal.stft(x, *cut, True, align_to_window)
     return torch.view_as_real(spectra) if return_complex is False else spectra
 
@@ -154,8 +187,14 @@ def _istft(
     x = _with_window(input, window, 3)
     if not x.is_complex():
         raise ValueError("the spectra are real")
-    samples = n_fft if win_length is None else win_length
-    cut = n_fft, hop_length, samples, window, center, normalized, onesided
+    cut = (
+        n_fft,
+        *_lengths(n_fft, hop_length, win_length),
+        window,
+        center,
+        normalized,
+        onesided,
+    )
     signal: Tensor = _signal.istft(x, *cut, length, return_complex)
     return signal
 
