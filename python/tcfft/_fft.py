@@ -92,11 +92,13 @@ def hermitian(
         storage,
         precision,
     )
-    if kind == "hfft":
-        result = transform(data.conj(), *arguments, out)
-        return give_back(result, x) if out is None else out
-    result = arrays.conjugate(transform(data, *arguments))
-    return give_back(result, x) if out is None else fill(out, result)
+    with arrays.working_on(data):
+        if kind == "hfft":
+            result = transform(data.conj(), *arguments, out)
+        else:
+            result = arrays.conjugate(transform(data, *arguments))
+            result = result if out is None else fill(out, result)
+    return give_back(result, x) if out is None else out
 
 
 def as_key(s: int | tuple[int | None, ...]) -> Sizes:

@@ -94,7 +94,7 @@ def correlation(
     device = arrays.device(data)
     taps = _as_taps(taps, arrays, device)
     shape, named = named_axes(data.shape, taps.shape, mode, as_tuple(axes))
-    with arrays.on_device(device):
+    with arrays.working_on(data):
         taps = arrays.flip(taps.reshape(shape), named)
         taps = taps.conj() if arrays.is_complex(taps) else taps
     return convolution(x, taps, mode, named, storage, precision)
