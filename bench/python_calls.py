@@ -91,6 +91,8 @@ def small_calls() -> Iterator[tuple[str, Work]]:
     yield "a DLPack export alone", half.__dlpack__
     yield "torch.fft.fft, complex32", lambda: torch.fft.fft(half)
     yield "torch.fft.fft, complex32, for autograd", lambda: torch.fft.fft(learnt)
+    with tcfft.torch.override():
+        yield "the same under override()", lambda: torch.fft.fft(learnt)
     yield "torch.fft.fft, complex64", lambda: torch.fft.fft(single)
     if importlib.util.find_spec("cupy"):
         import cupy
