@@ -7,8 +7,8 @@ from ._arrays import KNOWN, Array, Arrays, Shape, call_adopted
 from ._dtypes import Precision
 from ._fft import Ints, Norm, as_tuple
 from ._layout import result_storage
-from ._makhoul import INVERSE_NORMS, dct_along
-from ._transform import Axes, Sizes, resolve
+from ._makhoul import dct_along
+from ._transform import Axes, Sizes, resolve, swapped
 
 
 def _resized(arrays: Arrays, x: Array, axis: int, n: int) -> Array:
@@ -54,7 +54,7 @@ def cosine_transform(
     orthogonalize = norm == "ortho" if orthogonalize is None else bool(orthogonalize)
     norm = norm or "backward"
     if inverse:
-        type, norm = 5 - type, INVERSE_NORMS[norm]
+        type, norm = 5 - type, swapped(norm)
 
     with arrays.working_on(x):
         if is_complex:

@@ -8,7 +8,7 @@ from ._cache import plan_cache
 from ._dtypes import Precision, check_precision
 from ._options import Options, fit_centered, parse
 from ._out import fill, storage_for, takes_result
-from ._transform import SWAPPED_NORMS, Axes, Sizes, integer, plan_transform
+from ._transform import Axes, Sizes, as_key, integer, plan_transform, swapped
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -88,7 +88,7 @@ def hermitian(
         HERMITIAN_KINDS[kind],
         s,
         axes,
-        SWAPPED_NORMS.get(norm, norm),
+        swapped(norm),
         storage,
         precision,
     )
@@ -99,13 +99,6 @@ def hermitian(
             result = arrays.conjugate(transform(data, *arguments))
             result = result if out is None else fill(out, result)
     return give_back(result, x) if out is None else out
-
-
-def as_key(s: int | tuple[int | None, ...]) -> Sizes:
-    """A size may come as an array, which the cache would compare by identity."""
-    if isinstance(s, tuple):
-        return tuple([None if n is None else integer(n) for n in s])
-    return integer(s)
 
 
 def as_tuple(values: int | Ints) -> tuple[int, ...] | None:

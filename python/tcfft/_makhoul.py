@@ -15,10 +15,10 @@ from typing import Any, NamedTuple
 from ._arrays import Array, Arrays
 from ._cache import plan_cache
 from ._fft import transform
+from ._transform import swapped
 
 # What the twiddles of type II add to the FFT's own scale. Type III's add half of that.
 GAINS = {"backward": 2.0, "ortho": math.sqrt(2), "forward": 1.0}
-INVERSE_NORMS = {"backward": "forward", "ortho": "ortho", "forward": "backward"}
 
 
 class Tables(NamedTuple):
@@ -95,5 +95,5 @@ def dct_along(
         )
         x = arrays.multiply_pairs(x.reshape(*x.shape[:-1], n // 2 + 1, 2), twiddles)
         x = arrays.permute(arrays.as_complex(x), back)
-        x = transform(x, "irfft", n, (axis,), INVERSE_NORMS[norm], storage, precision)
+        x = transform(x, "irfft", n, (axis,), swapped(norm), storage, precision)
     return arrays.take(x, after, axis)

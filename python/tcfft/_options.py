@@ -10,7 +10,7 @@ from ._transform import (
     PAIRS,
     Axes,
     Sizes,
-    integer,
+    as_key,
     resolve,
     side_lengths,
     starts,
@@ -49,8 +49,7 @@ def parse(
     options = SIDES[centered] | (PAIRS if packing else 0)
     if crop is None:
         return None, options
-    lengths = crop if hasattr(crop, "__iter__") else [crop]
-    return tuple([None if n is None else integer(n) for n in lengths]), options
+    return as_key(tuple(crop) if hasattr(crop, "__iter__") else (crop,)), options
 
 
 def fit_centered(

@@ -29,7 +29,7 @@ def _extended(
     cut = _frames.framing(options, None)
     _frames.check_signal(x.shape, arrays.dtype_name(x.dtype), cut, "constant")
     if cut.center:
-        x = arrays.extend(x, cut.margin, cut.margin, pad_mode)
+        x = arrays.pad(x, cut.margin, cut.margin, pad_mode)
     return x, (*options[:3], False, *options[4:]), "constant"
 
 
@@ -67,7 +67,7 @@ class Signals:
             options = as_options(n_fft, hop_length, win_length, False, False, False)
             length = None if window is None else len(window)
             padding = _frames.framing(options, length).padding
-            padded = arrays.extend(data, *padding, "constant")
+            padded = arrays.pad(data, *padding)
             cut = n_fft, hop_length, win_length, window, False, normalized, onesided
             return give_back(
                 self._frames(padded, *cut, pad_mode, "spectra", precision), x

@@ -18,8 +18,6 @@ Sizes: TypeAlias = int | tuple[int | None, ...] | None
 Axes: TypeAlias = int | tuple[int, ...] | None
 
 TYPES = {"fft": _abi.C2C, "ifft": _abi.C2C, "rfft": _abi.R2C, "irfft": _abi.C2R}
-# For a transform of the other direction with the same scale.
-SWAPPED_NORMS = {None: "forward", "backward": "forward", "forward": "backward"}
 
 # A transform's options, as one number, which an operator's schema and a cache's key both take.
 CENTERED_INPUT, CENTERED_OUTPUT = (
@@ -33,6 +31,19 @@ ADJOINT = 8  # a real transform is its inverse's adjoint, and has `mirror_weight
 def integer(value: int) -> int:
     # operator.index would fix the value of a size that torch.compile keeps symbolic.
     return value if isinstance(value, int) else operator.index(value)
+
+
+def as_key(sizes: int | tuple[int | None, ...]) -> Any:
+    """A size may come as an array, which a cache would compare by identity."""
+    if isinstance(sizes, tuple):
+        return tuple([None if n is None else integer(n) for n in sizes])
+    return integer(sizes)
+
+
+def swapped(norm: str | None) -> str:
+    """For a transform of the other direction with the same scale."""
+    norm = "backward" if norm is None else norm
+    return {"backward": "forward", "forward": "backward"}.get(norm, norm)
 
 
 def resolve_axes(axes: int | Sequence[int], ndim: int) -> Shape:

@@ -100,9 +100,11 @@ class Arrays(ABC):
     def loaded_dtype(self, name: str) -> Any:
         return np.dtype(name)
 
-    def pad(self, x: Array, left: int, right: int) -> Array:
-        """With zeros, for one axis."""
-        return np.pad(x, (left, right))
+    def pad(self, x: Array, left: int, right: int, mode: str = "constant") -> Array:
+        """The last axis, in one of PyTorch's modes of padding."""
+        name = {"replicate": "edge", "circular": "wrap"}.get(mode, mode)
+        with self.on_device(self.device(x)):
+            return self.xp.pad(x, [(0, 0)] * (x.ndim - 1) + [(left, right)], name)
 
     def pad_axis(self, x: Array, axis: int, n: int) -> Array:
         """With zeros, to length `n`."""
@@ -189,12 +191,6 @@ class Arrays(ABC):
 
     def conjugate(self, x: Array) -> Array:
         return x.conj()
-
-    def extend(self, x: Array, left: int, right: int, mode: str) -> Array:
-        """The last axis, in one of PyTorch's modes of padding."""
-        name: Any = {"replicate": "edge", "circular": "wrap"}.get(mode, mode)
-        with self.on_device(self.device(x)):
-            return np.pad(x, [(0, 0)] * (x.ndim - 1) + [(left, right)], name)
 
     def flip(self, x: Array, axes: Shape) -> Array:
         return np.flip(x, axes)

@@ -50,10 +50,6 @@ class CuPy(Arrays):
     def from_cuda_interface(self, x: Array) -> Array:
         return cupy.asarray(x)
 
-    def pad(self, x: Array, left: int, right: int) -> Array:
-        with self.on_device(x.data.device_id):
-            return cupy.pad(x, (left, right))
-
     @contextmanager
     def working_on(self, x: Array) -> Iterator[None]:
         with self.on_device(x.data.device_id):

@@ -110,8 +110,15 @@ class Torch(Arrays):
     def loaded_dtype(self, name: str) -> Any:
         return getattr(torch, name)
 
-    def pad(self, x: torch.Tensor, left: int, right: int) -> Array:
-        return torch.constant_pad_nd(x, (left, right))
+    def pad(
+        self, x: torch.Tensor, left: int, right: int, mode: str = "constant"
+    ) -> Array:
+        if mode == "constant":
+            return torch.constant_pad_nd(x, (left, right))
+        rows = torch.nn.functional.pad(
+            x.reshape(-1, 1, x.shape[-1]), (left, right), mode
+        )
+        return rows.reshape(*x.shape[:-1], rows.shape[-1])
 
     def pad_axis(self, x: torch.Tensor, axis: int, n: int) -> Array:
         later = [0, 0] * (x.ndim - 1 - axis)
@@ -207,14 +214,6 @@ class Torch(Arrays):
 
     def conjugate(self, x: torch.Tensor) -> Array:
         return x.conj().resolve_conj()
-
-    def extend(self, x: torch.Tensor, left: int, right: int, mode: str) -> Array:
-        if mode == "constant":
-            return self.pad(x, left, right)
-        rows = torch.nn.functional.pad(
-            x.reshape(-1, 1, x.shape[-1]), (left, right), mode
-        )
-        return rows.reshape(*x.shape[:-1], rows.shape[-1])
 
     def flip(self, x: torch.Tensor, axes: Shape) -> Array:
         if x.dtype != torch.complex32:  # which has no such kernel

@@ -47,7 +47,7 @@ def analyse(
 ) -> Tensor:
     x = _in_fp32(x, x.device)
     if cut.center:
-        x = TORCH.extend(x, cut.margin, cut.margin, pad_mode)
+        x = TORCH.pad(x, cut.margin, cut.margin, pad_mode)
     frames = x.unfold(-1, cut.n_fft, cut.hop) * padded(window, cut, x.device)
     kind, norm = "rfft" if cut.onesided else "fft", "ortho" if cut.normalized else None
     if output == "spectra":

@@ -16,7 +16,6 @@ from .._transform import (
     CENTERED_INPUT,
     CENTERED_OUTPUT,
     PAIRS,
-    SWAPPED_NORMS,
     Axes,
     Sizes,
     plan_transform,
@@ -24,6 +23,7 @@ from .._transform import (
     resolve_crop,
     result_form,
     side_lengths,
+    swapped,
     values_shape,
 )
 from .operators import differentiable, dtype_of, is_eager, new_result, recorder, schema
@@ -122,7 +122,7 @@ def _adjoint(shape: Shape, dtype: torch.dtype, *arguments: Any) -> tuple[Any, ..
         | (CENTERED_OUTPUT if options & CENTERED_INPUT else 0)
         | (CENTERED_INPUT if options & CENTERED_OUTPUT else 0)
     )
-    norm = SWAPPED_NORMS.get(norm, norm)
+    norm = swapped(norm)
     return ADJOINTS[kind], sizes, axes, norm, storage, precision, crop, options
 
 

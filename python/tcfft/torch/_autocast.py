@@ -7,9 +7,9 @@ import torch
 
 from .._arrays import Shape
 from .._arrays.torch import TORCH
-from .._fft import HERMITIAN_KINDS, as_key
+from .._fft import HERMITIAN_KINDS
 from .._options import Options
-from .._transform import SWAPPED_NORMS, Axes, Sizes, resolve, scale_of
+from .._transform import Axes, Sizes, as_key, resolve, scale_of, swapped
 from .._warnings import warn
 
 HALF_TYPES = torch.float16, torch.complex32
@@ -45,7 +45,7 @@ def _check_range(
     shape: Shape, kind: str, s: Sizes, dim: Axes, norm: str | None
 ) -> None:
     if kind in HERMITIAN_KINDS:
-        kind, norm = HERMITIAN_KINDS[kind], SWAPPED_NORMS.get(norm, norm)
+        kind, norm = HERMITIAN_KINDS[kind], swapped(norm)
     sizes, _ = resolve(shape, kind, s, dim, norm)
     gain = math.prod(sizes) * scale_of(kind, sizes, norm)
     if gain > LARGEST_HALF:
