@@ -24,10 +24,12 @@ static double storing(const frames_arguments *args, const fft_view *out, bool is
 
 static double adding(const frames_arguments *args) {
     enum { EACH_ROUND = 110 };
-    const double sums = args->samples + (args->round - 1.0) * args->hop;
     const bool in_vectors = (args->hop | args->samples) % 4 == 0;
-    return EACH_ROUND +
-           sums / 128 * (in_vectors ? 30 + 8.0 * args->round : 60 + 18.0 * args->round);
+    const double round = args->round, terms = round * (round + 3) / 2;
+    const double emitting = in_vectors ? 35 + 11 * terms : 45 + 16 * terms;
+    const double carrying = in_vectors ? 18 + 8 * round : 35 + 18 * round;
+    return EACH_ROUND + (double)tc_ceil_div(args->hop, 128) * emitting +
+           fft_dearer(0, (double)args->samples - args->hop) / 128 * carrying;
 }
 
 static double task_instructions(const fft_pass *pass, const frames_arguments *args) {

@@ -34,8 +34,8 @@ static void lay_out(const frames_kernel *kernel, uint32_t frames, frames_argumen
                             ? (size_t)kernel->round * n * sizeof(float)
                             : (size_t)kernel->round * (n / 2 + 2) * sizeof(float) + SKEW_ROOM;
     const size_t carried = is_inverse && args->samples > args->hop ? args->samples - args->hop : 0;
-    const size_t table = is_inverse ? (size_t)args->round * args->hop * sizeof(float)
-                                    : args->term_count * sizeof(frames_term);
+    const size_t table =
+        is_inverse ? args->hop * sizeof(float) : args->term_count * sizeof(frames_term);
     frames_layout *layout = &args->layout;
     layout->table = aligned(n * sizeof(float));
     layout->first_warp = layout->table + aligned(table);
@@ -79,11 +79,9 @@ static bool fit_stft(const frames_kernel *kernel, const fft_view *out, frames_ar
 static bool fit_istft(const fft_pass *pass, frames_arguments *args) {
     const fft_view *in = &pass->views[FFT_INPUT];
     const int64_t bytes = pass->batch[FFT_FRAMES] > 1 ? in->batch[FFT_FRAMES] : 0;
-    const uint32_t finished = args->round * args->hop;
     args->spectrum_format = in->format;
     args->row_words = (uint32_t)(bytes / 4);
     args->halo = (uint32_t)tc_round_up((args->samples - 1) / args->hop, args->round);
-    args->advance = args->samples > args->hop ? finished % (args->samples - args->hop) : 0;
     args->divides = pass->divides;
     return bytes <= 2 * in->maps->stride * in->maps->length; // the gaps between rows are loaded too
 }

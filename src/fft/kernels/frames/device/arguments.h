@@ -66,7 +66,6 @@ typedef struct {
     uint32_t row_words; // from one spectrum to the next
     uint32_t hops;      // that cover a signal
     uint32_t halo;      // earlier frames that reach into a task, in whole rounds
-    uint32_t advance;   // of the carry's ring in a round
     uint32_t divides;
 } frames_arguments;
 

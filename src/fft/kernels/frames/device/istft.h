@@ -62,7 +62,7 @@ TC_DEVICE void frames_run_istft(const frames_arguments *args) {
 
     const frames_buffer input = {frames_own_part(args), 0};
     const frames_sums sums = {input.start + args->layout.rows, input.start + args->layout.carry, 0,
-                              0, frames_times_power(args->mantissa, exponent - early)};
+                              frames_times_power(args->mantissa, exponent - early)};
     frames_tabulate_factors(args, sums.gain);
     tc_block_sync();
     for (uint32_t task = frames_first_task(args); task < args->tasks; task += args->task_step)

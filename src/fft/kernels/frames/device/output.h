@@ -22,31 +22,6 @@ TC_DEVICE void frames_store_number(const frames_arguments *args, uint8_t *to, fl
     fft_write_number(to, value, args->out.format);
 }
 
-// `format` is a constant.
-TC_DEVICE void frames_write_spread(uint8_t *to, const float values[4], uint32_t left,
-                                   fft_format format) {
-    TC_UNROLL
-    for (uint32_t i = 0; i < 4; i++)
-        if (32 * i < left)
-            fft_write_number(to + (size_t)32 * i * FFT_FORMAT_BYTES(format), values[i], format);
-}
-
-// Four numbers a warp's width apart, as far as the output has any `left`.
-TC_DEVICE void frames_store_spread(const frames_arguments *args, uint8_t *to, const float values[4],
-                                   uint32_t left) {
-    if (args->overflow_flag) {
-        TC_UNROLL
-        for (uint32_t i = 0; i < 4; i++)
-            fft_flag_overflow(args->overflow_flag, 32 * i < left ? values[i] : 0, args->out.format);
-    }
-    if (args->out.format == FFT_FP32)
-        frames_write_spread(to, values, left, FFT_FP32);
-    else if (args->out.format == FFT_FP16)
-        frames_write_spread(to, values, left, FFT_FP16);
-    else
-        frames_write_spread(to, values, left, FFT_BF16);
-}
-
 // `count` vectors of four, a warp's width apart. It is a constant.
 TC_DEVICE void frames_store_vectors(const frames_arguments *args, uint8_t *to, const float *values,
                                     int count) {

@@ -3,7 +3,7 @@
 //     sum[p] = carry[p] + sum_f row_f[p - f hop]
 //
 // in that order, so the bits do not depend on how a signal is cut into tasks. The first ROUND hops
-// are finished. The rest is the next round's carry, which is a ring of `samples - hop` floats.
+// are finished. The rest is the next round's carry, of `samples - hop` floats.
 #ifndef FFT_KERNELS_FRAMES_DEVICE_OVERLAP_ADD_H
 #define FFT_KERNELS_FRAMES_DEVICE_OVERLAP_ADD_H
 
@@ -12,7 +12,6 @@
 
 typedef struct {
     uint32_t rows, carry;
-    uint32_t head;   // the ring's index of position 0
     uint32_t frames; // that the round has
     float gain;
 } frames_sums;
@@ -21,76 +20,149 @@ TC_DEVICE uint32_t frames_carried(const frames_arguments *args) {
     return args->samples - fft_smaller(args->hop, args->samples);
 }
 
-// For an index below twice the ring's length.
-TC_DEVICE uint32_t frames_wrap(const frames_arguments *args, uint32_t index) {
-    return fft_smaller(index, index - frames_carried(args));
-}
-
-// What a sum is multiplied by, if the frames from `first` up to `end` exist. Those before the
-// round have negative numbers.
-TC_DEVICE float frames_factor(const frames_arguments *args, float gain, uint32_t position,
-                              int32_t first, int32_t end) {
-    float envelope = 0;
-    if (args->divides) {
-        int32_t frame = fft_within(position / args->hop, first - 1, end - 1);
-        for (uint32_t i = position - (uint32_t)frame * args->hop;
-             frame >= first && i < args->samples; frame--, i += args->hop) {
-            float weight;
-            frames_get(&weight, 4 * i, 1);
-            envelope += weight * weight;
-        }
-    }
-    return envelope == 0 ? gain : gain / envelope;
-}
-
-// The block's table has those of a round that is far from both ends. A block barrier must follow.
-TC_DEVICE void frames_tabulate_factors(const frames_arguments *args, float gain) {
-    for (uint32_t p = tc_thread(); p < FRAMES_ROUND * args->hop; p += 32 * args->layout.warps) {
-        const float factor = frames_factor(args, gain, p, -(int32_t)args->halo, FRAMES_ROUND);
-        frames_put(args->layout.table + 4 * p, &factor, 1);
-    }
-}
-
 TC_DEVICE void frames_clear_carry(const frames_arguments *args, const frames_sums *sums) {
     const uint32_t zeros[4] = {0, 0, 0, 0};
     for (uint32_t i = 4 * frames_lane(); i < frames_carried(args); i += 32 * 4)
         tc_shared_store(sums->carry + 4 * i, zeros, 4);
 }
 
-// A lane has four positions, which are neighbours if four divides hop and frame, and else a warp's
-// width apart. `in_vectors` is a constant. This adds what a row of `end` values has there.
-TC_DEVICE void frames_add_row(float sum[4], uint32_t row, uint32_t index, uint32_t end,
-                              bool in_vectors) {
-    uint32_t terms[4] = {0, 0, 0, 0};
-    if (in_vectors && index >= end)
-        return;
-    if (in_vectors)
-        tc_shared_load(terms, row + 4 * index, 4);
+TC_DEVICE bool frames_adds_vectors(const frames_arguments *args) {
+    return (args->hop | args->samples) % 4 == 0;
+}
+
+// A lane's positions are four neighbours if four divides hop and frame. Else they are a warp's
+// width apart, and so many. `in_vectors` is a constant wherever it is passed.
+enum { FRAMES_SPREAD = FRAMES_LENGTH < 800 ? 2 : 4 };
+
+TC_DEVICE uint32_t frames_positions(bool in_vectors) {
+    return in_vectors ? 4 : FRAMES_SPREAD;
+}
+
+// A lane's values from `place` on, or zeros where `index` has reached `end`.
+TC_DEVICE void frames_get_before(float values[4], uint32_t place, uint32_t index, uint32_t end,
+                                 bool in_vectors) {
+    uint32_t words[4] = {0, 0, 0, 0};
+    if (in_vectors && index < end)
+        tc_shared_load(words, place, 4);
     TC_UNROLL
     for (uint32_t i = 0; i < 4; i++) {
-        if (!in_vectors)
-            tc_shared_load_if(index + 32 * i < end, &terms[i], row + 4 * index + 128 * i);
-        sum[i] += tc_float_of(terms[i]);
+        if (!in_vectors && i < FRAMES_SPREAD)
+            tc_shared_load_if(index + 32 * i < end, &words[i], place + 128 * i);
+        values[i] = tc_float_of(words[i]);
     }
 }
 
-// The sums at a lane's positions.
+// What the sums at place q of a hop are multiplied by, if the frames from `nearest` to `farthest`
+// hops back exist: gain / sum_d window[q + d hop]^2.
+TC_DEVICE void frames_factors(const frames_arguments *args, float factors[4], float gain,
+                              uint32_t q, uint32_t nearest, uint32_t farthest) {
+    float envelope[4] = {0, 0, 0, 0};
+    const uint32_t end = args->divides ? fft_smaller((farthest + 1) * args->hop, args->samples) : 0;
+    TC_ROLLED
+    for (uint32_t back = nearest * args->hop; back < end; back += args->hop) {
+        float weights[4];
+        frames_get_before(weights, 4 * (q + back), q + back, args->samples, false);
+        TC_UNROLL
+        for (uint32_t i = 0; i < FRAMES_SPREAD; i++)
+            envelope[i] += weights[i] * weights[i];
+    }
+    TC_UNROLL
+    for (uint32_t i = 0; i < FRAMES_SPREAD; i++)
+        factors[i] = envelope[i] == 0 ? gain : gain / envelope[i];
+}
+
+// The block's table has those of a hop that is far from both ends. A block barrier must follow.
+TC_DEVICE void frames_tabulate_factors(const frames_arguments *args, float gain) {
+    for (uint32_t q = 32 * FRAMES_SPREAD * tc_warp() + frames_lane(); q < args->hop;
+         q += 32 * FRAMES_SPREAD * args->layout.warps) {
+        float factors[4];
+        frames_factors(args, factors, gain, q, 0, args->halo);
+        TC_UNROLL
+        for (uint32_t i = 0; i < FRAMES_SPREAD; i++)
+            if (q + 32 * i < args->hop)
+                frames_put(args->layout.table + 4 * (q + 32 * i), &factors[i], 1);
+    }
+}
+
+// Adds what a frame's row of `end` values has at `index`.
+TC_DEVICE void frames_add_row(float sum[4], const frames_sums *sums, uint32_t frame, uint32_t index,
+                              uint32_t end, bool in_vectors) {
+    float terms[4];
+    frames_get_before(terms, sums->rows + frame * FRAMES_ROW_PITCH + 4 * index, index, end,
+                      in_vectors);
+    TC_UNROLL
+    for (uint32_t i = 0; i < frames_positions(in_vectors); i++)
+        sum[i] += terms[i];
+}
+
+// The sums at a lane's positions, wherever they are.
 TC_DEVICE void frames_gather(const frames_arguments *args, const frames_sums *sums,
                              uint32_t position, float sum[4], bool in_vectors) {
-    sum[0] = sum[1] = sum[2] = sum[3] = 0;
-    TC_UNROLL
-    for (uint32_t i = 0; i < (in_vectors ? 1 : 4); i++)
-        if (position + 32 * i < frames_carried(args))
-            frames_get(&sum[i], sums->carry + 4 * frames_wrap(args, sums->head + position + 32 * i),
-                       in_vectors ? 4 : 1);
+    frames_get_before(sum, sums->carry + 4 * position, position, frames_carried(args), in_vectors);
     TC_UNROLL
     for (uint32_t frame = 0; frame < FRAMES_ROUND; frame++)
-        frames_add_row(sum, sums->rows + frame * FRAMES_ROW_PITCH, position - frame * args->hop,
+        frames_add_row(sum, sums, frame, position - frame * args->hop,
                        frame < sums->frames ? args->samples : 0, in_vectors);
 }
 
-TC_DEVICE bool frames_adds_vectors(const frames_arguments *args) {
-    return (args->hop | args->samples) % 4 == 0;
+// `format` is a constant.
+TC_DEVICE void frames_write_spread(const frames_arguments *args, uint8_t *to, const float *values,
+                                   uint32_t hops, uint32_t left, fft_format format) {
+    TC_UNROLL
+    for (uint32_t h = 0; h < hops; h++, to += (size_t)args->hop * FFT_FORMAT_BYTES(format)) {
+        TC_UNROLL
+        for (uint32_t i = 0; i < FRAMES_SPREAD; i++)
+            if (32 * i < left)
+                fft_write_number(to + (size_t)32 * i * FFT_FORMAT_BYTES(format), values[4 * h + i],
+                                 format);
+    }
+}
+
+// A lane's positions in so many `hops`, which is a constant, as far as each has any `left`.
+TC_DEVICE void frames_store_spread(const frames_arguments *args, uint8_t *to, const float *values,
+                                   uint32_t hops, uint32_t left) {
+    if (args->overflow_flag) {
+        TC_UNROLL
+        for (uint32_t i = 0; i < 4 * hops; i++)
+            if (i % 4 < FRAMES_SPREAD && 32 * (i % 4) < left)
+                fft_flag_overflow(args->overflow_flag, values[i], args->out.format);
+    }
+    if (args->out.format == FFT_FP32)
+        frames_write_spread(args, to, values, hops, left, FFT_FP32);
+    else if (args->out.format == FFT_FP16)
+        frames_write_spread(args, to, values, hops, left, FFT_FP16);
+    else
+        frames_write_spread(args, to, values, hops, left, FFT_BF16);
+}
+
+// Stores a round that is far from both ends. A lane takes the same place q in all of its hops, and
+// so they share the factor, and the test of whether a frame d hops back reaches q + d hop.
+TC_DEVICE void frames_emit_hops(const frames_arguments *args, const frames_sums *sums, uint8_t *to,
+                                bool in_vectors) {
+    const uint32_t hop = args->hop, bytes = frames_output_bytes(args);
+    TC_ROLLED
+    for (uint32_t q = (in_vectors ? 4 : 1) * frames_lane(); q < hop;
+         q += 32 * frames_positions(in_vectors)) {
+        float factors[4];
+        float sum[FRAMES_ROUND * 4];
+        frames_get_before(factors, args->layout.table + 4 * q, q, hop, in_vectors);
+        TC_UNROLL
+        for (uint32_t h = 0; h < FRAMES_ROUND; h++) {
+            frames_get_before(&sum[4 * h], sums->carry + 4 * (q + h * hop), q + (h + 1) * hop,
+                              args->samples, in_vectors);
+            TC_UNROLL
+            for (uint32_t frame = 0; frame <= h; frame++)
+                frames_add_row(&sum[4 * h], sums, frame, q + (h - frame) * hop, args->samples,
+                               in_vectors);
+            TC_UNROLL
+            for (uint32_t i = 0; i < frames_positions(in_vectors); i++)
+                sum[4 * h + i] *= factors[i];
+            if (in_vectors) // at once: the terms of all hops would take too many registers
+                frames_store_vectors(args, to + (size_t)((q + h * hop) * bytes), &sum[4 * h], 1);
+        }
+        if (!in_vectors)
+            frames_store_spread(args, to + (size_t)(q * bytes), sum, FRAMES_ROUND, hop - q);
+    }
 }
 
 // Stores what is finished of the round that starts with `frame`.
@@ -101,63 +173,57 @@ TC_DEVICE void frames_emit(const frames_arguments *args, const frames_sums *sums
     const int64_t origin = map->origin + (int64_t)frame * args->hop;
     const uint32_t first = (uint32_t)fft_within(-origin, 0, (int32_t)finished);
     const uint32_t end = (uint32_t)fft_within(map->extent - origin, 0, (int32_t)finished);
-    const bool is_inner = frame >= args->halo && sums->frames == FRAMES_ROUND;
     const size_t bytes = frames_output_bytes(args);
     uint8_t *to = signal + origin * (int64_t)bytes;
-    float sum[4];
-    float factors[4];
-    if (is_inner && frames_adds_vectors(args) && (first | end | frames_skew(args, to)) % 4 == 0) {
-        TC_ROLLED
-        for (uint32_t p = first + 4 * frames_lane(); p < end; p += 32 * 4) {
-            frames_get(factors, args->layout.table + 4 * p, 4);
-            frames_gather(args, sums, p, sum, true);
-            TC_UNROLL
-            for (int i = 0; i < 4; i++)
-                sum[i] *= factors[i];
-            frames_store_vectors(args, to + p * bytes, sum, 1);
-        }
+    if (frame >= args->halo && sums->frames == FRAMES_ROUND && end - first == finished) {
+        if (frames_adds_vectors(args) && frames_skew(args, to) == 0)
+            frames_emit_hops(args, sums, to, true);
+        else
+            frames_emit_hops(args, sums, to, false);
         return;
     }
     TC_ROLLED
-    for (uint32_t p = first + frames_lane(); p < end; p += 32 * 4) {
-        frames_gather(args, sums, p, sum, false);
-        TC_UNROLL
-        for (uint32_t i = 0; i < 4 && is_inner; i++) {
-            uint32_t factor = 0;
-            tc_shared_load_if(p + 32 * i < end, &factor, args->layout.table + 4 * p + 128 * i);
-            sum[i] *= tc_float_of(factor);
+    for (uint32_t h = 0, start = 0; start < end; h++, start += args->hop) {
+        const uint32_t nearest = frame + h + 1 - fft_smaller(frame + h + 1, args->frames);
+        const uint32_t farthest = h + fft_smaller(frame, args->halo);
+        const uint32_t last = fft_smaller(start + args->hop, end);
+        TC_ROLLED
+        for (uint32_t p = (first > start ? first : start) + frames_lane(); p < last;
+             p += 32 * FRAMES_SPREAD) {
+            float sum[4];
+            float factors[4];
+            frames_gather(args, sums, p, sum, false);
+            frames_factors(args, factors, sums->gain, p - start, nearest, farthest);
+            TC_UNROLL
+            for (uint32_t i = 0; i < FRAMES_SPREAD; i++)
+                sum[i] *= factors[i];
+            frames_store_spread(args, to + p * bytes, sum, 1, last - p);
         }
-        TC_UNROLL
-        for (uint32_t i = 0; i < 4 && !is_inner; i++)
-            sum[i] *= frames_factor(args, sums->gain, p + 32 * i,
-                                    -(int32_t)fft_smaller(frame, args->halo),
-                                    (int32_t)(args->frames - frame));
-        frames_store_spread(args, to + p * bytes, sum, end - p);
     }
 }
 
-// A position keeps its place in the ring, so each lane writes only what it has read itself.
-TC_DEVICE void frames_carry_on(const frames_arguments *args, const frames_sums *sums, uint32_t head,
+// Moves the unfinished sums down. Other lanes may have yet to read the places that they go to.
+TC_DEVICE void frames_carry_on(const frames_arguments *args, const frames_sums *sums,
                                bool in_vectors) {
     TC_ROLLED
-    for (uint32_t p = (in_vectors ? 4 : 1) * frames_lane(); p < frames_carried(args); p += 32 * 4) {
+    for (uint32_t done = 0; done < frames_carried(args);
+         done += 32 * frames_positions(in_vectors)) {
+        const uint32_t p = done + (in_vectors ? 4 : 1) * frames_lane();
         float sum[4];
         frames_gather(args, sums, FRAMES_ROUND * args->hop + p, sum, in_vectors);
+        tc_warp_sync();
         TC_UNROLL
-        for (uint32_t i = 0; i < (in_vectors ? 1 : 4); i++)
+        for (uint32_t i = 0; i < (in_vectors ? 1 : FRAMES_SPREAD); i++)
             if (p + 32 * i < frames_carried(args))
-                frames_put(sums->carry + 4 * frames_wrap(args, head + p + 32 * i), &sum[i],
-                           in_vectors ? 4 : 1);
+                frames_put(sums->carry + 4 * (p + 32 * i), &sum[i], in_vectors ? 4 : 1);
     }
 }
 
-TC_DEVICE void frames_end_round(const frames_arguments *args, frames_sums *sums) {
-    const uint32_t head = frames_wrap(args, sums->head + args->advance);
+TC_DEVICE void frames_end_round(const frames_arguments *args, const frames_sums *sums) {
     if (frames_adds_vectors(args))
-        frames_carry_on(args, sums, head, true);
+        frames_carry_on(args, sums, true);
     else
-        frames_carry_on(args, sums, head, false);
-    sums->head = head;
+        frames_carry_on(args, sums, false);
 }
 
 #endif
