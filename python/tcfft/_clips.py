@@ -86,14 +86,16 @@ def _window_preparer(
     if not isinstance(window, tuple):
         return None
     arrays, _, strides, dtype, _ = window
-    if any(cut.padding):
-        return lambda values: arrays.pad(arrays.dense(values, "float32"), *cut.padding)
     is_ready = (
         arrays.dtype_name(dtype) == "float32"
         and strides is not None
         and arrays.element_strides(strides, dtype) == (1,)
     )
-    return None if is_ready else functools.partial(arrays.dense, dtype="float32")
+    dense = None if is_ready else functools.partial(arrays.dense, dtype="float32")
+    left, right = cut.padding
+    if left or right:
+        return lambda values: arrays.pad(dense(values) if dense else values, left, right)
+    return dense
 
 
 def _room(source: Layout, signals: int, cut: Framing, frames: int) -> int:
@@ -254,7 +256,10 @@ def _synthesis(
     else:
         samples = _frames.signal_length((*batch, bins, frames), cut, length, is_complex)
     room = _room(layout, math.prod(batch), cut, max(frames, samples // cut.hop))
-    source, fields = input_fields(layout.read_as(complex_values=True), len(batch), room)
+    source = layout.read_as(complex_values=True)
+    # The frames' own kernel, which a copy lets it take, is three times as fast as any other.
+    source = source if source.strides[-1] == 1 else source.copied()
+    source, fields = input_fields(source, len(batch), room)
     # Of a two-sided spectrum of a real signal, PyTorch reads only as far as Nyquist.
     if not is_complex and not cut.onesided and "inputStride" not in fields:
         fields.update(

@@ -48,9 +48,9 @@ def transform(
     if out is not None:
         storage = storage_for(out)
     if arrays.is_traced(x):
-        from ._autograd import transform as differentiable
+        from ._autograd.transform import transform as differentiable
 
-        result = differentiable.transform(
+        result = differentiable(
             x, kind, s, axes, norm, storage, precision, crop, flags
         )
         return result if out is None else fill(out, result)

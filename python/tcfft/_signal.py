@@ -232,9 +232,9 @@ class Signals:
         data, options, pad_mode = _extended(arrays, data, options, pad_mode)
         arguments = options, pad_mode, output, self.storage(data), precision
         if takes_steps or arrays.is_traced(data):
-            from ._autograd import frames
+            from ._autograd.frames import analyse as differentiable
 
-            return frames.analyse(data, window, *arguments)
+            return differentiable(data, window, *arguments)
         result = analyse(arrays, data, window, *arguments)
         return result if data is x else give_back(result, x)
 
@@ -264,9 +264,9 @@ class Signals:
         length = None if length is None else integer(length)
         arguments = options, length, return_complex, self.storage(data), precision
         if arrays.is_traced(data) or _takes_steps(window):
-            from ._autograd import frames
+            from ._autograd.frames import synthesise as differentiable
 
-            return frames.synthesise(data, window, *arguments)
+            return differentiable(data, window, *arguments)
         return give_back(synthesise(arrays, data, window, *arguments), x)
 
 

@@ -16,10 +16,12 @@ from torch._C import (
 from torch.autograd import forward_ad
 from torch.compiler import is_dynamo_compiling
 
+from .._abi import FORMATS
 from .base import HOST, Array, Arrays, Description, Shape, dense_strides
 
 DEFAULT_STREAMS = (1, 2)  # the legacy one, which also follows each thread's own
 PLAIN_TYPES = (torch.Tensor, torch.nn.Parameter)
+DTYPE_NAMES = {getattr(torch, name): name for name in FORMATS}
 
 
 class Torch(Arrays):
@@ -61,13 +63,13 @@ class Torch(Arrays):
         return torch.from_numpy(x.copy()).to(_device(device))
 
     def device(self, x: torch.Tensor) -> int:
-        return x.device.index if x.is_cuda else HOST
+        return x.get_device() if x.is_cuda else HOST
 
     def is_complex(self, x: torch.Tensor) -> bool:
         return x.is_complex()
 
     def dtype_name(self, dtype: Any) -> str:
-        return str(dtype).removeprefix("torch.")
+        return DTYPE_NAMES.get(dtype) or str(dtype).removeprefix("torch.")
 
     def element_strides(self, strides: Shape, dtype: Any) -> Shape:
         return strides

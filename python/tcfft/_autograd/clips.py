@@ -24,12 +24,17 @@ def packed(cut: Framing) -> list[int]:
 
 
 def _remember(ctx: Any, inputs: tuple[Any, ...], output: Tensor | None) -> None:
-    """Power keeps its input. The caller may overwrite the window before backward."""
+    """Power keeps its input."""
     x, window, *ctx.arguments = inputs
     ctx.shape, ctx.dtype = x.shape, dtype_of(x)
-    window = None if window is None else window.clone()
     ctx.save_for_backward(x if ctx.arguments[2] in _frames.POWERS else None, window)
     ctx.save_for_forward(window)
+
+
+def _remember_a_copy(ctx: Any, inputs: tuple[Any, ...], output: Tensor | None) -> None:
+    """The inverse is given the caller's own window, so that it need not check that one again."""
+    x, window, *arguments = inputs
+    _remember(ctx, (x, None if window is None else window.clone(), *arguments), output)
 
 
 def _operator(
@@ -38,6 +43,7 @@ def _operator(
     run: Callable[..., Tensor],
     fake: Callable[..., Tensor],
     gradient_of: Callable[..., Tensor],
+    remember: Callable[..., None] = _remember,
     tags: Sequence[torch.Tag] = (),
 ) -> Callable[..., Tensor]:
     """`gradient_of` takes the context, the result's gradient, the window, and the arguments for
@@ -55,7 +61,7 @@ def _operator(
         precision = _dtypes.precision_for(ctx.dtype, ctx.arguments[-1])
         ends = _dtypes.storage_of(ctx.dtype), precision
         gradient = gradient_of(ctx, gradient, ctx.saved_tensors[1], ends)
-        return gradient, None, *(None for _ in ctx.arguments)
+        return gradient, *[None] * (1 + len(ctx.arguments))
 
     # Only linear ones meet these two, in a backward pass.
     def jvp(ctx: Any, tangent: Tensor, *_: None) -> Tensor:
@@ -67,7 +73,7 @@ def _operator(
         return apply(x.movedim(dims[0], 0), *rest), 0
 
     apply = differentiable(
-        operator, run, 2, remember=_remember, backward=backward, jvp=jvp, vmap=vmap
+        operator, run, 2, remember=remember, backward=backward, jvp=jvp, vmap=vmap
     )
     return apply
 
@@ -197,5 +203,6 @@ synthesis = _operator(
     _overlap_adder(_clips.synthesise),
     _fake_signal,
     _synthesis_gradient,
+    _remember_a_copy,
     (torch.Tag.cudagraph_unsafe,),
 )

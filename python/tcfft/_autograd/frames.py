@@ -94,7 +94,7 @@ def _framed(
         return None, _frames.framing(options, None)
     tensor = as_window(x, window, may_be_complex=may_be_complex)
     # torch.compile cannot read a Framing's properties if this length is symbolic.
-    return tensor, _frames.framing(options, operator.index(len(tensor)))
+    return tensor, _frames.framing(options, operator.index(tensor.shape[0]))
 
 
 def _takes_steps(window: Tensor | None) -> bool:
@@ -103,6 +103,14 @@ def _takes_steps(window: Tensor | None) -> bool:
 
 def _as_complex(x: Tensor) -> Tensor:
     return x.to(getattr(torch, _dtypes.stored_as(storage_of(x), complex_values=True)))
+
+
+def _with_own_window(window: Tensor | None, cut: Framing) -> tuple[Tensor | None, Framing]:
+    """The caller may overwrite it before backward. Padding copies it, and then serves both ways."""
+    if window is None or cut.win_length == cut.n_fft:
+        return None if window is None else window.clone(), cut
+    whole = Framing(cut.n_fft, cut.hop, cut.n_fft, *cut[3:])
+    return torch.constant_pad_nd(window, cut.padding), whole
 
 
 def analyse(
@@ -115,15 +123,17 @@ def analyse(
     precision: str | None,
 ) -> Tensor:
     window, cut = _framed(x, window, options, may_be_complex=True)
-    _frames.check_signal(x.shape, dtype_of(x), cut, pad_mode)
-    arguments = pad_mode, output, storage or storage_of(x), precision
+    dtype = dtype_of(x)
+    _frames.check_signal(x.shape, dtype, cut, pad_mode)
+    arguments = pad_mode, output, storage or _dtypes.storage_of(dtype), precision
     if _takes_steps(window):
         return steps.analyse(x, window, cut, *arguments)
     if needs_derivative(x):
+        window, cut = _with_own_window(window, cut)
         if not cut.onesided and not x.is_complex():
-            arguments = *arguments[:3], _dtypes.precision_for(dtype_of(x), precision)
+            arguments = *arguments[:3], _dtypes.precision_for(dtype, precision)
             x = _as_complex(x)
-        elif output != "spectra":  # The caller may overwrite it before backward.
+        elif output != "spectra":  # The caller may overwrite this too.
             x = x.clone()
     return clips.analysis(x, window, packed(cut), *arguments)
 
@@ -181,7 +191,7 @@ def synthesise(
     if _takes_steps(window):
         return steps.synthesise(x, window, cut, *arguments)
     if needs_derivative(x):
-        x = _as_complex(x)
+        x = x if x.is_complex() else _as_complex(x)
         if not is_complex and not cut.onesided:  # PyTorch reads only as far as Nyquist.
             cut = cut._replace(onesided=True)
             x = x[..., : cut.bins, :]

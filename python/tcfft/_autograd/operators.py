@@ -5,11 +5,11 @@ from typing import Any
 
 import torch
 from torch import Tensor
-from torch._C import _has_storage
+from torch._C import _any_requires_grad, _has_storage
 from torch.autograd import forward_ad
 
 from .. import _dtypes
-from .._arrays.torch import TORCH
+from .._arrays.torch import PLAIN_TYPES, TORCH
 
 
 def dtype_of(x: Tensor) -> str:
@@ -38,13 +38,17 @@ def needs_derivative(*tensors: Tensor | None) -> bool:
     )
 
 
-def is_eager(x: Tensor) -> bool:
-    """Autograd's batched gradients, and its lazy zeros, have no memory to read."""
-    return not TORCH.is_watched(x) and _has_storage(x) and x.data_ptr() != 0
-
-
-def _is_plain(x: Tensor | None) -> bool:
-    return x is None or is_eager(x)
+def is_eager(x: Tensor, *others: Tensor | None) -> bool:
+    """Whether a plan can read them, and at most eager autograd traces the call. Autograd's batched
+    gradients, and its lazy zeros, have no memory."""
+    if TORCH.is_watched(x) or not (_has_storage(x) and x.data_ptr()):
+        return False
+    for y in others:
+        if y is not None and not (
+            type(y) in PLAIN_TYPES and _has_storage(y) and y.data_ptr()
+        ):
+            return False
+    return True
 
 
 def recorder(function: type[torch.autograd.Function]) -> Callable[..., Tensor]:
@@ -69,22 +73,24 @@ def differentiable(
 
     def forward(*inputs: Any) -> Tensor:
         """The dispatcher costs more than a small transform, so it is left out if nothing watches."""
-        is_plain = all(map(_is_plain, inputs[:tensors]))
-        result: Tensor = (run if is_plain else operator)(*inputs)
+        result: Tensor = (run if is_eager(*inputs[:tensors]) else operator)(*inputs)
         return result
 
-    def eager_forward(ctx: Any, *inputs: Any) -> Tensor:
-        remember(ctx, inputs, None)
-        return forward(*inputs)
+    def remembering(compute: Callable[..., Tensor]) -> Callable[..., Tensor]:
+        def with_context(ctx: Any, *inputs: Any) -> Tensor:
+            remember(ctx, inputs, None)
+            return compute(*inputs)
+
+        return with_context
 
     def function(name: str, **methods: Callable[..., Any]) -> Any:
         methods.update(backward=backward, jvp=jvp)
         members = {key: staticmethod(method) for key, method in methods.items()}
         return type(name, (torch.autograd.Function,), members)
 
+    record = recorder(function("_Recorded", forward=remembering(run)))
     # This adds forward mode, which an operator's own formula does not serve.
-    eager = function("_Eager", forward=eager_forward)
-    record = recorder(eager)
+    watched = function("_Watched", forward=remembering(forward))
     # And this is the slower form of the same, which torch.func demands.
     functional = function(
         "_Functional", forward=forward, setup_context=remember, vmap=vmap
@@ -92,7 +98,11 @@ def differentiable(
 
     def apply(*inputs: Any) -> Tensor:
         chosen: Callable[..., Tensor]
-        if torch.compiler.is_compiling() or torch._C._is_tracing():
+        operands = inputs[:tensors]
+        if is_eager(*operands):
+            is_recorded = torch.is_grad_enabled() and _any_requires_grad(*operands)
+            chosen = record if is_recorded else run
+        elif torch.compiler.is_compiling() or torch._C._is_tracing():
             # torch.compile then runs the caller eagerly, unless it may not break the graph.
             if forward_ad._current_level >= 0:
                 raise NotImplementedError(
@@ -101,11 +111,8 @@ def differentiable(
             chosen = operator
         elif torch._C._are_functorch_transforms_active():
             chosen = functional.apply
-        elif not needs_derivative(*inputs[:tensors]):
-            chosen = forward
         else:
-            has_memory = all(x is None or _has_storage(x) for x in inputs[:tensors])
-            chosen = record if has_memory else eager.apply
+            chosen = watched.apply if needs_derivative(*operands) else operator
         return chosen(*inputs)
 
     return apply

@@ -128,6 +128,8 @@ def _adjoint(shape: Shape, dtype: torch.dtype, *arguments: Any) -> tuple[Any, ..
 
 def _as_input(gradient: Tensor, shape: Shape, dtype: torch.dtype) -> Tensor:
     """A real input had no imaginary parts, and one longer than its transform a part unread."""
+    if gradient.shape == shape and gradient.dtype == dtype:
+        return gradient
     if gradient.is_complex() and not dtype.is_complex:
         gradient = gradient.real
     if gradient.shape != shape:
@@ -135,7 +137,7 @@ def _as_input(gradient: Tensor, shape: Shape, dtype: torch.dtype) -> Tensor:
         gradient = torch.nn.functional.pad(
             gradient, [n for a in amounts[::-1] for n in (0, a)]
         )
-    return gradient if gradient.dtype == dtype else gradient.to(dtype)
+    return gradient.to(dtype)
 
 
 def _remember(ctx: Any, inputs: tuple[Any, ...], output: Tensor | None) -> None:
@@ -180,7 +182,11 @@ class _Recorded(torch.autograd.Function):
     @staticmethod
     def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, None]:
         (_, shape, _, dtype, _), given = ctx.call
-        gradient = _apply(gradient, *_adjoint_of_call(shape, dtype, *given))
+        adjoint = _adjoint_of_call(shape, dtype, *given)
+        if is_eager(gradient) and not torch.is_grad_enabled():
+            plan = plan_cache.lookup(plan_transform, TORCH.describe(gradient), *adjoint)
+            return _as_input(plan(gradient), shape, dtype), None
+        gradient = _apply(gradient, *adjoint)
         return _as_input(gradient, shape, dtype), None
 
 

@@ -56,16 +56,21 @@ def _obstacle() -> str | None:
     return "it is inside torch.utils.checkpoint" if _is_checkpointed() else None
 
 
-def _check(x: Tensor) -> None:
+def _check_tensor(x: Tensor) -> None:
     if type(x) not in PLAIN_TYPES or x.is_nested or x.layout != torch.strided:
         raise TypeError(f"this {type(x).__name__} is no plain, strided tensor")
     if not (x.is_cuda if _has_cuda() else x.is_cpu):
         raise TypeError(f"the tensor is on {x.device.type}")
-    is_integer = not (x.dtype.is_floating_point or x.dtype.is_complex)
-    if x.dtype in DOUBLE_TYPES or (
+    dtype = x.dtype
+    is_integer = not (dtype.is_floating_point or dtype.is_complex)
+    if dtype in DOUBLE_TYPES or (
         is_integer and torch.get_default_dtype() != torch.float32
     ):
         raise TypeError("the result has double precision")
+
+
+def _check(x: Tensor) -> None:
+    _check_tensor(x)
     if reason := _obstacle():
         raise TypeError(reason)
 
@@ -126,8 +131,8 @@ def _with_window(x: Tensor, window: Tensor | None, most_axes: int) -> Tensor:
     if x.ndim > most_axes or not (x.dtype.is_floating_point or x.dtype.is_complex):
         raise ValueError(f"PyTorch has no such call for {x.dtype} with {x.ndim} axes")
     if window is not None:
-        _check(window)
-        if window.device != x.device:
+        _check_tensor(window)
+        if window.get_device() != x.get_device():
             raise ValueError("the window is on another device")
     if _is_half(x) and (window is None or _is_half(window)):
         return x
