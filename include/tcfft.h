@@ -88,17 +88,17 @@ typedef struct tcfftHalfComplex {
 } tcfftHalfComplex;
 
 /* tcfftProblem.flags */
-#define TCFFT_OUT_OF_PLACE_ONLY 0x1U    /* in and out are never the same, which saves workspace */
-#define TCFFT_PLANAR_INPUT 0x2U         /* real parts in one plane, imaginary parts in another */
-#define TCFFT_PLANAR_OUTPUT 0x4U        /* the same for the output */
-#define TCFFT_IFFTSHIFT_INPUT 0x8U      /* on every axis but the halved one of a half spectrum */
-#define TCFFT_FFTSHIFT_OUTPUT 0x10U     /* likewise */
-#define TCFFT_POWER 0x20U               /* store each result's squared modulus, as real FP32 */
-#define TCFFT_CENTER_FRAMES 0x40U       /* frame f starts half a frame before sample f * hop */
-#define TCFFT_REFLECT_EDGES 0x80U       /* frames read a mirror image past the ends, not zeros */
-#define TCFFT_SUM_FRAMES 0x100U         /* store the sum of a signal's frames' power */
-#define TCFFT_OVERLAP_ADD 0x200U        /* the signal is the output, and the frames add up to it */
-#define TCFFT_DIVIDE_BY_WINDOW 0x400U   /* by the overlap-added squares of outputWindow */
+#define TCFFT_OUT_OF_PLACE_ONLY 0x1U  /* in and out are never the same, which saves workspace */
+#define TCFFT_PLANAR_INPUT 0x2U       /* real parts in one plane, imaginary parts in another */
+#define TCFFT_PLANAR_OUTPUT 0x4U      /* the same for the output */
+#define TCFFT_IFFTSHIFT_INPUT 0x8U    /* on every axis but the halved one of a half spectrum */
+#define TCFFT_FFTSHIFT_OUTPUT 0x10U   /* likewise */
+#define TCFFT_POWER 0x20U             /* store each result's squared modulus, as real FP32 */
+#define TCFFT_CENTER_FRAMES 0x40U     /* frame f starts half a frame before sample f * hop */
+#define TCFFT_REFLECT_EDGES 0x80U     /* past the signal's ends lies its mirror image, not zeros */
+#define TCFFT_SUM_FRAMES 0x100U       /* store the sum of a signal's frames' power */
+#define TCFFT_OVERLAP_ADD 0x200U      /* the signal is the output, and the frames add up to it */
+#define TCFFT_DIVIDE_BY_WINDOW 0x400U /* by the overlap-added squares of outputWindow */
 #define TCFFT_FILTER_PER_CHANNEL 0x800U /* a filter for each index of the last batch axis */
 #define TCFFT_VARIABLE_LENGTH 0x1000U   /* a call may bring a shorter signal and fewer frames */
 #define TCFFT_WINDOW_PER_CALL 0x2000U   /* each call brings the frames' window, on the GPU */

@@ -201,6 +201,8 @@ static void complete(spelling *spelled) {
         p->inputOffset = p->inputFormat == TCFFT_UINT8 ? 127.5 : 0;
     if (job->inverse && job_direction(job) != TCFFT_INVERSE)
         fail("'%s' has no inverse direction: R2C and filters are forward", job->origin);
+    if (job_has(job, TCFFT_OVERLAP_ADD) && job_has(job, TCFFT_REFLECT_EDGES))
+        fail("'%s' cannot be checked: the baseline's overlap-add does not reflect", job->origin);
     if (job_has(job, TCFFT_POWER | TCFFT_CROSS_SPECTRUM) && !spelled->names_output)
         p->outputFormat = TCFFT_FP32;
     if (spelled->blocks > MAX_CALL_POINTS / p->n[0])

@@ -94,7 +94,9 @@ def _window_preparer(
     dense = None if is_ready else functools.partial(arrays.dense, dtype="float32")
     left, right = cut.padding
     if left or right:
-        return lambda values: arrays.pad(dense(values) if dense else values, left, right)
+        return lambda values: arrays.pad(
+            dense(values) if dense else values, left, right
+        )
     return dense
 
 
@@ -243,9 +245,10 @@ def _synthesis(
     is_complex: bool,
     storage: str | None,
     precision: str | None,
-    is_adjoint: bool = False,
+    pad_mode: str | None = None,
 ) -> Job:
-    """`description` has frames before bins. The adjoint of an analysis does not divide."""
+    """`description` has frames before bins. With a `pad_mode`, it is the adjoint of that analysis."""
+    is_adjoint = pad_mode is not None
     layout, cut = (
         layout_of(description),
         _frames.framing(options, window_length(window)),
@@ -257,7 +260,7 @@ def _synthesis(
         samples = _frames.signal_length((*batch, bins, frames), cut, length, is_complex)
     room = _room(layout, math.prod(batch), cut, max(frames, samples // cut.hop))
     source = layout.read_as(complex_values=True)
-    # The frames' own kernel, which a copy lets it take, is three times as fast as any other.
+    # The kernels that invert and add up at once read only bins that are neighbours.
     source = source if source.strides[-1] == 1 else source.copied()
     source, fields = input_fields(source, len(batch), room)
     # Of a two-sided spectrum of a real signal, PyTorch reads only as far as Nyquist.
@@ -277,7 +280,9 @@ def _synthesis(
         Clip(source.prepare, new_output, scale, samples, frames),
         dtype,
         room,
-        _abi.OVERLAP_ADD | (0 if is_adjoint else _abi.DIVIDE_BY_WINDOW),
+        _abi.OVERLAP_ADD
+        | (0 if is_adjoint else _abi.DIVIDE_BY_WINDOW)
+        | (_abi.REFLECT_EDGES if cut.center and pad_mode == "reflect" else 0),
         direction=_abi.INVERSE,
         precision=_dtypes.precision_for(layout.dtype, precision),
         type=_abi.C2C if is_complex else _abi.C2R,
@@ -320,11 +325,11 @@ def cross(
 
 
 def analysis_adjoint(arrays: Arrays, x: Array, window: Array, *arguments: Any) -> Array:
-    """With zeros past the signal's ends. The arguments are those of `synthesise`."""
+    """The arguments are those of `synthesise`, and the padding mode."""
     x = x.swapaxes(-1, -2)
     description = arrays.describe(x)
     form, values, window = sort_window(window, description)
-    return run(_synthesis(description, form, *arguments, True), x, values, window)
+    return run(_synthesis(description, form, *arguments), x, values, window)
 
 
 def _check_window_beside(arrays: Arrays, window: Array, job: Job) -> bool:

@@ -50,9 +50,7 @@ def transform(
     if arrays.is_traced(x):
         from ._autograd.transform import transform as differentiable
 
-        result = differentiable(
-            x, kind, s, axes, norm, storage, precision, crop, flags
-        )
+        result = differentiable(x, kind, s, axes, norm, storage, precision, crop, flags)
         return result if out is None else fill(out, result)
     call = plan_cache.lookup(
         plan_transform,

@@ -143,7 +143,7 @@ def test_each_backward_is_one_plan(tensors, operations):
         tensors.array(noise((2, 2048))).requires_grad_(),
         tensors.array(np.hamming(256)),
     )
-    spectra = tt.stft(x, 256, window=window, pad_mode="constant")
+    spectra = tt.stft(x, 256, window=window)
     assert operations(lambda: torch.autograd.grad(spectra, x, spectra)) == [
         "overlap_add"
     ]

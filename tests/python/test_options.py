@@ -21,6 +21,7 @@ from torch.fx.experimental.proxy_tensor import make_fx
 
 import tcfft
 import tcfft.torch as tt
+from tcfft.torch import _autocast
 
 KINDS = ["fft", "ifft", "rfft", "irfft"]
 
@@ -215,6 +216,7 @@ def test_out_sets_the_range_and_an_empty_one_is_resized(tensors):
 
 def test_a_half_result_that_may_not_fit_warns_once(tensors):
     image = tensors.array(noise((272, 256)))
+    _autocast._check_range.cache_clear()
     with torch.autocast(tensors.name, torch.float16):
         with pytest.warns(
             RuntimeWarning, match="69632 times as large.*norm='ortho'"

@@ -77,13 +77,12 @@ static long long transforms_in(const test_job *job) {
     return job_batch(job) * job_frames_of(job).count;
 }
 
-// Sample `at` of a signal, wherever that is, or NULL for a zero.
-static const double complex *sample_at(const test_job *job, const double complex *signal,
-                                       long long at) {
-    long long last = job->problem.signalLength - 1;
+// The sample that lies at `at`, wherever that is, or -1 for none.
+static long long sample_index(const test_job *job, long long samples, long long at) {
+    long long last = samples - 1;
     if (job_has(job, TCFFT_REFLECT_EDGES))
         at = at < 0 ? -at : at > last ? 2 * last - at : at;
-    return at < 0 || at > last ? NULL : &signal[at];
+    return at < 0 || at > last ? -1 : at;
 }
 
 // Each transform's input as complex values of `shape`. Doubling the bins of a half spectrum that
@@ -106,10 +105,10 @@ static double complex *load(const test_job *job, const double complex *input, te
             input + (cuts_frames ? row / frames.count * p->signalLength : row * map.column.kept);
         long long first = cuts_frames ? frames.first + row % frames.count * p->hop : 0;
         for (long long i = 0; i < map.column.kept; i++) {
-            const double complex *sample = cuts_frames ? sample_at(job, from, first + i) : &from[i];
+            long long at = cuts_frames ? sample_index(job, p->signalLength, first + i) : i;
             long long k = place_of(&map.column, i % map.column.length);
             double weight = factor * window_at(&map.column, i) * (k && k < doubled_below ? 2 : 1);
-            to[k] += sample ? weight * (*sample - offset) : 0;
+            to[k] += at < 0 ? 0 : weight * (from[at] - offset);
         }
     }
     return loaded;
@@ -195,8 +194,9 @@ static double complex *add_up(const test_job *job, double complex *stored) {
     double *weights = test_allocate(samples, sizeof *weights);
     for (long long t = 0; t < job_batch(job) * frames.count; t++)
         for (long long i = 0; i < length; i++) {
-            long long at = frames.first + t % frames.count * hop + i;
-            if (at < 0 || at >= frames.signal_length)
+            long long at =
+                sample_index(job, frames.signal_length, frames.first + t % frames.count * hop + i);
+            if (at < 0)
                 continue;
             sums[t / frames.count * frames.signal_length + at] += stored[t * length + i];
             if (window && t < frames.count)

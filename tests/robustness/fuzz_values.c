@@ -67,9 +67,10 @@ static void draw_frames(tcfftProblem *p) {
     p->signalLength = adds && chance(2) ? 0 : or_extreme(up_to(1 << 30) | (p->n[0] & 0xfffffff));
     p->frames = adds || chance(4) ? up_to(1 << 16) : 0;
     draw_flag(p, TCFFT_CENTER_FRAMES, true);
-    draw_flag(p, TCFFT_REFLECT_EDGES, !adds);
+    draw_flag(p, TCFFT_REFLECT_EDGES, true);
     draw_flag(p, TCFFT_SUM_FRAMES, p->flags & TCFFT_POWER);
-    draw_flag(p, TCFFT_DIVIDE_BY_WINDOW, adds && p->outputWindow[0]);
+    draw_flag(p, TCFFT_DIVIDE_BY_WINDOW,
+              adds && p->outputWindow[0] && !(p->flags & TCFFT_REFLECT_EDGES));
     if ((adds ? p->inputStride : p->outputStride)[0] || chance(calm))
         p->frameStride = or_extreme(1LL << random_between(&source, 20, 40));
 }

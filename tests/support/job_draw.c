@@ -107,16 +107,17 @@ static void draw_frames(test_random *random, test_job *job, bool is_radio) {
         p->signalLength = one_in(random, 2) ? 0 : random_between(random, span / 2, span + length);
         if (p->outputWindow[0])
             draw_flag(random, job, TCFFT_DIVIDE_BY_WINDOW, 2);
-        return;
+    } else {
+        p->signalLength = span + random_below(random, hop);
+        if (one_in(random, 3) || job_frames_of(job).count > 2LL * most)
+            p->frames = count + one_in(random, 2);
+        if (job_has(job, TCFFT_POWER))
+            draw_flag(random, job, TCFFT_SUM_FRAMES, 2);
     }
-    p->signalLength = span + random_below(random, hop);
-    if (one_in(random, 3) || job_frames_of(job).count > 2LL * most)
-        p->frames = count + one_in(random, 2);
-    if (job_has(job, TCFFT_POWER))
-        draw_flag(random, job, TCFFT_SUM_FRAMES, 2);
     job_frames frames = job_frames_of(job);
     long long end = frames.first + (frames.count - 1) * hop + length;
-    if (end < 2 * p->signalLength && -frames.first < p->signalLength)
+    if (end < 2 * frames.signal_length && -frames.first < frames.signal_length &&
+        !job_has(job, TCFFT_DIVIDE_BY_WINDOW))
         draw_flag(random, job, TCFFT_REFLECT_EDGES, 2);
 }
 

@@ -1,5 +1,5 @@
-// What the adjoints of transforms need: a window that counts a half spectrum's mirror images, and
-// padding before the input.
+// What the adjoints of transforms need: a window that counts a half spectrum's mirror images,
+// padding before the input, and an overlap-add that reflects.
 #include <string.h>
 
 #include "tests/support/frame_jobs.h"
@@ -46,6 +46,37 @@ LOOP_TEST(in_fp32_counting_them_takes_the_plain_plan_s_kernels, 0, 2 * (COUNT(st
     const test_job plain = real_job(stepped[_i / 2], odd_batch(stepped[_i / 2], 1 << 26), _i % 2);
     const test_job adjoint = as_adjoint(plain);
     expect_same_kernels(&adjoint, &plain);
+}
+
+// Margins that are apart, that fall on the same samples, and as long as they may be; none before
+// the signal; and none after it. Half of the calls bring their own length.
+LOOP_TEST(margins_are_added_to_their_mirror_images, FORWARD_FRAME_KERNELS, FRAME_KERNELS + 2) {
+    const bool has_kernel = _i < FRAME_KERNELS;
+    const frame_kernel kernel =
+        has_kernel ? frame_kernel_at(_i) : (frame_kernel){"istft_fp32", 46 + _i};
+    const long long n = kernel.length, hop = n / 4 + _i % 2;
+    const struct {
+        long long frames, samples;
+    } cuts[] = {{21, 20 * hop + 3},
+                {3, n / 2 + 1 + hop},
+                {14, (13 * hop + n / 2) / 2 + 2},
+                {9, 8 * hop + n / 2},
+                {9, 8 * hop + n / 2 + 5}};
+    for (int turn = 0; turn < COUNT(cuts); turn++) {
+        test_job job = as_adjoint(frame_job(kernel, hop, cuts[turn].frames));
+        tcfftProblem *p = &job.problem;
+        p->flags = TCFFT_OVERLAP_ADD | TCFFT_REFLECT_EDGES | (turn == 3 ? 0 : TCFFT_CENTER_FRAMES);
+        p->inputWindow[0] = strstr(kernel.kind, "fp32") ? p->inputWindow[0] : NULL;
+        p->signalLength = cuts[turn].samples;
+        p->outputFormat = (_i + turn) % 3 ? TCFFT_FP32 : (tcfftFormat)(_i / 2 % 2);
+        job.planned_length = (_i + turn) % 2 ? 40 * hop : 0;
+        job.planned_frames = job.planned_length ? 40 : 0;
+        job.watches_overflow = turn % 2;
+        if (has_kernel && p->outputFormat == TCFFT_FP32)
+            expect_job_right_by(job, kernel.kind, n);
+        else
+            expect_job_right_on_noise(&job);
+    }
 }
 
 static const test_shape staged[] = {

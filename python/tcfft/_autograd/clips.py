@@ -126,33 +126,49 @@ def _analysis_gradient(
             if window is None
             else 2 * window
         )
-    is_complex, m = not cut.onesided, cut.margin
-    if pad_mode == "constant" or not m:
-        return overlap_add(gradient, window, fields, length, is_complex, *ends)
-    # What frames read past an end goes back to its mirror image.
-    fields = packed(cut._replace(center=False))
-    whole = overlap_add(gradient, window, fields, length + 2 * m, is_complex, *ends)
-    whole.narrow(-1, m + 1, m).add_(TORCH.flip(whole.narrow(-1, 0, m), (-1,)))
-    whole.narrow(-1, length - 1, m).add_(
-        TORCH.flip(whole.narrow(-1, length + m, m), (-1,))
+    arguments = gradient, window, fields, length, pad_mode
+    if ends[0] == "float32" or not (
+        cut.center and cut.onesided and pad_mode == "reflect"
+    ):
+        return overlap_add(*arguments, *ends)
+    # The fast kernels reflect only into FP32.
+    return overlap_add(*arguments, "float32", ends[1]).to(getattr(torch, ends[0]))
+
+
+def _overlap_add(
+    x: Tensor,
+    window: Tensor | None,
+    cut: Sequence[int],
+    length: int,
+    pad_mode: str,
+    storage: str,
+    precision: str | None = None,
+) -> Tensor:
+    framing = Framing._make(cut)
+    arguments = length, not framing.onesided, storage, precision, pad_mode
+    result: Tensor = _clips.analysis_adjoint(TORCH, x, window, framing, *arguments)
+    return result
+
+
+def _fake_overlap_add(x: Tensor, window: Tensor | None, *arguments: Any) -> Tensor:
+    cut, length, _, storage, *_ = arguments
+    return _fake_signal(
+        x, window, cut, length, not Framing._make(cut).onesided, storage
     )
-    return whole.narrow(-1, m, length).contiguous()
 
 
-def _overlap_adder(function: Callable[..., Tensor]) -> Callable[..., Tensor]:
-    def run(
-        x: Tensor,
-        window: Tensor | None,
-        cut: Sequence[int],
-        length: int,
-        is_complex: bool,
-        storage: str,
-        precision: str | None = None,
-    ) -> Tensor:
-        arguments = Framing._make(cut), length, is_complex, storage, precision
-        return function(TORCH, x, window, *arguments)
-
-    return run
+def _synthesise(
+    x: Tensor,
+    window: Tensor | None,
+    cut: Sequence[int],
+    length: int,
+    is_complex: bool,
+    storage: str,
+    precision: str | None = None,
+) -> Tensor:
+    arguments = Framing._make(cut), length, is_complex, storage, precision
+    result: Tensor = _clips.synthesise(TORCH, x, window, *arguments)
+    return result
 
 
 def _fake_signal(x: Tensor, window: Tensor | None, *arguments: Any) -> Tensor:
@@ -165,7 +181,8 @@ def _fake_signal(x: Tensor, window: Tensor | None, *arguments: Any) -> Tensor:
 def _overlap_add_gradient(
     ctx: Any, gradient: Tensor, window: Tensor | None, ends: tuple[str, str]
 ) -> Tensor:
-    return analysis(gradient, window, ctx.arguments[0], "constant", "spectra", *ends)
+    cut, _, pad_mode, *_ = ctx.arguments
+    return analysis(gradient, window, cut, pad_mode, "spectra", *ends)
 
 
 def _synthesis_gradient(
@@ -190,9 +207,9 @@ analysis = _operator(
 )
 overlap_add = _operator(
     "overlap_add",
-    "SymInt length, bool is_complex",
-    _overlap_adder(_clips.analysis_adjoint),
-    _fake_signal,
+    "SymInt length, str pad_mode",
+    _overlap_add,
+    _fake_overlap_add,
     _overlap_add_gradient,
 )
 # It checks the window on the host, which a replay would skip. The tag keeps it out of the graphs
@@ -200,7 +217,7 @@ overlap_add = _operator(
 synthesis = _operator(
     "synthesise",
     "SymInt length, bool is_complex",
-    _overlap_adder(_clips.synthesise),
+    _synthesise,
     _fake_signal,
     _synthesis_gradient,
     _remember_a_copy,

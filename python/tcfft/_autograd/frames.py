@@ -105,7 +105,9 @@ def _as_complex(x: Tensor) -> Tensor:
     return x.to(getattr(torch, _dtypes.stored_as(storage_of(x), complex_values=True)))
 
 
-def _with_own_window(window: Tensor | None, cut: Framing) -> tuple[Tensor | None, Framing]:
+def _with_own_window(
+    window: Tensor | None, cut: Framing
+) -> tuple[Tensor | None, Framing]:
     """The caller may overwrite it before backward. Padding copies it, and then serves both ways."""
     if window is None or cut.win_length == cut.n_fft:
         return None if window is None else window.clone(), cut

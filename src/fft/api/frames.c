@@ -43,9 +43,11 @@ static tc_status check_combination(const tcfftProblem *options, const fft_proble
                                {"TCFFT_OVERLAP_ADD", problem->kind == FFT_R2C}));
         TC_TRY(FFT_CHECK_UNSET("with TCFFT_OVERLAP_ADD the frames are added up to a signal, not "
                                "taken from one; clear one of the two",
-                               FFT_FLAG(options, TCFFT_REFLECT_EDGES),
                                FFT_FLAG(options, TCFFT_SUM_FRAMES),
                                FFT_FLAG(options, TCFFT_POWER)));
+        TC_TRY(FFT_CHECK_UNSET(
+            "so is TCFFT_DIVIDE_BY_WINDOW; clear one of the two",
+            {"TCFFT_REFLECT_EDGES", problem->frames.reflects && problem->frames.divides}));
         return FFT_CHECK_UNSET("outputWindow[0] is NULL; pass a window, of ones for an average",
                                {"TCFFT_DIVIDE_BY_WINDOW", problem->frames.divides &&
                                                               !options->outputWindow[0] &&

@@ -59,7 +59,7 @@ double frames_cost(fft_pass *pass, const tc_device_limits *limits) {
     const fft_view *out = &pass->views[FFT_OUTPUT];
     const int64_t frames = pass->batch[FFT_FRAMES];
     frames_share(frames_kernel_of(pass), &args, fft_batch_size(pass->batch) / frames,
-                 out->hop ? frames_hops(out) : frames,
+                 out->hop ? frames_hops(out->maps, out->hop) : frames,
                  (int64_t)limits->multiprocessors * args.layout.warps);
     const double task = 32 * FFT_INSTRUCTION_COST * task_instructions(pass, &args);
     const double computing =

@@ -32,8 +32,12 @@ static bool suits(const fft_task *task) {
         return false;
     if (task->kind == FFT_R2C)
         return is_signal(in) && is_spectra(out);
+    // Margins are added to what is stored, so that must not be rounded, or overflow.
+    if (out->maps->edges == FFT_REFLECT && out->format != FFT_FP32)
+        return false;
     return task->kind == FFT_C2R && is_signal(out) && !fft_view_needs_epilogue(out) &&
-           frames_hops(out) <= MOST_FRAMES / (fft_batch_size(task->batch) / frames) &&
+           frames_hops(out->maps, out->hop) <=
+               MOST_FRAMES / (fft_batch_size(task->batch) / frames) &&
            is_spectra(in) && in->format <= FFT_FP32 && in->maps->count == in->maps->length &&
            !fft_holds_one_chunk(in->buffer);
 }
@@ -69,17 +73,67 @@ static tc_status lower(fft_launch *launch, const tc_device_limits *limits, fft_t
     launch->kernel = kernel->base;
     launch->kernel.code.threads = 32 * (int)args->layout.warps;
     launch->kernel.code.shared_bytes = frames_shared_bytes(&args->layout);
-    FFT_APPEND(launch->texts[0], "%d points, %u at a time in each warp, radices %d %d%s%s%s",
+    FFT_APPEND(launch->texts[0], "%d points, %u at a time in each warp, radices %d %d%s%s%s%s",
                kernel->length, args->round, kernel->radix,
                kernel->length / kernel->radix / (kernel->is_single ? 2 : 1),
-               kernel->is_inverse ? ", added up" : "", args->bands ? ", in bands" : "",
-               args->log_floor != 0 ? ", as logarithms" : "");
+               kernel->is_inverse ? ", added up" : "",
+               pass->views[FFT_OUTPUT].maps->edges == FFT_REFLECT ? ", and again for each margin"
+                                                                  : "",
+               args->bands ? ", in bands" : "", args->log_floor != 0 ? ", as logarithms" : "");
     if (args->slot_steps)
         TC_TRY(
             frames_add_slot_weights(kernel, &pass->views[FFT_OUTPUT], args, tables, &own->terms));
     else if (args->bands)
         TC_TRY(frames_add_terms(&pass->views[FFT_OUTPUT], args, tables, &own->terms));
     return frames_add_constants(kernel, tables, &own->constants);
+}
+
+static tc_status start(const fft_pass *pass, fft_binding call, frames_arguments args,
+                       bool is_followed) {
+    const frames_kernel *kernel = frames_kernel_of(pass);
+    if (kernel->is_inverse) {
+        fft_map *numbers = &args.in.maps[2];
+        numbers->extent =
+            (args.frames - 1LL) * args.row_words + numbers->length * numbers->stride / 4;
+        numbers->stride = 4;
+        args.hops = (uint32_t)frames_hops(&args.out.maps[2], args.hop);
+    }
+    const int64_t blocks = fft_most(call.function->resident_blocks, 1);
+    frames_share(kernel, &args, fft_batch_size(call.length) / call.length[FFT_FRAMES],
+                 kernel->is_inverse ? args.hops : args.frames, blocks * args.layout.warps);
+    call.is_followed = is_followed;
+    return fft_start(&call, fft_least(blocks, args.tasks), &args);
+}
+
+// A launch for the samples from `first` up to `end`, which lie beyond the signal's `edge`. It takes
+// them for a signal of their own, and skips the frames that end before it.
+static frames_arguments margin_of(frames_arguments args, int64_t edge, int64_t first, int64_t end) {
+    fft_map *signal = &args.out.maps[2];
+    const int64_t skipped =
+        fft_most(first - signal->origin - args.samples + args.hop, 0) / args.hop;
+    args.mirrors = true;
+    args.in.data += skipped * args.row_words * 4;
+    args.frames -= (uint32_t)skipped;
+    args.out.data += (2 * edge - first) * signal->stride;
+    signal->origin += skipped * args.hop - first;
+    signal->extent = end - first;
+    return args;
+}
+
+// Each margin has a launch of its own, since the two may fall on the same samples.
+static tc_status start_reflecting(const fft_pass *pass, const fft_binding *call,
+                                  const frames_arguments *args) {
+    const int64_t first = args->out.maps[2].origin, length = args->out.maps[2].extent;
+    const int64_t end = first + (args->frames - 1LL) * args->hop + args->samples;
+    frames_arguments parts[3] = {*args};
+    int count = 1;
+    if (first < 0)
+        parts[count++] = margin_of(*args, 0, first, 0);
+    if (end > length)
+        parts[count++] = margin_of(*args, length - 1, length, end);
+    for (int i = 0; i < count; i++)
+        TC_TRY(start(pass, *call, parts[i], call->is_followed || i + 1 < count));
+    return TC_OK;
 }
 
 static tc_status run(const fft_launch *launch, const fft_binding *call) {
@@ -96,21 +150,11 @@ static tc_status run(const fft_launch *launch, const fft_binding *call) {
     args.overflow_flag = out.flags_overflow ? call->overflow_flag : NULL;
     args.mantissa = (float)frexp(pass->scaling.constant * call->scale, &args.exponent);
     args.frames = (uint32_t)call->length[FFT_FRAMES];
-
-    fft_map *numbers = &args.in.maps[2];
-    numbers->window = 0;
-    if (out.hop) {
-        numbers->extent =
-            (args.frames - 1LL) * args.row_words + numbers->length * numbers->stride / 4;
-        numbers->stride = 4;
-        args.hops = (uint32_t)frames_hops(&out);
-    }
+    args.in.maps[2].window = 0;
     for (int axis = 0; axis < FFT_FRAMES; axis++)
         args.batch[axis] = fft_divider_of((uint32_t)call->length[axis]);
-    const int64_t blocks = fft_most(call->function->resident_blocks, 1);
-    frames_share(frames_kernel_of(pass), &args, fft_batch_size(call->length) / args.frames,
-                 out.hop ? args.hops : args.frames, blocks * args.layout.warps);
-    return fft_start(call, fft_least(blocks, args.tasks), &args);
+    return out.maps->edges == FFT_REFLECT ? start_reflecting(pass, call, &args)
+                                          : start(pass, *call, args, call->is_followed);
 }
 
 const fft_family frames_family = {.cost = frames_cost,

@@ -14,8 +14,8 @@ size_t frames_shared_bytes(const frames_layout *layout) {
     return layout->first_warp + (size_t)layout->warps * layout->warp_bytes;
 }
 
-int64_t frames_hops(const fft_view *out) {
-    return (out->maps->extent - out->maps->origin - 1) / out->hop + 1;
+int64_t frames_hops(const fft_map *signal, int64_t hop) {
+    return (signal->extent - signal->origin - 1) / hop + 1;
 }
 
 static uint32_t aligned(size_t bytes) {

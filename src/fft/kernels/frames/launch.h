@@ -22,7 +22,7 @@ size_t frames_shared_bytes(const frames_layout *layout);
 void frames_share(const frames_kernel *kernel, frames_arguments *args, int64_t signals,
                   int64_t frames, int64_t warps);
 // The hops that cover an overlap-add's signal.
-int64_t frames_hops(const fft_view *out);
+int64_t frames_hops(const fft_map *signal, int64_t hop);
 
 // ---- constants.c
 

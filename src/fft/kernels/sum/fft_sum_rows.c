@@ -43,6 +43,24 @@ TC_DEVICE fft_complex sum_gather(const sum_arguments *sum, uint32_t signal, int6
     return total;
 }
 
+// What frames have at the mirror images of a sample, which are -index and 2 last - index.
+TC_DEVICE fft_complex sum_gather_mirrored(const sum_arguments *sum, uint32_t signal,
+                                          int64_t index) {
+    const int64_t last = sum->length - 1;
+    fft_complex total = {0, 0};
+    TC_ROLLED
+    for (int64_t edge = 0, side = 0; side < 2; side++, edge = last) {
+        const int64_t position = 2 * edge - index - sum->out.maps[2].origin;
+        if (index == edge || position < 0)
+            continue;
+        float envelope = 0;
+        const fft_complex value = sum_gather(sum, signal, position, 0, 1, &envelope);
+        total.re += value.re;
+        total.im += value.im;
+    }
+    return total;
+}
+
 TC_DEVICE void sum_run(const sum_arguments *sum) {
     const fft_map *map = &sum->out.maps[2];
     uint32_t signal = fft_divide(tc_block(), &sum->blocks);
@@ -68,6 +86,11 @@ TC_DEVICE void sum_run(const sum_arguments *sum) {
     }
     if (lane || index >= sum->length)
         return;
+    if (map->edges == FFT_REFLECT) {
+        const fft_complex mirrored = sum_gather_mirrored(sum, signal, index);
+        total.re += mirrored.re;
+        total.im += mirrored.im;
+    }
     if (sum->divides && envelope != 0) {
         total.re /= envelope;
         total.im /= envelope;

@@ -67,6 +67,7 @@ typedef struct {
     uint32_t hops;      // that cover a signal
     uint32_t halo;      // earlier frames that reach into a task, in whole rounds
     uint32_t divides;
+    uint32_t mirrors; // it adds sample i to what the output has at -i
 } frames_arguments;
 
 // ---- FP32 butterflies, whose first radix is at most 32

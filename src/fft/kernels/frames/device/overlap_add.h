@@ -165,6 +165,15 @@ TC_DEVICE void frames_emit_hops(const frames_arguments *args, const frames_sums 
     }
 }
 
+// Adds a lane's values to the floats at `to` and below, as far as there are any `left`.
+TC_DEVICE void frames_add_mirrored(const frames_arguments *args, uint8_t *to, const float values[4],
+                                   uint32_t left) {
+    TC_UNROLL
+    for (uint32_t i = 0; i < FRAMES_SPREAD; i++, to -= 32 * sizeof(float))
+        if (32 * i < left)
+            frames_store_number(args, to, values[i] + fft_read_number(to, FFT_FP32));
+}
+
 // Stores what is finished of the round that starts with `frame`.
 TC_DEVICE void frames_emit(const frames_arguments *args, const frames_sums *sums, uint8_t *signal,
                            uint32_t frame) {
@@ -175,7 +184,8 @@ TC_DEVICE void frames_emit(const frames_arguments *args, const frames_sums *sums
     const uint32_t end = (uint32_t)fft_within(map->extent - origin, 0, (int32_t)finished);
     const size_t bytes = frames_output_bytes(args);
     uint8_t *to = signal + origin * (int64_t)bytes;
-    if (frame >= args->halo && sums->frames == FRAMES_ROUND && end - first == finished) {
+    if (frame >= args->halo && sums->frames == FRAMES_ROUND && end - first == finished &&
+        !args->mirrors) {
         if (frames_adds_vectors(args) && frames_skew(args, to) == 0)
             frames_emit_hops(args, sums, to, true);
         else
@@ -197,7 +207,10 @@ TC_DEVICE void frames_emit(const frames_arguments *args, const frames_sums *sums
             TC_UNROLL
             for (uint32_t i = 0; i < FRAMES_SPREAD; i++)
                 sum[i] *= factors[i];
-            frames_store_spread(args, to + p * bytes, sum, 1, last - p);
+            if (args->mirrors)
+                frames_add_mirrored(args, signal - (origin + p) * (int64_t)bytes, sum, last - p);
+            else
+                frames_store_spread(args, to + p * bytes, sum, 1, last - p);
         }
     }
 }
