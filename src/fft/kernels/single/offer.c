@@ -32,6 +32,18 @@ static bool takes_task(const fft_progress *at) {
 
 // ---- Offers
 
+static int stages_for(int64_t points) {
+    return (64 - __builtin_clzll((uint64_t)points - 1 + (points == 1)) + 3) / 4;
+}
+
+// Beside a large prime's stage, the instruction cache has room for one more.
+static int uncached_stages(int64_t points) {
+    for (int prime = FFT_LARGEST_RADIX_PRIME; prime > SINGLE_LARGEST_RADIX; prime -= 2)
+        if (prime % 3 && prime % 5 && points % prime == 0)
+            return stages_for(points / prime) - 1;
+    return 0;
+}
+
 // A tile that lies across others needs runs of them, and a large one overlaps little.
 static double rough_cost(const fft_cuts *all, int64_t start, int64_t end) {
     const fft_task *task = all->task;
@@ -49,8 +61,7 @@ static double rough_cost(const fft_cuts *all, int64_t start, int64_t end) {
         return INFINITY;
     const double tile = (double)(points * fft_least(lines, room)) / (double)all->capacity;
     const double run = (double)(own * fft_least(lines, room));
-    const int stages = (64 - __builtin_clzll((uint64_t)points - 1 + (points == 1)) + 3) / 4;
-    return 1 + 0.05 * stages + 0.5 * tile +
+    return 1 + 0.05 * stages_for(points) + 0.15 * uncached_stages(points) + 0.5 * tile +
            (points < all->ends[task->rank] && run < RUN ? 3 / run - 3.0 / RUN : 0) +
            0.1 * is_split + (after > 1 && after % 4 ? 0.1 : 0);
 }
