@@ -120,8 +120,7 @@ def istft_head(features: Tensor, window: Tensor) -> Tensor:
 def fast_istft_head(features: Tensor, window: Tensor) -> Tensor:
     # FP32: half precision's noise, 67 dB down, would show in 16-bit audio.
     levels, phases = features.chunk(2, dim=-1)
-    sizes = levels.exp().clamp(max=100)
-    spectra = torch.complex(sizes * phases.cos(), sizes * phases.sin())
+    spectra = torch.polar(levels.exp().clamp(max=100), phases)
     audio: Tensor = tcfft.torch.istft(spectra.mT, 1024, 256, window=window)
     return audio
 

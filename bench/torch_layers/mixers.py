@@ -85,8 +85,10 @@ def global_filter(x: Tensor, weights: Tensor) -> Tensor:
 
 
 def fast_global_filter(x: Tensor, weights: Tensor) -> Tensor:
-    taps = tcfft.torch.irfft2(torch.view_as_complex(weights), x.shape[1:3], dim=(0, 1))
-    return tcfft.torch.fftconvolve(x, taps[None], "circular", dim=(1, 2))
+    """The weights broadcast as real values, since a CPU cannot sum complex32's gradients."""
+    spectrum = tcfft.torch.rfft2(x, dim=(1, 2), norm="ortho")
+    gains = torch.view_as_complex(weights.to(x.dtype).expand(*spectrum.shape, 2))
+    return tcfft.torch.irfft2(spectrum * gains, x.shape[1:3], dim=(1, 2), norm="ortho")
 
 
 def fnet(x: Tensor) -> Tensor:

@@ -150,7 +150,7 @@ def test_each_backward_is_one_plan(tensors, operations):
     signal = tt.istft(spectra, 256, window=window)
     names = operations(lambda: torch.autograd.grad(signal, spectra, signal))
     assert names == [
-        "pow",
+        "mul",
         "unfold_backward",
         "div",
         "analyse",

@@ -195,8 +195,9 @@ def _synthesis_gradient(
     )
     weights = steps.padded(window, cut, gradient.device)
     divisors = steps.envelope(weights, cut, frames, length)
-    gradient = gradient.narrow(-1, 0, divisors.shape[0]) / divisors
-    missing = cut.reach(frames) - cut.margin - divisors.shape[0]
+    covered = divisors.shape[0]
+    gradient = (gradient if covered == length else gradient[..., :covered]) / divisors
+    missing = cut.reach(frames) - cut.margin - covered
     if missing != cut.margin:  # and so centred frames would be more or fewer
         gradient, cut = pad(gradient, (cut.margin, missing)), cut._replace(center=False)
     return analysis(gradient, window, packed(cut), "constant", "adjoint", *ends)

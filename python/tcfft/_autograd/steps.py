@@ -11,6 +11,8 @@ from .._frames import Framing
 from .operators import dtype_of
 from .transform import transform
 
+_unfold_backward = torch.ops.aten.unfold_backward.default
+
 
 def _in_fp32(x: Tensor, device: torch.device) -> Tensor:
     return x.to(device, torch.complex64 if x.is_complex() else torch.float32)
@@ -19,21 +21,23 @@ def _in_fp32(x: Tensor, device: torch.device) -> Tensor:
 def padded(window: Tensor | None, cut: Framing, device: torch.device) -> Tensor:
     if window is None:
         window = torch.ones(cut.win_length, device=device)
-    window = _in_fp32(window, device)
+    if window.dtype != torch.float32 or window.device != device:
+        window = _in_fp32(window, device)
     return pad(window, cut.padding) if cut.win_length < cut.n_fft else window
 
 
 def _overlap_add(frames: Tensor, cut: Framing, length: int) -> Tensor:
     """Up to `length` samples, as far as the frames reach."""
-    shape = [*frames.shape[:-2], cut.reach(frames.shape[-2])]
-    added: Tensor = torch.ops.aten.unfold_backward(
-        frames, shape, len(shape) - 1, cut.n_fft, cut.hop
+    *batch, count, _ = frames.shape
+    reach = cut.reach(count)
+    added: Tensor = _unfold_backward(
+        frames, [*batch, reach], len(batch), cut.n_fft, cut.hop
     )
-    return added[..., cut.margin : cut.margin + length]
+    return added.narrow(-1, cut.margin, torch.sym_min(length, reach - cut.margin))
 
 
 def envelope(weights: Tensor, cut: Framing, frames: int, length: int) -> Tensor:
-    return _overlap_add(weights.square().expand(frames, -1), cut, length)
+    return _overlap_add((weights * weights).expand(frames, -1), cut, length)
 
 
 def analyse(
