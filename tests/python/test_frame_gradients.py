@@ -1,5 +1,8 @@
 """Short-time transforms: PyTorch's further arguments, and gradients that stay fused."""
 
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 import torch
@@ -192,6 +195,39 @@ def test_gradients_compile_for_any_length(tensors):
         assert_close(
             *(torch.autograd.grad(loss, x)[0] for loss in losses), 2 * bound(16)
         )
+
+
+@pytest.mark.parametrize("is_learnt", [False, True])
+def test_lengths_that_are_arguments_compile(tensors, is_learnt):
+    window = tensors.array(np.hamming(12)).requires_grad_(is_learnt)
+
+    def there_and_back(x, n, hop, width, length):
+        spectra = tt.stft(x, n, hop, width, window)
+        return tt.istft(2 * spectra, n, hop, width, window, length=length)
+
+    fast = compiled(there_and_back, tensors, dynamic=True)
+    for samples in (48, 70):
+        x = tensors.array(noise((2, samples))).requires_grad_()
+        assert_close(
+            fast(x, 16, 4, 12, samples - 3), 2 * exact(x)[:, :-3], 2 * bound(16)
+        )
+
+
+def test_a_process_s_first_call_may_be_compiled():
+    code = """import torch, tcfft
+stft = torch.compile(lambda x: tcfft.stft(x, 16), backend="eager", fullgraph=True)
+assert abs(stft(torch.ones(40))[0, 5] - 16) < 1e-4"""
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.filterwarnings("ignore::torch.jit.TracerWarning", "ignore:`torch.jit")
+def test_a_graph_traced_without_gradients_keeps_its_own_window(tensors):
+    x, window = tensors.array(noise((64,))), tensors.array(np.hamming(16))
+    traced = torch.jit.trace(lambda x, w: tt.stft(x, 16, window=w), (x, window))
+    spectra = traced(x.requires_grad_(), window)
+    (wanted,) = torch.autograd.grad(tt.stft(x, 16, window=window), x, spectra)
+    window.data.zero_()
+    assert_close(torch.autograd.grad(spectra, x, spectra)[0], wanted, bound(16))
 
 
 @pytest.mark.parametrize(

@@ -21,10 +21,16 @@ KNOWN: dict[type, Arrays] = {np.ndarray: NUMPY}
 
 
 def arrays_named(name: str) -> Arrays:
-    """Imports that library."""
-    module = importlib.import_module(f".{name}", __name__)
-    arrays: Arrays = getattr(module, name.upper())
-    return arrays
+    """Imports that library, by statements, which torch.compile can follow."""
+    if name == "torch":
+        from .torch import TORCH
+
+        return TORCH
+    if name == "cupy":
+        from .cupy import CUPY
+
+        return CUPY
+    return NUMPY
 
 
 def free_unused_memory() -> None:

@@ -24,7 +24,7 @@ def packed(cut: Framing) -> list[int]:
 
 
 def _remember(ctx: Any, inputs: tuple[Any, ...], output: Tensor | None) -> None:
-    """Power keeps its input."""
+    """Power keeps its input. The window is one that no caller can overwrite."""
     x, window, *ctx.arguments = inputs
     ctx.shape, ctx.dtype = x.shape, dtype_of(x)
     ctx.save_for_backward(x if ctx.arguments[2] in _frames.POWERS else None, window)
@@ -32,7 +32,8 @@ def _remember(ctx: Any, inputs: tuple[Any, ...], output: Tensor | None) -> None:
 
 
 def _remember_a_copy(ctx: Any, inputs: tuple[Any, ...], output: Tensor | None) -> None:
-    """The inverse is given the caller's own window, so that it need not check that one again."""
+    """For the caller's own window: the inverse has checked that one before, and a graph that was
+    traced without gradients has made no copy."""
     x, window, *arguments = inputs
     _remember(ctx, (x, None if window is None else window.clone(), *arguments), output)
 
@@ -75,6 +76,7 @@ def _operator(
     apply = differentiable(
         operator, run, 2, remember=remember, backward=backward, jvp=jvp, vmap=vmap
     )
+    operator.register_autograd(backward, setup_context=_remember_a_copy)
     return apply
 
 

@@ -87,13 +87,24 @@ def as_window(
     return tensor
 
 
+def _fixed(options: Options) -> Options:
+    """torch.compile cannot read a Framing's properties if any of its fields is symbolic."""
+    n_fft, hop, length, center, normalized, onesided = options
+    hop, length = (None if n is None else operator.index(n) for n in (hop, length))
+    # It keeps bool() of a symbol symbolic, but not a branch.
+    if onesided:
+        return operator.index(n_fft), hop, length, center, normalized, True
+    return operator.index(n_fft), hop, length, center, normalized, False
+
+
 def _framed(
     x: Tensor, window: Array, options: Options, may_be_complex: bool = False
 ) -> tuple[Tensor | None, Framing]:
+    if torch.compiler.is_dynamo_compiling():
+        options = _fixed(options)
     if window is None:
         return None, _frames.framing(options, None)
     tensor = as_window(x, window, may_be_complex=may_be_complex)
-    # torch.compile cannot read a Framing's properties if this length is symbolic.
     return tensor, _frames.framing(options, operator.index(tensor.shape[0]))
 
 

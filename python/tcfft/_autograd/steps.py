@@ -28,12 +28,9 @@ def padded(window: Tensor | None, cut: Framing, device: torch.device) -> Tensor:
 
 def _overlap_add(frames: Tensor, cut: Framing, length: int) -> Tensor:
     """Up to `length` samples, as far as the frames reach."""
-    *batch, count, _ = frames.shape
-    reach = cut.reach(count)
-    added: Tensor = _unfold_backward(
-        frames, [*batch, reach], len(batch), cut.n_fft, cut.hop
-    )
-    return added.narrow(-1, cut.margin, torch.sym_min(length, reach - cut.margin))
+    shape = [*frames.shape[:-2], cut.reach(frames.shape[-2])]
+    added: Tensor = _unfold_backward(frames, shape, len(shape) - 1, cut.n_fft, cut.hop)
+    return added[..., cut.margin : cut.margin + length]
 
 
 def envelope(weights: Tensor, cut: Framing, frames: int, length: int) -> Tensor:
