@@ -10,7 +10,8 @@ static long long drawn_up_to(test_random *random, long long least, long long mos
     return least + (long long)(random_bits(random) % (uint64_t)(most - least + 1));
 }
 
-// Strides and planes stay those of the plan. Returns false if no frame fits whole.
+// Strides and planes stay those of the plan. Returns false if no frame fits whole, or one reaches
+// beyond a mirror image.
 static bool shorten(test_random *random, test_job *job) {
     tcfftProblem *p = &job->problem;
     const job_frames planned = job_frames_of(job);
@@ -24,7 +25,10 @@ static bool shorten(test_random *random, test_job *job) {
         p->frames = drawn_up_to(random, 1, planned.count);
         p->signalLength =
             drawn_up_to(random, (planned.signal_length + 1) / 2, planned.signal_length);
-        return true;
+        const long long end =
+            planned.first + (p->frames - 1) * p->hop + job_kept_shape(job, OUTPUT_SIDE).n[0];
+        return !job_has(job, TCFFT_REFLECT_EDGES) ||
+               (end < 2 * p->signalLength && -planned.first < p->signalLength);
     }
     long long least = job_kept_shape(job, INPUT_SIDE).n[0] + planned.first + (planned.first < 0);
     if (least > planned.signal_length)
