@@ -8,7 +8,7 @@ from torch import Tensor
 
 # The bounds in docs/api.md. The loose ones are for prime factors over 13, bands and convolutions.
 SINGLE, SINGLE_LOOSE = 5e-7, 1.5e-6
-HALF_LOOSE, BFLOAT = 1.5e-3, 3.5e-3
+HALF_LOOSE = 1.5e-3
 
 Operands = dict[str, Tensor]
 Form = Callable[..., Tensor]

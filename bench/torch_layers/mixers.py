@@ -7,7 +7,7 @@ from torch import Tensor
 
 import tcfft.torch
 
-from .layer import BFLOAT, HALF_LOOSE, SINGLE, SINGLE_LOOSE, Layer, Operands, learnt
+from .layer import HALF_LOOSE, SINGLE, SINGLE_LOOSE, Layer, Operands, learnt
 
 
 def convolution_operands(batch: int, channels: int, n: int) -> Operands:
@@ -96,23 +96,16 @@ def fnet(x: Tensor) -> Tensor:
     return y
 
 
-def cosine_sums(x: Tensor) -> Tensor:
-    """The real part of a real array's spectrum is even, so half of it gives the rest."""
-    half = tcfft.torch.rfft2(x, packing="pairs")[..., 0]
-    rest = half[..., 1 : (x.shape[-1] + 1) // 2].flip(-2, -1).roll(1, -2)
-    return torch.cat((half, rest), dim=-1)
-
-
 class FastFNet(torch.autograd.Function):
     """The map is its own transpose."""
 
     @staticmethod
     def forward(ctx: Any, x: Tensor) -> Tensor:
-        return cosine_sums(x)
+        return tcfft.torch.fft2(x).real
 
     @staticmethod
     def backward(ctx: Any, gradient: Tensor) -> Tensor:
-        return cosine_sums(gradient)
+        return tcfft.torch.fft2(gradient).real
 
 
 IN_HALF = SINGLE_LOOSE, HALF_LOOSE, torch.float16
@@ -123,13 +116,6 @@ FOURIER_OPERATOR = Layer(
     operator_operands, fourier_operator, fast_fourier_operator, 2, *IN_HALF
 )
 GLOBAL_FILTER = Layer(filter_operands, global_filter, fast_global_filter, 2, *IN_HALF)
-# BF16: FNet does not scale its sums, so a mean of 0.17 would overflow FP16.
-FNET = Layer(
-    lambda *shape: {"x": learnt(*shape)},
-    fnet,
-    FastFNet.apply,
-    1,
-    SINGLE,
-    BFLOAT,
-    torch.bfloat16,
-)
+# FP32: FNet does not scale its sums, so a mean of 0.17 would overflow FP16. BF16 would have to
+# mirror a half spectrum, which takes longer.
+FNET = Layer(lambda *shape: {"x": learnt(*shape)}, fnet, FastFNet.apply, 1, SINGLE)
