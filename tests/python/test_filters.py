@@ -352,3 +352,13 @@ def test_released_modes_let_both_operands_be_overwritten(tensors):
     h.zero_()
     for result, wanted in zip(torch.autograd.grad(y.sum(), (data, taps)), expected):
         assert torch.equal(result, wanted)
+
+
+def test_eager_gradients_skip_the_dispatcher(tensors):
+    x, taps = (tensors.array(noise((n,))).requires_grad_() for n in (64, 5))
+    cpu = torch.profiler.ProfilerActivity.CPU
+    with torch.profiler.profile(activities=[cpu]) as profile:
+        torch.autograd.grad(tt.fftconvolve(x, taps).sum(), (x, taps))
+    names = {event.name for event in profile.events()}
+    assert "aten::sum" in names
+    assert "tcfft::filter_partial" not in names

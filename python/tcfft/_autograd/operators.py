@@ -9,7 +9,7 @@ from torch._C import _any_requires_grad, _has_storage
 from torch.autograd import forward_ad
 
 from .. import _dtypes
-from .._arrays.torch import PLAIN_TYPES, TORCH
+from .._arrays.torch import TORCH
 
 
 def dtype_of(x: Tensor) -> str:
@@ -38,14 +38,12 @@ def needs_derivative(*tensors: Tensor | None) -> bool:
     )
 
 
-def is_eager(x: Tensor, *others: Tensor | None) -> bool:
+def is_eager(*tensors: Tensor | None) -> bool:
     """Whether a plan can read them, and at most eager autograd traces the call. Autograd's batched
     gradients, and its lazy zeros, have no memory."""
-    if TORCH.is_watched(x) or not (_has_storage(x) and x.data_ptr()):
-        return False
-    for y in others:
-        if y is not None and not (
-            type(y) in PLAIN_TYPES and _has_storage(y) and y.data_ptr()
+    for x in tensors:
+        if x is not None and (
+            TORCH.is_watched(x) or not (_has_storage(x) and x.data_ptr())
         ):
             return False
     return True
