@@ -16,6 +16,7 @@ include codegen/fft/codegen.mk
 include src/library.mk
 include src/stencil/stencil.mk
 include src/sparse/sparse.mk
+include src/mp/mp.mk
 include release/release.mk
 -include tests/tests.mk
 -include bench/bench.mk

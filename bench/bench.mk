@@ -87,5 +87,6 @@ $(CHART_VENV)/installed: bench/docs/requirements.txt
 -include bench/cufftdx/cufftdx.mk
 -include bench/streaming/streaming.mk
 -include bench/kernels/kernels.mk
+-include bench/mp/mp.mk
 -include bench/sparse/sparse.mk
 -include bench/tones/tones.mk

@@ -73,3 +73,4 @@ wave: $(BUILD)/examples/wave-$(DEMO_BACKEND) ## Runs the stencil example
 	$(Q)$<
 
 -include examples/sparse/sparse.mk
+-include examples/mp/mp.mk

@@ -7,6 +7,8 @@ FFTW_LIBS := $(call static_or_shared,libfftw3.a,-lfftw3) -lm
 include tests/reference/reference.mk
 EMU_TESTS :=
 GPU_TESTS :=
+# Commands, for programs that do not run by their name alone.
+EMU_JOBS :=
 
 # $(call link_test,LIBRARIES) is the recipe of a program that uses Check.
 define link_test
@@ -70,7 +72,8 @@ test: ## Every suite on the emulator; SKIP and ONLY are patterns for their comma
 test: $(BUILD)/libtcfft_emu.so $(PUBLIC_EMU) $(BUILD)/tests/internal-emu $(EMU_TESTS)
 	$(if $(SANITIZE),,@CC='$(CC)' CXX='$(CXX)' tests/interface/check-header)
 	$(if $(SANITIZE),,@tests/interface/check-library $(BUILD)/libtcfft_emu.so libm)
-	@{ $(BUILD)/tests/internal-emu --jobs; $(PUBLIC_EMU) --jobs; printf '%s\n' $(EMU_TESTS); } | \
+	@{ $(BUILD)/tests/internal-emu --jobs; $(PUBLIC_EMU) --jobs; printf '%s\n' $(EMU_TESTS) \
+		$(EMU_JOBS); } | \
 		grep -Ev '$(or $(SKIP),^$$)' | grep -E '$(ONLY)' | tests/scripts/run-jobs
 
 check: $(CHECK_PROGRAM) ## One SUITE on a few KERNELS, for a quick look after an edit
@@ -94,12 +97,12 @@ ptx-library: ## libtcfft as PTX alone, for test-gpu
 
 test-gpu: require-gpu ## Every suite on the GPU
 	@$(MAKE) --no-print-directory gpu-tests ptx-library test-linkage
-	@tests/scripts/run-gpu $(BUILD) suites $(PTX_TARGETS)
+	@tests/scripts/run-gpu $(BUILD) suites ranks $(PTX_TARGETS)
 
 sanitize-gpu: require-gpu ## The kernels under compute-sanitizer; PART chooses, from tests/scripts/run-gpu
 	@$(MAKE) --no-print-directory gpu-tests
 	@PATH="$$PATH:$(CUDA_ROOT)/bin" tests/scripts/run-gpu $(BUILD) $(or $(PART),memcheck racecheck)
 
 lint: ## Checks the format, and runs the linters
-	@tests/scripts/lint -std=c11 $(PROJECT_CPPFLAGS) $(CUDA_INCLUDES)
+	@tests/scripts/lint -std=c11 $(PROJECT_CPPFLAGS) $(CUDA_INCLUDES) $(MPI_INCLUDES)
 endif

@@ -10,6 +10,8 @@ bool processor_is_gpu(void);
 
 // Call it first. Returns the processor's name.
 const char *processor_open(void);
+// The same for GPU n, counting round if there are fewer.
+const char *processor_open_nth(int n);
 
 void *processor_allocate(size_t bytes);
 void processor_free(void *memory);

@@ -6,14 +6,21 @@ bool processor_is_gpu(void) {
 }
 
 const char *processor_open(void) {
+    return processor_open_nth(0);
+}
+
+const char *processor_open_nth(int n) {
     static struct cudaDeviceProp properties;
-    cudaError_t result = cudaSetDevice(0);
+    int count = 0;
+    cudaError_t result = cudaGetDeviceCount(&count);
+    if (result == cudaSuccess)
+        result = cudaSetDevice(n % count);
     if (result != cudaSuccess)
         fail("this program needs an NVIDIA GPU and its driver, and found none that works (%s)",
              cudaGetErrorString(result));
     // Before CUDA 12, only the first call that needs a context creates it.
     REQUIRE_CUDA(cudaFree(NULL));
-    REQUIRE_CUDA(cudaGetDeviceProperties(&properties, 0));
+    REQUIRE_CUDA(cudaGetDeviceProperties(&properties, n % count));
     return properties.name;
 }
 

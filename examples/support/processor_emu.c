@@ -12,6 +12,11 @@ const char *processor_open(void) {
     return "the CPU emulator";
 }
 
+const char *processor_open_nth(int n) {
+    (void)n;
+    return processor_open();
+}
+
 void *processor_allocate(size_t bytes) {
     return allocate_or_fail(bytes, 1);
 }

@@ -47,6 +47,8 @@ def includes_between_folders(root: Path) -> Iterator[Include]:
 
 def component(path: Path) -> str:
     """src/NAME/ and include/tcNAME[_*].h are NAME. Other paths are their top folder."""
+    if path == Path("include/tcfft_mp.h"):
+        return "mp"
     if path.parts[0] == "include":
         return path.stem.removeprefix("tc").partition("_")[0]
     if path.parts[0] == "src" and len(path.parts) > 2:
@@ -65,6 +67,8 @@ def broken_rule(include: Include) -> str | None:
     if user == "device":
         return "the kernel primitives include nothing else of ours"
     if used in ("device", "runtime"):
+        return None
+    if user == "mp" and include.target == Path("include/tcfft.h"):
         return None
     if user == "runtime":
         return "the runtime includes no library"

@@ -20,6 +20,7 @@
     X(cuCtxPushCurrent)                            \
     X(cuDeviceGetAttribute)                        \
     X(cuDeviceGetCount)                            \
+    X(cuDeviceGetUuid)                             \
     X(cuDevicePrimaryCtxGetState)                  \
     X(cuDevicePrimaryCtxRelease)                   \
     X(cuDevicePrimaryCtxRetain)                    \

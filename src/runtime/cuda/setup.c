@@ -1,12 +1,11 @@
 #include "runtime/setup.h"
 
 #include "runtime/cuda/in_context.h"
+#include "runtime/streams.h"
 
-// The host waits for this work, so it goes ahead of the caller's. The driver clamps the priority.
+// The host waits for this work, so it goes ahead of the caller's.
 tc_status tc_setup_begin(const tc_device *device, void **stream) {
-    TC_RETURN_IN_CONTEXT(
-        device, cuStreamCreateWithPriority((CUstream *)stream, CU_STREAM_NON_BLOCKING, INT16_MIN),
-        TC_SETUP_FAILED, "creating a stream");
+    return tc_stream_create_urgent(device, stream);
 }
 
 tc_status tc_setup_upload(const tc_device *device, void *stream, void *to, const void *from,

@@ -32,9 +32,21 @@ tc_memory_kind tc_memory_kind_of(const tc_device *device, const void *memory, si
     return last.type == first.type && last.allocation == first.allocation ? TC_PINNED : TC_PAGEABLE;
 }
 
+tc_status tc_device_uuid(const tc_device *device, char uuid[TC_UUID_BYTES]) {
+    TC_RETURN_IN_CONTEXT(device, cuDeviceGetUuid((CUuuid *)uuid, device->ordinal), TC_SETUP_FAILED,
+                         "asking for the GPU's UUID");
+}
+
 tc_status tc_stream_create(const tc_device *device, void **stream) {
     TC_RETURN_IN_CONTEXT(device, cuStreamCreate((CUstream *)stream, CU_STREAM_DEFAULT),
                          TC_EXEC_FAILED, "creating a stream");
+}
+
+// The driver clamps the priority.
+tc_status tc_stream_create_urgent(const tc_device *device, void **stream) {
+    TC_RETURN_IN_CONTEXT(
+        device, cuStreamCreateWithPriority((CUstream *)stream, CU_STREAM_NON_BLOCKING, INT16_MIN),
+        TC_SETUP_FAILED, "creating a stream");
 }
 
 void tc_stream_destroy(const tc_device *device, void *stream) {
@@ -68,6 +80,10 @@ tc_status tc_event_record(const tc_device *device, void *event, void *stream) {
                          "recording an event");
 }
 
+tc_status tc_event_record_foreign(const tc_device *device, void *event, void *stream) {
+    return tc_event_record(device, event, stream);
+}
+
 tc_status tc_event_finish(const tc_device *device, void *event) {
     TC_RETURN_IN_CONTEXT(device, cuEventSynchronize(event), TC_EXEC_FAILED, "waiting for the GPU");
 }
@@ -79,7 +95,7 @@ tc_status tc_stream_follow(const tc_device *device, void *stream, void *event) {
 
 tc_status tc_stream_copy(const tc_device *device, void *stream, tc_direction direction,
                          const tc_copy *copy) {
-    const char *way = direction == TC_UPLOAD ? "to" : "from";
+    const char *way = direction == TC_UPLOAD ? "to" : direction == TC_DOWNLOAD ? "from" : "within";
     CUdeviceptr to = (uintptr_t)copy->to;
     CUdeviceptr from = (uintptr_t)copy->from;
     size_t bytes = copy->width * copy->rows;

@@ -33,6 +33,12 @@ tc_status tc_device_available_bytes(const tc_device *device, size_t *bytes) {
     return TC_OK;
 }
 
+tc_status tc_device_uuid(const tc_device *device, char uuid[TC_UUID_BYTES]) {
+    (void)device;
+    memset(uuid, 0, TC_UUID_BYTES);
+    return TC_OK;
+}
+
 tc_status tc_pinned_allocate(const tc_device *device, size_t bytes, void **memory) {
     return tc_device_allocate(device, bytes, memory);
 }
@@ -63,6 +69,10 @@ static void land(emu_stream *stream, uint64_t copies) {
 tc_status tc_stream_create(const tc_device *device, void **stream) {
     (void)device;
     return allocate_zeroed(sizeof(emu_stream), stream);
+}
+
+tc_status tc_stream_create_urgent(const tc_device *device, void **stream) {
+    return tc_stream_create(device, stream);
 }
 
 void tc_stream_destroy(const tc_device *device, void *stream) {
@@ -96,6 +106,13 @@ void tc_event_destroy(const tc_device *device, void *event) {
 tc_status tc_event_record(const tc_device *device, void *event, void *stream) {
     (void)device;
     *(emu_event *)event = (emu_event){stream, ((emu_stream *)stream)->queued};
+    return TC_OK;
+}
+
+tc_status tc_event_record_foreign(const tc_device *device, void *event, void *stream) {
+    (void)device;
+    (void)stream;
+    *(emu_event *)event = (emu_event){0};
     return TC_OK;
 }
 
@@ -135,7 +152,8 @@ tc_status tc_stream_copy(const tc_device *device, void *stream, tc_direction dir
     for (size_t row = 0; row < copy->rows; row++)
         memset((char *)copy->to + row * copy->to_pitch, (unsigned char)EMU_POISON, copy->width);
     tc_emu_counters *counts = tc_emu_counts();
-    *(direction == TC_UPLOAD ? &counts->bytes_uploaded : &counts->bytes_downloaded) +=
-        copy->width * copy->rows;
+    if (direction != TC_WITHIN_DEVICE)
+        *(direction == TC_UPLOAD ? &counts->bytes_uploaded : &counts->bytes_downloaded) +=
+            copy->width * copy->rows;
     return TC_OK;
 }
