@@ -6,7 +6,8 @@ INCLUDEDIR ?= $(PREFIX)/include
 VERSION := $(shell sed -n 's/^.define TCFFT_VER_[A-Z]* //p' include/tcfft.h | paste -sd.)
 
 # Each has a header of its name, and an emulator's library of its name and _emu.
-PRODUCTS := tcfft tcstencil tcsparse
+ALL_PRODUCTS := tcfft tcstencil tcsparse tcfft_mp
+PRODUCTS := $(filter-out $(if $(WITH_MPI),,tcfft_mp),$(ALL_PRODUCTS))
 WITH_CUDA := $(or $(filter cuda,$(TCFFT_BACKEND)),$(if $(TCFFT_BACKEND),,$(NVCC)))
 EMU_FILES := $(PRODUCTS:%=$(BUILD)/lib%_emu.so.$(ABI))
 SHARED_FILES := $(EMU_FILES) $(if $(WITH_CUDA),$(PRODUCTS:%=$(BUILD)/lib%.so.$(ABI)))
@@ -40,7 +41,7 @@ install-runtime: $(SHARED_FILES) ## Only the shared libraries, into LIBDIR
 	$(place) runtime $^
 
 uninstall: ## Removes an install from PREFIX
-	$(place) uninstall $(foreach name,$(PRODUCTS),lib$(name)_emu.so lib$(name).so lib$(name).a) \
+	$(place) uninstall $(foreach name,$(ALL_PRODUCTS),lib$(name)_emu.so lib$(name).so lib$(name).a) \
 		$(PROGRAMS:%=tcfft-%)
 
 DIST := tcfft-$(VERSION)

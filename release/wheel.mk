@@ -3,9 +3,9 @@ CUDA_MAJOR = $(shell $(NVCC) --version | sed -n 's/.*release \([0-9]*\).*/\1/p')
 WHEEL_TOOLS := $(BUILD)/wheel-venv
 
 .PHONY: wheel wheel-for-archs cuda-major
-# The GPUs of this machine say nothing of those that the wheel will meet.
+# The GPUs of this machine say nothing of those that the wheel will meet, nor does its MPI.
 wheel: ## The Python sdist and a manylinux wheel, in dist/
-	+@$(MAKE) --no-print-directory PRESENT_ARCHS= wheel-for-archs
+	+@$(MAKE) --no-print-directory PRESENT_ARCHS= MPI_FLAGS= wheel-for-archs
 
 wheel-for-archs: $(SHARED_FILES) $(WHEEL_TOOLS)/installed
 	$(call say,WHEEL,dist)

@@ -4,7 +4,7 @@ import importlib
 from importlib.metadata import version
 from typing import TYPE_CHECKING
 
-from . import scipy_fft, sparse, stencil
+from . import mp, scipy_fft, sparse, stencil
 from ._cache import plan_cache
 from ._dct import dct, dctn, idct, idctn
 from ._fft import (
@@ -73,6 +73,7 @@ __all__ = [
     "irfftn",
     "istft",
     "mel_spectrogram",
+    "mp",
     "next_fast_len",
     "plan_cache",
     "power_spectrum",

@@ -47,11 +47,17 @@ def backend() -> str:
     return name
 
 
+def is_installed(product: str) -> bool:
+    return _path(product, backend()).exists()
+
+
 class Library:
     """One C library, whose calls are named without their prefix."""
 
-    def __init__(self, product: str, signatures: Mapping[str, Sequence[Any]]) -> None:
-        self._product = product
+    def __init__(
+        self, product: str, signatures: Mapping[str, Sequence[Any]], prefix: str = ""
+    ) -> None:
+        self._prefix = prefix or product
         try:
             self._handle = ctypes.CDLL(str(_path(product, backend())))
         except OSError as error:
@@ -59,12 +65,12 @@ class Library:
         self.functions = {name: self._find(name) for name in signatures}
         for name, arguments in signatures.items():
             self.functions[name].argtypes = arguments
-        self._code_name = self._find("GetErrorString")
+        self._code_name = self._handle[product.partition("_")[0] + "GetErrorString"]
         self._message = self._find("GetLastErrorMessage")
         self._code_name.restype = self._message.restype = ctypes.c_char_p
 
     def _find(self, name: str) -> Any:
-        return self._handle[self._product + name]
+        return self._handle[self._prefix + name]
 
     def call(self, name: str, *arguments: object) -> None:
         if code := self.functions[name](*arguments):

@@ -3,7 +3,7 @@
 import ctypes
 import functools
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from ctypes import byref, c_char_p, c_size_t, c_ulonglong, c_void_p
 from typing import Any
 
@@ -100,11 +100,19 @@ def _call(name: str, *arguments: object) -> None:
 
 
 @functools.cache
-def _first_gpu() -> c_void_p:
+def _primary_context(gpu: int) -> c_void_p:
     context = c_void_p()
     _call("cuInit", 0)
-    _call("cuDevicePrimaryCtxRetain", byref(context), 0)
+    _call("cuDevicePrimaryCtxRetain", byref(context), gpu)
     return context
+
+
+def current_gpu() -> int:
+    """Or the first, if no context is current."""
+    gpu = ctypes.c_int()
+    if backend() == "cuda":
+        _driver().cuCtxGetDevice(byref(gpu))
+    return gpu.value
 
 
 def context_of(stream: int) -> tuple[int, int]:
@@ -124,14 +132,21 @@ def inside(context: int) -> Iterator[None]:
         _driver().cuCtxPopCurrent_v2(byref(c_void_p()))
 
 
+def on_gpu(gpu: int) -> AbstractContextManager[None]:
+    """Without any array library's help."""
+    if backend() == "emulator":
+        return nullcontext()
+    return inside(_primary_context(gpu).value or 0)
+
+
 @contextmanager
-def reaching(arrays: Arrays, device: int) -> Iterator[Memory]:
-    """Makes the arrays' GPU current, or the first GPU for host arrays."""
+def reaching(arrays: Arrays, device: int, gpu: int = 0) -> Iterator[Memory]:
+    """Makes the arrays' GPU current, or `gpu` for host arrays."""
     if device != HOST or backend() == "emulator":
         with arrays.on_device(device):
             yield Memory(arrays, device)
         return
-    with inside(_first_gpu().value or 0), ExitStack() as cleanup:
+    with on_gpu(gpu), ExitStack() as cleanup:
         staging = Staging(arrays, cleanup)
         yield staging
         staging.download()

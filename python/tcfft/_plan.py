@@ -120,7 +120,7 @@ class Plan:
 
     def __call__(self, x: Array, out: Array = None) -> Array:
         """Transforms `x` into a new array, or into the dense array `out`."""
-        arrays, adopted = _adopt_untraced(x)
+        arrays, adopted = adopt_untraced(x)
         if arrays.describe(adopted) != self._input:
             raise ValueError(
                 f"the plan is for {_in_words(self._input)}, "
@@ -138,7 +138,7 @@ class Plan:
 
     def _writable(self, out: Array) -> Array:
         check_writable(out)
-        arrays, out = _adopt_untraced(out)
+        arrays, out = adopt_untraced(out)
         description = arrays.describe(out)
         if description != self._checked_out:
             wanted = self._call.result()._replace(prepare=None)
@@ -158,7 +158,7 @@ def _plain(values: int | Sequence[int] | None) -> Any:
     return given and tuple(None if n is None else operator.index(n) for n in given)
 
 
-def _adopt_untraced(x: Array) -> tuple[Arrays, Array]:
+def adopt_untraced(x: Array) -> tuple[Arrays, Array]:
     arrays, x = adopt(x)
     if arrays.is_traced(x):
         raise ValueError(

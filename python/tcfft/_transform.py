@@ -61,16 +61,20 @@ def resolve_axes(axes: int | Sequence[int], ndim: int) -> Shape:
     return resolved
 
 
+def check_norm(norm: str | None) -> None:
+    if norm not in (None, "backward", "ortho", "forward"):
+        raise ValueError(
+            f"norm is {norm!r}, but must be 'backward', 'ortho' or 'forward'"
+        )
+
+
 def resolve(
     shape: Shape, kind: str, s: Sizes, axes: Axes, norm: str | None
 ) -> tuple[Shape, Shape]:
     """Checks a call, and gives the length and index of each transformed axis."""
     if kind not in TYPES:
         raise ValueError(f"kind is {kind!r}, but must be one of {', '.join(TYPES)}")
-    if norm not in (None, "backward", "ortho", "forward"):
-        raise ValueError(
-            f"norm is {norm!r}, but must be 'backward', 'ortho' or 'forward'"
-        )
+    check_norm(norm)
     given = s if s is None or isinstance(s, tuple) else (s,)
     if axes is None:
         axes = tuple(range(-len(shape if given is None else given), 0))

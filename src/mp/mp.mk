@@ -1,9 +1,11 @@
 # libtcfft_mp and libtcfft_mp_emu, which are built wherever there is an MPI. MPICC= leaves them out.
 MPICC ?= $(shell command -v mpicc)
-MPI_FLAGS ?= $(if $(MPICC),$(shell $(MPICC) -show))
+MPI_FLAGS ?= $(if $(MPICC),$(shell $(MPICC) -show 2>/dev/null))
 MPI_FLAGS := $(MPI_FLAGS)
-WITH_MPI := $(if $(MPI_FLAGS),yes)
 MPI_INCLUDES := $(patsubst -I%,-isystem %,$(filter -I%,$(MPI_FLAGS)))
+# Debian has an mpicc even without the headers.
+WITH_MPI := $(if $(MPI_FLAGS),$(shell $(CC) $(MPI_INCLUDES) -include mpi.h -E -x c /dev/null \
+	>/dev/null 2>&1 && echo yes))
 MPI_LIBRARIES := $(filter -L% -l% -Wl%,$(MPI_FLAGS))
 MPIRUN_HERE := examples/mp/mpirun-here
 
@@ -17,7 +19,7 @@ MP_EMU_OBJECTS := $(MP_HOST_OBJECTS) $(BASE_OBJECTS) $(EMU_DEVICE_OBJECTS) \
 # Rewritten only when the MPI changes, since each has its own ABI.
 MPI_STAMP := $(BUILD)/mpi
 $(MPI_STAMP): FORCE
-	@test -n '$(WITH_MPI)' || { echo 'There is no mpicc. On Debian or Ubuntu:' \
+	@test -n '$(WITH_MPI)' || { echo 'No mpicc with its mpi.h was found. On Debian or Ubuntu:' \
 		'apt install libopenmpi-dev openmpi-bin' >&2; exit 1; }
 	@mkdir -p $(@D)
 	@echo '$(MPI_FLAGS)' | cmp -s - $@ || echo '$(MPI_FLAGS)' > $@

@@ -9,4 +9,4 @@ test-abi: $(EMU_FILES) ## Checks the libraries against the released ABI
 	@CC='$(CC)' tests/abi/check-breaks
 
 abi-record: test-abi ## Adds to the record of the released ABI
-	CC='$(CC)' tests/abi/describe $(PRODUCTS:%=include/%.h) > tests/abi/released.txt
+	CC='$(CC)' tests/abi/describe $(ALL_PRODUCTS:%=include/%.h) > tests/abi/released.txt

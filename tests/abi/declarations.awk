@@ -37,6 +37,6 @@ record { grows = grows || $0 == "size_t size"; print_fields($0); next }
 /\} [A-Za-z]+$/ { printf "FIXED(%s);\n", $NF; next }
 /^typedef .*\)$/ { printf "puts(\"%s\");\n", without_parameter_names($0); next }
 /^typedef [^{]*$/ { printf "puts(\"%s\");\n", $0; next }
-sub(/^__attribute__\(\(visibility\("default"\)\)\) /, "") {
+sub(/^(__attribute__\(\(visibility\("default"\)\)\)|TCFFT_API) /, "") {
     printf "puts(\"call %s\");\n", without_parameter_names($0)
 }

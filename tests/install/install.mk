@@ -3,5 +3,5 @@
 test-install: libraries dist ## Installs from the source archive in every way
 	@tests/scripts/install-deps install
 	+@CC='$(CC)' CXX='$(CXX)' NVCC='$(NVCC)' ARCHS='$(ARCHS)' BUILD='$(BUILD)' \
-		CUDA_FLAGS='$(CUDA_INCLUDES)' CUDA_RUNTIME='$(CUDA_RUNTIME)' \
+		WITH_MPI='$(WITH_MPI)' CUDA_FLAGS='$(CUDA_INCLUDES)' CUDA_RUNTIME='$(CUDA_RUNTIME)' \
 		tests/install/check $(BUILD)/$(DIST).tar.gz

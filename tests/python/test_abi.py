@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tcfft import _abi, sparse, stencil
+from tcfft import _abi, mp, sparse, stencil
 
 ROOT = Path(__file__).parents[2]
 
@@ -14,7 +14,9 @@ ROOT = Path(__file__).parents[2]
 @pytest.fixture(scope="module")
 def facts():
     """As in the record of the released ABI, which lacks what was added since."""
-    headers = [f"include/{name}.h" for name in ("tcfft", "tcstencil", "tcsparse")]
+    headers = [
+        f"include/{name}.h" for name in ("tcfft", "tcfft_mp", "tcstencil", "tcsparse")
+    ]
     text = subprocess.check_output(
         ["tests/abi/describe", *headers], cwd=ROOT, text=True
     )
@@ -33,6 +35,9 @@ def fields_of(facts, name):
     [
         ("tcfftProblem", _abi.Problem),
         ("tcfftInfo", _abi.Info),
+        ("tcfftMpOptions", mp._Options),
+        ("tcfftMpBox", mp._Box),
+        ("tcfftMpInfo", mp._Info),
         ("tcstencilProblem", stencil._Problem),
         ("tcstencilExecOptions", stencil._ExecOptions),
         ("tcsparseCloud", sparse._Cloud),

@@ -52,7 +52,7 @@ def driver(monkeypatch):
         pytest.skip("the other tests stage through the real driver")
     driver = Driver()
     monkeypatch.setattr(_memory, "_driver", lambda: driver)
-    monkeypatch.setattr(_memory, "_first_gpu", ctypes.c_void_p)
+    monkeypatch.setattr(_memory, "_primary_context", ctypes.c_void_p)
     for module in (_memory, _layout):
         monkeypatch.setattr(module, "backend", lambda: "cuda")
     tcfft.plan_cache.clear()
