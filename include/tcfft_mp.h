@@ -20,16 +20,16 @@ typedef int tcfftMpHandle;
 typedef struct ncclComm *tcfftMpNcclComm;
 
 typedef enum tcfftMpTransport_t {
-    TCFFT_MP_AUTO = 0,    /* NCCL if every rank can load it and has a GPU of its own; else MPI */
-    TCFFT_MP_NCCL = 1,    /* in stream order */
+    TCFFT_MP_AUTO = 0, /* NCCL if every rank can load it and has a GPU of its own; else MPI */
+    TCFFT_MP_NCCL = 1, /* in stream order */
+    /* Open MPI before 5 cannot say for sure, so there TCFFT_MP_AUTO goes through the host. */
     TCFFT_MP_MPI = 2,     /* with device pointers if MPI says that it takes them; else as below */
     TCFFT_MP_MPI_HOST = 3 /* through pinned host memory */
 } tcfftMpTransport;
 
 /* tcfftMpOptions.flags */
-#define TCFFT_MP_NATURAL_ORDER \
-    0x1U                      /* the spectrum is divided as the signal is: one more exchange */
-#define TCFFT_MP_PENCILS 0x2U /* a volume is divided along two axes */
+#define TCFFT_MP_NATURAL_ORDER 0x1U /* of rank 2 or 3: divide the spectrum as the signal is */
+#define TCFFT_MP_PENCILS 0x2U       /* divide a volume along two axes */
 
 /* Set `size`; in every other field, zero means the default. */
 typedef struct tcfftMpOptions {
@@ -87,8 +87,9 @@ TCFFT_API tcfftResult tcfftMpSetStream(tcfftMpHandle plan, tcfftStream stream);
 
 /* Collective. Forward takes the signal's box to the spectrum's, and inverse takes it back; real
  * transforms ignore the direction. The pointer of an empty box is ignored. `in == out` runs in
- * place, in an array with room for either box, and real rows are then padded to 2(n/2+1) values.
- * The result is there for whatever follows on the stream. */
+ * place, in an array with room for either box, and real rows are then padded to 2(n/2+1) values;
+ * a real transform does so on all ranks or on none. The result is there for whatever follows on the
+ * stream. */
 TCFFT_API tcfftResult tcfftMpExec(tcfftMpHandle plan, const void *in, void *out, int direction);
 
 /* This thread's last failure in one of these calls. tcfftGetErrorString names the codes. */

@@ -7,8 +7,6 @@ FFTW_LIBS := $(call static_or_shared,libfftw3.a,-lfftw3) -lm
 include tests/reference/reference.mk
 EMU_TESTS :=
 GPU_TESTS :=
-# Commands, for programs that do not run by their name alone.
-EMU_JOBS :=
 
 # $(call link_test,LIBRARIES) is the recipe of a program that uses Check.
 define link_test
@@ -72,9 +70,9 @@ test: ## Every suite on the emulator; SKIP and ONLY are patterns for their comma
 test: $(BUILD)/libtcfft_emu.so $(PUBLIC_EMU) $(BUILD)/tests/internal-emu $(EMU_TESTS)
 	$(if $(SANITIZE),,@CC='$(CC)' CXX='$(CXX)' tests/interface/check-header)
 	$(if $(SANITIZE),,@tests/interface/check-library $(BUILD)/libtcfft_emu.so libm)
-	@{ $(BUILD)/tests/internal-emu --jobs; $(PUBLIC_EMU) --jobs; printf '%s\n' $(EMU_TESTS) \
-		$(EMU_JOBS); } | \
+	@{ $(BUILD)/tests/internal-emu --jobs; $(PUBLIC_EMU) --jobs; printf '%s\n' $(EMU_TESTS); } | \
 		grep -Ev '$(or $(SKIP),^$$)' | grep -E '$(ONLY)' | tests/scripts/run-jobs
+	$(if $(ONLY),,$(if $(WITH_MPI),$(run_mp_tests),@echo 'There is no MPI, so libtcfft_mp was not tested.'))
 
 check: $(CHECK_PROGRAM) ## One SUITE on a few KERNELS, for a quick look after an edit
 	@tests/scripts/run-check $< $(CHECK_ARGUMENT)

@@ -108,7 +108,7 @@ typedef struct {
 
 static void run_share(void *context) {
     runner *run = context;
-    const mp_call call = {run->at->in, run->at->out, run->at->direction, run->at->scale, NULL};
+    const mp_call call = {run->at->in, run->at->out, run->at->direction, .scale = run->at->scale};
     require_status(mp_call_run(&run->share, &run->transport, &call));
 }
 

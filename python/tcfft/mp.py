@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from ctypes import POINTER, Structure, c_double, c_int, c_size_t, c_uint, c_void_p
-from typing import Any, Literal, NoReturn
+from typing import TYPE_CHECKING, Any, Literal, NoReturn
 
 import numpy as np
 
@@ -19,6 +19,9 @@ from ._library import Error, Library, Sized, is_installed
 from ._memory import current_gpu, on_gpu, reaching
 from ._plan import adopt_untraced
 from ._transform import check_norm, scale_of
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
 
 __all__ = ["Plan"]
 
@@ -95,6 +98,15 @@ def _together(comm: Any) -> Iterator[None]:
             kinds = TypeError, ValueError, MemoryError
             shared = next((k for k in kinds if isinstance(own, k)), Error)(message)
     raise comm.bcast(shared, culprit) from own
+
+
+def _agree_on(comm: Any, name: str, value: object) -> None:
+    first = comm.bcast(value)
+    with _together(comm):
+        if value != first:
+            raise ValueError(
+                f"{name} is {value}, but {first} on rank 0; they must agree"
+            )
 
 
 def _dtype_name(dtype: Any) -> str:
@@ -179,6 +191,7 @@ class Plan:
                 grid=(0, 0) if isinstance(pencils, bool) else tuple(pencils),
                 nccl=nccl,
             )
+        _agree_on(comm, "norm", norm or "backward")
         self._comm = comm.Dup()
         try:
             self._handle(_abi.FORWARD)
@@ -298,6 +311,8 @@ class Plan:
 
     def _run(self, x: Array, out: Array, direction: int) -> Array:
         self._check_open()
+        if self._is_real:  # whose two plans would each wait for the other's ranks
+            _agree_on(self._comm, "direction", direction)
         handle, is_forward = self._handle(direction), direction == _abi.FORWARD
         with ExitStack() as stack:
             with _together(self._comm):
@@ -321,7 +336,7 @@ class Plan:
                 _library().call("Destroy", self._handles.popitem()[1])
             self._comm.Free()
 
-    def __enter__(self) -> "Plan":
+    def __enter__(self) -> "Self":
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -42,12 +42,12 @@ static tc_status lock(tcfftMpHandle id, mp_plan **plan) {
 
 // ---- Planning
 
-// Nothing may still be running when the transport goes.
+// Calls must end before the transport goes, but a failed one may never.
 static void release(mp_plan *plan) {
-    if (plan->transport) {
+    if (plan->transport && plan->transport->has_succeeded)
         (void)tc_trail_finish(&plan->share.device, &plan->share.trail);
+    if (plan->transport)
         plan->transport->close(plan->transport);
-    }
     mp_share_release(&plan->share);
     tc_handle_recycle(&table, &plan->entry);
 }
@@ -189,11 +189,20 @@ tcfftResult tcfftMpSetStream(tcfftMpHandle plan, tcfftStream stream) {
 static tc_status execute(mp_plan *plan, const void *in, void *out, int asked) {
     const int direction = mp_direction(&plan->share.problem, asked);
     const double scale = direction == TCFFT_FORWARD ? plan->forward_scale : plan->inverse_scale;
-    const mp_call call = {in, out, direction, scale, plan->stream};
-    const mp_setting settings[] = {{"direction", direction}, {"the scale", scale}};
+    mp_call call = {in, out, direction, scale, .stream = plan->stream};
+    bool shows_placement = false;
     TC_TRY(mp_check_mpi_runs());
-    TC_TRY(mp_agree_on(&plan->team, mp_call_check(&plan->share, &call), settings, 2));
-    return mp_agree(&plan->team, mp_call_run(&plan->share, plan->transport, &call));
+    tc_status status = mp_call_check(&plan->share, &call, &shows_placement);
+    // Real rows are padded in place, which a process with an empty box learns from process 0.
+    const bool is_real = plan->share.problem.type != TCFFT_C2C;
+    mp_setting settings[] = {{"direction", direction},
+                             {"the scale", scale},
+                             {"in == out", shows_placement ? (double)call.in_place : NAN}};
+    TC_TRY(mp_agree_on(&plan->team, status, settings, 2 + is_real));
+    call.in_place = settings[2].value == 1;
+    status = mp_agree(&plan->team, mp_call_run(&plan->share, plan->transport, &call));
+    plan->transport->has_succeeded = status == TC_OK;
+    return status;
 }
 
 tcfftResult tcfftMpExec(tcfftMpHandle plan, const void *in, void *out, int direction) {

@@ -112,6 +112,25 @@ LOOP_TEST(most_ranks_may_be_empty, 0, 4) {
 }
 END_TEST
 
+LOOP_TEST(a_rank_without_a_spectrum_pads_as_the_others_do, 0, 4) {
+    const mp_trial trial = {
+        .problem = {.rank = 3, .n = {12, 1, 6}, .type = _i % 2 ? TCFFT_C2R : TCFFT_R2C},
+        .options = with_transport((tcfftMpOptions){0}, false),
+        .direction = _i % 2 ? TCFFT_INVERSE : TCFFT_FORWARD,
+        .in_place = _i / 2};
+    trial_check(&trial);
+}
+END_TEST
+
+// Thousands of runs, of two sizes.
+LOOP_TEST(every_row_may_be_a_message, 0, 2) {
+    const mp_trial trial = {.problem = {.rank = 2, .n = {4100, 67}, .type = TCFFT_C2C},
+                            .options = with_transport((tcfftMpOptions){.messageBytes = 1}, true),
+                            .direction = _i ? TCFFT_INVERSE : TCFFT_FORWARD};
+    EXPECT(trial_check(&trial).packedBytes == 0, "rows were packed");
+}
+END_TEST
+
 // A plan's workspace and lanes serve call after call.
 LOOP_TEST(a_plan_runs_again, 0, DIVISIONS) {
     mp_trial trial = draw(_i);

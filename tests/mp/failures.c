@@ -168,6 +168,19 @@ TEST(a_bad_call_is_refused_everywhere_and_the_plan_still_works) {
 }
 END_TEST
 
+LOOP_TEST(a_real_transform_is_in_place_on_all_ranks_or_on_none, 0, ranks > 1) {
+    mp_trial trial = {.problem = good,
+                      .options = with_transport((tcfftMpOptions){0}, false),
+                      .direction = TCFFT_FORWARD};
+    trial.problem.type = TCFFT_R2C;
+    trial_run run = trial_begin(&trial);
+    trial_exec(&run);
+    expect_failure(tcfftMpExec(run.plan, run.arrays[own_rank == 1], run.arrays[1], 0),
+                   TCFFT_INVALID_VALUE, 1, "in == out is 1, but 0");
+    trial_end(&run);
+}
+END_TEST
+
 TEST(a_launch_that_fails_midway_reaches_every_rank) {
     mp_trial trial = {.problem = good,
                       .options = with_transport((tcfftMpOptions){0}, false),

@@ -122,7 +122,7 @@ TEST(twiddles_keep_their_digits_near_the_limit) {
     const mp_problem small = checked((tcfftProblem){.n = {64}}, (tcfftMpOptions){0}, 2);
     EXPECT(mp_share_load(&share, &small, 0) == TC_OK, "%s", tc_last_message());
     const uint64_t first = (uint64_t)side - SIDE;
-    const mp_piece piece = {.points = POINTS, .length = {SIDE, 1}, .start = {first, first}};
+    const mp_piece piece = {.points = POINTS, .length = {SIDE, SIDE}, .start = {first, first}};
     float values[POINTS][2];
     for (int i = 0; i < POINTS; i++)
         memcpy(values[i], (float[2]){1, 0}, sizeof values[i]);
@@ -131,7 +131,7 @@ TEST(twiddles_keep_their_digits_near_the_limit) {
     arguments.array = (uint32_t *)memory;
     arguments.messages = (uint32_t *)(memory + sizeof values);
     arguments.pieces = (mp_piece *)(memory + 2 * sizeof values);
-    arguments.stride[0] = SIDE;
+    arguments.stride[1] = SIDE;
     arguments.blocks_per_piece = 1;
     arguments.sign = 1;
     backend_copy(arguments.array, values, sizeof values);

@@ -23,17 +23,18 @@ $(MP_GPU): $(MP_SHARED_OBJECTS) $(call objects,tests/mp/gpu.c tests/support/back
 # Open MPI leaks by itself, so the tests count the library's allocations instead. A hang is a fault.
 MP_JOBS := $(foreach ranks,6 4 3 2 1,\
 	'ASAN_OPTIONS=detect_leaks=0 timeout 1200 $(MPIRUN_HERE) -n $(ranks) $(MP_EMU) mpi')
+# Ranks spin while they wait, so they run with nothing beside them.
+run_mp_tests = @printf '%s\n' $(MP_JOBS) | TEST_JOBS=1 tests/scripts/run-jobs
 
 .PHONY: test-mp test-mp-interface test-mp-linkage
 ifeq ($(WITH_MPI)$(filter deps,$(MAKECMDGOALS)),yes)
-EMU_JOBS += $(MP_JOBS)
 test: $(MP_EMU) test-mp-interface
 test-linkage: test-mp-linkage
 gpu-tests: $(MP_GPU)
 endif
 
 test-mp: $(MP_EMU) test-mp-interface ## libtcfft_mp's tests on the emulator
-	@printf '%s\n' $(MP_JOBS) | tests/scripts/run-jobs
+	$(run_mp_tests)
 
 MP_MAY_NEED := libm|libtcfft|libtcfft_emu|libmpi[a-z]*
 test-mp-interface: $(BUILD)/libtcfft_mp_emu.so $(BUILD)/examples/poisson-emu

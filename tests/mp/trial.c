@@ -144,9 +144,14 @@ trial_run trial_begin(const mp_trial *trial) {
 
 void trial_exec(const trial_run *run) {
     const int direction = run->trial.problem.type == TCFFT_C2C ? run->trial.direction : 0;
-    EXPECT(tcfftMpExec(run->plan, run->bytes[0] ? run->arrays[0] : NULL,
-                       run->bytes[1] ? run->arrays[1] : NULL, direction) == TCFFT_SUCCESS,
-           "%s: %s", trial_name(&run->trial), tcfftMpGetLastErrorMessage());
+    // An empty box gets the pointer that would suggest the other placement.
+    void *arrays[2];
+    for (int i = 0; i < 2; i++)
+        arrays[i] = side_of(run, i).values ? run->arrays[i]
+                    : run->trial.in_place  ? NULL
+                                           : run->arrays[!i];
+    EXPECT(tcfftMpExec(run->plan, arrays[0], arrays[1], direction) == TCFFT_SUCCESS, "%s: %s",
+           trial_name(&run->trial), tcfftMpGetLastErrorMessage());
 }
 
 static double bound_on_one_gpu(const tcfftProblem *problem) {

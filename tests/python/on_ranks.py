@@ -98,6 +98,12 @@ def test_a_failure_on_one_rank_raises_on_all():
     with pytest.raises(tcfft.InvalidArgument, match="1 x 4099") as refusal:
         Plan(4099)
     assert refusal.value.code == "TCFFT_INVALID_SIZE"
+    with pytest.raises(ValueError, match=f"rank {LAST}: norm is ortho, but backward"):
+        Plan((8, 8), norm=only_last("ortho", None))
+    with Plan((8, 8), "float32") as plan, pytest.raises(ValueError, match="direction"):
+        only_last(plan.inverse, plan.forward)(
+            library.array(np.ones((8, 8))[plan.signal_box])
+        )
     with pytest.raises(TypeError, match="communicator"):
         Plan((8, 8), comm=MPI.COMM_NULL)
 

@@ -1,5 +1,6 @@
 """tcfft.mp, on ranks that mpirun starts. The checks are in on_ranks.py."""
 
+import fcntl
 import re
 import subprocess
 import sys
@@ -37,6 +38,15 @@ def run_on_ranks(ranks, *arguments):
 def test_on_ranks(library, ranks, transport):
     script = ROOT / "tests/python/on_ranks.py"
     assert run_on_ranks(ranks, script, library.name, transport).count("passed") == ranks
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize(("ranks", "transport"), [(1, "mpi"), (2, "mpi"), (2, "nccl")])
+def test_large_boxes(ranks, transport, tmp_path_factory):
+    with (tmp_path_factory.getbasetemp().parent / "large-boxes").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)  # Together they would not fit.
+        script = ROOT / "tests/python/large_on_ranks.py"
+        assert run_on_ranks(ranks, script, transport).count("passed") == ranks
 
 
 def test_the_manuals_example():

@@ -10,13 +10,14 @@
 enum { MP_THREADS = 256, MP_LANE_POINTS = 8 };
 enum { MP_GROUP_POINTS = 32 * MP_LANE_POINTS, MP_BLOCK_POINTS = MP_THREADS * MP_LANE_POINTS };
 
-// The part of an array that one message holds, row-major. Axes are in the order of the memory.
+// The part of an array that one message holds, row-major. Axes are in the order of the memory,
+// and a matrix has the last two.
 typedef struct {
     uint64_t array_offset;   // points
     uint64_t message_offset; // words
     uint64_t points;
     uint64_t length[2]; // of the middle and the inner axis
-    uint64_t start[2];  // of the outer and the middle axis, in the whole transform
+    uint64_t start[2];  // likewise, in the whole transform
 } mp_piece;
 
 typedef struct {

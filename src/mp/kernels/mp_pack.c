@@ -65,12 +65,12 @@ TC_DEVICE void pack_points(const mp_packing *args, int words) {
         if (i < group.count)
             tc_read_once(points[i], mp_in_array(args, &group, i, words), 4 * words);
     if (args->sign != 0) {
-        const uint64_t row = tc_global_load_long(&group.piece->start[0]) + group.outer;
+        const uint64_t row = tc_global_load_long(&group.piece->start[0]) + group.middle;
         const uint64_t column = tc_global_load_long(&group.piece->start[1]);
         TC_UNROLL
         for (uint32_t i = 0; i < MP_LANE_POINTS; i++) {
             const mp_place at = mp_place_of(&group, i);
-            twiddle(args, (row + at.outer) * (column + at.middle), words, points[i]);
+            twiddle(args, (row + at.rows) * (column + at.inner), words, points[i]);
         }
     }
     if (words == 2 && args->narrows) {
@@ -90,4 +90,4 @@ TC_DEVICE void pack(const mp_packing *args) {
         pack_points(args, 1);
 }
 
-TC_KERNEL(mp_pack, pack, mp_packing, MP_THREADS, 5)
+TC_KERNEL(mp_pack, pack, mp_packing, MP_THREADS, 4)

@@ -87,11 +87,18 @@ size_t mp_packed_bytes(const mp_exchange *exchange, mp_side side) {
     return packs ? bytes : 0;
 }
 
+// Of a piece's outer, middle and inner axis. A matrix has a third axis of length 1, which goes
+// first.
+static int piece_axis(const mp_exchange *exchange, int place) {
+    return mp_axis_at(exchange->problem->shape[2] == 1 ? (place + 2) % MP_AXES : place,
+                      hop_of(exchange)->is_transposed);
+}
+
 static mp_packing packing_of(const mp_exchange *exchange, mp_side side, const mp_layout *layout) {
     const mp_hop *hop = hop_of(exchange);
     mp_packing packing = {.format = hop->format, .narrows = hop->narrows};
     for (int place = 0; place < 2; place++)
-        packing.stride[place] = (uint64_t)layout->stride[mp_axis_at(place, hop->is_transposed)];
+        packing.stride[place] = (uint64_t)layout->stride[piece_axis(exchange, place)];
     if (hop->twiddles && side == MP_SEND) {
         __extension__ const unsigned __int128 step =
             ((unsigned __int128)1 << 88) / (uint64_t)exchange->problem->n[0];
@@ -101,15 +108,14 @@ static mp_packing packing_of(const mp_exchange *exchange, mp_side side, const mp
     return packing;
 }
 
-static tc_status add_piece(const trade *with, size_t array_offset, size_t message_offset,
-                           bool is_transposed, mp_program *program, mp_packing_step *packing) {
-    const mp_box *box = &with->box;
-    const mp_piece piece = {
-        .array_offset = array_offset,
-        .message_offset = message_offset / 4,
-        .points = with->points,
-        .length = {(uint64_t)box->length[mp_axis_at(1, is_transposed)], (uint64_t)box->length[2]},
-        .start = {(uint64_t)box->start[0], (uint64_t)box->start[1]}};
+static tc_status add_piece(const mp_exchange *exchange, const trade *with, size_t array_offset,
+                           size_t message_offset, mp_program *program, mp_packing_step *packing) {
+    mp_piece piece = {
+        .array_offset = array_offset, .message_offset = message_offset / 4, .points = with->points};
+    for (int i = 0; i < 2; i++) {
+        piece.length[i] = (uint64_t)with->box.length[piece_axis(exchange, i + 1)];
+        piece.start[i] = (uint64_t)with->box.start[piece_axis(exchange, i + 1)];
+    }
     uint32_t *blocks = &packing->arguments.blocks_per_piece;
     *blocks = (uint32_t)tc_max(*blocks, tc_ceil_div(with->points, MP_BLOCK_POINTS));
     packing->pieces++;
@@ -137,7 +143,7 @@ tc_status mp_add_messages(const mp_exchange *exchange, mp_side side, mp_program 
                                     with.bytes / runs, runs,
                                     packing ? with.bytes / runs : with.pitch * point_bytes};
         if (packing)
-            TC_TRY(add_piece(&with, offset, packed, hop->is_transposed, program, packing));
+            TC_TRY(add_piece(exchange, &with, offset, packed, program, packing));
         packed += with.bytes;
         if (turn == 0) {
             step->sides[side].own = message;

@@ -7,6 +7,8 @@
 
 #include "runtime/status.h"
 
+#define MP_NO_MEMORY TC_FAIL(TC_ALLOC_FAILED, "the host has no memory left for the plan")
+
 #define MP_LIST(type) \
     struct {          \
         type *items;  \
@@ -24,7 +26,7 @@ static inline tc_status mp_append(void *items_pointer, size_t *count, const void
     if ((*count & (*count - 1)) == 0) {
         items = realloc(items, (*count ? 2 * *count : 1) * bytes);
         if (!items)
-            return TC_FAIL(TC_ALLOC_FAILED, "the host has no memory left for the plan");
+            return MP_NO_MEMORY;
         memcpy(items_pointer, &items, sizeof items);
     }
     memcpy(items + (*count)++ * bytes, item, bytes);

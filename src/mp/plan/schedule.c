@@ -275,7 +275,7 @@ static array caller_array(const builder *build, mp_buffer buffer, bool in_place)
     const mp_problem *problem = build->problem;
     const bool is_spectrum = (buffer == MP_OUT) == (build->direction == TCFFT_FORWARD);
     const tcfftFormat format = buffer == MP_IN ? problem->input_format : problem->output_format;
-    return (array){.address = {in_place ? MP_OUT : buffer, 0},
+    return (array){.address = {in_place && mp_is_local(problem) ? MP_OUT : buffer, 0},
                    .layout = mp_caller_layout(problem, is_spectrum, in_place, build->process),
                    .format = format,
                    .element_bytes = mp_caller_element_bytes(problem, is_spectrum, format)};

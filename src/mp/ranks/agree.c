@@ -1,6 +1,7 @@
 #include "mp/ranks/agree.h"
 
 #include <limits.h>
+#include <math.h>
 
 #include "mp/run/outcome.h"
 
@@ -63,21 +64,23 @@ tc_status mp_agree(const mp_team *team, tc_status own) {
 }
 
 // If process 0 has failed its settings mean nothing, but then its own failure is the first.
-tc_status mp_agree_on(const mp_team *team, tc_status own, const mp_setting *settings, int count) {
+tc_status mp_agree_on(const mp_team *team, tc_status own, mp_setting *settings, int count) {
     double first[MP_MOST_SETTINGS];
     for (int i = 0; i < count; i++)
         first[i] = settings[i].value;
     TC_TRY(mp_mpi_status(MPI_Bcast(first, count, MPI_DOUBLE, 0, team->comm), TC_EXEC_FAILED,
                          "hearing from rank 0"));
     for (int i = 0; i < count && own == TC_OK; i++)
-        if (settings[i].value != first[i])
+        if (isnan(settings[i].value))
+            settings[i].value = first[i];
+        else if (settings[i].value != first[i])
             own = TC_FAIL(TC_INVALID_VALUE, "%s is %.17g, but %.17g on rank 0; they must agree",
                           settings[i].name, settings[i].value, first[i]);
     return mp_agree(team, own);
 }
 
 tc_status mp_agree_on_problem(const mp_team *team, tc_status own, const mp_problem *problem) {
-    const mp_setting settings[MP_MOST_SETTINGS] = {
+    mp_setting settings[] = {
         {"problem->rank", problem->rank},
         {"n[0]", (double)problem->n[0]},
         {"n[1]", (double)problem->n[1]},
@@ -93,8 +96,7 @@ tc_status mp_agree_on_problem(const mp_team *team, tc_status own, const mp_probl
         {"transport", problem->transport},
         {"chunkBytes", (double)problem->chunk_bytes},
         {"messageBytes", (double)problem->message_bytes}};
-    int count = 0;
-    while (settings[count].name)
-        count++;
-    return mp_agree_on(team, own, settings, count);
+    enum { COUNT = sizeof settings / sizeof *settings };
+    _Static_assert((int)COUNT <= MP_MOST_SETTINGS, "process 0's settings need room");
+    return mp_agree_on(team, own, settings, COUNT);
 }

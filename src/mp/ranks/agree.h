@@ -26,8 +26,8 @@ typedef struct {
     double value;
 } mp_setting;
 
-// As mp_agree, and a process fails if a setting is not process 0's.
-tc_status mp_agree_on(const mp_team *team, tc_status own, const mp_setting *settings, int count);
+// As mp_agree, and a process fails if a setting is not process 0's. One that is NaN becomes that.
+tc_status mp_agree_on(const mp_team *team, tc_status own, mp_setting *settings, int count);
 tc_status mp_agree_on_problem(const mp_team *team, tc_status own, const mp_problem *problem);
 
 #endif

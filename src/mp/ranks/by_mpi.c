@@ -128,22 +128,30 @@ static void measure(const mp_program *program, size_t *most_requests, size_t lan
     }
 }
 
-static bool takes_device_pointers(void) {
-    return strcmp(tc_device_backend(), "cuda") != 0 ||
-           (MPIX_Query_cuda_support && MPIX_Query_cuda_support());
+// Open MPI before 5 answers only how it was built, and may have that turned off.
+static bool takes_device_pointers(tcfftMpTransport wanted) {
+#if defined(OMPI_MAJOR_VERSION) && OMPI_MAJOR_VERSION < 5
+    const bool may_ask = wanted == TCFFT_MP_MPI;
+#else
+    const bool may_ask = true;
+#endif
+    return wanted != TCFFT_MP_MPI_HOST &&
+           (strcmp(tc_device_backend(), "cuda") != 0 ||
+            (may_ask && MPIX_Query_cuda_support && MPIX_Query_cuda_support()));
 }
 
 // Staged or not, the messages are the same, so processes may differ in that.
 tc_status mp_mpi_open(const mp_team *team, const mp_share *share, mp_transport **transport) {
-    const bool stages = share->problem.transport == TCFFT_MP_MPI_HOST || !takes_device_pointers();
+    const bool stages = !takes_device_pointers(share->problem.transport);
     size_t requests = 1;
     size_t lanes[MP_LANES] = {0};
     for (int i = 0; i < MP_PROGRAMS; i++)
         measure(&share->programs[i], &requests, lanes);
     by_mpi *mpi = malloc(sizeof *mpi);
     if (!mpi)
-        return TC_FAIL(TC_ALLOC_FAILED, "the host has no memory left for the plan");
-    *mpi = (by_mpi){{stages ? TCFFT_MP_MPI_HOST : TCFFT_MP_MPI, 0, start, finish, close_mpi},
+        return MP_NO_MEMORY;
+    *mpi = (by_mpi){{stages ? TCFFT_MP_MPI_HOST : TCFFT_MP_MPI, .start = start, .finish = finish,
+                     .close = close_mpi},
                     team->comm,
                     &share->device,
                     .requests = calloc(requests, sizeof(MPI_Request))};

@@ -1,9 +1,10 @@
-// An exchange is one group of NCCL's sends and receives, on its lane's stream.
+// An exchange is groups of NCCL's sends and receives, on its lane's stream.
 #include <dlfcn.h>
 #include <pthread.h>
 
 #include "mp/ranks/transports.h"
 #include "mp/run/outcome.h"
+#include "runtime/sizes.h"
 
 // What is used of nccl.h, which has stayed the same since NCCL 2.14.
 enum { NCCL_SUCCESS = 0, NCCL_IN_PROGRESS = 7, NCCL_CHAR = 0 };
@@ -66,16 +67,22 @@ static tc_status nccl_status(int result, tc_status failure, const char *what) {
                : TC_FAIL(failure, "%s failed: %s", what, nccl.GetErrorString(result));
 }
 
+// NCCL before 2.30 cuts a large group into kernels differently on different ranks, and may then
+// hang. So the runs go in groups of about this many each way, cut at the same places everywhere.
+enum { GROUP_RUNS = 128 };
+
 typedef struct {
     mp_transport transport;
     tcfftMpNcclComm comm;
-    bool is_own, has_run;
+    bool is_own;
+    size_t group_runs; // of each message
 } by_nccl;
 
-static tc_status post(const by_nccl *self, const mp_transfer *transfer, mp_side side) {
+static tc_status post(const by_nccl *self, const mp_transfer *transfer, mp_side side,
+                      size_t first) {
     for (size_t i = 0; i < transfer->sides[side].count; i++) {
         const mp_message *message = &transfer->sides[side].messages[i];
-        for (size_t run = 0; run < message->runs; run++) {
+        for (size_t run = first; run < tc_min(message->runs, first + self->group_runs); run++) {
             char *at = transfer->sides[side].buffer + message->offset + run * message->pitch;
             const int result = side == MP_SEND
                                    ? nccl.Send(at, message->bytes, NCCL_CHAR, message->peer,
@@ -98,13 +105,18 @@ static tc_status end_group(const by_nccl *self) {
 }
 
 static tc_status start(mp_transport *transport, const mp_transfer *transfer) {
-    by_nccl *self = (by_nccl *)transport;
+    const by_nccl *self = (by_nccl *)transport;
     mp_outcome outcome = {TC_OK};
-    self->has_run = true;
-    TC_TRY(nccl_status(nccl.GroupStart(), TC_EXEC_FAILED, "starting a group of NCCL's"));
-    mp_note(&outcome, post(self, transfer, MP_SEND));
-    mp_note(&outcome, post(self, transfer, MP_RECEIVE));
-    mp_note(&outcome, end_group(self));
+    size_t runs = 0;
+    for (mp_side side = MP_SEND; side < MP_SIDES; side++)
+        for (size_t i = 0; i < transfer->sides[side].count; i++)
+            runs = tc_max(runs, transfer->sides[side].messages[i].runs);
+    for (size_t first = 0; first < runs; first += self->group_runs) {
+        TC_TRY(nccl_status(nccl.GroupStart(), TC_EXEC_FAILED, "starting a group of NCCL's"));
+        mp_note(&outcome, post(self, transfer, MP_SEND, first));
+        mp_note(&outcome, post(self, transfer, MP_RECEIVE, first));
+        mp_note(&outcome, end_group(self));
+    }
     return mp_conclude(&outcome);
 }
 
@@ -114,11 +126,11 @@ static tc_status finish(mp_transport *transport, const mp_transfer *transfer) {
     return TC_OK;
 }
 
-// Destroying may wait for the other processes, which after a failed plan have nothing to destroy.
+// Destroying may wait for the other processes, and for kernels that a failure has left waiting.
 static void close_nccl(mp_transport *transport) {
     by_nccl *self = (by_nccl *)transport;
     if (self->is_own && self->comm)
-        (void)(self->has_run ? nccl.CommDestroy : nccl.CommAbort)(self->comm);
+        (void)(transport->has_succeeded ? nccl.CommDestroy : nccl.CommAbort)(self->comm);
     free(self);
 }
 
@@ -142,12 +154,12 @@ static tc_status check_callers(const mp_team *team, const mp_share *share) {
 tc_status mp_nccl_open(const mp_team *team, const mp_share *share, mp_transport **transport) {
     nccl_id id = {0};
     by_nccl *self = malloc(sizeof *self);
-    tc_status status =
-        self ? TC_OK : TC_FAIL(TC_ALLOC_FAILED, "the host has no memory left for the plan");
+    tc_status status = self ? TC_OK : MP_NO_MEMORY;
     if (self) {
-        *self = (by_nccl){{TCFFT_MP_NCCL, 0, start, finish, close_nccl},
+        *self = (by_nccl){{TCFFT_MP_NCCL, .start = start, .finish = finish, .close = close_nccl},
                           share->problem.nccl,
-                          .is_own = !share->problem.nccl};
+                          .is_own = !share->problem.nccl,
+                          .group_runs = tc_max(GROUP_RUNS / (size_t)team->processes, 1)};
         *transport = &self->transport;
     }
     if (share->problem.nccl)

@@ -34,8 +34,7 @@ static tc_status check_nccl_can_run(const mp_team *team, const mp_share *share) 
     (void)snprintf(own.host, sizeof own.host, "%s", host ? host : "");
     gpu_name *all = malloc((size_t)team->processes * sizeof *all);
     tc_status status =
-        mp_agree(team, all ? tc_device_uuid(&share->device, own.uuid)
-                           : TC_FAIL(TC_ALLOC_FAILED, "the host has no memory left for the plan"));
+        mp_agree(team, all ? tc_device_uuid(&share->device, own.uuid) : MP_NO_MEMORY);
     if (status == TC_OK && all)
         status = mp_agree(team, compare_names(team, &own, all));
     free(all);

@@ -7,10 +7,6 @@
 #include "mp/run/outcome.h"
 #include "runtime/arguments.h"
 
-static bool is_in_place(const mp_share *share, const mp_call *call) {
-    return call->in && call->in == call->out && !share->problem.why_not_in_place;
-}
-
 static tc_status check_array(const mp_share *share, const mp_call *call, bool is_output,
                              size_t *bytes) {
     const mp_problem *problem = &share->problem;
@@ -27,7 +23,7 @@ static tc_status check_array(const mp_share *share, const mp_call *call, bool is
     return tc_check_alignment(pointer, element, name);
 }
 
-tc_status mp_call_check(const mp_share *share, const mp_call *call) {
+tc_status mp_call_check(const mp_share *share, mp_call *call, bool *shows_placement) {
     if (call->direction != TCFFT_FORWARD && call->direction != TCFFT_INVERSE)
         return TC_FAIL(TC_INVALID_VALUE,
                        "direction is %d; it must be TCFFT_FORWARD or TCFFT_INVERSE",
@@ -39,12 +35,12 @@ tc_status mp_call_check(const mp_share *share, const mp_call *call) {
     TC_TRY(check_array(share, call, true, &out_bytes));
     const uintptr_t in = (uintptr_t)call->in;
     const uintptr_t out = (uintptr_t)call->out;
-    if (!in_bytes || !out_bytes || is_in_place(share, call))
-        return TC_OK;
-    if (in == out)
+    *shows_placement = in_bytes && out_bytes;
+    call->in_place = *shows_placement && in == out;
+    if (call->in_place && share->problem.why_not_in_place)
         return TC_FAIL(TC_INVALID_VALUE, "in and out are the same, but %s",
                        share->problem.why_not_in_place);
-    if (out - in < in_bytes || in - out < out_bytes)
+    if (*shows_placement && in != out && (out - in < in_bytes || in - out < out_bytes))
         return TC_FAIL(TC_INVALID_VALUE,
                        "in and out overlap in part; they have %zu and %zu bytes on this rank",
                        in_bytes, out_bytes);
@@ -164,7 +160,7 @@ static void run_step(const run *now, mp_transport *transport, const mp_step *ste
 }
 
 tc_status mp_call_run(mp_share *share, mp_transport *transport, const mp_call *call) {
-    const int index = mp_program_index(call->direction, is_in_place(share, call));
+    const int index = mp_program_index(call->direction, call->in_place);
     const run now = {share, call, &share->programs[index], share->pieces[index],
                      .buffers = {(char *)call->in, call->out, share->workspace}};
     mp_outcome outcome = {TC_OK};

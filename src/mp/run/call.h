@@ -10,9 +10,11 @@ typedef struct {
     int direction; // from mp_direction
     double scale;
     void *stream;
+    bool in_place;
 } mp_call;
 
-tc_status mp_call_check(const mp_share *share, const mp_call *call);
+// Sets `in_place`, and whether the pointers can tell that: not if a box is empty.
+tc_status mp_call_check(const mp_share *share, mp_call *call, bool *shows_placement);
 
 // After a failure it goes on with the exchanges, for which the peers are waiting.
 tc_status mp_call_run(mp_share *share, mp_transport *transport, const mp_call *call);

@@ -27,6 +27,7 @@ typedef struct mp_transport {
     tc_status (*start)(struct mp_transport *transport, const mp_transfer *transfer);
     tc_status (*finish)(struct mp_transport *transport, const mp_transfer *transfer);
     void (*close)(struct mp_transport *transport);
+    bool has_succeeded; // in the last call, everywhere; otherwise peers may never answer
 } mp_transport;
 
 #endif

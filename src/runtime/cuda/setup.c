@@ -18,7 +18,7 @@ tc_status tc_setup_end(const tc_device *device, void *stream, tc_status status) 
     tc_visit visit;
     tc_status entered = tc_context_enter(device->context, &visit);
     CUresult result = entered == TC_OK ? tc_driver.cuStreamSynchronize(stream) : CUDA_SUCCESS;
-    (void)tc_driver.cuStreamDestroy(stream);
+    tc_stream_destroy(device, stream);
     if (entered == TC_OK)
         tc_context_leave(&visit);
     if (status == TC_OK && result != CUDA_SUCCESS)
