@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import geometric_mean
 
 ROOT = Path(__file__).resolve().parents[2]
-PAGES = ("README.md", "docs/performance.md", "docs/streaming.md")
+PAGES = ("README.md", "docs/performance.md", "docs/streaming.md", "docs/distributed.md")
 BEHIND = 1.05
 
 Row = dict[str, str]
@@ -295,6 +295,30 @@ def targets() -> Table:
     return table
 
 
+def exchange_ms(row: Row) -> float:
+    """NVLink within a machine of eight GPUs, and InfiniBand beside it, at their published rates."""
+    ranks = int(row["ranks"])
+    each, near = int(row["sent_bytes"]) / (ranks - 1), min(ranks, 8)
+    return max(each * (near - 1) / 450e6, each * (ranks - near) / 50e6)
+
+
+def distributed() -> Table:
+    """A case's first row has the default options."""
+    cases: dict[tuple[str, str], list[Row]] = {}
+    for row in read("distributed"):
+        if row["ranks"] != "1":
+            cases.setdefault((row["shape"], row["ranks"]), []).append(row)
+    table = [["", "ranks", "kernels", "all packed", "whole time, ms (model)"]]
+    for (shape, ranks), rows in cases.items():
+        usual = [row for row in rows if row["way"] == rows[0]["way"]]
+        packed = [row for row in rows if row["way"] == "packed"]
+        least = exchange_ms(rows[0])
+        whole = f"{least:.1f}–{least + float(rows[0]['ms']):.1f}"
+        floors = span(usual, "floors"), span(packed, "floors")
+        table.append([label(shape), ranks, *floors, whole])
+    return table
+
+
 TABLES: dict[str, Callable[[], Table]] = {
     "complex": lambda: complex_table(
         "64 4096 16384 32768 65536 2^17 2^18 2^20 2^22 2^24 2^27 "
@@ -319,6 +343,7 @@ TABLES: dict[str, Callable[[], Table]] = {
         planning,
         streamed,
         targets,
+        distributed,
     )
 }
 

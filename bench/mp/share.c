@@ -212,13 +212,14 @@ static void measure_case(char *text, const char *gpu) {
 }
 
 int main(int argc, char **argv) {
-    char *usual[] = {"512x512x512:1", "1024x1024x1024:8", "2048x2048x2048:64"};
+    char *usual[] = {"512x512x512:1", "1024x1024x1024:8", "2048x2048x2048:64", "1024x1024x1024:64",
+                     "1536x1536x1536:24"};
     for (int i = 1; i < argc; i++)
         parse(argv[i]);
     const char *gpu = processor_open();
     MPI_Init(NULL, NULL);
     puts("shape,ranks,format,direction,way,copy_ms,ms,floors,error,sent_bytes,gpu");
-    for (int i = 0; i < (argc > 1 ? argc - 1 : 3); i++)
+    for (int i = 0; i < (argc > 1 ? argc - 1 : (int)(sizeof usual / sizeof *usual)); i++)
         measure_case(argc > 1 ? argv[i + 1] : usual[i], gpu);
     MPI_Finalize();
     return EXIT_SUCCESS;

@@ -157,16 +157,9 @@ const char *tcfftMpGetLastErrorMessage(void) {
 
 // ---- Running
 
-static tc_status check_scale(double scale, const char *name) {
-    if (scale == 0 || (fabs(scale) >= 0x1p-60 && fabs(scale) <= 0x1p60))
-        return TC_OK;
-    return TC_FAIL(TC_INVALID_VALUE, "%s is %g; a scale is 0, or from 2^-60 to 2^60 in magnitude",
-                   name, scale);
-}
-
 static tc_status set_scale(mp_plan *plan, double forward, double inverse) {
-    TC_TRY(check_scale(forward, "forward"));
-    TC_TRY(check_scale(inverse, "inverse"));
+    TC_TRY(tc_check_scale(forward, "forward"));
+    TC_TRY(tc_check_scale(inverse, "inverse"));
     plan->forward_scale = forward;
     plan->inverse_scale = inverse;
     return TC_OK;

@@ -21,6 +21,15 @@ tc_status tc_check_flags(unsigned long long flags, unsigned long long known, con
                    flags, known);
 }
 
+tc_status tc_check_scale(double scale, const char *name) {
+    double magnitude = scale < 0 ? -scale : scale;
+    if (magnitude == 0 || (magnitude >= 0x1p-60 && magnitude <= 0x1p60))
+        return TC_OK;
+    return TC_FAIL(TC_INVALID_VALUE,
+                   "%s is %g; a scale must be 0, or finite with a magnitude from 2^-60 to 2^60",
+                   name, scale);
+}
+
 tc_status tc_check_struct_size(const void *fields, size_t first_bytes, size_t known_bytes,
                                const char *name, const char *type) {
     size_t bytes;

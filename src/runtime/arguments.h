@@ -12,6 +12,7 @@
 
 tc_status tc_check_alignment(const void *pointer, size_t alignment, const char *name);
 tc_status tc_check_flags(unsigned long long flags, unsigned long long known, const char *name);
+tc_status tc_check_scale(double scale, const char *name);
 
 // For a struct that starts with its own size, and has grown from `first_bytes`. One from a newer
 // header is accepted as long as the fields that this version does not know are zero.

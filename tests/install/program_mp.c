@@ -22,7 +22,7 @@ int main(int argc, char **argv) {
     int works = argc == 2 && strcmp(argv[1], tcfftGetBackend()) == 0;
     if (strcmp(tcfftGetBackend(), "emulator") == 0)
         works &= tcfftMpExec(plan, ones, ones, TCFFT_FORWARD) == TCFFT_SUCCESS &&
-                 ones[0][0][0] == (rank == 0 ? 16 : 0);
+                 ones[0][0][0] == (rank == 0 ? 16.0F : 0.0F);
     else // There may be no GPU.
         works &= result == TCFFT_SUCCESS || result == TCFFT_SETUP_FAILED;
     if (!works)

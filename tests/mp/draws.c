@@ -22,7 +22,7 @@ static void draw_lengths(test_random *random, tcfftProblem *problem) {
     if (problem->rank == 1) {
         const long long rows =
             is_power ? 8 << random_below(random, 5) : random_between(random, 6, 130);
-        problem->n[0] = size * size * rows *
+        problem->n[0] = rows * size * size *
                         (is_power ? 8 << random_below(random, 5) : random_between(random, 6, 130));
         return;
     }
@@ -32,7 +32,7 @@ static void draw_lengths(test_random *random, tcfftProblem *problem) {
         problem->n[axis] = draw_length(random, most * size, is_power);
     }
     if (problem->rank == 3 && longer < 2 && !is_power)
-        problem->n[longer] += 8 * ranks * one_in(random, 2);
+        problem->n[longer] += 8LL * ranks * one_in(random, 2);
 }
 
 static void draw_formats(test_random *random, int format_case, tcfftProblem *problem) {

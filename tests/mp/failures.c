@@ -143,7 +143,7 @@ TEST(a_bad_call_is_refused_everywhere_and_the_plan_still_works) {
     // An inverse has the scale 0, so one that ran would spoil the result.
     expect_failure(tcfftMpExec(run.plan, is_last ? NULL : in, out, 1), TCFFT_INVALID_VALUE, last,
                    "in is NULL");
-    expect_failure(tcfftMpExec(run.plan, in, out + 2 * is_last, 1), TCFFT_INVALID_VALUE, last,
+    expect_failure(tcfftMpExec(run.plan, in, is_last ? out + 2 : out, 1), TCFFT_INVALID_VALUE, last,
                    "misaligned");
     expect_failure(tcfftMpExec(run.plan, is_last ? out + 4 : in, out, 1), TCFFT_INVALID_VALUE, last,
                    "overlap");

@@ -35,7 +35,7 @@ LOOP_TEST(a_slab_plan_sends_all_but_its_own_part_once, 0, 16) {
     // With short messages allowed, nothing is copied. Otherwise one side is, and only one.
     const size_t packed = _i & 2 || ranks == 1 ? 0 : (size_t)POINTS / (size_t)ranks * 4;
     EXPECT(info.packedBytes == packed, "%zu bytes packed, not %zu", info.packedBytes, packed);
-    EXPECT(_i & 2 || resources.messages == (_i & 1 ? 4 : 1) * (ranks - 1), "%ld messages",
+    EXPECT(_i & 2 || resources.messages == (_i & 1 ? 4L : 1L) * (ranks - 1), "%ld messages",
            resources.messages);
     EXPECT(info.workBytes <= 2 * (size_t)POINTS / (size_t)ranks * 4, "%zu bytes of workspace",
            info.workBytes);

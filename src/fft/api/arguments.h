@@ -8,7 +8,6 @@
 
 enum { FFT_WORK_AREA_ALIGNMENT = 16 };
 
-tc_status fft_check_scale(double scale, const char *name);
 // `axis` is the index of an array's entry, or -1 for a plain field. `why` explains the limits.
 tc_status fft_check_size(long long value, long long least, long long most, const char *name,
                          int axis, const char *why);

@@ -101,7 +101,7 @@ static tc_status apply_options(const tcfftExecOptions *options, const fft_handle
         call->workspace = options->workArea;
     }
     if (options->flags & TCFFT_WITH_SCALE) {
-        TC_TRY(fft_check_scale(options->scale, "options->scale"));
+        TC_TRY(tc_check_scale(options->scale, "options->scale"));
         call->scale = options->scale;
     }
     if (options->flags & TCFFT_WITH_BATCH) {

@@ -13,8 +13,8 @@ tcfftResult tcfftSetStream(tcfftHandle plan, tcfftStream stream) {
 }
 
 static tc_status set_scale(fft_handle_state *state, double forward, double inverse) {
-    TC_TRY(fft_check_scale(forward, "forward"));
-    TC_TRY(fft_check_scale(inverse, "inverse"));
+    TC_TRY(tc_check_scale(forward, "forward"));
+    TC_TRY(tc_check_scale(inverse, "inverse"));
     state->forward_scale = forward;
     state->inverse_scale = inverse;
     return TC_OK;

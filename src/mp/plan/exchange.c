@@ -25,15 +25,17 @@ static mp_layout layout_of(const mp_exchange *exchange, mp_side side, int proces
 static size_t pitch_of(const mp_layout *layout, const mp_box *box, bool is_transposed, size_t run) {
     size_t points = 1;
     size_t pitch = run;
+    size_t expected = 1;
     for (int place = MP_AXES - 1; place >= 0; place--) {
         const int axis = mp_axis_at(place, is_transposed);
         const size_t stride = (size_t)layout->stride[axis];
         if (box->length[axis] == 1)
             continue;
         if (points == run)
-            pitch = stride;
-        if (stride != (points < run ? points : points / run * pitch))
+            expected = pitch = stride;
+        if (stride != expected)
             return 0;
+        expected *= (size_t)box->length[axis];
         points *= (size_t)box->length[axis];
     }
     return pitch;

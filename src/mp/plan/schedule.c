@@ -25,7 +25,8 @@ typedef struct {
     const mp_leg *leg;
     bool is_first_leg, is_last_leg;
     // The leg's last array. Without it, the leg has one chunk and ends wherever that does.
-    const array *target;
+    bool has_target;
+    array target;
     int64_t points_before; // of the axes of earlier legs
 } builder;
 
@@ -65,8 +66,8 @@ static bool is_end(const builder *build, int stop) {
 
 // Where the chunk's data will lie once it has taken the hop from its stop.
 static array take_arrival(builder *build, const traveller *at) {
-    if (is_end(build, at->stop + 1) && build->target)
-        return *build->target;
+    if (is_end(build, at->stop + 1) && build->has_target)
+        return build->target;
     const mp_box box =
         mp_box_at(build->problem, build->leg, at->stop + 1, build->process, at->chunk);
     return take_array(build, &box, &build->leg->hops[at->stop], build->leg->parts);
@@ -159,11 +160,12 @@ static tc_status transform(builder *build, traveller *at) {
     const mp_hop *before = &leg->hops[at->stop - 1];
     const mp_hop *after = &leg->hops[at->stop];
     const mp_box box = mp_box_at(build->problem, leg, at->stop, build->process, at->chunk);
-    const bool reaches_target = !after->exchanges && is_end(build, at->stop + 1) && build->target;
+    const bool reaches_target =
+        !after->exchanges && is_end(build, at->stop + 1) && build->has_target;
     const bool in_place = !reaches_target && at->data.span.bytes &&
                           before->format == after->format &&
                           before->is_transposed == after->is_transposed;
-    const array out = reaches_target ? *build->target
+    const array out = reaches_target ? build->target
                       : in_place     ? at->data
                                      : take_array(build, &box, after, leg->parts);
     if (mp_points(box.length))
@@ -245,12 +247,9 @@ static tc_status add_leg(builder *build, array *data, const array *target) {
     enum { UNDER_WAY = 3 }; // chunks, with two exchanges
     const int chunks = build->leg->chunks;
     traveller travellers[UNDER_WAY] = {0};
-    array lent = {0};
-    if (target) {
-        lent = *target;
-        lent.span = (mp_span){0};
-    }
-    build->target = target ? &lent : NULL;
+    build->has_target = target != NULL;
+    build->target = target ? *target : (array){0};
+    build->target.span = (mp_span){0};
     for (int time = 0; time < chunks + UNDER_WAY - 1; time++) {
         if (time < chunks) {
             traveller *fresh = &travellers[time % UNDER_WAY];
@@ -267,7 +266,6 @@ static tc_status add_leg(builder *build, array *data, const array *target) {
     *data = target ? *target : travellers[0].data;
     for (int stop = 0; stop < build->leg->stop_count; stop++)
         build->points_before *= points_of(build->problem, &build->leg->stops[stop]);
-    build->target = NULL;
     return TC_OK;
 }
 
