@@ -9,9 +9,11 @@ static bool fails(void) {
     return ++resources.requests == resources.failing;
 }
 
-#define WRAP(result, name, parameters)                         \
-    result real_##name parameters __asm__("__real_" #name);    \
-    result wrapped_##name parameters __asm__("__wrap_" #name); \
+// Under a sanitizer, the linker refuses hidden ones.
+#define WRAP(result, name, parameters)                        \
+    result real_##name parameters __asm__("__real_" #name);   \
+    result wrapped_##name parameters __asm__("__wrap_" #name) \
+        __attribute__((visibility("default")));               \
     result wrapped_##name parameters
 
 static void *counted(void *made) {
