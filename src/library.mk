@@ -32,9 +32,13 @@ $(call shared,tcfft_emu): $(EMU_LIBRARY_OBJECTS)
 	$(call say,LINK,$@)
 	$(Q)$(LINK) -shared -Wl,-soname,$(@F) $^ -lm -o $@
 
-# One object with its inner names made local, so that the archive too exports only tcfft*.
+# One object with its inner names made local, so that the archive too exports only the API.
+define archive_api
+$(call say,AR,$@)
+$(Q)$(LD) -r $^ -o $(BUILD)/obj/$(@F:lib%.a=%.o)
+$(Q)objcopy --localize-hidden $(BUILD)/obj/$(@F:lib%.a=%.o)
+$(Q)rm -f $@ && $(AR) rcs $@ $(BUILD)/obj/$(@F:lib%.a=%.o)
+endef
+
 $(BUILD)/libtcfft.a: $(CUDA_LIBRARY_OBJECTS)
-	$(call say,AR,$@)
-	$(Q)$(LD) -r $^ -o $(BUILD)/obj/tcfft.o
-	$(Q)objcopy --localize-hidden $(BUILD)/obj/tcfft.o
-	$(Q)rm -f $@ && $(AR) rcs $@ $(BUILD)/obj/tcfft.o
+	$(archive_api)

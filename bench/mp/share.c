@@ -145,7 +145,8 @@ static void measure_share(const slab_case *at, const char *gpu) {
         mp_problem problem;
         require_status(mp_problem_check(&at->problem, &options, at->ranks, &problem));
         require_status(mp_share_load(&run.share, &problem, 0));
-        const mp_program *program = &run.share.programs[mp_program_index(at->direction, false)];
+        const mp_program *program =
+            &run.share.programs[mp_program_index(&problem, at->direction, false)];
         packs = program->packed_bytes || options.messageBytes;
         measure(&run, run_share, program->packed_bytes ? "packed" : "straight", program->sent_bytes,
                 gpu);

@@ -264,8 +264,7 @@ class Plan:
             return pairs
         return {_dtypes.stored_as(self._storage, True): shape} | pairs
 
-    def _checked(self, x: Array, name: str, is_spectrum: bool) -> str:
-        arrays, x = adopt_untraced(x)
+    def _checked(self, arrays: Arrays, x: Array, name: str, is_spectrum: bool) -> str:
         dtype, forms = arrays.dtype_name(x.dtype), self._forms(is_spectrum)
         if forms.get(dtype) != tuple(x.shape):
             wanted = " or ".join(
@@ -294,8 +293,8 @@ class Plan:
         self, out: Array, arrays: Arrays, device: int, is_spectrum: bool
     ) -> Array:
         check_writable(out)
-        self._checked(out, "out", is_spectrum)
         own, out = adopt_untraced(out)
+        self._checked(own, out, "out", is_spectrum)
         layout = layout_of(own.describe(out))
         if (
             own is not arrays
@@ -316,8 +315,8 @@ class Plan:
         handle, is_forward = self._handle(direction), direction == _abi.FORWARD
         with ExitStack() as stack:
             with _together(self._comm):
-                dtype = self._checked(x, "x", not is_forward)
                 arrays, source = adopt_untraced(x)
+                dtype = self._checked(arrays, source, "x", not is_forward)
                 device = layout_of(arrays.describe(source)).device
                 memory = stack.enter_context(reaching(arrays, device, self._device))
                 if out is None:

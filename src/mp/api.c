@@ -133,8 +133,9 @@ tcfftResult tcfftMpGetBoxes(tcfftMpHandle plan, int rank, tcfftMpBox *signal,
 
 static tc_status get_info(const mp_plan *plan, tcfftMpInfo *info) {
     const mp_share *share = &plan->share;
+    const int direction = mp_direction(&share->problem, TCFFT_FORWARD);
     const mp_program *program =
-        &share->programs[mp_program_index(mp_direction(&share->problem, TCFFT_FORWARD), false)];
+        &share->programs[mp_program_index(&share->problem, direction, false)];
     TC_TRY(TC_CHECK_NOT_NULL(info, "info", "the address of a tcfftMpInfo"));
     TC_TRY(tc_check_struct_size(info, sizeof *info, sizeof *info, "info", "tcfftMpInfo"));
     *info = (tcfftMpInfo){.size = info->size,

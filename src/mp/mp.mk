@@ -48,7 +48,4 @@ $(call shared,tcfft_mp_emu): $(BUILD)/libtcfft_mp_emu.%: $(MP_EMU_OBJECTS) $(BUI
 	$(link_mp)
 
 $(BUILD)/libtcfft_mp.a: $(MP_CUDA_OBJECTS)
-	$(call say,AR,$@)
-	$(Q)$(LD) -r $^ -o $(BUILD)/obj/tcfft_mp.o
-	$(Q)objcopy --localize-hidden $(BUILD)/obj/tcfft_mp.o
-	$(Q)rm -f $@ && $(AR) rcs $@ $(BUILD)/obj/tcfft_mp.o
+	$(archive_api)

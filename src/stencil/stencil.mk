@@ -33,7 +33,4 @@ $(call shared,tcstencil_emu): $(STENCIL_EMU_OBJECTS)
 	$(Q)$(LINK) -shared -Wl,-soname,$(@F) $^ -lm -o $@
 
 $(BUILD)/libtcstencil.a: $(STENCIL_CUDA_OBJECTS)
-	$(call say,AR,$@)
-	$(Q)$(LD) -r $^ -o $(BUILD)/obj/tcstencil.o
-	$(Q)objcopy --localize-hidden $(BUILD)/obj/tcstencil.o
-	$(Q)rm -f $@ && $(AR) rcs $@ $(BUILD)/obj/tcstencil.o
+	$(archive_api)

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "runtime/symbols.h"
 #include "tests/mp/trial.h"
 
 #define CUDA_OK(call) EXPECT((call) == cudaSuccess, "%s", cudaGetErrorString(cudaGetLastError()))
@@ -21,9 +22,7 @@ static tcfftMpNcclComm world;
 
 static void find(const char *name, void *function_pointer) {
     void *library = dlopen("libnccl.so.2", RTLD_NOW);
-    void *address = library ? dlsym(library, name) : NULL;
-    EXPECT(address, "%s", dlerror());
-    memcpy(function_pointer, &address, sizeof address);
+    EXPECT(library && tc_find_function(library, name, function_pointer), "%s", dlerror());
 }
 
 static tcfftMpNcclComm make_nccl(int own) {

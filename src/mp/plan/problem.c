@@ -175,7 +175,7 @@ static tc_status read_options(const tcfftMpOptions *options, int processes, mp_p
         return TC_FAIL(TC_INVALID_VALUE, "nccl is set, but the transport is MPI");
     problem->transport = options->nccl ? TCFFT_MP_NCCL : options->transport;
     problem->nccl = options->nccl;
-    problem->is_natural = options->flags & TCFFT_MP_NATURAL_ORDER || problem->rank == 1;
+    problem->is_natural = options->flags & TCFFT_MP_NATURAL_ORDER && problem->rank > 1;
     problem->chunk_bytes = options->chunkBytes ? options->chunkBytes : DEFAULT_CHUNK_BYTES;
     problem->message_bytes = options->messageBytes ? options->messageBytes : DEFAULT_MESSAGE_BYTES;
     return read_grid(options, processes, problem);

@@ -17,7 +17,8 @@ typedef struct {
     // The complex array that is exchanged. A long transform's is the matrix of its two factors.
     int64_t shape[MP_AXES];
     tcfftFormat input_format, output_format;
-    bool is_single, is_natural;
+    bool is_single;
+    bool is_natural;              // the spectrum is divided as the signal is
     const char *why_not_in_place; // NULL if it may run so
     int grid[2];
     size_t chunk_bytes, message_bytes;

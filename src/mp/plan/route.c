@@ -8,8 +8,7 @@
 #define ALONG_X ((mp_division){{1, 2}})
 
 static mp_division caller_division(const mp_problem *problem, bool is_spectrum) {
-    const bool keeps_division = problem->is_natural && problem->rank > 1;
-    return is_spectrum && !keeps_division ? ALONG_X : ALONG_Z;
+    return is_spectrum && !problem->is_natural ? ALONG_X : ALONG_Z;
 }
 
 static void add_stop(mp_leg *leg, mp_division division, int first_axis, int axes) {

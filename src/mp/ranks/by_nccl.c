@@ -5,6 +5,7 @@
 #include "mp/ranks/transports.h"
 #include "mp/run/outcome.h"
 #include "runtime/sizes.h"
+#include "runtime/symbols.h"
 
 // What is used of nccl.h, which has stayed the same since NCCL 2.14.
 enum { NCCL_SUCCESS = 0, NCCL_IN_PROGRESS = 7, NCCL_CHAR = 0 };
@@ -31,11 +32,10 @@ typedef struct {
     result(*name) parameters; // NOLINT(bugprone-macro-parentheses)
 static struct { NCCL_CALLS(MEMBER) } nccl;
 
-// ISO C has no cast from dlsym's result to a function pointer.
 static tc_status find(void *library, const char *name, void *function_pointer) {
-    void *address = dlsym(library, name);
-    memcpy(function_pointer, &address, sizeof address);
-    return address ? TC_OK : TC_FAIL(TC_NOT_SUPPORTED, "libnccl.so.2 has no %s; update it", name);
+    return tc_find_function(library, name, function_pointer)
+               ? TC_OK
+               : TC_FAIL(TC_NOT_SUPPORTED, "libnccl.so.2 has no %s; update it", name);
 }
 
 // A copy that the program has loaded, such as PyTorch's, comes first.
@@ -67,8 +67,8 @@ static tc_status nccl_status(int result, tc_status failure, const char *what) {
                : TC_FAIL(failure, "%s failed: %s", what, nccl.GetErrorString(result));
 }
 
-// NCCL before 2.30 cuts a large group into kernels differently on different ranks, and may then
-// hang. So the runs go in groups of about this many each way, cut at the same places everywhere.
+// NCCL before 2.30 is reported to hang on large groups, which ranks cut into kernels differently.
+// So the runs go in groups of about this many each way, cut at the same places everywhere.
 enum { GROUP_RUNS = 128 };
 
 typedef struct {

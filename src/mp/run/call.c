@@ -160,7 +160,7 @@ static void run_step(const run *now, mp_transport *transport, const mp_step *ste
 }
 
 tc_status mp_call_run(mp_share *share, mp_transport *transport, const mp_call *call) {
-    const int index = mp_program_index(call->direction, call->in_place);
+    const int index = mp_program_index(&share->problem, call->direction, call->in_place);
     const run now = {share, call, &share->programs[index], share->pieces[index],
                      .buffers = {(char *)call->in, call->out, share->workspace}};
     mp_outcome outcome = {TC_OK};

@@ -41,9 +41,12 @@ static tc_status open_lanes(mp_share *share, const mp_program *program) {
 
 static tc_status load_program(mp_share *share, int direction, bool in_place) {
     const mp_problem *problem = &share->problem;
-    const int index = mp_program_index(direction, in_place);
+    const int index = mp_program_index(problem, direction, in_place);
     mp_program *program = &share->programs[index];
-    if (mp_direction(problem, direction) != direction || (in_place && problem->why_not_in_place))
+    if (mp_direction(problem, direction) != direction)
+        return TC_OK;
+    if (in_place &&
+        (problem->why_not_in_place || index == mp_program_index(problem, direction, false)))
         return TC_OK;
     TC_TRY(mp_schedule(problem, share->process, direction, in_place, &share->locals, program));
     share->work_bytes = tc_max(share->work_bytes, program->work_bytes);

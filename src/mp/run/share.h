@@ -24,8 +24,10 @@ typedef struct {
     tc_trail trail;
 } mp_share;
 
-static inline int mp_program_index(int direction, bool in_place) {
-    return 2 * (direction == TCFFT_INVERSE) + in_place;
+// A complex route reads all of its input before it writes, so one program serves both placements.
+static inline int mp_program_index(const mp_problem *problem, int direction, bool in_place) {
+    const bool has_its_own = in_place && (problem->type != TCFFT_C2C || mp_is_local(problem));
+    return 2 * (direction == TCFFT_INVERSE) + has_its_own;
 }
 
 // The direction that a call has, whatever it asks for if the transform is real.

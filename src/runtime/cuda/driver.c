@@ -7,6 +7,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "runtime/symbols.h"
+
 #define AFTER_FORK \
     "; CUDA does not work in a process that was forked after its parent had used it, so spawn it"
 
@@ -33,19 +35,13 @@ tc_status tc_driver_failure(CUresult result, tc_status status, const char *what,
     return result == CUDA_ERROR_OUT_OF_MEMORY ? TC_ALLOC_FAILED : status;
 }
 
-// ISO C has no cast from dlsym's result to a function pointer.
-static bool find(void *library, const char *name, void *function_pointer) {
-    void *address = dlsym(library, name);
-    memcpy(function_pointer, &address, sizeof address);
-    return address != NULL;
-}
-
 // Machine code runs on any driver of its toolkit's major version, or of a later one. But drivers
 // before that of CUDA 12.4 cannot unpack the kernels.
 static tc_status check_version(void *library) {
     __typeof__(cuDriverGetVersion) *get_version = NULL;
     int version = 0;
-    if (!find(library, "cuDriverGetVersion", &get_version) || get_version(&version) != CUDA_SUCCESS)
+    if (!tc_find_function(library, "cuDriverGetVersion", &get_version) ||
+        get_version(&version) != CUDA_SUCCESS)
         return TC_FAIL(TC_SETUP_FAILED, "the libcuda.so.1 that was found is not a working NVIDIA "
                                         "driver; it may be the toolkit's stub");
     const int oldest = CUDA_VERSION < 13000 ? 12040 : CUDA_VERSION / 1000 * 1000;
@@ -67,7 +63,7 @@ static tc_status find_calls(void *library) {
         void *function_pointer;
     } calls[] = {TC_DRIVER_CALLS(DESCRIBE_CALL)};
     for (size_t i = 0; i < sizeof calls / sizeof *calls; i++)
-        if (!find(library, calls[i].name, calls[i].function_pointer))
+        if (!tc_find_function(library, calls[i].name, calls[i].function_pointer))
             return TC_FAIL(TC_SETUP_FAILED, "the NVIDIA driver is too old: it has no %s",
                            calls[i].name);
     return TC_OK;
