@@ -44,10 +44,17 @@ typedef struct tcsparseMap_st *tcsparseMap;
 /* The same type as cudaStream_t and CUstream. */
 typedef struct CUstream_st *tcsparseStream;
 
-/* An IEEE 754 binary16 value. Cast a __half pointer to it. */
+/* An IEEE 754 binary16 value. Cast a __half pointer to it, or one of another tcsparseFormat. */
 typedef struct tcsparseHalf {
     uint16_t bits;
 } tcsparseHalf;
+
+/* The values are tcfftFormat's. */
+typedef enum tcsparseFormat_t {
+    TCSPARSE_FP16 = 0,
+    TCSPARSE_BF16 = 1,
+    TCSPARSE_FP32 = 2
+} tcsparseFormat;
 
 typedef struct tcsparseCloud {
     size_t size;           /* sizeof(tcsparseCloud) */
@@ -64,9 +71,12 @@ typedef struct tcsparseCloud {
 
 /* tcsparseWindow.flags */
 #define TCSPARSE_TRANSPOSED 0x1U
+#define TCSPARSE_PADDED 0x10U   /* `padding` holds, even if it is zero */
+#define TCSPARSE_GROW 0x20U     /* see tcsparseCreateStridedSites */
+#define TCSPARSE_BACKWARD 0x40U /* the map also serves gradients, and reversed layers */
 
 /* Along each of x, y and z, weight i joins output site o to the input site
- *     o * stride + (i - kernel / 2) * dilation.
+ *     o * stride + i * dilation - padding.
  * In a transposed convolution it joins input site o to that output site. */
 typedef struct tcsparseWindow {
     size_t size;     /* sizeof(tcsparseWindow) */
@@ -74,6 +84,8 @@ typedef struct tcsparseWindow {
     int stride[3];   /* 1 to 65536; default 1 */
     int dilation[3]; /* 1 to 65536; default 1 */
     unsigned flags;
+    int padding[3];     /* 0 to 2^20, with TCSPARSE_PADDED; default kernel / 2 * dilation */
+    int outputShape[3]; /* new sites are kept only from 0 to one less than this; default all */
 } tcsparseWindow;
 
 typedef struct tcsparseMapInfo {
@@ -86,8 +98,13 @@ typedef struct tcsparseMapInfo {
 
 /* tcsparseLayer.flags */
 #define TCSPARSE_RELU 0x1U
+#define TCSPARSE_REVERSED 0x100U     /* from the map's outputs to its inputs, by the same pairs */
+#define TCSPARSE_OUTPUT_MAJOR 0x200U /* weights are [outputChannels][kx][ky][kz][inputChannels] */
 
-/* Row r of an array of features belongs to row r of its sites' coordinates. */
+/* Row r of an array of features belongs to row r of its sites' coordinates.
+ *
+ * Sums are FP32. Products are BF16 if the input is, and else FP16; other weights are rounded to
+ * that. To fit an FP32 input or BF16 weights into FP16, both are first scaled by powers of two. */
 typedef struct tcsparseLayer {
     size_t size;                       /* sizeof(tcsparseLayer) */
     const tcsparseHalf *input;         /* [inputRows][inputChannels] */
@@ -97,14 +114,31 @@ typedef struct tcsparseLayer {
     long long inputRows, outputRows;   /* checked against the map; default the map's */
     int kernel[3];                     /* of the weights, checked likewise */
     int inputChannels, outputChannels; /* 1 to 2^20 */
-    int inputPitch, outputPitch;       /* halves from one row to the next; default the channels */
+    int inputPitch, outputPitch;       /* values from one row to the next; default the channels */
     unsigned flags;
     long long tile; /* from tcsparseTune; default one chosen by the shapes */
 
-    /* Optional: see tcsparseGetWorkSize. Aligned to 16, and used by one call at a time. */
+    /* See tcsparseGetWorkSize. Aligned to 16, and used by one call at a time. */
     void *workArea;
     size_t workBytes;
+
+    int inputFormat, weightsFormat, biasFormat, outputFormat; /* each a tcsparseFormat */
 } tcsparseLayer;
+
+/* The gradients of a loss with respect to a layer's arrays, in those arrays' shapes. Each result
+ * is overwritten, overlaps no other array, and is not computed if it is NULL. */
+typedef struct tcsparseGradients {
+    size_t size;                 /* sizeof(tcsparseGradients) */
+    const void *output;          /* given, in the layer's outputFormat */
+    void *input;                 /* in its inputFormat */
+    float *weights, *bias;       /* whatever their formats */
+    int inputPitch, outputPitch; /* default the channels */
+    long long tile;              /* from tcsparseTuneBackward; default one chosen by the shapes */
+
+    /* Required: see tcsparseGetBackwardWorkSize. Aligned to 16, and used by one call at a time. */
+    void *workArea;
+    size_t workBytes;
+} tcsparseGradients;
 
 /* ---- Planning. These three work on `stream`, and wait for it. They keep none of their arguments,
  * so each object may be destroyed without regard to the others. A NULL window is the default. */
@@ -114,7 +148,10 @@ TCSPARSE_API tcsparseResult tcsparseCreateSites(tcsparseSites *sites, const tcsp
 
 /* The output sites of a strided convolution, in ascending order and in units of the coarse grid:
  * floor((c + shift) / stride) for each input c. The shift is 0 unless the window would then miss
- * part of its cell: it is 0 for kernel 3 at stride 2, and 1 for kernel 2 at stride 2. */
+ * part of its cell: with the default padding and stride 2, it is 0 for kernel 3 and 1 for kernel 2.
+ *
+ * With TCSPARSE_GROW they are all the sites whose window holds an input, at any stride. The inputs,
+ * times the most sites that one can feed, must then be at most 2^30. */
 TCSPARSE_API tcsparseResult tcsparseCreateStridedSites(tcsparseSites *sites, tcsparseSites input,
                                                        const tcsparseWindow *window,
                                                        tcsparseStream stream);
@@ -135,13 +172,27 @@ TCSPARSE_API tcsparseResult tcsparseExec(tcsparseMap map, const tcsparseLayer *l
                                          tcsparseStream stream);
 
 /* Rows of the input and the weights are read fastest as whole, aligned runs of 16 bytes. A layer
- * whose rows are not so can first copy them to a work area of this size. For the others it is 0. */
+ * whose rows are not so can first copy them to a work area of this size. One that has to round or
+ * reorder them must. For the others it is 0. */
 TCSPARSE_API tcsparseResult tcsparseGetWorkSize(tcsparseMap map, const tcsparseLayer *layer,
                                                 size_t *bytes);
 
 /* Runs the layer with each tile size, waits, and sets `layer->tile` to the fastest. */
 TCSPARSE_API tcsparseResult tcsparseTune(tcsparseMap map, tcsparseLayer *layer,
                                          tcsparseStream stream);
+
+/* The same three for the gradients, on a map planned with TCSPARSE_BACKWARD. Of the layer's arrays
+ * they read the weights for the input's gradient, the input for the weights' gradient, and with
+ * TCSPARSE_RELU the output. On one model of GPU, the same call gives the same bits. */
+TCSPARSE_API tcsparseResult tcsparseExecBackward(tcsparseMap map, const tcsparseLayer *layer,
+                                                 const tcsparseGradients *gradients,
+                                                 tcsparseStream stream);
+TCSPARSE_API tcsparseResult tcsparseGetBackwardWorkSize(tcsparseMap map, const tcsparseLayer *layer,
+                                                        const tcsparseGradients *gradients,
+                                                        size_t *bytes);
+TCSPARSE_API tcsparseResult tcsparseTuneBackward(tcsparseMap map, const tcsparseLayer *layer,
+                                                 tcsparseGradients *gradients,
+                                                 tcsparseStream stream);
 
 /* ---- Asking. The calls that take a stream queue their work on it, and do not wait. */
 

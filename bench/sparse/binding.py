@@ -40,6 +40,18 @@ class Layer(ctypes.Structure):
         ("tile", c_longlong),
         ("workArea", c_void_p),
         ("workBytes", c_size_t),
+        ("formats", c_int * 4),
+    )
+
+
+class Gradients(ctypes.Structure):
+    _fields_ = (
+        ("size", c_size_t),
+        *((name, c_void_p) for name in ("output", "input", "weights", "bias")),
+        *((name, c_int) for name in ("inputPitch", "outputPitch")),
+        ("tile", c_longlong),
+        ("workArea", c_void_p),
+        ("workBytes", c_size_t),
     )
 
 
@@ -68,7 +80,13 @@ def make_layer(
         output=output.data_ptr(),
         inputChannels=features.shape[1],
         outputChannels=output.shape[1],
+        formats=(int(features.dtype == torch.bfloat16),) * 4,
     )
+
+
+def make_gradients(*arrays: torch.Tensor) -> Gradients:
+    """From those of the output, the input, the weights and the bias."""
+    return Gradients(ctypes.sizeof(Gradients), *(x.data_ptr() for x in arrays))
 
 
 class Library:
@@ -115,16 +133,25 @@ class Library:
         self.call("GetNeighbors", plan, c_void_p(table.data_ptr()))
         return table
 
-    def add_work_area(self, plan: c_void_p, layer: Layer) -> torch.Tensor:
-        """The result must outlive the layer."""
+    # These three take a layer, and after it gradients for the backward pass.
+
+    def add_work_area(
+        self, plan: c_void_p, *structs: Layer | Gradients
+    ) -> torch.Tensor:
+        """The result must outlive the last struct."""
         size = c_size_t()
-        self.calls.tcsparseGetWorkSize(plan, ctypes.byref(layer), ctypes.byref(size))
+        ask = "tcsparseGetBackwardWorkSize" if structs[1:] else "tcsparseGetWorkSize"
+        self.calls[ask](plan, *map(ctypes.byref, structs), ctypes.byref(size))
         area = torch.empty(size.value, dtype=torch.uint8, device=self.device)
-        layer.workArea, layer.workBytes = area.data_ptr(), size.value
+        structs[-1].workArea, structs[-1].workBytes = area.data_ptr(), size.value
         return area
 
-    def run(self, plan: c_void_p, layer: Layer) -> None:
-        self.call("Exec", plan, ctypes.byref(layer))
+    def run(self, plan: c_void_p, *structs: Layer | Gradients) -> None:
+        self.call(
+            "ExecBackward" if structs[1:] else "Exec", plan, *map(ctypes.byref, structs)
+        )
 
-    def tune(self, plan: c_void_p, layer: Layer) -> None:
-        self.call("Tune", plan, ctypes.byref(layer))
+    def tune(self, plan: c_void_p, *structs: Layer | Gradients) -> None:
+        self.call(
+            "TuneBackward" if structs[1:] else "Tune", plan, *map(ctypes.byref, structs)
+        )

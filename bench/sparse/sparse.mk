@@ -1,4 +1,4 @@
-# libtcsparse's benchmarks: maps beside a hash table, and layers beside PyTorch.
+# libtcsparse's benchmarks: maps beside a hash table, and layers and their gradients beside PyTorch.
 bench: $(BUILD)/tcsparse-bench
 
 $(BUILD)/tcsparse-bench: $(BENCH_TIMING_OBJECTS) $(SPARSE_CUDA_OBJECTS) \
@@ -11,3 +11,4 @@ bench-sparse: export SCAN_FILE = $(SCAN)
 bench-sparse: $(BUILD)/tcsparse-bench $(BUILD)/libtcsparse.so ## Times sparse maps and layers on the scan in FILE
 	$(Q)$< "$$SCAN_FILE"
 	$(Q)python3 -B bench/sparse/layers.py $(BUILD)/libtcsparse.so "$$SCAN_FILE"
+	$(Q)python3 -B bench/sparse/backward.py $(BUILD)/libtcsparse.so "$$SCAN_FILE"

@@ -1,4 +1,4 @@
-// Writes a product kernel, and the table of them.
+// Writes a product or gradient kernel, and the tables of them.
 #ifndef CODEGEN_SPARSE_EMIT_H
 #define CODEGEN_SPARSE_EMIT_H
 

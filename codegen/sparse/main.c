@@ -1,4 +1,4 @@
-// The command line of the generator of libtcsparse's product kernels.
+// The command line of the generator of libtcsparse's kernels.
 #include <stdlib.h>
 #include <string.h>
 

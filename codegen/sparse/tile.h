@@ -1,4 +1,4 @@
-// A product kernel's shape, and how it lies in a block's warps and shared memory.
+// A kernel's shape, and how it lies in a block's warps and shared memory.
 #ifndef CODEGEN_SPARSE_TILE_H
 #define CODEGEN_SPARSE_TILE_H
 
@@ -9,7 +9,7 @@ typedef struct {
     int rows, columns, depth;
     int row_warps, column_warps;
     int stages;
-    bool any_alignment;
+    bool any_alignment, is_gradient, is_bf16;
 
     int threads, blocks; // `blocks` share a multiprocessor
     int warp_groups, warp_columns;
@@ -19,6 +19,9 @@ typedef struct {
 
 // From a name such as tile_128x64x32_w2x2_s4: rows, columns and depth; warps along the rows and the
 // columns; stages. With "any" for "tile", the kernel reads rows of any width and alignment.
+//
+// gradient_64x128x64_s3 has input channels, output channels and pairs of a step; and stages. Either
+// kind of name may end in _bf16.
 tile_spec tile_from_name(const char *name);
 
 #endif

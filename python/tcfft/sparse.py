@@ -1,118 +1,17 @@
 """Sparse 3D convolution, over libtcsparse."""
 
-import functools
-import operator
-from collections.abc import Sequence
 from contextlib import ExitStack
-from ctypes import CFUNCTYPE, POINTER, c_int, c_longlong, c_size_t, c_uint, c_void_p
-from typing import Any
+from ctypes import c_longlong, c_size_t, c_void_p
 
-from ._arrays import HOST, Array, Arrays, adopt, adopt_beside, give_back
+from . import _sparse_abi as abi
+from ._arrays import Array, Arrays, adopt, adopt_beside, give_back
 from ._cache import retrying
 from ._dtypes import check_supported
 from ._layout import check_device
-from ._library import Library, Sized
 from ._memory import Memory, reaching
+from ._sparse_abi import PerAxis, per_axis
 
 __all__ = ["conv"]
-
-_TRANSPOSED = _RELU = 0x1
-_Allocate = CFUNCTYPE(c_void_p, c_void_p, c_size_t)
-_Release = CFUNCTYPE(None, c_void_p, c_void_p)
-
-
-class _Cloud(Sized):
-    _fields_ = (
-        ("size", c_size_t),
-        ("count", c_longlong),
-        ("columns", c_longlong),
-        ("coords", c_void_p),
-        ("allocate", _Allocate),
-        ("release", _Release),
-        ("pool", c_void_p),
-    )
-
-
-class _Window(Sized):
-    _fields_ = (
-        ("size", c_size_t),
-        ("kernel", c_int * 3),
-        ("stride", c_int * 3),
-        ("dilation", c_int * 3),
-        ("flags", c_uint),
-    )
-
-
-class _Layer(Sized):
-    _fields_ = (
-        ("size", c_size_t),
-        ("input", c_void_p),
-        ("weights", c_void_p),
-        ("bias", c_void_p),
-        ("output", c_void_p),
-        ("inputRows", c_longlong),
-        ("outputRows", c_longlong),
-        ("kernel", c_int * 3),
-        ("inputChannels", c_int),
-        ("outputChannels", c_int),
-        ("inputPitch", c_int),
-        ("outputPitch", c_int),
-        ("flags", c_uint),
-        ("tile", c_longlong),
-        ("workArea", c_void_p),
-        ("workBytes", c_size_t),
-    )
-
-
-@functools.cache
-def _library() -> Library:
-    handle, new, stream = c_void_p, POINTER(c_void_p), c_void_p
-    return Library(
-        "tcsparse",
-        {
-            "CreateSites": [new, POINTER(_Cloud), stream],
-            "CreateStridedSites": [new, handle, POINTER(_Window), stream],
-            "Plan": [new, handle, handle, POINTER(_Window), stream],
-            "GetSiteCount": [handle, POINTER(c_longlong)],
-            "GetCoords": [handle, c_void_p, stream],
-            "GetWorkSize": [handle, POINTER(_Layer), POINTER(c_size_t)],
-            "Exec": [handle, POINTER(_Layer), stream],
-            "DestroySites": [handle],
-            "DestroyMap": [handle],
-        },
-    )
-
-
-def _pool(arrays: Arrays, device: int) -> dict[str, Any]:
-    """The array library's allocator, which unlike the driver's does not wait for the GPU."""
-    if device == HOST:
-        return {}
-    blocks: dict[int, Array] = {}
-
-    def allocate(pool: object, size: int) -> int | None:
-        try:
-            block = arrays.allocator((size,), "uint8", device)()
-        except (MemoryError, RuntimeError):
-            return None
-        blocks[arrays.pointer(block)] = block
-        return arrays.pointer(block)
-
-    def release(pool: object, address: int) -> None:
-        blocks.pop(address, None)
-
-    return {"allocate": _Allocate(allocate), "release": _Release(release)}
-
-
-def _per_axis(name: str, value: int | Sequence[int]) -> list[int]:
-    values = [
-        operator.index(v)
-        for v in (value if isinstance(value, Sequence) else [value] * 3)
-    ]
-    if len(values) != 3 or min(values) < 1:
-        raise ValueError(
-            f"{name} is {value}, but must be 1 or more, for all axes or for each of 3"
-        )
-    return values
 
 
 def _as_coords(coords: Array, arrays: Arrays, device: int) -> Array:
@@ -131,17 +30,26 @@ def _as_coords(coords: Array, arrays: Arrays, device: int) -> Array:
     return narrow
 
 
-def _as_halves(name: str, x: Array, arrays: Arrays, device: int) -> Array:
+def _as_real(name: str, x: Array, arrays: Arrays, device: int) -> Array:
     x = adopt_beside(x, arrays, device)
     check_supported(arrays.dtype_name(x.dtype), name)
     if arrays.is_complex(x):
         raise TypeError(f"{name} is complex, but must be real")
     if arrays.is_traced(x):
         raise ValueError(
-            f"{name} needs a gradient or is being traced, but sparse convolution only runs "
-            "forward; use torch.no_grad()"
+            f"{name} needs a gradient or is being traced, but sparse.conv only runs forward; "
+            "use tcfft.torch.sparse, or torch.no_grad()"
         )
-    return arrays.dense(x, "float16")
+    return x
+
+
+def _dtypes_for(arrays: Arrays, *operands: Array) -> list[str]:
+    """BF16 keeps its range. Beside other types it goes as FP32, so that they keep their digits."""
+    names = [arrays.dtype_name(x.dtype) for x in operands if x is not None]
+    if "bfloat16" not in names:
+        return ["float16"] * 3
+    products = "bfloat16" if names[0] == names[1] == "bfloat16" else "float32"
+    return [products, products, "float32"]
 
 
 class _Objects:
@@ -149,28 +57,28 @@ class _Objects:
 
     def __init__(self, memory: Memory, cleanup: ExitStack) -> None:
         self._memory, self._cleanup = memory, cleanup
-        self._pool = _pool(memory.arrays, memory.device)
+        self._pool = abi.pool(memory.arrays, memory.device)
 
     def create(self, name: str, *arguments: object) -> c_void_p:
         handle = c_void_p()
-        _library().call(name, handle, *arguments, self._memory.stream)
+        abi.library().call(name, handle, *arguments, self._memory.stream)
         destroy = "DestroyMap" if name == "Plan" else "DestroySites"
-        self._cleanup.callback(_library().functions[destroy], handle)
+        self._cleanup.callback(abi.library().functions[destroy], handle)
         return handle
 
     def sites(self, coords: Array) -> c_void_p:
         count, columns = coords.shape
         address = self._memory.input(coords)
-        cloud = _Cloud(count=count, columns=columns, coords=address, **self._pool)
+        cloud = abi.Cloud(count=count, columns=columns, coords=address, **self._pool)
         return self.create("CreateSites", cloud)
 
     def coords(self, sites: c_void_p, columns: int) -> Array:
         memory, count = self._memory, c_longlong()
-        _library().call("GetSiteCount", sites, count)
+        abi.library().call("GetSiteCount", sites, count)
         coords = memory.arrays.allocator(
             (count.value, columns), "int32", memory.device
         )()
-        _library().call("GetCoords", sites, memory.output(coords), memory.stream)
+        abi.library().call("GetCoords", sites, memory.output(coords), memory.stream)
         return coords
 
 
@@ -179,23 +87,27 @@ def conv(
     coords: Array,
     features: Array,
     weights: Array,
-    stride: int | Sequence[int] = 1,
+    stride: PerAxis = 1,
     *,
-    dilation: int | Sequence[int] = 1,
+    dilation: PerAxis = 1,
     bias: Array = None,
     relu: bool = False,
     output_coords: Array = None,
     transposed: bool = False,
+    padding: PerAxis | None = None,
+    grow: bool = False,
 ) -> tuple[Array, Array]:
     """Convolves a cloud's features, and returns the output's int32 coords and float16 features.
 
     `coords` is (N, 3), or (N, 4) with the batch index first, and `features` is (N, in). `weights`
-    is (kx, ky, kz, in, out), and index i reads the neighbour at offset i - k // 2. Features,
-    weights and bias are rounded to float16, and sums are FP32.
+    is (kx, ky, kz, in, out), and output o reads through index i the input at
+    o * stride + i * dilation - padding. The padding's default is k // 2 * dilation. Features,
+    weights and bias are rounded to float16 unless one of them is bfloat16, and sums are FP32.
 
     At stride 1 the output's sites are the input's, in the same order. At other strides they are
-    sorted, in units of the coarse grid. `output_coords` names other sites; a transposed convolution
-    needs it. The results are in the library of `features`, and on its device.
+    sorted, in units of the coarse grid. With `grow` they are all whose window holds an input, sorted.
+    `output_coords` names other sites; a transposed convolution needs it. The results are in the
+    library of `features`, and on its device.
     """
     arrays, data = adopt(features)
     device = arrays.device(data)
@@ -204,18 +116,24 @@ def conv(
     outputs = (
         None if output_coords is None else _as_coords(output_coords, arrays, device)
     )
-    data = _as_halves("features", data, arrays, device)
-    weights = _as_halves("weights", weights, arrays, device)
-    bias = None if bias is None else _as_halves("bias", bias, arrays, device)
+    data = _as_real("features", data, arrays, device)
+    weights = _as_real("weights", weights, arrays, device)
+    bias = None if bias is None else _as_real("bias", bias, arrays, device)
     _check_shapes(inputs, data, weights, bias)
-    strides = _per_axis("stride", stride)
-    if transposed and outputs is None and strides != [1, 1, 1]:
+    dtypes = _dtypes_for(arrays, data, weights, bias)
+    data, weights = arrays.dense(data, dtypes[0]), arrays.dense(weights, dtypes[1])
+    bias = None if bias is None else arrays.dense(bias, dtypes[2])
+    strides = per_axis("stride", stride)
+    if transposed and outputs is None and strides != (1, 1, 1):
         raise ValueError("a transposed convolution with a stride needs output_coords")
-    window = _Window(
-        kernel=weights.shape[:3],
-        stride=strides,
-        dilation=_per_axis("dilation", dilation),
-        flags=_TRANSPOSED if transposed else 0,
+    if grow and (transposed or outputs is not None):
+        raise ValueError("grow does not go with transposed or with output_coords")
+    window = abi.window(
+        weights.shape[:3],
+        strides,
+        per_axis("dilation", dilation),
+        None if padding is None else per_axis("padding", padding, least=0),
+        (abi.TRANSPOSED if transposed else 0) | (abi.GROW if grow else 0),
     )
 
     with reaching(arrays, device) as memory, ExitStack() as cleanup:
@@ -223,28 +141,31 @@ def conv(
         source = target = objects.sites(inputs)
         if outputs is not None:
             target = objects.sites(outputs)
-        elif strides == [1, 1, 1]:
+        elif strides == (1, 1, 1) and not grow:
             outputs = inputs
         else:
             target = objects.create("CreateStridedSites", source, window)
             outputs = objects.coords(target, inputs.shape[1])
         plan = objects.create("Plan", source, target, window)
         result = arrays.allocator((len(outputs), weights.shape[4]), "float16", device)()
-        layer = _Layer(
+        layer = abi.Layer(
             input=memory.input(data),
             weights=memory.input(weights),
             bias=None if bias is None else memory.input(bias),
             output=memory.output(result),
             inputChannels=weights.shape[3],
             outputChannels=weights.shape[4],
-            flags=_RELU if relu else 0,
+            flags=abi.RELU if relu else 0,
+            inputFormat=abi.FORMATS[dtypes[0]],
+            weightsFormat=abi.FORMATS[dtypes[1]],
+            biasFormat=abi.FORMATS[dtypes[2]],
         )
         work_bytes = c_size_t()
-        _library().call("GetWorkSize", plan, layer, work_bytes)
+        abi.library().call("GetWorkSize", plan, layer, work_bytes)
         if work_bytes.value:
             layer.workArea = memory.scratch(work_bytes.value)
             layer.workBytes = work_bytes
-        _library().call("Exec", plan, layer, memory.stream)
+        abi.library().call("Exec", plan, layer, memory.stream)
     return give_back(outputs, features), give_back(result, features)
 
 

@@ -10,7 +10,7 @@ typedef struct {
     uint64_t *keys, *sorted_keys;
     uint32_t *values, *sorted_values;
     uint32_t count; // at least 1
-    int key_bits;   // at least 1; higher bits are zero
+    int key_bits;   // at least 1; higher bits are not compared
     void *scratch;
     size_t scratch_bytes;
 } tc_sort;

@@ -1,12 +1,10 @@
 // The public calls: they check their arguments, and own the objects.
 #include <stdlib.h>
 
+#include "sparse/backward.h"
 #include "sparse/checks.h"
+#include "sparse/forward.h"
 #include "sparse/kernels/registry.h"
-#include "sparse/layer.h"
-#include "sparse/product.h"
-
-enum { MAX_SITES = 1 << 30 };
 
 // Macros, so that the static analyser sees the test in each caller.
 #define CHECK_OBJECT(object) \
@@ -22,7 +20,7 @@ enum { MAX_SITES = 1 << 30 };
 
 static tc_status check_cloud(const tcsparseCloud *cloud) {
     TC_TRY(SPARSE_CHECK_STRUCT(cloud, "cloud", tcsparseCloud));
-    if (cloud->count < 0 || cloud->count > MAX_SITES)
+    if (cloud->count < 0 || cloud->count > SPARSE_MAX_SITES)
         return TC_FAIL(TC_INVALID_SIZE, "cloud->count is %lld; it must be from 0 to 2^30",
                        cloud->count);
     if (cloud->columns != 0 && cloud->columns != 3 && cloud->columns != 4)
@@ -74,7 +72,7 @@ tcsparseResult tcsparseCreateStridedSites(tcsparseSites *sites, tcsparseSites in
     TRY(CHECK_USABLE(input));
     sparse_window checked;
     TRY(sparse_window_from(window, &checked));
-    if (checked.transposed)
+    if (checked.flags & TCSPARSE_TRANSPOSED)
         TRY(TC_FAIL(TC_INVALID_VALUE, "a transposed convolution makes no sites of its own; give "
                                       "tcsparsePlan those that it should return to"));
     sparse_sites *made = NULL;
@@ -114,7 +112,7 @@ void tcsparseDestroySites(tcsparseSites sites) {
 
 void tcsparseDestroyMap(tcsparseMap map) {
     if (map)
-        sparse_release(&map->home, map->memory);
+        sparse_map_release(map);
     free(map);
 }
 
@@ -122,20 +120,49 @@ tcsparseResult tcsparseExec(tcsparseMap map, const tcsparseLayer *layer, tcspars
     sparse_layer checked;
     TRY(CHECK_USABLE(map));
     TRY(sparse_layer_from(map, layer, &checked));
-    return (tcsparseResult)sparse_product_run(map, &checked, stream);
+    return (tcsparseResult)sparse_forward(&checked, NULL, stream);
 }
 
 tcsparseResult tcsparseGetWorkSize(tcsparseMap map, const tcsparseLayer *layer, size_t *bytes) {
+    sparse_layer checked;
     TRY(CHECK_OBJECT(map));
     TRY(TC_CHECK_NOT_NULL(bytes, "bytes", "the address of a size_t"));
-    return (tcsparseResult)sparse_layer_work_bytes(map, layer, bytes);
+    TRY(sparse_layer_from(map, layer, &checked));
+    *bytes = sparse_forward_work_bytes(&checked);
+    return TCSPARSE_SUCCESS;
 }
 
 tcsparseResult tcsparseTune(tcsparseMap map, tcsparseLayer *layer, tcsparseStream stream) {
     sparse_layer checked;
     TRY(CHECK_USABLE(map));
     TRY(sparse_layer_from(map, layer, &checked));
-    return (tcsparseResult)sparse_product_tune(map, &checked, &layer->tile, stream);
+    return (tcsparseResult)sparse_forward(&checked, &layer->tile, stream);
+}
+
+tcsparseResult tcsparseExecBackward(tcsparseMap map, const tcsparseLayer *layer,
+                                    const tcsparseGradients *gradients, tcsparseStream stream) {
+    sparse_layer checked;
+    TRY(CHECK_USABLE(map));
+    TRY(sparse_layer_from(map, layer, &checked));
+    return (tcsparseResult)sparse_backward(&checked, gradients, NULL, stream);
+}
+
+tcsparseResult tcsparseGetBackwardWorkSize(tcsparseMap map, const tcsparseLayer *layer,
+                                           const tcsparseGradients *gradients, size_t *bytes) {
+    sparse_layer checked;
+    TRY(CHECK_OBJECT(map));
+    TRY(TC_CHECK_NOT_NULL(bytes, "bytes", "the address of a size_t"));
+    TRY(sparse_layer_from(map, layer, &checked));
+    return (tcsparseResult)sparse_backward_work_bytes(&checked, gradients, bytes);
+}
+
+tcsparseResult tcsparseTuneBackward(tcsparseMap map, const tcsparseLayer *layer,
+                                    tcsparseGradients *gradients, tcsparseStream stream) {
+    sparse_layer checked;
+    TRY(CHECK_USABLE(map));
+    TRY(TC_CHECK_NOT_NULL(gradients, "gradients", "the address of a tcsparseGradients"));
+    TRY(sparse_layer_from(map, layer, &checked));
+    return (tcsparseResult)sparse_backward(&checked, gradients, &gradients->tile, stream);
 }
 
 tcsparseResult tcsparseGetSiteCount(tcsparseSites sites, long long *count) {
@@ -155,17 +182,17 @@ tcsparseResult tcsparseGetCoords(tcsparseSites sites, int32_t *coords, tcsparseS
 tcsparseResult tcsparseGetMapInfo(tcsparseMap map, tcsparseMapInfo *info) {
     TRY(CHECK_OBJECT(map));
     TRY(SPARSE_CHECK_STRUCT(info, "info", tcsparseMapInfo));
-    info->inputs = map->inputs;
-    info->outputs = map->outputs;
-    info->offsets = map->schedule.offsets;
-    info->pairs = (long long)map->totals.pairs;
-    info->paddedPairs = (long long)map->totals.padded_pairs;
+    info->inputs = map->ways->inputs;
+    info->outputs = map->ways->outputs;
+    info->offsets = map->ways->schedule.offsets;
+    info->pairs = (long long)map->ways->totals.pairs;
+    info->paddedPairs = (long long)map->ways->totals.padded_pairs;
     return TCSPARSE_SUCCESS;
 }
 
 tcsparseResult tcsparseGetNeighbors(tcsparseMap map, int32_t *neighbors, tcsparseStream stream) {
     TRY(CHECK_USABLE(map));
-    TRY(sparse_check_array(&map->home.device, neighbors, map->outputs == 0, sizeof *neighbors,
+    TRY(sparse_check_array(&map->home.device, neighbors, map->ways->outputs == 0, sizeof *neighbors,
                            "neighbors"));
     return (tcsparseResult)sparse_map_write_neighbors(map, neighbors, stream);
 }

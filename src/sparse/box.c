@@ -34,44 +34,86 @@ static void add_margin(sparse_box *box) {
         *box = wider;
 }
 
-tc_status sparse_box_around(const sparse_extremes *extremes, sparse_box *box) {
-    unsigned long long sides[SPARSE_AXES];
+// For a box that has only its low corner and its spans.
+static tc_status fit_keys(sparse_box *box) {
     box->margin = 0;
-    for (int axis = 0; axis < SPARSE_AXES; axis++) {
-        uint32_t low = ~extremes->not_low[axis];
-        box->low[axis] = (int64_t)low + INT32_MIN;
-        box->span[axis] = extremes->high[axis] - low;
-        sides[axis] = box->span[axis] + 1ULL;
-    }
     int bits = place_fields(box);
     if (bits > MAX_KEY_BITS)
         return TC_FAIL(SPARSE_RANGE_TOO_WIDE,
                        "the coordinates span %llu x %llu x %llu voxels and %llu batch indices, "
                        "which needs keys of %d bits, and the limit is %d; use larger voxels, or "
                        "split the cloud",
-                       sides[SPARSE_X], sides[SPARSE_Y], sides[SPARSE_Z], sides[SPARSE_BATCH], bits,
+                       box->span[SPARSE_X] + 1ULL, box->span[SPARSE_Y] + 1ULL,
+                       box->span[SPARSE_Z] + 1ULL, box->span[SPARSE_BATCH] + 1ULL, bits,
                        MAX_KEY_BITS);
     add_margin(box);
     return TC_OK;
 }
 
-// No span grows, so the keys still fit.
-void sparse_box_coarsen(const sparse_window *window, sparse_coarsen_arguments *job) {
-    sparse_box *coarse = &job->coarse.box;
+tc_status sparse_box_around(const sparse_extremes *extremes, sparse_box *box) {
     for (int axis = 0; axis < SPARSE_AXES; axis++) {
-        int64_t stride = window->stride[axis];
-        int64_t margin = axis == SPARSE_BATCH ? 0 : job->fine.box.margin;
-        int64_t low = job->fine.box.low[axis] + margin + sparse_window_cell_shift(window, axis);
-        int64_t remainder = (low % stride + stride) % stride;
-        coarse->low[axis] = (low - remainder) / stride;
-        coarse->span[axis] =
-            (uint32_t)((job->fine.box.span[axis] - 2 * margin + remainder) / stride);
-        job->stride[axis] = (uint32_t)stride;
-        job->remainder[axis] = (uint32_t)remainder;
+        uint32_t low = ~extremes->not_low[axis];
+        box->low[axis] = (int64_t)low + INT32_MIN;
+        box->span[axis] = extremes->high[axis] - low;
     }
-    coarse->margin = 0;
-    (void)place_fields(coarse);
-    add_margin(coarse);
+    return fit_keys(box);
+}
+
+static int64_t floor_div(int64_t value, int64_t divisor) {
+    return value / divisor - (value % divisor < 0);
+}
+
+// An input c feeds o = (c + padding - i * dilation) / stride wherever that is whole.
+static void list_indices(const sparse_window *window, int axis, sparse_coarsening *rule) {
+    rule->indices = (uint32_t)window->kernel[axis];
+    rule->choices = 0;
+    for (uint32_t i = 0; i < rule->indices; i++) {
+        uint32_t distance = i * (uint32_t)window->dilation[axis];
+        rule->place[i] = distance % rule->stride;
+        rule->back[i] = distance / rule->stride;
+        rule->choices += rule->place[i] == 0; // no other place has more
+    }
+}
+
+static tc_status coarsen_axis(const sparse_window *window, int axis,
+                              sparse_coarsen_arguments *job) {
+    const sparse_box *fine = &job->fine.box;
+    bool grows = window->flags & TCSPARSE_GROW;
+    int64_t stride = window->stride[axis];
+    int64_t margin = axis == SPARSE_BATCH ? 0 : fine->margin;
+    int64_t first = fine->low[axis] + margin +
+                    (grows ? window->padding[axis] : sparse_window_cell_shift(window, axis));
+    int64_t cell = floor_div(first, stride);
+    sparse_coarsening *rule = &job->axes[axis];
+    *rule = (sparse_coarsening){
+        .stride = (uint32_t)stride, .remainder = (uint32_t)(first - cell * stride), .choices = 1};
+    if (grows)
+        list_indices(window, axis, rule);
+
+    int64_t low = grows ? -floor_div(sparse_window_span(window, axis) - first, stride) : cell;
+    int64_t high = floor_div(first + fine->span[axis] - 2 * margin, stride);
+    if (window->output_shape[axis]) {
+        low = low < 0 ? 0 : low;
+        high = high < window->output_shape[axis] ? high : window->output_shape[axis] - 1;
+    }
+    if (low > high) {
+        rule->choices = 0;
+        low = high = 0;
+    }
+    if (low < INT32_MIN || high > INT32_MAX)
+        return TC_FAIL(SPARSE_RANGE_TOO_WIDE,
+                       "the output sites would reach from %lld to %lld, which int32 does not hold",
+                       (long long)low, (long long)high);
+    rule->lift = cell - low;
+    job->coarse.box.low[axis] = low;
+    job->coarse.box.span[axis] = (uint32_t)(high - low);
+    return TC_OK;
+}
+
+tc_status sparse_box_coarsen(const sparse_window *window, sparse_coarsen_arguments *job) {
+    for (int axis = 0; axis < SPARSE_AXES; axis++)
+        TC_TRY(coarsen_axis(window, axis, job));
+    return fit_keys(&job->coarse.box);
 }
 
 int sparse_box_key_bits(const sparse_box *box) {

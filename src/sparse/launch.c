@@ -17,12 +17,17 @@ ITEM_KERNEL(sparse_arrange, sparse_group_arguments);
 ITEM_KERNEL(sparse_bounds, sparse_coords_arguments);
 ITEM_KERNEL(sparse_classify, sparse_group_arguments);
 ITEM_KERNEL(sparse_coarsen, sparse_coarsen_arguments);
+ITEM_KERNEL(sparse_count_pairs, sparse_pairs_arguments);
 ITEM_KERNEL(sparse_decode, sparse_coords_arguments);
 ITEM_KERNEL(sparse_encode, sparse_coords_arguments);
 ITEM_KERNEL(sparse_fill, sparse_fill_arguments);
+ITEM_KERNEL(sparse_list_pairs, sparse_pairs_arguments);
 ITEM_KERNEL(sparse_neighbors, sparse_neighbors_arguments);
-ITEM_KERNEL(sparse_pad, sparse_pad_arguments);
 ITEM_KERNEL(sparse_repeats, sparse_repeats_arguments);
+ITEM_KERNEL(sparse_round, sparse_copy_arguments);
+KERNEL(sparse_measure, SPARSE_MEASURE_THREADS, sizeof(uint32_t) * 32, sparse_copy_arguments);
+KERNEL(sparse_sum_parts, SPARSE_THREADS, sizeof(float) * 4 * SPARSE_THREADS,
+       sparse_gradient_arguments);
 SEARCH_KERNEL(sparse_search);
 SEARCH_KERNEL(sparse_search_near);
 

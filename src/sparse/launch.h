@@ -1,4 +1,4 @@
-// The kernels that build maps, and how any kernel is loaded and launched.
+// The kernels that are not generated, and how any kernel is loaded and launched.
 #ifndef SPARSE_LAUNCH_H
 #define SPARSE_LAUNCH_H
 
@@ -6,8 +6,9 @@
 #include "sparse/queue.h"
 
 extern const tc_kernel sparse_arrange, sparse_bounds, sparse_classify, sparse_coarsen,
-    sparse_decode, sparse_encode, sparse_neighbors, sparse_pad, sparse_repeats, sparse_search,
-    sparse_search_near;
+    sparse_count_pairs, sparse_decode, sparse_encode, sparse_list_pairs, sparse_measure,
+    sparse_neighbors, sparse_repeats, sparse_round, sparse_search, sparse_search_near,
+    sparse_sum_parts;
 
 // With no blocks, or no items, these do nothing.
 tc_status sparse_launch(sparse_queue queue, const tc_kernel *kernel, size_t blocks,

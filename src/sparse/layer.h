@@ -1,18 +1,27 @@
-// Checks a layer against its map, and turns it into its kernels' arguments.
+// A layer, checked against its map.
 #ifndef SPARSE_LAYER_H
 #define SPARSE_LAYER_H
 
+#include "sparse/array.h"
 #include "sparse/map.h"
 
 typedef struct {
-    sparse_pad_arguments pads[2];     // copies into the work area; those with no rows do nothing
-    sparse_product_arguments product; // all but what depends on the tile
-    long long tile;
+    const sparse_map *map;
+    tcsparseLayer fields; // with those past the caller's size as zeros
+    bool reversed;
+    sparse_format format; // of the products
+    bool scaled;          // whether operands are scaled to fit it
+    sparse_array input, weights, bias, output;
+    int64_t offset_step, input_step, output_step; // from one weight to the next
 } sparse_layer;
 
+// Checks shapes, but not addresses.
 tc_status sparse_layer_from(const sparse_map *map, const tcsparseLayer *given, sparse_layer *layer);
 
-// Looks at the addresses of the layer's arrays, but does not need them to be valid.
-tc_status sparse_layer_work_bytes(const sparse_map *map, const tcsparseLayer *given, size_t *bytes);
+// `owner` and `side` name the field.
+tc_status sparse_check_pitch(int pitch, size_t channels, const char *owner, const char *side);
+
+// A matrix for each offset of `way`: [in][out], or [out][in] if `transposed`.
+sparse_view sparse_layer_weights(const sparse_layer *layer, const sparse_way *way, bool transposed);
 
 #endif

@@ -1,13 +1,29 @@
-// Chooses a layer's tile, and runs it. Tiles are numbered from 1.
+// Chooses a product's tile, and runs it. Tiles are numbered from 1.
 #ifndef SPARSE_PRODUCT_H
 #define SPARSE_PRODUCT_H
 
-#include "sparse/layer.h"
+#include "sparse/array.h"
+#include "sparse/kernels/registry.h"
+#include "sparse/map.h"
+
+typedef struct {
+    sparse_product_arguments job; // all but what depends on the tile
+    sparse_format format;         // of the operands
+    uint32_t outputs;
+    const sparse_tile *tile;
+} sparse_product;
+
+// With no bias and no ReLU. `channels` are the input's.
+sparse_product sparse_product_of(const sparse_way *way, sparse_format format, sparse_operand input,
+                                 sparse_operand weights, size_t channels,
+                                 const sparse_array *output);
 
 // Tile 0, or one that cannot take these arrays, gives way to the one that suits the shapes best.
-tc_status sparse_product_run(const sparse_map *map, const sparse_layer *layer, void *stream);
+// `owner` is the struct that asked for it.
+tc_status sparse_product_choose(const tc_device *device, sparse_product *product, long long tile,
+                                const char *owner);
 
-tc_status sparse_product_tune(const sparse_map *map, const sparse_layer *layer, long long *tile,
-                              void *stream);
+tc_status sparse_product_run(sparse_queue queue, const sparse_product *product);
+tc_status sparse_product_tune(sparse_queue queue, const sparse_product *product, long long *tile);
 
 #endif

@@ -7,14 +7,16 @@ enum { BLOCK_QUERIES = SPARSE_SEARCH_THREADS / 32 * SPARSE_SEARCH_QUERIES };
 
 static bool stays_within_margin(const sparse_keys *input, const sparse_keys *output,
                                 const sparse_window *window) {
+    int margin = (int)input->box.margin;
     for (int axis = SPARSE_X; axis < SPARSE_AXES; axis++)
-        if (window->stride[axis] != 1 || sparse_window_reach(window, axis) > (int)input->box.margin)
+        if (window->stride[axis] != 1 || window->padding[axis] > margin ||
+            sparse_window_span(window, axis) - window->padding[axis] > margin)
             return false;
-    return input->keys == output->keys && !window->transposed;
+    return input->keys == output->keys && !(window->flags & TCSPARSE_TRANSPOSED);
 }
 
 static void describe_axis(const sparse_window *window, int axis, sparse_search_arguments *job) {
-    int reach = sparse_window_reach(window, axis);
+    int reach = window->padding[axis];
     job->stride[axis] = (uint32_t)window->stride[axis];
     job->dilation[axis] = (uint32_t)window->dilation[axis];
     job->first[axis] =
@@ -31,19 +33,20 @@ tc_status sparse_search_neighbors(sparse_queue queue, const sparse_keys *input,
                                   const sparse_keys *output, const sparse_window *window,
                                   uint32_t *table, uint32_t pitch) {
     uint32_t offsets = sparse_window_offsets(window);
-    if (window->transposed || input->count == 0)
+    bool transposed = window->flags & TCSPARSE_TRANSPOSED;
+    if (transposed || input->count == 0)
         TC_TRY(sparse_fill_ones(queue, table, sizeof *table * offsets * pitch));
     if (input->count == 0 || output->count == 0)
         return TC_OK;
 
     // The coarser side asks, since multiplying by the stride keeps its sites in order.
     sparse_search_arguments job = {
-        .queries = window->transposed ? *input : *output,
-        .targets = window->transposed ? *output : *input,
+        .queries = transposed ? *input : *output,
+        .targets = transposed ? *output : *input,
         .run = window->dilation[SPARSE_Z] == 1 ? (uint32_t)window->kernel[SPARSE_Z] : 1,
         .table = table,
         .pitch = pitch,
-        .transposed = window->transposed,
+        .transposed = transposed,
     };
     job.segments = offsets / job.run;
     for (int axis = 0; axis < SPARSE_AXES; axis++)

@@ -85,32 +85,46 @@ tc_status sparse_sites_sort(sparse_sites *sites, const int32_t *coords, uint32_t
     return sparse_scratch_close(queue, &scratch, sort_coords(queue, sites, coords, &scratch));
 }
 
-static tc_status sort_cells(sparse_queue queue, sparse_sites *sites, const sparse_sites *fine,
-                            const sparse_window *window, sparse_scratch *scratch) {
+// Keys that name no site sort last, by one more bit, and leave one that looks like the padding.
+static tc_status sort_cells(sparse_queue queue, sparse_sites *sites, sparse_coarsen_arguments *job,
+                            sparse_scratch *scratch) {
     const tc_device *device = &sites->home.device;
     sparse_keys *sorted = &sites->sorted;
     tc_sort *sort = &scratch->sort;
     report *found = scratch->report;
-    sparse_coarsen_arguments job = {.fine = fine->sorted,
-                                    .coarse = {.keys = sort->keys, .rows = sort->values}};
-    sparse_box_coarsen(window, &job);
-    sorted->box = job.coarse.box;
-    sort->key_bits = sparse_box_key_bits(&sorted->box);
+    job->coarse.keys = sort->keys;
+    job->coarse.rows = sort->values;
+    sorted->box = job->coarse.box;
+    sort->key_bits = sparse_box_key_bits(&sorted->box) + 1;
     TC_TRY(allocate_keys(queue, sites, sort->count, false));
-    TC_TRY(sparse_launch_items(queue, &sparse_coarsen, sort->count, &job));
+    TC_TRY(sparse_launch_items(queue, &sparse_coarsen, sort->count, job));
     TC_TRY(tc_sort_pairs(device, sort, queue.stream));
     TC_TRY(tc_sort_keep_distinct(device, sort, sorted->keys, &found->kept, queue.stream));
-    return sparse_read(queue, &sorted->count, &found->kept, sizeof sorted->count);
+    TC_TRY(sparse_read(queue, &sorted->count, &found->kept, sizeof sorted->count));
+    sorted->count--;
+    return TC_OK;
 }
 
 tc_status sparse_sites_coarsen(sparse_sites *sites, const sparse_sites *fine,
                                const sparse_window *window, void *stream) {
     if (fine->sorted.count == 0)
         return TC_OK;
+    sparse_coarsen_arguments job = {.fine = fine->sorted};
+    TC_TRY(sparse_box_coarsen(window, &job));
+    size_t choices = 1;
+    for (int axis = 0; axis < SPARSE_AXES; axis++)
+        choices *= job.axes[axis].choices;
+    if (choices == 0)
+        return TC_OK;
+    if (choices * fine->sorted.count > SPARSE_MAX_SITES)
+        return TC_FAIL(TC_INVALID_SIZE,
+                       "%u inputs that each feed up to %zu sites could make more than 2^30",
+                       fine->sorted.count, choices);
+    job.coarse.count = (uint32_t)choices * fine->sorted.count + 1;
     sparse_queue queue = sparse_queue_on(&sites->home, stream);
     sparse_scratch scratch;
-    TC_TRY(sparse_scratch_open(queue, fine->sorted.count, true, 0, &scratch));
-    return sparse_scratch_close(queue, &scratch, sort_cells(queue, sites, fine, window, &scratch));
+    TC_TRY(sparse_scratch_open(queue, job.coarse.count, true, 0, &scratch));
+    return sparse_scratch_close(queue, &scratch, sort_cells(queue, sites, &job, &scratch));
 }
 
 // NOLINTNEXTLINE(readability-non-const-parameter): the kernel writes it

@@ -4,6 +4,8 @@
 
 #include "sparse/window.h"
 
+enum { SPARSE_MAX_SITES = 1 << 30 };
+
 typedef struct tcsparseSites_st {
     sparse_home home;
     sparse_keys sorted;

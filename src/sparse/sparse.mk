@@ -1,8 +1,11 @@
-# libtcsparse and libtcsparse_emu, and the generator of their product kernels.
+# libtcsparse and libtcsparse_emu, and the generator of their product and gradient kernels.
 # codegen/sparse/tile.h explains the names. A tile's place in this list is its number in the API.
 SPARSE_TILES ?= any_128x32x16_w4x1_s3 any_64x64x64_w2x2_s2 any_128x128x64_w2x2_s2 \
 	tile_128x16x16_w4x1_s3 tile_128x32x32_w4x1_s3 tile_128x64x32_w4x1_s3 tile_64x64x64_w2x2_s3 \
 	tile_64x64x128_w2x2_s2 tile_64x128x64_w1x4_s3 tile_128x128x64_w2x2_s3
+SPARSE_GRADIENT_TILES ?= gradient_32x32x128_s3 gradient_32x64x64_s4 gradient_64x32x64_s4 \
+	gradient_64x64x64_s3 gradient_64x128x64_s3 gradient_128x64x64_s3 gradient_128x128x64_s3
+SPARSE_GENERATED := $(foreach tile,$(SPARSE_TILES) $(SPARSE_GRADIENT_TILES),$(tile) $(tile)_bf16)
 
 SPARSE_GENERATOR := $(BUILD)/tcsparse-generate
 SPARSE_GEN := $(BUILD)/sparse
@@ -11,15 +14,16 @@ $(SPARSE_GENERATOR): $(call objects,$(wildcard codegen/sparse/*.c) codegen/commo
 	$(call say,LINK,$@)
 	$(Q)$(LINK) $^ -o $@
 
-$(SPARSE_TILES:%=$(SPARSE_GEN)/%.c): $(SPARSE_GEN)/%.c: $(SPARSE_GENERATOR)
+$(SPARSE_GENERATED:%=$(SPARSE_GEN)/%.c): $(SPARSE_GEN)/%.c: $(SPARSE_GENERATOR)
 	@mkdir -p $(@D)
 	$(Q)$(SPARSE_GENERATOR) kernel $@ $*
 
 $(SPARSE_GEN)/registry.c: $(SPARSE_GENERATOR) FORCE
 	@mkdir -p $(@D)
-	@$(SPARSE_GENERATOR) registry $@.new $(SPARSE_TILES) && $(call replace_if_changed,$@)
+	@$(SPARSE_GENERATOR) registry $@.new $(SPARSE_TILES) $(SPARSE_GRADIENT_TILES) && \
+		$(call replace_if_changed,$@)
 
-SPARSE_KERNELS := $(basename $(wildcard src/sparse/kernels/*.c)) $(SPARSE_TILES:%=$(SPARSE_GEN)/%)
+SPARSE_KERNELS := $(basename $(wildcard src/sparse/kernels/*.c)) $(SPARSE_GENERATED:%=$(SPARSE_GEN)/%)
 
 $(call objects,src/runtime/sort/cuda.c): OBJECT_FLAGS = $(CUDA_INCLUDES)
 $(call objects,src/runtime/sort/cuda.c): | $(ARCHS_STAMP)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tcfft import _abi, mp, sparse, stencil
+from tcfft import _abi, _sparse_abi, mp, stencil
 
 ROOT = Path(__file__).parents[2]
 
@@ -40,9 +40,10 @@ def fields_of(facts, name):
         ("tcfftMpInfo", mp._Info),
         ("tcstencilProblem", stencil._Problem),
         ("tcstencilExecOptions", stencil._ExecOptions),
-        ("tcsparseCloud", sparse._Cloud),
-        ("tcsparseWindow", sparse._Window),
-        ("tcsparseLayer", sparse._Layer),
+        ("tcsparseCloud", _sparse_abi.Cloud),
+        ("tcsparseWindow", _sparse_abi.Window),
+        ("tcsparseLayer", _sparse_abi.Layer),
+        ("tcsparseGradients", _sparse_abi.Gradients),
     ],
 )
 def test_structs(facts, name, copy):

@@ -3,10 +3,14 @@
 import os
 import re
 import runpy
+from importlib import import_module
 from pathlib import Path
 
 import numpy as np
 import pytest
+import torch
+
+import tcfft
 
 ROOT = Path(__file__).parents[2]
 RATE, SIZE = 8000, 200
@@ -251,6 +255,57 @@ def test_the_neural_operator_learns(capsys):
     assert errors[0] > 0.5
     assert errors[-1] < 0.05
     assert "torch.float16" in capsys.readouterr().out
+
+
+def test_the_sparse_unet_learns_as_a_gather_and_scatter_does(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "bench/sparse")
+    unet = example("sparse_unet")
+    device = "cuda" if tcfft.backend() == "cuda" else "cpu"
+    torch.manual_seed(0)
+    voxels = unet["voxels_of"](unet["made_room"](600), 0.25)
+    labels = unet["labels_of"](voxels, 0.25)
+    assert labels.bincount().min() > 20
+    models = [
+        unet["UNet"](layers, 8).to(device)
+        for layers in (unet["sparse"], import_module("plain"))
+    ]
+    models[1].load_state_dict(models[0].state_dict())
+    steps = [
+        unet["training_step"](model, voxels.to(device), labels.to(device))
+        for model in models
+    ]
+    ours, theirs = ([step().item() for _ in range(12)] for step in steps)
+    assert ours == pytest.approx(theirs, rel=0.05)
+    assert ours[-1] < 0.6 * ours[0]
+
+
+@pytest.mark.parametrize(
+    ("data", "words"),
+    [
+        (None, "No such file"),
+        (b"", "empty"),
+        (b"1.0 2.0 3.0\n" * 9, "it is text"),
+        (np.ones(4, "f4").tobytes(), "multiple of 12"),
+        (np.full(3, np.nan, "f4").tobytes(), "no points"),
+        (np.linspace(0.1, 3, 300).tobytes(), "float32 in metres"),
+        (np.ones(3, "f4").tobytes(), "smaller --voxel"),
+    ],
+    ids=["missing", "empty", "text", "cut", "nan", "float64", "point"],
+)
+def test_the_sparse_unet_on_an_unusable_file(tmp_path, data, words):
+    if data is not None:
+        (tmp_path / "a.f32").write_bytes(data)
+    with pytest.raises(SystemExit, match=words):
+        example("sparse_unet")["main"]([str(tmp_path / "a.f32")])
+
+
+def test_the_sparse_unet_reads_a_scan(tmp_path, capsys):
+    unet = example("sparse_unet")
+    points = np.vstack([unet["made_room"](300).numpy(), [np.nan] * 3])
+    points.astype("f4").tofile(tmp_path / "a.f32")
+    unet["main"]([str(tmp_path / "a.f32"), "--voxel=0.25", "--width=4", "--steps=2"])
+    first, second = map(float, re.findall(r"loss (\S+)", capsys.readouterr().out))
+    assert second < first
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/python.md"])

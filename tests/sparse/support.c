@@ -104,6 +104,8 @@ void require_same_rows(test_cloud got, test_cloud wanted) {
 }
 
 tcsparseWindow cubic_window(int kernel, int stride) {
-    return (tcsparseWindow){
-        sizeof(tcsparseWindow), {kernel, kernel, kernel}, {stride, stride, stride}, {1, 1, 1}, 0};
+    return (tcsparseWindow){.size = sizeof(tcsparseWindow),
+                            .kernel = {kernel, kernel, kernel},
+                            .stride = {stride, stride, stride},
+                            .dilation = {1, 1, 1}};
 }

@@ -8,6 +8,7 @@ from .._arrays.torch import PLAIN_TYPES, TORCH
 # Importing these registers the operators, before anything is traced.
 from .._autograd import channels, convolve, frames  # noqa: F401
 from .._frequencies import next_fast_len
+from . import sparse
 from ._dct import dct, dctn, idct, idctn
 from ._fft import (
     fft,
@@ -77,6 +78,7 @@ __all__ = [
     "rfft2",
     "rfftfreq",
     "rfftn",
+    "sparse",
     "stft",
 ]
 

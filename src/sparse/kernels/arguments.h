@@ -20,7 +20,13 @@ enum {
     SPARSE_BLOCK_KEYS = 256,     // that such a warp holds in shared memory
     SPARSE_GROUP_SLOTS = 16,     // the rows of one tensor-core product
     SPARSE_MASK_OFFSETS = 27,    // to a word of a group's mask
-    SPARSE_SLOT_MULTIPLE = 256   // the rows of every tile divide it
+    SPARSE_SLOT_MULTIPLE = 256,  // the rows of every tile divide it
+    SPARSE_STRETCHES = 256,      // of an offset's column, each of which one warp lists
+    SPARSE_PEAKS = 128,          // blocks of sparse_measure for each array
+    SPARSE_MEASURE_THREADS = 1024,
+    SPARSE_MAX_COPIES = 3,
+    SPARSE_GRADIENT_THREADS = 128,
+    SPARSE_FRAGMENT_FLOATS = 16 * 8
 };
 
 // Stands for a row or a position that does not exist. It is -1 as an int32_t.
@@ -76,10 +82,20 @@ typedef struct {
     uint32_t *repeat; // raised to each position whose key is that of the one before
 } sparse_repeats_arguments;
 
-// A coarse distance is (fine distance - fine margin + remainder) / stride + coarse margin.
+// Along one axis, a fine distance d past the margin has d + remainder = cell * stride + place. It
+// feeds the coarse distance cell + lift - back[i] through each index i with place[i] == place, or
+// in any place if there are no indices. That makes at most `choices` sites.
+typedef struct {
+    uint32_t stride, remainder, indices, choices;
+    uint32_t place[SPARSE_MAX_KERNEL], back[SPARSE_MAX_KERNEL];
+    int64_t lift;
+} sparse_coarsening;
+
+// Each fine site has a coarse key for each choice along all the axes. One that names no site has
+// every bit set, as has one more at the end.
 typedef struct {
     sparse_keys fine, coarse;
-    uint32_t remainder[SPARSE_AXES], stride[SPARSE_AXES];
+    sparse_coarsening axes[SPARSE_AXES];
 } sparse_coarsen_arguments;
 
 // Through kernel index i, a query at distance d looks for the target at distance
@@ -121,26 +137,95 @@ typedef struct {
     int32_t *neighbors;
 } sparse_neighbors_arguments;
 
-// The widest access, in halves, that an array's address, width and pitch allow.
+// The rows that each offset joins, in the order of their positions, one offset after another.
+typedef struct {
+    uint32_t *input_rows, *output_rows;
+} sparse_pairs;
+
+// For sparse_count_pairs and sparse_list_pairs.
+typedef struct {
+    const uint32_t *table; // as in sparse_group_arguments
+    uint32_t slots, outputs;
+    uint32_t stretch;                         // positions, a multiple of 128
+    uint32_t *counts;                         // [offsets][SPARSE_STRETCHES]
+    uint64_t *totals;                         // [offsets], from zero
+    const uint32_t *input_rows, *output_rows; // as in sparse_keys
+    sparse_pairs pairs;
+} sparse_pairs_arguments;
+
+// The values of tcsparseFormat.
+typedef enum { SPARSE_FP16, SPARSE_BF16, SPARSE_FP32 } sparse_format;
+
+// The widest access, in values, that an array's address, width and pitch allow.
 typedef enum { SPARSE_HALVES = 1, SPARSE_WORDS = 2, SPARSE_CHUNKS = 8 } sparse_access;
 
+// Matrices of equal size in the caller's memory. Steps count values.
 typedef struct {
-    const uint16_t *from;
-    uint16_t *to;
-    uint32_t rows, width, pitch;
-    uint32_t row_chunks; // of the copy
-} sparse_pad_arguments;
+    const char *start;
+    int64_t matrix_step, row_step, column_step;
+    uint32_t matrices, rows, columns;
+    sparse_format format;
+    bool in_chunks;
+} sparse_view;
 
-// A row that is read in chunks has zeros from its last channel to the end of that chunk.
+// A view's rows, written one after another as whole chunks of halves, padded with zeros.
+typedef struct {
+    sparse_view from;
+    sparse_view gate; // unless its start is NULL, a value is kept only where this one is positive
+    uint16_t *to;
+    // Unless NULL, values are divided by 2^*exponent, which puts the largest in [2^14, 2^15).
+    uint32_t *peaks;
+    int32_t *exponent;
+    uint32_t first_block; // of sparse_round
+} sparse_copy;
+
+// For sparse_measure and sparse_round.
+typedef struct {
+    sparse_copy copies[SPARSE_MAX_COPIES];
+    uint32_t count;
+    sparse_format format; // of all the copies
+} sparse_copy_arguments;
+
+// Rows of halves as a product reads them. They stand for themselves times 2^*exponent, if there is
+// one. A row that is read in chunks has zeros from its last channel to the end of that chunk.
+typedef struct {
+    const uint16_t *rows;
+    const int32_t *exponent;
+    int32_t pitch;
+    sparse_access access;
+} sparse_operand;
+
 typedef struct {
     sparse_schedule schedule;
-    const uint16_t *input, *weights, *bias;
-    uint16_t *output;
+    sparse_operand input, weights;
+    const char *bias;
+    char *output;
     uint32_t input_channels, output_channels;
-    int32_t input_pitch, output_pitch;
-    uint32_t weights_pitch, column_tiles;
+    int32_t output_pitch;
+    uint32_t column_tiles;
     bool relu;
-    sparse_access input_access, weights_access, output_access;
+    sparse_format bias_format, output_format;
+    sparse_access output_access;
 } sparse_product_arguments;
+
+// For the gradient kernels and sparse_sum_parts. Each list of pairs is dealt to its parts, a step
+// at a time. There is a list for each offset, and then one that has each output without an input.
+//
+// A part's sums are fragments of 16 input by 8 output channels, in the order of tc_mma's lanes:
+// [input_fragments + 1][output_fragments][SPARSE_FRAGMENT_FLOATS]. The last row is for the bias.
+typedef struct {
+    sparse_pairs pairs;
+    sparse_operand input, gradient; // in chunks
+    float *sums, *weights, *bias;
+    uint64_t offset_step, input_step, output_step; // of `weights`
+    uint32_t input_channels, output_channels;
+    uint32_t input_fragments, output_fragments;
+    uint32_t row_tiles, column_tiles;
+    uint32_t offsets;
+    uint32_t bias_list; // one that has each output once, or SPARSE_NONE
+    uint32_t teams;     // of threads in a block of sparse_sum_parts, which share the parts
+    uint32_t first_part[SPARSE_MAX_OFFSETS + 2];
+    uint64_t first_pair[SPARSE_MAX_OFFSETS + 2];
+} sparse_gradient_arguments;
 
 #endif

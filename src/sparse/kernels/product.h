@@ -7,11 +7,9 @@
 #ifndef SPARSE_KERNELS_PRODUCT_H
 #define SPARSE_KERNELS_PRODUCT_H
 
-#include "sparse/kernels/transfer.h"
+#include "sparse/kernels/epilogue.h"
 
 enum { GROUPS = ROWS / SPARSE_GROUP_SLOTS };
-
-typedef float warp_sums[WARP_GROUPS][WARP_COLUMNS / 16][8];
 
 // A step is DEPTH channels of one offset.
 typedef struct {
@@ -33,8 +31,8 @@ TC_DEVICE void fetch_step(const sparse_product_arguments *job, sparse_tile_place
                           uint32_t first_offset, step *next) {
     if (next->offsets) {
         uint32_t bit = tc_lowest_bit(next->offsets);
-        WITH_ACCESS(job->input_access, gather_inputs, job, next->stage, bit, next->channel);
-        WITH_ACCESS(job->weights_access, fetch_weights, job, next->stage, tile, first_offset + bit,
+        WITH_ACCESS(job->input.access, gather_inputs, job, next->stage, bit, next->channel);
+        WITH_ACCESS(job->weights.access, fetch_weights, job, next->stage, tile, first_offset + bit,
                     next->channel);
         advance(job, next);
     }
@@ -64,45 +62,6 @@ TC_DEVICE void add_offsets(const sparse_product_arguments *job, sparse_tile_plac
     tc_block_sync();
 }
 
-TC_DEVICE void start_from_bias(const sparse_product_arguments *job, sparse_tile_place tile,
-                               warp_sums sums) {
-    TC_UNROLL
-    for (uint32_t eighth = 0; eighth < WARP_COLUMNS / 8; eighth++) {
-        uint32_t column = tile.column + warp_column() + 8 * eighth + tc_thread() % 4 * 2;
-        uint32_t word = 0;
-        TC_UNROLL
-        for (uint32_t i = 0; i < 2; i++)
-            if (job->bias && column + i < job->output_channels)
-                word |= tc_global_load_half(job->bias + column + i) << 16 * i;
-        float bias[2];
-        tc_unpack(word, &bias[0], &bias[1]);
-        TC_UNROLL
-        for (uint32_t i = 0; i < 4 * WARP_GROUPS; i++)
-            sums[i / 4][eighth / 2][eighth % 2 * 4 + i % 4] = bias[i % 2];
-    }
-}
-
-// A NaN stays one.
-TC_DEVICE float activate(const sparse_product_arguments *job, float sum) {
-    return job->relu && sum < 0 ? 0 : sum;
-}
-
-// Through shared memory, so that each output row leaves in whole chunks.
-TC_DEVICE void stage_outputs(const sparse_product_arguments *job, warp_sums sums) {
-    uint32_t slot = SPARSE_GROUP_SLOTS * warp_group() + tc_thread() % 32 / 4;
-    TC_UNROLL
-    for (uint32_t eighth = 0; eighth < WARP_COLUMNS / 8; eighth++) {
-        uint32_t at = column_chunk_at(slot, warp_column() / 8 + eighth) + tc_thread() % 4 * 4;
-        TC_UNROLL
-        for (uint32_t i = 0; i < 2 * WARP_GROUPS; i++) {
-            const float *pair = &sums[i / 2][eighth / 2][eighth % 2 * 4 + i % 2 * 2];
-            uint32_t word = tc_pack(activate(job, pair[0]), activate(job, pair[1]));
-            uint32_t rows_on = i / 2 * ROW_WARPS * SPARSE_GROUP_SLOTS + i % 2 * 8;
-            tc_shared_store(at + rows_on * COLUMNS * 2, &word, 1);
-        }
-    }
-}
-
 TC_DEVICE void body(const sparse_product_arguments *job) {
     const sparse_schedule *schedule = &job->schedule;
     // Neighbouring blocks gather the same rows, so all but the first find them in L2.
@@ -111,8 +70,10 @@ TC_DEVICE void body(const sparse_product_arguments *job) {
     const uint32_t *masks = schedule->masks + tile.slot / SPARSE_GROUP_SLOTS + tc_thread() % GROUPS;
     uint32_t group_mask = tc_global_load(masks);
     fetch_output_rows(schedule, tile);
-    warp_sums sums;
-    start_from_bias(job, tile, sums);
+    // Sums of scaled operands are in other units than the bias.
+    warp_sums sums = {{{0}}};
+    if (!job->input.exponent)
+        add_bias(job, tile, sums);
     for (uint32_t first_offset = 0;;) {
         add_offsets(job, tile, first_offset, group_mask, sums);
         first_offset += SPARSE_MASK_OFFSETS;
@@ -121,12 +82,11 @@ TC_DEVICE void body(const sparse_product_arguments *job) {
         masks += schedule->slots / SPARSE_GROUP_SLOTS;
         group_mask = tc_global_load(masks);
     }
-    stage_outputs(job, sums);
-    tc_block_sync();
-    if (job->output_access == SPARSE_CHUNKS)
-        scatter_chunks(job, tile);
-    else
-        scatter_halves(job, tile);
+    if (job->input.exponent) {
+        restore_scale(job, sums);
+        add_bias(job, tile, sums);
+    }
+    store_outputs(job, tile, sums);
 }
 
 #endif

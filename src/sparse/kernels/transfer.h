@@ -69,7 +69,7 @@ TC_DEVICE void gather_inputs(const sparse_product_arguments *job, uint32_t stage
     uint32_t chunk = tc_thread() % CHUNKS;
     uint32_t slot = tc_thread() / CHUNKS;
     int32_t halves = (int32_t)(job->input_channels - channel - 8 * chunk);
-    const uint16_t *input = job->input + (channel + 8 * chunk);
+    const uint16_t *input = job->input.rows + (channel + 8 * chunk);
     int32_t rows[TURNS];
     TC_UNROLL
     for (uint32_t i = 0; i < TURNS; i++)
@@ -77,7 +77,7 @@ TC_DEVICE void gather_inputs(const sparse_product_arguments *job, uint32_t stage
     TC_UNROLL
     for (uint32_t i = 0; i < TURNS; i++)
         fetch_chunk(stage + input_chunk_at(slot, chunk) + i * AT_ONCE * DEPTH * 2,
-                    input + (int64_t)rows[i] * job->input_pitch, rows[i] < 0 ? 0 : halves, access);
+                    input + (int64_t)rows[i] * job->input.pitch, rows[i] < 0 ? 0 : halves, access);
 }
 
 TC_DEVICE void fetch_weights(const sparse_product_arguments *job, uint32_t stage,
@@ -89,13 +89,13 @@ TC_DEVICE void fetch_weights(const sparse_product_arguments *job, uint32_t stage
     uint32_t column = tile.column + 8 * chunk;
     int32_t halves = (int32_t)(job->output_channels - column);
     const uint16_t *weights =
-        job->weights + column +
-        (size_t)(offset * job->input_channels + channel + row) * job->weights_pitch;
+        job->weights.rows + column +
+        (size_t)(offset * job->input_channels + channel + row) * (uint32_t)job->weights.pitch;
     TC_UNROLL
     for (uint32_t i = 0; i < DEPTH; i += AT_ONCE)
         if (DEPTH >= (int)AT_ONCE || row < DEPTH)
             fetch_chunk(stage + WEIGHTS_AT + column_chunk_at(row + i, chunk),
-                        weights + i * job->weights_pitch,
+                        weights + i * (uint32_t)job->weights.pitch,
                         channel + row + i < job->input_channels ? halves : 0, access);
 }
 
@@ -111,7 +111,8 @@ TC_DEVICE void scatter_chunks(const sparse_product_arguments *job, sparse_tile_p
         uint32_t words[4];
         tc_shared_load(words, column_chunk_at(slot, chunk), 4);
         if (row >= 0 && column < job->output_channels)
-            tc_global_store(job->output + column + (int64_t)row * job->output_pitch, words, 4);
+            tc_global_store((uint16_t *)job->output + column + (int64_t)row * job->output_pitch,
+                            words, 4);
     }
 }
 
@@ -125,8 +126,8 @@ TC_DEVICE void scatter_halves(const sparse_product_arguments *job, sparse_tile_p
             uint32_t column = i + tc_thread() % LANES;
             uint32_t word = shared_word(column_chunk_at(slot, column / 8) + column % 8 / 2 * 4);
             if (row >= 0 && tile.column + column < job->output_channels)
-                tc_global_store_half(job->output + (int64_t)row * job->output_pitch + tile.column +
-                                         column,
+                tc_global_store_half((uint16_t *)job->output + (int64_t)row * job->output_pitch +
+                                         tile.column + column,
                                      word >> 16 * (column % 2));
         }
     }

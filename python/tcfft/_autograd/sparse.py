@@ -1,0 +1,212 @@
+"""A sparse convolution on a map, and its gradients. Small layers are bound by this file's cost."""
+
+from ctypes import c_size_t
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch.autograd.function import once_differentiable
+
+from .. import _sparse_abi as abi
+from .._arrays import HOST
+from .._arrays.torch import TORCH
+from .._sparse_maps import Map
+from .operators import recorder
+
+_FORMATS = {getattr(torch, name): number for name, number in abi.FORMATS.items()}
+
+
+class _Shape:
+    """What layers share that differ only in their values: checks, and tiles that are timed once."""
+
+    def __init__(
+        self,
+        plan: Map,
+        flags: int,
+        features: Tensor,
+        weight: Tensor,
+        bias: Tensor | None,
+    ) -> None:
+        self.outputs, *kernel, self.inputs = weight.shape
+        if tuple(kernel) != plan.kernel:
+            raise ValueError(
+                f"the weight has shape {tuple(weight.shape)}, not (out, *{plan.kernel}, in)"
+            )
+        self.layer = abi.Layer(
+            inputChannels=self.inputs,
+            outputChannels=self.outputs,
+            flags=flags,
+            inputFormat=_format("features", features),
+            weightsFormat=_format("weight", weight),
+            biasFormat=0 if bias is None else _format("bias", bias),
+            outputFormat=_format("features", features),
+        )
+        self.gradients = abi.Gradients()
+        self.library = abi.library()
+
+    def layer_on(self, features: Tensor, weight: Tensor) -> Any:
+        """A copy, since other threads run while a C call does."""
+        layer = abi.Layer.from_buffer_copy(self.layer)
+        layer.input, layer.weights = features.data_ptr(), weight.data_ptr()
+        return layer
+
+
+_shapes: dict[object, _Shape] = {}
+
+
+def _format(name: str, x: Tensor) -> int:
+    if x.dtype not in _FORMATS:
+        raise TypeError(
+            f"{name} is {x.dtype}, but must be float16, bfloat16 or float32"
+        )
+    return _FORMATS[x.dtype]
+
+
+def _can_tune(plan: Map) -> bool:
+    """The emulator's times say nothing, and a graph cannot wait."""
+    return plan.device != HOST and not torch.cuda.is_current_stream_capturing()
+
+
+def _forward(
+    features: Tensor,
+    weight: Tensor,
+    bias: Tensor | None,
+    plan: Map,
+    shape: _Shape,
+    rows: int,
+) -> Tensor:
+    result = features.new_empty((rows, shape.outputs))
+    layer, size = shape.layer_on(features, weight), c_size_t()
+    layer.output = result.data_ptr()
+    if bias is not None:
+        layer.bias = bias.data_ptr()
+    calls = shape.library.functions
+    if code := calls["GetWorkSize"](plan.handle, layer, size):
+        raise shape.library.failure(code)
+    if size:
+        work = features.new_empty(size.value // features.itemsize)
+        layer.workArea, layer.workBytes = work.data_ptr(), size
+    tunes = not layer.tile and _can_tune(plan)
+    if code := calls["Tune" if tunes else "Exec"](
+        plan.handle, layer, TORCH.stream(plan.device)
+    ):
+        raise shape.library.failure(code)
+    if tunes:
+        shape.layer.tile = layer.tile
+    return result
+
+
+class _Convolve(torch.autograd.Function):
+    @staticmethod
+    def forward(
+        ctx: Any,
+        features: Tensor,
+        weight: Tensor,
+        bias: Tensor | None,
+        job: tuple[Map, _Shape, int],
+    ) -> Tensor:
+        ctx.save_for_backward(features, weight)
+        ctx.job = job
+        return _forward(features, weight, bias, *job)
+
+    @staticmethod
+    @once_differentiable
+    def backward(ctx: Any, given: Tensor) -> tuple[Tensor | None, ...]:
+        plan, shape, _ = ctx.job
+        # Hooks on saved tensors may give them back in another order.
+        features, weight = ctx.saved_tensors
+        features, given = features.contiguous(), given.contiguous()
+        weight = _in_order(weight, shape.layer.flags)
+        needed = ctx.needs_input_grad
+        results = (
+            torch.empty_like(features) if needed[0] else None,
+            torch.empty_like(weight, dtype=torch.float32) if needed[1] else None,
+            given.new_empty(shape.outputs, dtype=torch.float32) if needed[2] else None,
+        )
+        layer, size = shape.layer_on(features, weight), c_size_t()
+        gradients = abi.Gradients.from_buffer_copy(shape.gradients)
+        gradients.output = given.data_ptr()
+        gradients.input, gradients.weights, gradients.bias = (
+            None if result is None else result.data_ptr() for result in results
+        )
+        shape.library.call("GetBackwardWorkSize", plan.handle, layer, gradients, size)
+        work = given.new_empty(size.value // given.itemsize)
+        gradients.workArea, gradients.workBytes = work.data_ptr(), size
+        tunes = needed[0] and not gradients.tile and _can_tune(plan)
+        with TORCH.on_device(plan.device):
+            call = "TuneBackward" if tunes else "ExecBackward"
+            shape.library.call(
+                call, plan.handle, layer, gradients, TORCH.stream(plan.device)
+            )
+        if tunes:
+            shape.gradients.tile = gradients.tile
+        return *results, None
+
+
+_record = recorder(_Convolve)
+
+
+def _in_order(weight: Tensor, flags: int) -> Tensor:
+    if flags & abi.OUTPUT_MAJOR:
+        return weight.contiguous()
+    return weight.movedim(0, -1).contiguous().movedim(-1, 0)
+
+
+def _is_transposed_matrix(weight: Tensor) -> bool:
+    """As a pointwise layer's weight is. Seeing that costs less than `_in_order`."""
+    strides, shape = weight.stride(), weight.shape
+    return shape[1:-1] == (1, 1, 1) and (strides[0], strides[-1]) == (1, shape[0])
+
+
+def convolve(
+    features: Tensor,
+    weight: Tensor,
+    bias: Tensor | None,
+    plan: Map,
+    reverse: bool,
+    records: bool,
+) -> Tensor:
+    """`weight` is [out, kx, ky, kz, in]. With `reverse` it runs from the map's outputs."""
+    device = plan.device
+    if device != HOST and device != TORCH.current_device():
+        with torch.cuda.device(device):
+            return convolve(features, weight, bias, plan, reverse, records)
+    place = "cpu" if device == HOST else "cuda"
+    if torch.is_autocast_enabled(place) and features.dtype != (
+        dtype := torch.get_autocast_dtype(place)
+    ):
+        features = features.to(dtype)
+    flags = abi.REVERSED if reverse else 0
+    if weight.is_contiguous():
+        flags |= abi.OUTPUT_MAJOR
+    elif not _is_transposed_matrix(weight):
+        weight = _in_order(weight, flags)
+
+    bias_dtype = None if bias is None else bias.dtype
+    key = plan.kind, flags, weight.shape, features.dtype, weight.dtype, bias_dtype
+    shape = _shapes.get(key)
+    if shape is None:
+        shape = _shapes[key] = _Shape(plan, flags, features, weight, bias)
+    inputs, outputs = (
+        (plan.outputs, plan.inputs) if reverse else (plan.inputs, plan.outputs)
+    )
+    if features.shape != (inputs, shape.inputs):
+        raise ValueError(
+            f"features has shape {tuple(features.shape)}, but there are {inputs} sites and the "
+            f"weight takes {shape.inputs} channels"
+        )
+    if features.device != plan.place or weight.device != plan.place:
+        raise ValueError(
+            f"the features are on {features.device} and the weight on {weight.device}, but both "
+            f"must be on {plan.place}, as the indices are"
+        )
+    if bias is not None:
+        if bias.shape != (shape.outputs,) or bias.device != plan.place:
+            raise ValueError(
+                f"the bias has shape {tuple(bias.shape)} on {bias.device}, not "
+                f"({shape.outputs},) on {weight.device}"
+            )
+        bias = bias.contiguous()
+    if records:
+        return _record(features.contiguous(), weight, bias, (plan, shape, outputs))
+    return _forward(features.contiguous(), weight, bias, plan, shape, outputs)
