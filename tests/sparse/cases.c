@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "runtime/half.h"
-#include "tests/sparse/reference.h"
+#include "tests/sparse/layers.h"
 
 // Channels that fill no tile, and take several steps of the deepest.
 TEST(every_tile_gives_the_same_bits) {
@@ -69,10 +69,17 @@ LOOP_TEST(empty_clouds_work, 1, 4) {
     WORKS(tcsparseCreateStridedSites(&sites[2], sites[0], &window, NULL));
     test_cloud coarse = cloud_of(sites[2], 4);
     ck_assert_int_eq(coarse.count == 0, input.count == 0);
-    for (window.flags = 0; window.flags <= TCSPARSE_TRANSPOSED; window.flags++) {
+    for (int way = 0; way < 6; way++) {
+        window.flags = TCSPARSE_BACKWARD | (way < 3 ? 0 : TCSPARSE_TRANSPOSED);
         test_map expected = brute_force_map(input, output, &window);
         tcsparseMap map = plan_and_check(sites[0], sites[1], &window, expected);
-        (void)run_and_check(map, expected, (test_layer){.in = 8, .out = 16, .bias = true});
+        (void)run_and_check(map, expected,
+                            (test_layer){.in = 8,
+                                         .out = 16,
+                                         .formats = {way % 3},
+                                         .bias = true,
+                                         .work_area = way % 3,
+                                         .gradients = ALL_GRADIENTS});
         tcsparseDestroyMap(map);
         free(expected.neighbors);
     }

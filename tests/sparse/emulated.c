@@ -2,12 +2,13 @@
 #include <stdlib.h>
 
 #include "runtime/emulator/control.h"
-#include "tests/sparse/reference.h"
+#include "tests/sparse/layers.h"
 
 static uint64_t run_small_layer(long long tile) {
     test_random random = {6};
     test_cloud cloud = random_cloud(&random, 150, 3, 9, 0);
-    uint64_t digest = check_submanifold(cloud, 2, (test_layer){.in = 40, .out = 24, .tile = tile});
+    uint64_t digest = check_submanifold(
+        cloud, 2, (test_layer){.in = 40, .out = 24, .gradients = ALL_GRADIENTS, .tile = tile});
     ck_assert(!tc_emu_counts()->awaits_follower); // the caller's next kernel may not wait
     free(cloud.coords);
     return digest;
@@ -38,6 +39,34 @@ LOOP_TEST(a_tile_has_no_bank_conflicts_and_skips_empty_groups, 1, tcsparseGetTil
     tcsparseDestroySites(sites);
     free(expected.neighbors);
     free(cloud.coords);
+}
+
+LOOP_TEST(gradients_have_no_bank_conflicts, 0, 9) {
+    test_random random = {7};
+    test_cloud cloud = random_cloud(&random, 100, 3, 12, 0);
+    tcsparseWindow window = cubic_window(1, 1);
+    window.flags = TCSPARSE_BACKWARD;
+    tcsparseSites sites = sites_of(cloud);
+    test_map expected = brute_force_map(cloud, cloud, &window);
+    tcsparseMap map = plan_and_check(sites, sites, &window, expected);
+    tc_emu_reset();
+    tc_emu_control()->count_accesses = true;
+    (void)run_and_check(
+        map, expected,
+        (test_layer){.in = 32 << _i / 3, .out = 32 << _i % 3, .gradients = ALL_GRADIENTS});
+    ck_assert_int_eq(tc_emu_counts()->conflict_line, 0);
+    tcsparseDestroyMap(map);
+    tcsparseDestroySites(sites);
+    free(expected.neighbors);
+    free(cloud.coords);
+}
+
+// Whichever kernel ends the call, the caller's next one may not wait.
+LOOP_TEST(no_choice_of_gradients_awaits_a_follower, 1, ALL_GRADIENTS + 1) {
+    int32_t coords[] = {0, 0, 0, 0, 0, 1};
+    (void)check_submanifold((test_cloud){coords, 2, 3}, 3,
+                            (test_layer){.in = 3, .out = 5, .gradients = _i});
+    ck_assert(!tc_emu_counts()->awaits_follower);
 }
 
 TEST(a_tile_that_does_not_fit_gives_way) {

@@ -64,6 +64,32 @@ TEST(bad_plans_are_refused) {
     tcsparseDestroySites(four);
 }
 
+TEST(bad_padding_and_growth_are_refused) {
+    int32_t coords[] = {0, 0, INT32_MAX};
+    tcsparseSites fine = sites_of((test_cloud){coords, 1, 3});
+    tcsparseSites coarse = NULL;
+    tcsparseWindow window = cubic_window(3, 1);
+    window.padding[1] = 1;
+    REFUSES(tcsparseCreateStridedSites(&coarse, fine, &window, NULL), TCSPARSE_INVALID_VALUE,
+            "lacks TCSPARSE_PADDED");
+    window.flags = TCSPARSE_PADDED | TCSPARSE_GROW;
+    window.padding[2] = -1;
+    REFUSES(tcsparseCreateStridedSites(&coarse, fine, &window, NULL), TCSPARSE_INVALID_SIZE,
+            "padding[2] is -1");
+    window.padding[2] = 1;
+    REFUSES(tcsparseCreateStridedSites(&coarse, fine, &window, NULL), TCSPARSE_RANGE_TOO_WIDE,
+            "to 2147483648");
+    window.outputShape[0] = -1;
+    REFUSES(tcsparseCreateStridedSites(&coarse, fine, &window, NULL), TCSPARSE_INVALID_SIZE,
+            "outputShape[0] is -1");
+    // The first release's struct ends before the padding.
+    window.size = offsetof(tcsparseWindow, padding);
+    window.flags = 0;
+    WORKS(tcsparseCreateStridedSites(&coarse, fine, &window, NULL));
+    tcsparseDestroySites(coarse);
+    tcsparseDestroySites(fine);
+}
+
 #define REFUSES_LAYER(field, value, code, words)             \
     do {                                                     \
         tcsparseLayer bad = layer;                           \
@@ -97,6 +123,10 @@ TEST(bad_layers_are_refused) {
     REFUSES_LAYER(output, memory + 7, TCSPARSE_INVALID_VALUE, "overlaps layer->input");
     REFUSES_LAYER(output, memory + 25, TCSPARSE_INVALID_VALUE, "overlaps layer->weights");
     REFUSES_LAYER(flags, 6, TCSPARSE_INVALID_VALUE, "flags");
+    REFUSES_LAYER(flags, TCSPARSE_REVERSED, TCSPARSE_INVALID_VALUE, "TCSPARSE_BACKWARD");
+    REFUSES_LAYER(flags, TCSPARSE_OUTPUT_MAJOR, TCSPARSE_INVALID_VALUE, "workArea is NULL");
+    REFUSES_LAYER(weightsFormat, TCSPARSE_FP32, TCSPARSE_INVALID_VALUE, "workArea is NULL");
+    REFUSES_LAYER(biasFormat, 3, TCSPARSE_INVALID_VALUE, "biasFormat is 3");
     REFUSES_LAYER(tile, tcsparseGetTileCount() + 1, TCSPARSE_INVALID_VALUE, "tcsparseTune");
     size_t work_bytes = 0;
     WORKS(tcsparseGetWorkSize(map, &layer, &work_bytes));
@@ -112,6 +142,62 @@ TEST(bad_layers_are_refused) {
     layer.size = offsetof(tcsparseLayer, workArea);
     layer.workArea = memory;
     WORKS(tcsparseExec(map, &layer, NULL));
+    backend_free(memory);
+    tcsparseDestroyMap(map);
+    tcsparseDestroySites(sites);
+}
+
+#define REFUSES_GRADIENTS(field, value, code, words)                         \
+    do {                                                                     \
+        tcsparseGradients bad = gradients;                                   \
+        bad.field = (value);                                                 \
+        REFUSES(tcsparseExecBackward(map, &layer, &bad, NULL), code, words); \
+    } while (0)
+
+TEST(bad_gradients_are_refused) {
+    int32_t coords[] = {0, 0, 0, 0, 0, 1};
+    tcsparseSites sites = sites_of((test_cloud){coords, 2, 3});
+    tcsparseWindow window = cubic_window(1, 1);
+    tcsparseMap map = NULL;
+    float values[1024];
+    float *memory = backend_allocate(sizeof values);
+    backend_fill(memory, 0, sizeof values);
+    tcsparseLayer layer = {.size = sizeof layer,
+                           .input = (void *)memory,
+                           .weights = (void *)(memory + 4),
+                           .inputChannels = 4,
+                           .outputChannels = 4};
+    tcsparseGradients gradients = {sizeof gradients, memory + 12, memory + 16, memory + 20,
+                                   memory + 36,      0,           0,           0,
+                                   memory + 40,      3000};
+    backend_fill(memory + 16, 0x3c, sizeof values - 16 * sizeof *values);
+    WORKS(tcsparsePlan(&map, sites, sites, &window, NULL));
+    REFUSES_GRADIENTS(tile, 0, TCSPARSE_INVALID_VALUE, "planned with TCSPARSE_BACKWARD");
+    tcsparseDestroyMap(map);
+    window.flags = TCSPARSE_BACKWARD;
+    WORKS(tcsparsePlan(&map, sites, sites, &window, NULL));
+    REFUSES(tcsparseExecBackward(map, &layer, NULL, NULL), TCSPARSE_INVALID_VALUE,
+            "gradients is NULL");
+    REFUSES(tcsparseTuneBackward(map, &layer, NULL, NULL), TCSPARSE_INVALID_VALUE,
+            "gradients is NULL");
+    REFUSES_GRADIENTS(size, 8, TCSPARSE_INVALID_VALUE, "gradients->size");
+    REFUSES_GRADIENTS(output, NULL, TCSPARSE_INVALID_VALUE, "gradients->output is NULL");
+    REFUSES_GRADIENTS(inputPitch, 2, TCSPARSE_SHAPE_MISMATCH, "gradients->inputPitch is 2");
+    REFUSES_GRADIENTS(input, memory + 13, TCSPARSE_INVALID_VALUE, "overlaps gradients->output");
+    REFUSES_GRADIENTS(bias, memory + 35, TCSPARSE_INVALID_VALUE, "overlaps gradients->weights");
+    REFUSES_GRADIENTS(weights, memory + 2, TCSPARSE_INVALID_VALUE, "overlaps layer->input");
+    REFUSES_GRADIENTS(workArea, NULL, TCSPARSE_INVALID_VALUE, "gradients->workArea is NULL");
+    REFUSES_GRADIENTS(workArea, memory + 36, TCSPARSE_INVALID_VALUE, "overlaps gradients->bias");
+    REFUSES_GRADIENTS(workBytes, 16, TCSPARSE_INVALID_VALUE, "tcsparseGetBackwardWorkSize asks");
+    REFUSES_GRADIENTS(tile, -1, TCSPARSE_INVALID_VALUE, "gradients->tile is -1");
+    layer.flags = TCSPARSE_RELU;
+    REFUSES_GRADIENTS(tile, 0, TCSPARSE_INVALID_VALUE, "layer->output is NULL");
+    backend_copy(values, memory, sizeof values);
+    for (int i = 16; i < COUNT(values); i++)
+        REQUIRE(values[i] == 0x1.787878p-7F, "value %d was written", i);
+    layer.flags = 0;
+    WORKS(tcsparseTuneBackward(map, &layer, &gradients, NULL));
+    ck_assert(gradients.tile >= 1 && gradients.tile <= tcsparseGetTileCount());
     backend_free(memory);
     tcsparseDestroyMap(map);
     tcsparseDestroySites(sites);
@@ -134,13 +220,16 @@ static void give_back(void *context, void *memory) {
     backend_free(memory);
 }
 
-// Each of the three calls allocates twice.
-LOOP_TEST(a_pool_that_runs_dry_gets_everything_back, 0, 7) {
+// Each of the three calls allocates twice, and a map for gradients three times more.
+LOOP_TEST(a_pool_that_runs_dry_gets_everything_back, 0, 17) {
+    int allowed = _i < 7 ? _i : _i - 7;
+    int needed = _i < 7 ? 6 : 9;
     const int32_t coords[] = {0, 0, 0, 0, 0, 1};
     int32_t *memory = upload(coords, sizeof coords);
-    counted_pool pool = {_i, 0};
+    counted_pool pool = {allowed, 0};
     tcsparseCloud cloud = {sizeof cloud, 2, 3, memory, take, NULL, &pool};
     tcsparseWindow window = cubic_window(3, 2);
+    window.flags = _i < 7 ? 0 : TCSPARSE_BACKWARD;
     tcsparseSites fine = NULL;
     tcsparseSites coarse = NULL;
     tcsparseMap map = NULL;
@@ -151,8 +240,13 @@ LOOP_TEST(a_pool_that_runs_dry_gets_everything_back, 0, 7) {
         result = tcsparseCreateStridedSites(&coarse, fine, &window, NULL);
     if (coarse)
         result = tcsparsePlan(&map, fine, coarse, &window, NULL);
-    REFUSES(result, _i < 6 ? TCSPARSE_ALLOC_FAILED : TCSPARSE_SUCCESS, _i < 6 ? "pool" : "");
-    ck_assert_int_eq(pool.held, _i / 2);
+    if (allowed < needed) {
+        REFUSES(result, TCSPARSE_ALLOC_FAILED, "pool");
+        ck_assert_int_eq(pool.held, allowed < 4 ? allowed / 2 : 2);
+    } else {
+        WORKS(result);
+        ck_assert_int_eq(pool.held, needed - (window.flags ? 4 : 3));
+    }
     tcsparseDestroySites(fine);
     tcsparseDestroySites(coarse);
     tcsparseDestroyMap(map);

@@ -15,6 +15,7 @@ int main(int count, char *words[]) {
     add_sparse_backend_tests(add_case(suite, "backend", TIMEOUT_SECONDS));
     add_sparse_error_tests(add_case(suite, "errors", TIMEOUT_SECONDS));
     add_sparse_case_tests(add_case(suite, "cases", TIMEOUT_SECONDS));
+    add_sparse_gradient_tests(add_case(suite, "gradients", TIMEOUT_SECONDS));
     add_sparse_draw_tests(add_case(suite, "draws", TIMEOUT_SECONDS));
     add_sparse_scan_tests(add_case(suite, "scan", TIMEOUT_SECONDS));
     return run_suite(suite, backend_is_gpu() ? CK_NOFORK : CK_FORK_GETENV);

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "examples/sparse/scan.h"
-#include "tests/sparse/reference.h"
+#include "tests/sparse/layers.h"
 
 enum { SCAN_VOXELS = 41484 };
 
@@ -12,15 +12,21 @@ static char path[4096];
 
 static void check_layers(test_cloud cloud, test_map expected, int widest, int row_step) {
     tcsparseSites sites = sites_of(cloud);
-    tcsparseMap map = plan_and_check(sites, sites, NULL, expected);
+    tcsparseWindow window = {.size = sizeof window, .flags = TCSPARSE_BACKWARD};
+    tcsparseMap map = plan_and_check(sites, sites, &window, expected);
     tcsparseMapInfo info = {.size = sizeof info};
     WORKS(tcsparseGetMapInfo(map, &info));
     // In the order of their keys, the outputs would need 3.3 times the pairs.
     ck_assert_double_le((double)info.paddedPairs, 1.6 * (double)info.pairs);
     for (int channels = 32; channels <= widest; channels *= 2)
-        (void)run_and_check(
-            map, expected,
-            (test_layer){.in = channels, .out = channels, .bias = true, .row_step = row_step});
+        (void)run_and_check(map, expected,
+                            (test_layer){.in = channels,
+                                         .out = channels,
+                                         .bias = true,
+                                         .gradients = channels == 32 && cloud.count == SCAN_VOXELS
+                                                          ? ALL_GRADIENTS
+                                                          : 0,
+                                         .row_step = row_step});
     tcsparseDestroyMap(map);
     tcsparseDestroySites(sites);
 }

@@ -4,7 +4,7 @@
 
 #include "tests/gpu/gpu.h"
 #include "tests/gpu/kernels.h"
-#include "tests/sparse/reference.h"
+#include "tests/sparse/layers.h"
 
 enum { CHANNELS = 32, HALF_ONE = 0x3c00, HALF_64 = 0x5400 };
 

@@ -42,6 +42,7 @@ tcsparseWindow cubic_window(int kernel, int stride);
 
 void add_sparse_draw_tests(TCase *tests);
 void add_sparse_case_tests(TCase *tests);
+void add_sparse_gradient_tests(TCase *tests);
 void add_sparse_error_tests(TCase *tests);
 void add_sparse_scan_tests(TCase *tests);
 // Those that only this back end has.
