@@ -61,15 +61,17 @@ static tc_status plan(const sparse_layer *layer, const tcsparseGradients *given,
     describe_arrays(layer, given, pass->arrays);
     sparse_staging *staging = &pass->staging;
     *staging = sparse_staging_in(given->workArea, layer->format, true);
-    sparse_gradient_arguments *job = &pass->gradient.job;
-    TC_TRY(sparse_gradient_plan(layer, given->weights, given->bias, &pass->gradient));
-    job->sums = sparse_reserve(staging, pass->gradient.work_bytes);
+    sparse_view gate = sparse_view_of(&arrays[OUTPUT]);
+    sparse_copy source = sparse_source(sparse_view_of(&arrays[GIVEN]), gate.rows ? &gate : NULL);
+    TC_TRY(sparse_gradient_plan(layer, &source, given->weights, given->bias, staging,
+                                &pass->gradient));
 
+    sparse_gradient_arguments *job = &pass->gradient.job;
     bool scaled = layer->scaled;
     bool exceeds_fp16 = layer->format == SPARSE_FP16 && layer->output.format != SPARSE_FP16;
-    sparse_view gate = sparse_view_of(&arrays[OUTPUT]);
-    job->gradient = sparse_stage(staging, sparse_view_of(&arrays[GIVEN]), gate.rows ? &gate : NULL,
-                                 scaled || exceeds_fp16);
+    if (given->input || given->weights)
+        job->gradient =
+            sparse_stage(staging, source.from, gate.rows ? &gate : NULL, scaled || exceeds_fp16);
     if (given->weights)
         job->input = sparse_stage(staging, sparse_view_of(&arrays[INPUT]), NULL, scaled);
     if (given->input) {

@@ -11,7 +11,12 @@ enum {
     LEAST_STEPS = 4,              // of a part, since storing its sums costs one or two
     // Tensor cores truncate their sums, so the error of a part grows as its length: 2^-24 a
     // product.
-    MOST_PAIRS = 1 << 15
+    MOST_PAIRS = 1 << 15,
+    // Blocks of sparse_sum_rows on a multiprocessor, and the rows that one of their threads adds.
+    ROW_BLOCKS = 3,
+    LEAST_TURNS = 8,
+    MOST_TURNS = 2048,
+    TEAM_PARTS = 32
 };
 
 // Gathering a channel of a pair takes about as long as 64 of its products.
@@ -39,44 +44,32 @@ static size_t resident_blocks(const tc_device_limits *limits, const sparse_gradi
     return (size_t)limits->multiprocessors * tc_max(tc_min(fitting, (size_t)tile->blocks), 1);
 }
 
-// Sets first_pair and bias_list, and the steps of each list that is needed.
-static void choose_lists(const sparse_layer *layer, uint32_t depth, sparse_gradient_arguments *job,
-                         uint32_t *steps) {
-    job->bias_list = SPARSE_NONE;
-    job->first_pair[0] = 0;
-    for (uint32_t list = 0; list <= job->offsets; list++) {
-        uint64_t pairs = list < job->offsets ? layer->map->pairs.counts[list] : layer->output.rows;
-        if (job->bias && job->bias_list == SPARSE_NONE && pairs == layer->output.rows)
-            job->bias_list = list;
-        bool needed = list == job->bias_list || (job->weights && list < job->offsets);
-        steps[list] = needed ? ((uint32_t)pairs + depth - 1) / depth : 0;
-        job->first_pair[list + 1] = job->first_pair[list] + pairs;
-    }
-}
-
 // Into parts of at most `length` steps. Returns how many there are.
 static uint32_t split(sparse_gradient_arguments *job, const uint32_t *steps, uint32_t length) {
-    job->first_part[0] = 0;
-    for (uint32_t list = 0; list <= job->offsets; list++)
-        job->first_part[list + 1] = job->first_part[list] + (steps[list] + length - 1) / length;
-    return job->first_part[job->offsets + 1];
+    for (uint32_t offset = 0; offset < job->offsets; offset++)
+        job->first_part[offset + 1] =
+            job->first_part[offset] + (steps[offset] + length - 1) / length;
+    return job->first_part[job->offsets];
 }
 
-// The shortest parts that fill no more than a whole number of waves of blocks. Each list's last
-// part may be short, so there should be more parts than lists.
-static uint32_t split_into_waves(sparse_gradient_arguments *job, const uint32_t *steps,
+// The shortest parts that fill no more than a whole number of waves of blocks. Each offset's last
+// part may be short, so there should be more parts than offsets.
+static uint32_t split_into_waves(sparse_gradient_arguments *job, const uint64_t *pairs,
                                  uint32_t depth, size_t resident) {
+    uint32_t steps[SPARSE_MAX_OFFSETS];
     size_t total = 0;
-    size_t lists = 0;
-    for (uint32_t list = 0; list <= job->offsets; list++) {
-        total += steps[list];
-        lists += steps[list] != 0;
+    size_t used = 0;
+    for (uint32_t offset = 0; offset < job->offsets; offset++) {
+        job->first_pair[offset + 1] = job->first_pair[offset] + pairs[offset];
+        steps[offset] = ((uint32_t)pairs[offset] + depth - 1) / depth;
+        total += steps[offset];
+        used += steps[offset] != 0;
     }
     size_t tiles = (size_t)job->row_tiles * job->column_tiles;
-    size_t least = lists + tc_max(tc_ceil_div(total, MOST_PAIRS / depth), tc_max(lists, 1));
+    size_t least = used + tc_max(tc_ceil_div(total, MOST_PAIRS / depth), tc_max(used, 1));
     size_t parts = tc_round_up(least * tiles, resident) / tiles;
     uint32_t low = (uint32_t)tc_max(total / parts, LEAST_STEPS);
-    uint32_t high = (uint32_t)tc_max(tc_ceil_div(total, parts - lists), LEAST_STEPS);
+    uint32_t high = (uint32_t)tc_max(tc_ceil_div(total, parts - used), LEAST_STEPS);
     while (high - low > high / 32) {
         uint32_t middle = (low + high) / 2;
         if (split(job, steps, middle) <= parts)
@@ -87,18 +80,49 @@ static uint32_t split_into_waves(sparse_gradient_arguments *job, const uint32_t 
     return split(job, steps, high);
 }
 
-// A team should have a few parts of the longest list.
+static uint32_t parts_of(const sparse_gradient_arguments *job, uint32_t offset) {
+    return job->first_part[offset + 1] - job->first_part[offset];
+}
+
+// An offset that feeds every output gathers each row of the gradient once, so its blocks can sum
+// the bias's too. That does not serve a gradient that is rounded, since these sums often cancel.
+static void plan_bias(const sparse_layer *layer, const sparse_copy *given,
+                      sparse_gradient *gradient) {
+    sparse_gradient_arguments *job = &gradient->job;
+    job->bias_warps = (uint32_t)tc_ceil_div(job->output_channels, SPARSE_FRAGMENT_FLOATS);
+    bool is_exact = layer->output.format == layer->format && !layer->scaled;
+    for (uint32_t offset = 0; offset < job->offsets && job->weights && is_exact; offset++) {
+        if (layer->map->pairs.counts[offset] == layer->output.rows) {
+            job->bias_offset = offset;
+            job->bias_parts = parts_of(job, offset);
+            return;
+        }
+    }
+    uint32_t lanes = 1;
+    while (lanes < 32 && lanes < job->output_fragments)
+        lanes *= 2;
+    size_t turns = tc_ceil_div(layer->output.rows, SPARSE_THREADS / lanes);
+    size_t resident = ROW_BLOCKS * (size_t)layer->map->home.device.limits.multiprocessors;
+    size_t parts = tc_min(tc_ceil_div(turns, LEAST_TURNS), resident);
+    job->bias_parts = (uint32_t)tc_max(parts, tc_ceil_div(turns, MOST_TURNS));
+    gradient->rows = (sparse_rows_arguments){*given, NULL, job->bias_parts, lanes};
+}
+
+// No team should have more than a few rounds of loads.
 static uint32_t count_teams(const sparse_gradient_arguments *job) {
+    size_t most = job->bias_parts;
+    for (uint32_t offset = 0; offset < job->offsets; offset++)
+        most = tc_max(most, parts_of(job, offset));
     uint32_t teams = 1;
-    for (uint32_t list = 0; list <= job->offsets; list++)
-        while (teams < WARPS && job->first_part[list + 1] - job->first_part[list] > 32 * teams)
-            teams *= 2;
+    while (teams < WARPS && most > (size_t)TEAM_PARTS * teams)
+        teams *= 2;
     return teams;
 }
 
-// NOLINTNEXTLINE(readability-non-const-parameter): the kernel writes them
-tc_status sparse_gradient_plan(const sparse_layer *layer, float *weights, float *bias,
-                               sparse_gradient *gradient) {
+// NOLINTBEGIN(readability-non-const-parameter): the kernel writes them
+tc_status sparse_gradient_plan(const sparse_layer *layer, const sparse_copy *given, float *weights,
+                               float *bias, sparse_staging *staging, sparse_gradient *gradient) {
+    // NOLINTEND(readability-non-const-parameter)
     const sparse_map *map = layer->map;
     const tc_device_limits *limits = &map->home.device.limits;
     const sparse_gradient_tile *tile = cheapest_tile(layer);
@@ -123,23 +147,34 @@ tc_status sparse_gradient_plan(const sparse_layer *layer, float *weights, float 
         .row_tiles = (uint32_t)tc_ceil_div(in, (size_t)tile->rows),
         .column_tiles = (uint32_t)tc_ceil_div(out, (size_t)tile->columns),
         .offsets = map->ways->schedule.offsets,
+        .bias_offset = SPARSE_NONE,
     };
-    uint32_t steps[SPARSE_MAX_OFFSETS + 1];
-    choose_lists(layer, (uint32_t)tile->depth, job, steps);
-    size_t parts =
-        split_into_waves(job, steps, (uint32_t)tile->depth, resident_blocks(limits, tile));
-    job->teams = count_teams(job);
     gradient->kernel = &tile->code[layer->format];
-    gradient->work_bytes = parts * (job->input_fragments + 1) * job->output_fragments *
-                           SPARSE_FRAGMENT_FLOATS * sizeof(float);
+    gradient->rows.parts = 0;
+    size_t parts = weights ? split_into_waves(job, map->pairs.counts, (uint32_t)tile->depth,
+                                              resident_blocks(limits, tile))
+                           : 0;
+    if (bias)
+        plan_bias(layer, given, gradient);
+    job->teams = count_teams(job);
+
+    size_t row_bytes = sizeof(float) * 8 * job->output_fragments;
+    job->sums = sparse_reserve(staging, parts * 16 * job->input_fragments * row_bytes);
+    job->bias_sums = sparse_reserve(staging, tc_round_up(job->bias_parts, 4) * row_bytes);
+    gradient->rows.sums = job->bias_sums;
     return TC_OK;
 }
 
 tc_status sparse_gradient_run(sparse_queue queue, const sparse_gradient *gradient) {
     const sparse_gradient_arguments *job = &gradient->job;
-    size_t blocks = (size_t)job->first_part[job->offsets + 1] * job->row_tiles * job->column_tiles;
+    const sparse_rows_arguments *rows = &gradient->rows;
+    size_t blocks = (size_t)job->first_part[job->offsets] * job->row_tiles * job->column_tiles;
     TC_TRY(sparse_launch(sparse_followed(queue), gradient->kernel, blocks, job));
-    size_t rows = 1 + (job->weights ? (size_t)job->offsets * job->input_fragments : 0);
-    return sparse_launch(queue, &sparse_sum_parts,
-                         tc_ceil_div(rows * job->output_fragments, WARPS / job->teams), job);
+    if (rows->parts)
+        TC_TRY(sparse_launch(sparse_followed(queue), &sparse_sum_rows,
+                             rows->parts * tc_ceil_div(job->output_fragments, rows->row_lanes),
+                             rows));
+    size_t fragments = (size_t)job->offsets * job->input_fragments * job->output_fragments;
+    size_t warps = job->bias_warps + (job->weights ? fragments : 0);
+    return sparse_launch(queue, &sparse_sum_parts, tc_ceil_div(warps, WARPS / job->teams), job);
 }

@@ -28,6 +28,7 @@ ITEM_KERNEL(sparse_round, sparse_copy_arguments);
 KERNEL(sparse_measure, SPARSE_MEASURE_THREADS, sizeof(uint32_t) * 32, sparse_copy_arguments);
 KERNEL(sparse_sum_parts, SPARSE_THREADS, sizeof(float) * 4 * SPARSE_THREADS,
        sparse_gradient_arguments);
+KERNEL(sparse_sum_rows, SPARSE_THREADS, sizeof(float) * 8 * SPARSE_THREADS, sparse_rows_arguments);
 SEARCH_KERNEL(sparse_search);
 SEARCH_KERNEL(sparse_search_near);
 

@@ -8,7 +8,7 @@
 extern const tc_kernel sparse_arrange, sparse_bounds, sparse_classify, sparse_coarsen,
     sparse_count_pairs, sparse_decode, sparse_encode, sparse_list_pairs, sparse_measure,
     sparse_neighbors, sparse_repeats, sparse_round, sparse_search, sparse_search_near,
-    sparse_sum_parts;
+    sparse_sum_parts, sparse_sum_rows;
 
 // With no blocks, or no items, these do nothing.
 tc_status sparse_launch(sparse_queue queue, const tc_kernel *kernel, size_t blocks,

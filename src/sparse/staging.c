@@ -25,6 +25,11 @@ static sparse_view with_access(sparse_view view) {
     return view;
 }
 
+sparse_copy sparse_source(sparse_view view, const sparse_view *gate) {
+    return (sparse_copy){.from = with_access(view),
+                         .gate = gate ? with_access(*gate) : (sparse_view){0}};
+}
+
 sparse_operand sparse_stage(sparse_staging *staging, sparse_view view, const sparse_view *gate,
                             bool scaled) {
     sparse_access access = sparse_widest_access(&view);
@@ -35,11 +40,9 @@ sparse_operand sparse_stage(sparse_staging *staging, sparse_view view, const spa
     sparse_copy *copy = &staging->job.copies[staging->job.count++];
     size_t row_chunks = tc_ceil_div(view.columns, SPARSE_CHUNKS);
     size_t chunks = row_chunks * view.matrices * view.rows;
-    *copy = (sparse_copy){.from = with_access(view),
-                          .to = sparse_reserve(staging, chunks * CHUNK_BYTES),
-                          .first_block = (uint32_t)staging->blocks};
-    if (gate)
-        copy->gate = with_access(*gate);
+    *copy = sparse_source(view, gate);
+    copy->to = sparse_reserve(staging, chunks * CHUNK_BYTES);
+    copy->first_block = (uint32_t)staging->blocks;
     if (scaled) {
         copy->peaks = sparse_reserve(staging, SPARSE_PEAKS * sizeof *copy->peaks);
         copy->exponent = sparse_reserve(staging, LINE_BYTES);

@@ -19,7 +19,10 @@ sparse_staging sparse_staging_in(void *area, sparse_format format, bool pads);
 // `bytes` is a multiple of 16.
 void *sparse_reserve(sparse_staging *staging, size_t bytes);
 
-// The view's matrices as one operand. `gate` may be NULL; see sparse_copy for it and for scaling.
+// The first two fields of a copy. `gate` may be NULL.
+sparse_copy sparse_source(sparse_view view, const sparse_view *gate);
+
+// The view's matrices as one operand. See sparse_copy for the gate and the scaling.
 sparse_operand sparse_stage(sparse_staging *staging, sparse_view view, const sparse_view *gate,
                             bool scaled);
 

@@ -278,6 +278,20 @@ def test_operands_in_any_order():
         check_layer(layer, x.replace_feature(x.features.T.contiguous().T), 1e-3)
 
 
+def test_one_shape_at_other_sizes_and_alignments():
+    layer = sparse.SubMConv3d(8, 8, 1).to(DEVICE)
+    for count, start in [(40, 0), (40, 1), (60, 1), (60, 0)]:
+        x = cloud(8, count=count)
+        moved = nn.functional.pad(x.features.flatten(), (start, 0))[start:]
+        check_layer(layer, x.replace_feature(moved.view(count, 8)), 1e-3)
+
+
+def test_a_weight_that_is_computed():
+    layer = nn.utils.parametrizations.weight_norm(sparse.SubMConv3d(4, 4, 3).to(DEVICE))
+    with nn.utils.parametrize.cached():
+        check_layer(layer, cloud(4), 1e-3)
+
+
 def test_an_empty_cloud_has_gradients_of_zero():
     x, model = cloud(4, FP32, count=0), network()
     y = model(x)

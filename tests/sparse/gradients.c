@@ -25,6 +25,16 @@ LOOP_TEST(every_gradient_tile_is_right, 0, 16) {
     free(cloud.coords);
 }
 
+// Without the weights' gradient it has a kernel of its own, whose blocks take up to 256 channels.
+LOOP_TEST(the_bias_alone_is_summed_at_any_width, 0, 7) {
+    const int channels[] = {5, 16, 24, 64, 100, 256, 300};
+    test_random random = {11};
+    test_cloud cloud = random_cloud(&random, _i < 2 ? 3000 : 300, 3, 30, 0);
+    (void)check_submanifold(cloud, 1,
+                            (test_layer){.in = 1, .out = channels[_i], .gradients = 1 << BIAS});
+    free(cloud.coords);
+}
+
 LOOP_TEST(wide_formats_keep_their_whole_range, 0, 8) {
     const int exponents[][ARRAYS] = {
         {120, -118, 2, 0}, {-118, 120, 2, 0}, {60, 60, 120, 50}, {-58, -58, -116, -58}};

@@ -172,6 +172,7 @@ static void check_gradients(const layer_run *run) {
             squared_norm += exact[i][at] * exact[i][at];
         }
         double bound = bound_of(spec, shape->format, is_rounded(spec, OUTPUT) || i == INPUT);
+        bound = i == BIAS ? 1e-5 : bound; // nothing is rounded before its sum
         REQUIRE(sqrt(squared_error) <= bound * sqrt(squared_norm), "gradient %d has the error %g",
                 i, sqrt(squared_error / squared_norm));
         free(exact[i]);

@@ -5,6 +5,7 @@ from typing import Any
 
 import torch
 from torch import Tensor
+from torch._C._dynamo.guards import _empty_strided_cpu, _empty_strided_cuda
 from torch.autograd.function import once_differentiable
 
 from .. import _sparse_abi as abi
@@ -14,6 +15,7 @@ from .._sparse_maps import Map
 from .operators import recorder
 
 _FORMATS = {getattr(torch, name): number for name, number in abi.FORMATS.items()}
+_copy_layer = abi.Layer.from_buffer_copy
 
 
 class _Shape:
@@ -43,12 +45,19 @@ class _Shape:
         )
         self.gradients = abi.Gradients()
         self.library = abi.library()
+        self.dtype = features.dtype
+        # As compiled graphs allocate: on the current device, at a third of torch.empty's cost.
+        self.empty = _empty_strided_cpu if plan.device == HOST else _empty_strided_cuda
+        self._work: tuple[object, int] = None, 0
 
-    def layer_on(self, features: Tensor, weight: Tensor) -> Any:
-        """A copy, since other threads run while a C call does."""
-        layer = abi.Layer.from_buffer_copy(self.layer)
-        layer.input, layer.weights = features.data_ptr(), weight.data_ptr()
-        return layer
+    def work_bytes(self, plan: Map, layer: abi.Layer, arrays: object) -> int:
+        """`arrays` is all else that the size depends on. The last answer is remembered."""
+        known, size = self._work
+        if known != arrays:
+            asked = c_size_t()
+            self.library.call("GetWorkSize", plan.handle, layer, asked)
+            known, size = self._work = arrays, asked.value
+        return size
 
 
 _shapes: dict[object, _Shape] = {}
@@ -75,21 +84,21 @@ def _forward(
     shape: _Shape,
     rows: int,
 ) -> Tensor:
-    result = features.new_empty((rows, shape.outputs))
-    layer, size = shape.layer_on(features, weight), c_size_t()
+    result: Tensor = shape.empty((rows, shape.outputs), (shape.outputs, 1), shape.dtype)
+    # A copy, since other threads run while a C call does.
+    layer = _copy_layer(shape.layer)
+    layer.input = inputs = features.data_ptr()
+    layer.weights = weights = weight.data_ptr()
     layer.output = result.data_ptr()
     if bias is not None:
         layer.bias = bias.data_ptr()
-    calls = shape.library.functions
-    if code := calls["GetWorkSize"](plan.handle, layer, size):
-        raise shape.library.failure(code)
-    if size:
-        work = features.new_empty(size.value // features.itemsize)
+    layout = plan.inputs, plan.outputs, inputs % 16, weights % 16
+    if size := shape.work_bytes(plan, layer, layout):
+        work = shape.empty((size,), (1,), torch.uint8)
         layer.workArea, layer.workBytes = work.data_ptr(), size
     tunes = not layer.tile and _can_tune(plan)
-    if code := calls["Tune" if tunes else "Exec"](
-        plan.handle, layer, TORCH.stream(plan.device)
-    ):
+    call = shape.library.functions["Tune" if tunes else "Exec"]
+    if code := call(plan.handle, layer, TORCH.stream(plan.device)):
         raise shape.library.failure(code)
     if tunes:
         shape.layer.tile = layer.tile
@@ -123,7 +132,8 @@ class _Convolve(torch.autograd.Function):
             torch.empty_like(weight, dtype=torch.float32) if needed[1] else None,
             given.new_empty(shape.outputs, dtype=torch.float32) if needed[2] else None,
         )
-        layer, size = shape.layer_on(features, weight), c_size_t()
+        layer, size = _copy_layer(shape.layer), c_size_t()
+        layer.input, layer.weights = features.data_ptr(), weight.data_ptr()
         gradients = abi.Gradients.from_buffer_copy(shape.gradients)
         gradients.output = given.data_ptr()
         gradients.input, gradients.weights, gradients.bias = (

@@ -114,7 +114,10 @@ class _Convolution(SparseModule):
             self._register_state_dict_hook(_save_pointwise)
             self.register_load_state_dict_pre_hook(_load_pointwise)
         self.weight = nn.Parameter(weight)
-        self.bias = nn.Parameter(torch.empty(self.out_channels)) if bias else None
+        self.bias: nn.Parameter | None
+        self.register_parameter(
+            "bias", nn.Parameter(torch.empty(self.out_channels)) if bias else None
+        )
         self.reset_parameters()
 
     def reset_parameters(self) -> None:
@@ -136,7 +139,10 @@ class _Convolution(SparseModule):
             raise TypeError(
                 f"the input is a {type(input).__name__}, not a SparseConvTensor"
             )
-        weight, bias = self.weight, self.bias
+        # Module.__getattr__ is slow, and needed only once pruning or the like has taken one away.
+        held: dict[str, Any] = self._parameters
+        weight = held["weight"] if "weight" in held else self.weight
+        bias = held["bias"] if "bias" in held else self.bias
         records = torch.is_grad_enabled() and (
             weight.requires_grad
             or input.features.requires_grad

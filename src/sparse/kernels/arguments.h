@@ -208,24 +208,32 @@ typedef struct {
     sparse_access output_access;
 } sparse_product_arguments;
 
-// For the gradient kernels and sparse_sum_parts. Each list of pairs is dealt to its parts, a step
-// at a time. There is a list for each offset, and then one that has each output without an input.
-//
-// A part's sums are fragments of 16 input by 8 output channels, in the order of tc_mma's lanes:
-// [input_fragments + 1][output_fragments][SPARSE_FRAGMENT_FLOATS]. The last row is for the bias.
+// For the gradient kernels and sparse_sum_parts. Each offset's pairs are dealt to its parts, a step
+// at a time. A part's sums are fragments of 16 input by 8 output channels, in the order of tc_mma's
+// lanes.
 typedef struct {
     sparse_pairs pairs;
     sparse_operand input, gradient; // in chunks
-    float *sums, *weights, *bias;
+    float *sums;      // [parts][input_fragments][output_fragments][SPARSE_FRAGMENT_FLOATS]
+    float *bias_sums; // [bias_parts][8 * output_fragments]
+    float *weights, *bias;
     uint64_t offset_step, input_step, output_step; // of `weights`
     uint32_t input_channels, output_channels;
     uint32_t input_fragments, output_fragments;
     uint32_t row_tiles, column_tiles;
     uint32_t offsets;
-    uint32_t bias_list; // one that has each output once, or SPARSE_NONE
-    uint32_t teams;     // of threads in a block of sparse_sum_parts, which share the parts
-    uint32_t first_part[SPARSE_MAX_OFFSETS + 2];
-    uint64_t first_pair[SPARSE_MAX_OFFSETS + 2];
+    uint32_t bias_offset; // whose parts are the bias's too, or SPARSE_NONE
+    uint32_t bias_parts;
+    uint32_t bias_warps, teams; // of sparse_sum_parts
+    uint32_t first_part[SPARSE_MAX_OFFSETS + 1];
+    uint64_t first_pair[SPARSE_MAX_OFFSETS + 1];
 } sparse_gradient_arguments;
+
+typedef struct {
+    sparse_copy source; // its views only
+    float *sums;        // as bias_sums above
+    uint32_t parts;
+    uint32_t row_lanes; // a power of two, up to 32
+} sparse_rows_arguments;
 
 #endif

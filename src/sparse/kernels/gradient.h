@@ -4,8 +4,8 @@
 //     dW[offset] = sum over the offset's pairs (i, o) of x[i]^T dy[o],    db = sum of dy[o].
 //
 // A block owns ROWS input by COLUMNS output channels of one part, with a quarter for each warp, and
-// gathers DEPTH pairs a step. The parts of a list take its steps in turn. So all blocks sweep the
-// cloud together, and a row that several offsets use comes from L2 for all but the first.
+// gathers DEPTH pairs a step. The parts of an offset take its steps in turn. So all blocks sweep
+// the cloud together, and a row that several offsets use comes from L2 for all but the first.
 #ifndef SPARSE_KERNELS_GRADIENT_H
 #define SPARSE_KERNELS_GRADIENT_H
 
@@ -23,9 +23,9 @@ enum {
 
 typedef struct {
     uint32_t row, column; // the tile's first channels
-    uint32_t part, list;
-    uint32_t first, stride, end; // the part's steps start at every `stride` pairs of the list
-    bool has_weights, has_bias;
+    uint32_t part, offset;
+    uint32_t first, stride, end; // the part's steps start at every `stride` pairs of the offset
+    bool has_bias;
 } assignment;
 
 // Warps that have the same columns take turns at the bias.
@@ -45,33 +45,32 @@ TC_DEVICE assignment assign(const sparse_gradient_arguments *job) {
     mine.column = tc_block() % job->column_tiles * COLUMNS;
     mine.row = tc_block() / job->column_tiles % job->row_tiles * ROWS;
     mine.part = tc_block() / job->column_tiles / job->row_tiles;
-    mine.list = 0;
+    mine.offset = 0;
     TC_UNROLL
     for (uint32_t leap = 64; leap > 0; leap /= 2)
-        if (mine.list + leap <= job->offsets && job->first_part[mine.list + leap] <= mine.part)
-            mine.list += leap;
-    mine.first = (mine.part - job->first_part[mine.list]) * DEPTH;
-    mine.stride = (job->first_part[mine.list + 1] - job->first_part[mine.list]) * DEPTH;
-    mine.end = (uint32_t)(job->first_pair[mine.list + 1] - job->first_pair[mine.list]);
-    mine.has_weights = job->weights && mine.list < job->offsets;
-    mine.has_bias = mine.list == job->bias_list && mine.row == 0;
+        if (mine.offset + leap < job->offsets && job->first_part[mine.offset + leap] <= mine.part)
+            mine.offset += leap;
+    mine.first = (mine.part - job->first_part[mine.offset]) * DEPTH;
+    mine.stride = (job->first_part[mine.offset + 1] - job->first_part[mine.offset]) * DEPTH;
+    mine.end = (uint32_t)(job->first_pair[mine.offset + 1] - job->first_pair[mine.offset]);
+    mine.has_bias = mine.offset == job->bias_offset && mine.row == 0;
     return mine;
 }
 
 TC_DEVICE void load_rows(const sparse_gradient_arguments *job, const assignment *mine, step *next) {
-    uint64_t first = job->first_pair[mine->list];
+    uint64_t first = job->first_pair[mine->offset];
     TC_UNROLL
     for (uint32_t i = 0; i < INPUT_TURNS; i++) {
         uint32_t pair = next->pair + tc_thread() / (ROWS / 8) + i * (DEPTH / INPUT_TURNS);
         next->input_rows[i] = SPARSE_NONE;
-        if (pair < mine->end && mine->has_weights)
+        if (pair < mine->end)
             next->input_rows[i] = tc_global_load(job->pairs.input_rows + first + pair);
     }
     TC_UNROLL
     for (uint32_t i = 0; i < GRADIENT_TURNS; i++) {
         uint32_t pair = next->pair + tc_thread() / (COLUMNS / 8) + i * (DEPTH / GRADIENT_TURNS);
-        next->output_rows[i] = pair < mine->end ? pair : SPARSE_NONE;
-        if (pair < mine->end && mine->list < job->offsets)
+        next->output_rows[i] = SPARSE_NONE;
+        if (pair < mine->end)
             next->output_rows[i] = tc_global_load(job->pairs.output_rows + first + pair);
     }
 }
@@ -150,7 +149,7 @@ TC_DEVICE void store_fragments(const sparse_gradient_arguments *job, const assig
                                uint32_t row, uint32_t n, const float sums[8]) {
     uint32_t column = mine->column / 8 + 2 * (warp_column() * WARP_COLUMNS + n);
     uint64_t fragment =
-        ((uint64_t)mine->part * (job->input_fragments + 1) + row) * job->output_fragments + column;
+        ((uint64_t)mine->part * job->input_fragments + row) * job->output_fragments + column;
     float *to = job->sums + fragment * SPARSE_FRAGMENT_FLOATS + (size_t)(tc_thread() % 32 * 4);
     TC_UNROLL
     for (size_t half = 0; half < 2; half++) {
@@ -163,6 +162,20 @@ TC_DEVICE void store_fragments(const sparse_gradient_arguments *job, const assig
     }
 }
 
+// All the product's rows are the same, and the first four lanes have one.
+TC_DEVICE void store_bias(const sparse_gradient_arguments *job, const assignment *mine, uint32_t n,
+                          const float sums[8]) {
+    uint32_t column = mine->column / 8 + 2 * (warp_column() * WARP_COLUMNS + n);
+    size_t fragment = (size_t)(mine->first / DEPTH) * job->output_fragments + column;
+    TC_UNROLL
+    for (size_t half = 0; half < 2; half++) {
+        const uint32_t words[2] = {tc_bits_of(sums[4 * half]), tc_bits_of(sums[4 * half + 1])};
+        if (column + half < job->output_fragments && tc_thread() % 32 < 4)
+            tc_global_store(job->bias_sums + 8 * (fragment + half) + (size_t)(tc_thread() % 4 * 2),
+                            words, 2);
+    }
+}
+
 TC_DEVICE void store_sums(const sparse_gradient_arguments *job, const assignment *mine,
                           const warp_sums *sums) {
     TC_UNROLL
@@ -170,18 +183,16 @@ TC_DEVICE void store_sums(const sparse_gradient_arguments *job, const assignment
         TC_UNROLL
         for (uint32_t m = 0; m < WARP_ROWS; m++) {
             uint32_t row = mine->row / 16 + warp_row() * WARP_ROWS + m;
-            if (mine->has_weights && row < job->input_fragments)
+            if (row < job->input_fragments)
                 store_fragments(job, mine, row, n, sums->weights[m][n]);
         }
         if (mine->has_bias && n % 2 == warp_row())
-            store_fragments(job, mine, job->input_fragments, n, sums->bias[n / 2]);
+            store_bias(job, mine, n, sums->bias[n / 2]);
     }
 }
 
 TC_DEVICE void body(const sparse_gradient_arguments *job) {
     assignment mine = assign(job);
-    if (!mine.has_weights && !mine.has_bias)
-        return;
     step next = {mine.first, 0, {0}, {0}};
     load_rows(job, &mine, &next);
     warp_sums sums = {{{{0}}}, {{0}}};
