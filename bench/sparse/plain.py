@@ -39,10 +39,10 @@ class SparseSequential(nn.Sequential):
 
     def forward(self, x: SparseConvTensor) -> SparseConvTensor:
         convolution, *others = self
-        x = convolution(x)
+        y: SparseConvTensor = convolution(x)
         for module in others:
-            x = x.replace_feature(module(x.features))
-        return x
+            y = y.replace_feature(module(y.features))
+        return y
 
 
 def keys_of(batch: Tensor, places: Tensor, shape: list[int]) -> Tensor:

@@ -44,7 +44,7 @@ def _as_real(name: str, x: Array, arrays: Arrays, device: int) -> Array:
 
 
 def _dtypes_for(arrays: Arrays, *operands: Array) -> list[str]:
-    """BF16 keeps its range. Beside other types it goes as FP32, so that they keep their digits."""
+    """Products are BF16 if both sides are. Beside another type, BF16 is scaled as FP32 is."""
     names = [arrays.dtype_name(x.dtype) for x in operands if x is not None]
     if "bfloat16" not in names:
         return ["float16"] * 3

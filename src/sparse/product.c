@@ -66,7 +66,8 @@ tc_status sparse_product_choose(const tc_device *device, sparse_product *product
                                 const char *owner) {
     if (tile < 0 || tile > sparse_tile_count)
         return TC_FAIL(TC_INVALID_VALUE,
-                       "%s->tile is %lld; it must be 0, or one that tcsparseTune gave (1 to %d)",
+                       "%s->tile is %lld; it must be 0, or one from tcsparseTune or "
+                       "tcsparseTuneBackward (1 to %d)",
                        owner, tile, sparse_tile_count);
     product->tile = tile && can_run(device, product, &sparse_tiles[tile - 1])
                         ? &sparse_tiles[tile - 1]

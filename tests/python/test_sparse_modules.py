@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 import torch
 from torch import nn
+from torch.autograd import forward_ad
 from torch.nn.functional import conv3d, conv_transpose3d
 
 import tcfft
@@ -44,6 +45,10 @@ def densely(layer, x, y, features, weight, bias, couple=None):
     """The layer's result at y's sites, from these operands."""
     grid = features.new_zeros(x.batch_size, *x.spatial_shape, features.shape[1])
     grid = grid.index_put(x.indices.cpu().long().unbind(1), features).movedim(-1, 1)
+    if layer.kernel_size == layer.stride == [1, 1, 1]:
+        weight = weight.reshape(weight.shape[::-1]).transpose(
+            0, -1
+        )  # as spconv reads it
     if couple:
         # The crop is left to the indices, since the last inputs may lie past every window.
         whole = conv_transpose3d(
@@ -209,6 +214,32 @@ def test_layers_share_maps_which_end_with_their_tensors(calls):
         gc.enable()
 
 
+def test_a_loss_that_is_kept_does_not_keep_its_maps(calls):
+    loss = sparse.SubMConv3d(4, 4, 3).to(DEVICE)(cloud(4)).features.sum()
+    loss.backward(retain_graph=True)
+    assert calls["DestroyMap"] == 0
+    loss.backward()
+    assert calls["DestroyMap"] == 1
+    with pytest.raises(RuntimeError, match="a second time"):
+        loss.backward()
+
+
+def test_results_share_their_maps_but_not_their_indices(calls):
+    x = cloud(4)
+    one, other = down(x), down(x)
+    wanted = one.indices.clone()
+    one.indices[:, 1:] *= 2
+    assert torch.equal(other.indices, wanted) and torch.equal(down(x).indices, wanted)
+    assert calls["Plan"] == 1
+
+
+def test_forward_mode_is_refused():
+    x, layer = cloud(4), sparse.SubMConv3d(4, 4, 3).to(DEVICE).requires_grad_(False)
+    with forward_ad.dual_level(), pytest.raises(NotImplementedError, match="jvp"):
+        dual = forward_ad.make_dual(x.features.detach(), torch.ones_like(x.features))
+        layer(x.replace_feature(dual))
+
+
 def test_each_shape_is_tuned_once(calls, monkeypatch):
     monkeypatch.setattr(running, "_can_tune", lambda plan: True)
     monkeypatch.setattr(running, "_shapes", {})
@@ -219,11 +250,12 @@ def test_each_shape_is_tuned_once(calls, monkeypatch):
     assert [calls[a + b] for a in ("Tune", "Exec") for b in ("", "Backward")] == [1] * 4
 
 
-def test_a_map_from_inference_does_not_serve_training():
+def test_a_map_from_inference_is_joined_by_one_for_training(calls):
     x, layer = cloud(4), sparse.SparseConv3d(4, 4, 3, 2).to(DEVICE)
     with torch.inference_mode():
         wanted = layer(x)
     assert torch.equal(check_layer(layer, x, 1e-3).features, wanted.features)
+    assert (calls["Plan"], calls["DestroyMap"]) == (2, 0)  # a graph may hold the first
 
 
 @pytest.mark.parametrize("inference", [False, True])
@@ -260,7 +292,7 @@ def test_a_checkpoint_of_spconv_s_loads_and_is_saved_as_it_was(kernel):
     for model in (layer, copy.deepcopy(layer), pickle.loads(pickle.dumps(layer))):
         saved = model.to(DEVICE).state_dict()
         assert all(torch.equal(saved[name].cpu(), state[name]) for name in state)
-        assert saved["weight"].data_ptr() == model.weight.data_ptr()
+        assert torch.equal(saved["weight"], model.weight)
         assert (
             error(
                 model(x).features, (x.features.cpu() @ matrix + state["bias"]).double()

@@ -5,7 +5,6 @@ from typing import Any
 
 import torch
 from torch import Tensor
-from torch._C._dynamo.guards import _empty_strided_cpu, _empty_strided_cuda
 from torch.autograd.function import once_differentiable
 
 from .. import _sparse_abi as abi
@@ -47,7 +46,9 @@ class _Shape:
         self.library = abi.library()
         self.dtype = features.dtype
         # As compiled graphs allocate: on the current device, at a third of torch.empty's cost.
-        self.empty = _empty_strided_cpu if plan.device == HOST else _empty_strided_cuda
+        self.empty = getattr(
+            torch._C._dynamo.guards, f"_empty_strided_{plan.place.type}"
+        )
         self._work: tuple[object, int] = None, 0
 
     def work_bytes(self, plan: Map, layer: abi.Layer, arrays: object) -> int:
@@ -121,11 +122,13 @@ class _Convolve(torch.autograd.Function):
     @staticmethod
     @once_differentiable
     def backward(ctx: Any, given: Tensor) -> tuple[Tensor | None, ...]:
-        plan, shape, _ = ctx.job
         # Hooks on saved tensors may give them back in another order.
-        features, weight = ctx.saved_tensors
-        features, given = features.contiguous(), given.contiguous()
-        weight = _in_order(weight, shape.layer.flags)
+        features, weight, given = (x.contiguous() for x in (*ctx.saved_tensors, given))
+        plan, shape, _ = ctx.job
+        if not torch._C._autograd._get_current_graph_task_keep_graph():  # type: ignore[attr-defined]
+            del (
+                ctx.job
+            )  # with the saved tensors, or a loss that is kept would keep its maps
         needed = ctx.needs_input_grad
         results = (
             torch.empty_like(features) if needed[0] else None,
@@ -156,41 +159,24 @@ class _Convolve(torch.autograd.Function):
 _record = recorder(_Convolve)
 
 
-def _in_order(weight: Tensor, flags: int) -> Tensor:
-    if flags & abi.OUTPUT_MAJOR:
-        return weight.contiguous()
-    return weight.movedim(0, -1).contiguous().movedim(-1, 0)
-
-
-def _is_transposed_matrix(weight: Tensor) -> bool:
-    """As a pointwise layer's weight is. Seeing that costs less than `_in_order`."""
-    strides, shape = weight.stride(), weight.shape
-    return shape[1:-1] == (1, 1, 1) and (strides[0], strides[-1]) == (1, shape[0])
-
-
 def convolve(
     features: Tensor,
     weight: Tensor,
     bias: Tensor | None,
     plan: Map,
-    reverse: bool,
+    flags: int,
     records: bool,
 ) -> Tensor:
-    """`weight` is [out, kx, ky, kz, in]. With `reverse` it runs from the map's outputs."""
+    """`weight` is [out, kx, ky, kz, in]. `flags` are the C layer's."""
     device = plan.device
     if device != HOST and device != TORCH.current_device():
         with torch.cuda.device(device):
-            return convolve(features, weight, bias, plan, reverse, records)
+            return convolve(features, weight, bias, plan, flags, records)
     place = "cpu" if device == HOST else "cuda"
     if torch.is_autocast_enabled(place) and features.dtype != (
         dtype := torch.get_autocast_dtype(place)
     ):
         features = features.to(dtype)
-    flags = abi.REVERSED if reverse else 0
-    if weight.is_contiguous():
-        flags |= abi.OUTPUT_MAJOR
-    elif not _is_transposed_matrix(weight):
-        weight = _in_order(weight, flags)
 
     bias_dtype = None if bias is None else bias.dtype
     key = plan.kind, flags, weight.shape, features.dtype, weight.dtype, bias_dtype
@@ -198,7 +184,9 @@ def convolve(
     if shape is None:
         shape = _shapes[key] = _Shape(plan, flags, features, weight, bias)
     inputs, outputs = (
-        (plan.outputs, plan.inputs) if reverse else (plan.inputs, plan.outputs)
+        (plan.outputs, plan.inputs)
+        if flags & abi.REVERSED
+        else (plan.inputs, plan.outputs)
     )
     if features.shape != (inputs, shape.inputs):
         raise ValueError(
@@ -217,6 +205,7 @@ def convolve(
                 f"({shape.outputs},) on {weight.device}"
             )
         bias = bias.contiguous()
+    features, weight = features.contiguous(), weight.contiguous()
     if records:
-        return _record(features.contiguous(), weight, bias, (plan, shape, outputs))
-    return _forward(features.contiguous(), weight, bias, plan, shape, outputs)
+        return _record(features, weight, bias, (plan, shape, outputs))
+    return _forward(features, weight, bias, plan, shape, outputs)

@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
-import torch
 from torch import Tensor
 
 from .._sparse_abi import per_axis
@@ -51,7 +50,7 @@ class SparseConvTensor:
 
     @property
     def indices(self) -> Tensor:
-        return self._cloud.indices
+        return self._cloud.indices()
 
     @indices.setter
     def indices(self, indices: Tensor) -> None:
@@ -60,15 +59,13 @@ class SparseConvTensor:
             for way in self.indice_dict.values()
             for cloud in (way.source, way.target)
         )
-        self._cloud = next((c for c in clouds if c.indices is indices), None) or Cloud(
+        self._cloud = next((c for c in clouds if c.has(indices)), None) or Cloud(
             indices
         )
 
     def current_cloud(self) -> Cloud:
         """The sites and their maps, which start afresh if the indices were written to."""
-        cloud = self._cloud
-        if cloud.indices._version != cloud.version:
-            cloud = self._cloud = Cloud(cloud.indices)
+        cloud = self._cloud = self._cloud.current()
         return cloud
 
     def replace_feature(self, feature: Tensor) -> "SparseConvTensor":
@@ -115,9 +112,7 @@ class SparseConvTensor:
 
     def __add__(self, other: "SparseConvTensor | Tensor") -> "SparseConvTensor":
         if isinstance(other, SparseConvTensor):
-            if other.indices is not self.indices and not torch.equal(
-                other.indices, self.indices
-            ):
+            if not self.current_cloud().matches(other.current_cloud()):
                 raise ValueError(
                     "only tensors with the same indices, in the same order, can be added"
                 )

@@ -9,10 +9,11 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.autograd import forward_ad
 from torch.compiler import is_dynamo_compiling
 
 from .._autograd.sparse import convolve
-from .._sparse_abi import PerAxis, per_axis
+from .._sparse_abi import OUTPUT_MAJOR, REVERSED, PerAxis, per_axis
 from .._sparse_maps import Geometry
 from ._sparse_tensor import Descent, SparseConvTensor
 
@@ -62,23 +63,12 @@ class SparseSequential(nn.Sequential, SparseModule):
         return input
 
 
-def _save_pointwise(
-    module: nn.Module, state: dict[str, Tensor], prefix: str, _: object
-) -> None:
-    if (weight := state.get(prefix + "weight")) is not None:
-        state[prefix + "weight"] = weight.flatten(1).T.reshape(weight.shape)
-
-
-def _load_pointwise(
-    module: Any, state: dict[str, Tensor], prefix: str, *_: object
-) -> None:
-    weight = state.get(prefix + "weight")
-    if weight is not None and weight.shape == module.weight.shape:
-        state[prefix + "weight"] = weight.reshape(weight.shape[::-1]).transpose(0, -1)
-
-
 class _Convolution(SparseModule):
-    """`weight` is [out, kx, ky, kz, in]."""
+    """`weight` is [out, kx, ky, kz, in].
+
+    With kernel and stride 1 it has that shape too, but is read as `weight.view(in, out)`, since
+    spconv reads it so and its checkpoints must keep their meaning.
+    """
 
     def __init__(
         self,
@@ -106,14 +96,10 @@ class _Convolution(SparseModule):
         )
         self.groups, self.indice_key, self._geometry = groups, indice_key, geometry
 
-        weight = torch.empty(self.out_channels, *geometry.kernel, self.in_channels)
-        if geometry.kernel == geometry.stride == _ONES:
-            # spconv's checkpoints hold such a weight as [in, out], under the usual shape. It lies
-            # so here too, so that a state_dict still shares its memory.
-            weight = weight.reshape(weight.shape[::-1]).transpose(0, -1)
-            self._register_state_dict_hook(_save_pointwise)
-            self.register_load_state_dict_pre_hook(_load_pointwise)
-        self.weight = nn.Parameter(weight)
+        self._flags = 0 if geometry.kernel == geometry.stride == _ONES else OUTPUT_MAJOR
+        self.weight = nn.Parameter(
+            torch.empty(self.out_channels, *geometry.kernel, self.in_channels)
+        )
         self.bias: nn.Parameter | None
         self.register_parameter(
             "bias", nn.Parameter(torch.empty(self.out_channels)) if bias else None
@@ -134,21 +120,26 @@ class _Convolution(SparseModule):
 
     def forward(self, input: SparseConvTensor) -> SparseConvTensor:
         if is_dynamo_compiling():
-            return _outside_graph(self, input)
+            return _outside_graph(self, input)  # type: ignore[no-any-return]
         if not isinstance(input, SparseConvTensor):
             raise TypeError(
                 f"the input is a {type(input).__name__}, not a SparseConvTensor"
             )
         # Module.__getattr__ is slow, and needed only once pruning or the like has taken one away.
         held: dict[str, Any] = self._parameters
-        weight = held["weight"] if "weight" in held else self.weight
-        bias = held["bias"] if "bias" in held else self.bias
+        try:
+            weight, bias = held["weight"], held["bias"]
+        except KeyError:
+            weight, bias = self.weight, self.bias
         records = torch.is_grad_enabled() and (
             weight.requires_grad
             or input.features.requires_grad
             or (bias is not None and bias.requires_grad)
         )
-        return self._convolve(input, weight, bias, records)
+        # Forward mode must be refused, and not ignored.
+        return self._convolve(
+            input, weight, bias, records or forward_ad._current_level >= 0
+        )
 
     def _convolve(
         self, x: SparseConvTensor, weight: Tensor, bias: Tensor | None, records: bool
@@ -157,7 +148,7 @@ class _Convolution(SparseModule):
 
 
 # As torch.compiler.disable, but it imports the compiler only when it is called.
-_outside_graph: Any = torch._disable_dynamo(_Convolution.forward)
+_outside_graph: Any = torch._disable_dynamo(_Convolution.forward)  # type: ignore[attr-defined]
 
 
 class SubMConv3d(_Convolution):
@@ -192,9 +183,10 @@ class SubMConv3d(_Convolution):
     def _convolve(
         self, x: SparseConvTensor, weight: Tensor, bias: Tensor | None, records: bool
     ) -> SparseConvTensor:
-        plan = x.current_cloud().submanifold(self._geometry, records)
+        sites = x.current_cloud().sites()
+        plan = sites.map_to(sites, self._geometry, self._geometry, records)
         return x.replace_feature(
-            convolve(x.features, weight, bias, plan, False, records)
+            convolve(x.features, weight, bias, plan, self._flags, records)
         )
 
 
@@ -232,11 +224,11 @@ class SparseConv3d(_Convolution):
         self, x: SparseConvTensor, weight: Tensor, bias: Tensor | None, records: bool
     ) -> SparseConvTensor:
         source, shape = x.current_cloud(), tuple(x.spatial_shape)
-        growth = source.grown(self._geometry, shape, records)
-        features = convolve(x.features, weight, bias, growth.plan, False, records)
-        result = x.moved_to(features, growth.target or source, growth.shape)
+        target, output_shape, plan = source.grow(self._geometry, shape, records)
+        features = convolve(x.features, weight, bias, plan, self._flags, records)
+        result = x.moved_to(features, target, output_shape)
         if self.indice_key is not None:
-            descent = Descent(source, growth.target or source, self._geometry, shape)
+            descent = Descent(source, target, self._geometry, shape)
             result.indice_dict = {**x.indice_dict, self.indice_key: descent}
         return result
 
@@ -272,13 +264,13 @@ class SparseInverseConv3d(_Convolution):
             raise ValueError(
                 f"kernel_size is {self.kernel_size}, but the SparseConv3d {key!r} has {list(geometry.kernel)}"
             )
-        if x.indices is not target.indices and not torch.equal(
-            x.indices, target.indices
-        ):
+        if not x.current_cloud().matches(target):
             raise ValueError(
                 f"the input's indices are not those that the SparseConv3d {key!r} gave"
             )
-        plan = source.grown(geometry, shape, True).plan
+        _, _, plan = source.grow(geometry, shape, True)
         return x.moved_to(
-            convolve(x.features, weight, bias, plan, True, records), source, shape
+            convolve(x.features, weight, bias, plan, self._flags | REVERSED, records),
+            source,
+            shape,
         )
