@@ -90,6 +90,8 @@ class Map(_Object):
         )
         self.backward, self.kernel = backward, geometry.kernel
         self.inputs, self.outputs = source.count, target.count
+        self.device_type = self.place.type
+        self.has_other_devices = self.device != HOST and torch.cuda.device_count() > 1
         self.replaced = replaced  # a CUDA graph may still use it
         # What a layer's best tile depends on. Clouds within a factor of four count as alike.
         self.kind = str((self.device, geometry, self.inputs.bit_length() // 2))

@@ -432,7 +432,7 @@ def up(x, kernel=2):
         (
             lambda x: sparse.SubMConv3d(4, 4, 3).to("meta")(x),
             ValueError,
-            "weight on meta",
+            "the weight on meta",
         ),
     ],
 )

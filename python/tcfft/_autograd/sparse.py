@@ -14,6 +14,7 @@ from .._sparse_maps import Map
 from .operators import recorder
 
 _FORMATS = {getattr(torch, name): number for name, number in abi.FORMATS.items()}
+_BYTES = torch.uint8
 _copy_layer = abi.Layer.from_buffer_copy
 
 
@@ -33,6 +34,15 @@ class _Shape:
             raise ValueError(
                 f"the weight has shape {tuple(weight.shape)}, not (out, *{plan.kernel}, in)"
             )
+        if bias is not None and bias.shape != (self.outputs,):
+            raise ValueError(
+                f"the bias has shape {tuple(bias.shape)}, not ({self.outputs},)"
+            )
+        for name, x in ("features", features), ("weight", weight), ("bias", bias):
+            if x is not None and x.device != plan.place:
+                raise ValueError(
+                    f"the indices are on {plan.place}, but the {name} on {x.device}"
+                )
         self.layer = abi.Layer(
             inputChannels=self.inputs,
             outputChannels=self.outputs,
@@ -44,23 +54,16 @@ class _Shape:
         )
         self.gradients = abi.Gradients()
         self.library = abi.library()
-        self.dtype = features.dtype
+        self.dtype, self.strides = features.dtype, (self.outputs, 1)
         # As compiled graphs allocate: on the current device, at a third of torch.empty's cost.
         self.empty = getattr(
-            torch._C._dynamo.guards, f"_empty_strided_{plan.place.type}"
+            torch._C._dynamo.guards, f"_empty_strided_{plan.device_type}"
         )
-        self._work: tuple[object, int] = None, 0
-
-    def work_bytes(self, plan: Map, layer: abi.Layer, arrays: object) -> int:
-        """`arrays` is all else that the size depends on. The last answer is remembered."""
-        known, size = self._work
-        if known != arrays:
-            asked = c_size_t()
-            self.library.call("GetWorkSize", plan.handle, layer, asked)
-            known, size = self._work = arrays, asked.value
-        return size
+        # The last work size, after all else that it depends on.
+        self.work: tuple[object, int] = None, 0
 
 
+_Job = tuple[Map, _Shape, int]  # the last is the output's rows
 _shapes: dict[object, _Shape] = {}
 
 
@@ -78,14 +81,10 @@ def _can_tune(plan: Map) -> bool:
 
 
 def _forward(
-    features: Tensor,
-    weight: Tensor,
-    bias: Tensor | None,
-    plan: Map,
-    shape: _Shape,
-    rows: int,
+    features: Tensor, weight: Tensor, bias: Tensor | None, job: _Job
 ) -> Tensor:
-    result: Tensor = shape.empty((rows, shape.outputs), (shape.outputs, 1), shape.dtype)
+    plan, shape, rows = job
+    result: Tensor = shape.empty((rows, shape.outputs), shape.strides, shape.dtype)
     # A copy, since other threads run while a C call does.
     layer = _copy_layer(shape.layer)
     layer.input = inputs = features.data_ptr()
@@ -94,30 +93,31 @@ def _forward(
     if bias is not None:
         layer.bias = bias.data_ptr()
     layout = plan.inputs, plan.outputs, inputs % 16, weights % 16
-    if size := shape.work_bytes(plan, layer, layout):
-        work = shape.empty((size,), (1,), torch.uint8)
+    known, size = shape.work
+    if known != layout:
+        asked = c_size_t()
+        shape.library.call("GetWorkSize", plan.handle, layer, asked)
+        _, size = shape.work = layout, asked.value
+    if size:
+        work = shape.empty((size,), (1,), _BYTES)
         layer.workArea, layer.workBytes = work.data_ptr(), size
-    tunes = not layer.tile and _can_tune(plan)
-    call = shape.library.functions["Tune" if tunes else "Exec"]
-    if code := call(plan.handle, layer, TORCH.stream(plan.device)):
-        raise shape.library.failure(code)
-    if tunes:
+    stream = TORCH.stream(plan.device)
+    if not layer.tile and _can_tune(plan):
+        shape.library.call("Tune", plan.handle, layer, stream)
         shape.layer.tile = layer.tile
+    elif code := shape.library.functions["Exec"](plan.handle, layer, stream):
+        raise shape.library.failure(code)
     return result
 
 
 class _Convolve(torch.autograd.Function):
     @staticmethod
     def forward(
-        ctx: Any,
-        features: Tensor,
-        weight: Tensor,
-        bias: Tensor | None,
-        job: tuple[Map, _Shape, int],
+        ctx: Any, features: Tensor, weight: Tensor, bias: Tensor | None, job: _Job
     ) -> Tensor:
         ctx.save_for_backward(features, weight)
         ctx.job = job
-        return _forward(features, weight, bias, *job)
+        return _forward(features, weight, bias, job)
 
     @staticmethod
     @once_differentiable
@@ -125,10 +125,8 @@ class _Convolve(torch.autograd.Function):
         # Hooks on saved tensors may give them back in another order.
         features, weight, given = (x.contiguous() for x in (*ctx.saved_tensors, given))
         plan, shape, _ = ctx.job
-        if not torch._C._autograd._get_current_graph_task_keep_graph():  # type: ignore[attr-defined]
-            del (
-                ctx.job
-            )  # with the saved tensors, or a loss that is kept would keep its maps
+        if not torch._C._autograd._get_current_graph_task_keep_graph():
+            del ctx.job  # or a loss that is kept would keep its maps
         needed = ctx.needs_input_grad
         results = (
             torch.empty_like(features) if needed[0] else None,
@@ -168,44 +166,37 @@ def convolve(
     records: bool,
 ) -> Tensor:
     """`weight` is [out, kx, ky, kz, in]. `flags` are the C layer's."""
-    device = plan.device
-    if device != HOST and device != TORCH.current_device():
-        with torch.cuda.device(device):
+    if plan.has_other_devices and plan.device != TORCH.current_device():
+        with torch.cuda.device(plan.device):
             return convolve(features, weight, bias, plan, flags, records)
-    place = "cpu" if device == HOST else "cuda"
-    if torch.is_autocast_enabled(place) and features.dtype != (
-        dtype := torch.get_autocast_dtype(place)
-    ):
-        features = features.to(dtype)
-
-    bias_dtype = None if bias is None else bias.dtype
-    key = plan.kind, flags, weight.shape, features.dtype, weight.dtype, bias_dtype
+    dtype = features.dtype
+    if torch.is_autocast_enabled(plan.device_type):
+        given, dtype = dtype, torch.get_autocast_dtype(plan.device_type)
+        features = features if given is dtype else features.to(dtype)
+    features, weight, bias_key = features.contiguous(), weight.contiguous(), None
+    if bias is not None:
+        bias, bias_key = bias.contiguous(), (bias.shape, bias.dtype, bias.device)
+    key = (
+        plan.kind,
+        flags,
+        dtype,
+        features.device,
+        weight.shape,
+        weight.dtype,
+        weight.device,
+        bias_key,
+    )
     shape = _shapes.get(key)
     if shape is None:
         shape = _shapes[key] = _Shape(plan, flags, features, weight, bias)
-    inputs, outputs = (
-        (plan.outputs, plan.inputs)
-        if flags & abi.REVERSED
-        else (plan.inputs, plan.outputs)
-    )
+    inputs, outputs = plan.inputs, plan.outputs
+    if flags & abi.REVERSED:
+        inputs, outputs = outputs, inputs
     if features.shape != (inputs, shape.inputs):
         raise ValueError(
             f"features has shape {tuple(features.shape)}, but there are {inputs} sites and the "
             f"weight takes {shape.inputs} channels"
         )
-    if features.device != plan.place or weight.device != plan.place:
-        raise ValueError(
-            f"the features are on {features.device} and the weight on {weight.device}, but both "
-            f"must be on {plan.place}, as the indices are"
-        )
-    if bias is not None:
-        if bias.shape != (shape.outputs,) or bias.device != plan.place:
-            raise ValueError(
-                f"the bias has shape {tuple(bias.shape)} on {bias.device}, not "
-                f"({shape.outputs},) on {weight.device}"
-            )
-        bias = bias.contiguous()
-    features, weight = features.contiguous(), weight.contiguous()
-    if records:
-        return _record(features, weight, bias, (plan, shape, outputs))
-    return _forward(features, weight, bias, plan, shape, outputs)
+    return (_record if records else _forward)(
+        features, weight, bias, (plan, shape, outputs)
+    )
