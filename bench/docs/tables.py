@@ -9,7 +9,13 @@ from pathlib import Path
 from statistics import geometric_mean
 
 ROOT = Path(__file__).resolve().parents[2]
-PAGES = ("README.md", "docs/performance.md", "docs/streaming.md", "docs/distributed.md")
+PAGES = (
+    "README.md",
+    "docs/performance.md",
+    "docs/streaming.md",
+    "docs/distributed.md",
+    "docs/sparse.md",
+)
 BEHIND = 1.05
 
 Row = dict[str, str]
@@ -319,6 +325,40 @@ def distributed() -> Table:
     return table
 
 
+def sparse() -> Table:
+    forward = {(row["voxels"], row["in"]): row for row in read("sparse_forward")}
+    table = [
+        [
+            "voxels",
+            "channels",
+            "forward",
+            "PyTorch",
+            "backward",
+            "PyTorch",
+            "copy of the input",
+        ]
+    ]
+    for row in read("sparse_backward"):
+        if (row["kind"], row["dtype"]) == ("submanifold", "float16"):
+            peers = forward[row["voxels"], row["in"]]
+            theirs = min(
+                peers["torch_by_offset"], peers["torch_all_at_once"], key=float
+            )
+            times = map(
+                float,
+                (
+                    row["forward"],
+                    theirs,
+                    row["backward"],
+                    row["torch"],
+                    row["copy_of_input"],
+                ),
+            )
+            cells = (f"{time:.{int(time < 100)}f}" for time in times)
+            table.append([f"{int(row['voxels']):,}", row["in"], *cells])
+    return table
+
+
 TABLES: dict[str, Callable[[], Table]] = {
     "complex": lambda: complex_table(
         "64 4096 16384 32768 65536 2^17 2^18 2^20 2^22 2^24 2^27 "
@@ -344,6 +384,7 @@ TABLES: dict[str, Callable[[], Table]] = {
         streamed,
         targets,
         distributed,
+        sparse,
     )
 }
 

@@ -308,7 +308,7 @@ def test_the_sparse_unet_reads_a_scan(tmp_path, capsys):
     assert second < first
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/sparse.md"])
 def test_python_in_the_docs(page, capsys):
     """A comment after a print is what it prints."""
     code = "".join(
