@@ -13,6 +13,7 @@ from pathlib import Path
 
 import plain
 import torch
+from binding import VOXEL_METRES
 from layers import tile_voxels
 
 from tcfft.torch import sparse
@@ -20,7 +21,6 @@ from tcfft.torch import sparse
 sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "examples" / "python"))
 import sparse_unet as example
 
-VOXEL_METRES = 0.02
 WIDTH = 32
 STEPS = 40
 

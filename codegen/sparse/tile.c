@@ -81,8 +81,10 @@ tile_spec tile_from_name(const char *name) {
     tile.rows = number_after(&rest, tile.is_gradient ? "gradient_" : kind, name);
     tile.columns = number_after(&rest, "x", name);
     tile.depth = number_after(&rest, "x", name);
-    tile.row_warps = tile.is_gradient ? 2 : number_after(&rest, "_w", name);
-    tile.column_warps = tile.is_gradient ? 2 : number_after(&rest, "x", name);
+    if (!tile.is_gradient) {
+        tile.row_warps = number_after(&rest, "_w", name);
+        tile.column_warps = number_after(&rest, "x", name);
+    }
     tile.stages = number_after(&rest, "_s", name);
     tile.is_bf16 = strcmp(rest, "_bf16") == 0;
     if (*rest && !tile.is_bf16)

@@ -46,3 +46,13 @@ tc_status tc_check_struct_size(const void *fields, size_t first_bytes, size_t kn
                            name, bytes, i, known_bytes, type);
     return TC_OK;
 }
+
+tc_status tc_read_struct(void *to, const void *given, size_t first_bytes, size_t known_bytes,
+                         const char *name, const char *type) {
+    TC_TRY(tc_check_struct_size(given, first_bytes, known_bytes, name, type));
+    size_t bytes;
+    memcpy(&bytes, given, sizeof bytes);
+    memset(to, 0, known_bytes);
+    memcpy(to, given, bytes < known_bytes ? bytes : known_bytes);
+    return TC_OK;
+}

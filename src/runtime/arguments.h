@@ -18,5 +18,8 @@ tc_status tc_check_scale(double scale, const char *name);
 // header is accepted as long as the fields that this version does not know are zero.
 tc_status tc_check_struct_size(const void *fields, size_t first_bytes, size_t known_bytes,
                                const char *name, const char *type);
+// That check, and then a copy of `known_bytes` to `to`, with zeros for fields that `given` lacks.
+tc_status tc_read_struct(void *to, const void *given, size_t first_bytes, size_t known_bytes,
+                         const char *name, const char *type);
 
 #endif

@@ -35,6 +35,16 @@ typedef struct {
     size_t argument_bytes;
 } tc_kernel;
 
+enum { TC_RESERVED_SHARED_BYTES = 1024 }; // by the system, for each block
+
+// How many of `most` blocks a multiprocessor has shared memory for, taking one to fit always.
+static inline int tc_fitting_blocks(const tc_device_limits *limits, const tc_kernel *kernel,
+                                    int most) {
+    const size_t room =
+        limits->shared_per_multiprocessor / (kernel->shared_bytes + TC_RESERVED_SHARED_BYTES);
+    return room < 1 ? 1 : room < (size_t)most ? (int)room : most;
+}
+
 // A kernel that is ready to launch on one device. It needs no release.
 typedef struct {
     const tc_kernel *kernel;

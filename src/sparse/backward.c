@@ -67,17 +67,16 @@ static tc_status plan(const sparse_layer *layer, const tcsparseGradients *given,
                                 &pass->gradient));
 
     sparse_gradient_arguments *job = &pass->gradient.job;
-    bool scaled = layer->scaled;
     bool exceeds_fp16 = layer->format == SPARSE_FP16 && layer->output.format != SPARSE_FP16;
     if (given->input || given->weights)
-        job->gradient =
-            sparse_stage(staging, source.from, gate.rows ? &gate : NULL, scaled || exceeds_fp16);
+        job->gradient = sparse_stage(staging, source.from, gate.rows ? &gate : NULL,
+                                     layer->scaled || exceeds_fp16);
     if (given->weights)
-        job->input = sparse_stage(staging, sparse_view_of(&arrays[INPUT]), NULL, scaled);
+        job->input = sparse_stage(staging, sparse_view_of(&arrays[INPUT]), NULL, layer->scaled);
     if (given->input) {
         const sparse_way *way = &layer->map->ways[!layer->reversed];
         sparse_operand weights =
-            sparse_stage(staging, sparse_layer_weights(layer, way, true), NULL, scaled);
+            sparse_stage(staging, sparse_layer_weights(layer, way, true), NULL, layer->scaled);
         pass->product = sparse_product_of(way, layer->format, job->gradient, weights,
                                           layer->output.width, &arrays[OF_INPUT]);
     }

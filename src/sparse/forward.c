@@ -5,10 +5,10 @@
 
 static sparse_product plan(const sparse_layer *layer, sparse_staging *staging) {
     const sparse_way *way = &layer->map->ways[layer->reversed];
-    bool scaled = layer->scaled;
     sparse_operand weights =
-        sparse_stage(staging, sparse_layer_weights(layer, way, false), NULL, scaled);
-    sparse_operand input = sparse_stage(staging, sparse_view_of(&layer->input), NULL, scaled);
+        sparse_stage(staging, sparse_layer_weights(layer, way, false), NULL, layer->scaled);
+    sparse_operand input =
+        sparse_stage(staging, sparse_view_of(&layer->input), NULL, layer->scaled);
     sparse_product product =
         sparse_product_of(way, layer->format, input, weights, layer->input.width, &layer->output);
     product.job.bias = layer->bias.start;

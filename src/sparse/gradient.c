@@ -7,8 +7,7 @@
 
 enum {
     WARPS = SPARSE_THREADS / 32,
-    RESERVED_SHARED_BYTES = 1024, // of each block
-    LEAST_STEPS = 4,              // of a part, since storing its sums costs one or two
+    LEAST_STEPS = 4, // of a part, since storing its sums costs one or two
     // Tensor cores truncate their sums, so the error of a part grows as its length: 2^-24 a
     // product.
     MOST_PAIRS = 1 << 15,
@@ -39,9 +38,8 @@ static const sparse_gradient_tile *cheapest_tile(const sparse_layer *layer) {
 }
 
 static size_t resident_blocks(const tc_device_limits *limits, const sparse_gradient_tile *tile) {
-    size_t fitting =
-        limits->shared_per_multiprocessor / (tile->code->shared_bytes + RESERVED_SHARED_BYTES);
-    return (size_t)limits->multiprocessors * tc_max(tc_min(fitting, (size_t)tile->blocks), 1);
+    return (size_t)limits->multiprocessors *
+           (size_t)tc_fitting_blocks(limits, tile->code, tile->blocks);
 }
 
 // Into parts of at most `length` steps. Returns how many there are.

@@ -1,7 +1,5 @@
 #include "sparse/layer.h"
 
-#include <string.h>
-
 #include "runtime/sizes.h"
 #include "sparse/checks.h"
 
@@ -100,10 +98,9 @@ static void describe_arrays(sparse_layer *layer) {
 tc_status sparse_layer_from(const sparse_map *map, const tcsparseLayer *given,
                             sparse_layer *layer) {
     TC_TRY(TC_CHECK_NOT_NULL(given, "layer", "the address of a tcsparseLayer"));
-    TC_TRY(tc_check_struct_size(given, offsetof(tcsparseLayer, workArea), sizeof *given, "layer",
-                                "tcsparseLayer"));
-    *layer = (sparse_layer){.map = map};
-    memcpy(&layer->fields, given, tc_min(given->size, sizeof *given));
+    layer->map = map;
+    TC_TRY(tc_read_struct(&layer->fields, given, offsetof(tcsparseLayer, workArea), sizeof *given,
+                          "layer", "tcsparseLayer"));
     TC_TRY(check_fields(map, &layer->fields));
     layer->reversed = layer->fields.flags & TCSPARSE_REVERSED;
     layer->format = layer->fields.inputFormat == TCSPARSE_BF16 ? SPARSE_BF16 : SPARSE_FP16;

@@ -1,9 +1,7 @@
 #include "sparse/window.h"
 
 #include <limits.h>
-#include <string.h>
 
-#include "runtime/sizes.h"
 #include "sparse/checks.h"
 
 enum { DEFAULT_KERNEL = 3, MAX_STEP = 65536, MAX_PADDING = 1 << 20 };
@@ -33,11 +31,9 @@ static tc_status take_padding(const tcsparseWindow *given, sparse_window *window
 
 tc_status sparse_window_from(const tcsparseWindow *given, sparse_window *window) {
     tcsparseWindow fields = {0};
-    if (given) {
-        TC_TRY(tc_check_struct_size(given, offsetof(tcsparseWindow, padding), sizeof fields,
-                                    "window", "tcsparseWindow"));
-        memcpy(&fields, given, tc_min(given->size, sizeof fields));
-    }
+    if (given)
+        TC_TRY(tc_read_struct(&fields, given, offsetof(tcsparseWindow, padding), sizeof fields,
+                              "window", "tcsparseWindow"));
     TC_TRY(tc_check_flags(fields.flags,
                           TCSPARSE_TRANSPOSED | TCSPARSE_PADDED | TCSPARSE_GROW | TCSPARSE_BACKWARD,
                           "window->flags"));

@@ -80,10 +80,9 @@ static tc_status check_axes(const tcfftProblem *problem, int rank) {
 static tc_status read_problem(const tcfftProblem *given, fft_request *request) {
     const size_t first_version_bytes = offsetof(tcfftProblem, inputFormat);
     TC_TRY(TC_CHECK_NOT_NULL(given, "problem", "the address of a tcfftProblem"));
-    TC_TRY(
-        tc_check_struct_size(given, first_version_bytes, sizeof *given, "problem", "tcfftProblem"));
-    tcfftProblem problem = {0};
-    memcpy(&problem, given, given->size < sizeof problem ? given->size : sizeof problem);
+    tcfftProblem problem;
+    TC_TRY(tc_read_struct(&problem, given, first_version_bytes, sizeof problem, "problem",
+                          "tcfftProblem"));
 
     TC_TRY(tc_check_flags(problem.flags, KNOWN_FLAGS, "problem->flags"));
     if (problem.reserved || problem.reserved2)

@@ -23,8 +23,6 @@ static inline double fft_dearer(double a, double b) {
 
 enum { FFT_PREFETCH_LEAD = 4 << 20 }; // bytes ahead of the blocks, that L2 may fetch
 
-enum { FFT_RESERVED_SHARED_BYTES = 1024 }; // by the system, for each block
-
 // `work` is the cost of all tiles on a full device. A small call takes as long as one block does,
 // however few there are: most of its tile's cost, and its `delay`.
 static inline double fft_launch_cost(const tc_device_limits *limits, double work, double tile,
@@ -36,10 +34,7 @@ static inline double fft_launch_cost(const tc_device_limits *limits, double work
 // On one multiprocessor. With one, nothing computes while it waits for memory.
 static inline int fft_resident_blocks(const tc_device_limits *limits, const tc_kernel *code,
                                       int resident_threads) {
-    const size_t room =
-        limits->shared_per_multiprocessor / (code->shared_bytes + FFT_RESERVED_SHARED_BYTES);
-    const int blocks = resident_threads / code->threads;
-    return room < 1 ? 1 : room < (size_t)blocks ? (int)room : blocks;
+    return tc_fitting_blocks(limits, code, resident_threads / code->threads);
 }
 
 #endif

@@ -47,7 +47,7 @@ const single_kernel *single_find_kernel(single_role role, const single_choice *c
 // Blocks that share leave an eighth to L1, for the tables. A place has 16 bits.
 int64_t single_capacity(const tc_device_limits *limits, int blocks) {
     const int64_t share =
-        (int64_t)limits->shared_per_multiprocessor / 8 * 7 / blocks - FFT_RESERVED_SHARED_BYTES;
+        (int64_t)limits->shared_per_multiprocessor / 8 * 7 / blocks - TC_RESERVED_SHARED_BYTES;
     const int64_t bytes = blocks > 1 ? fft_least(share, (int64_t)limits->shared_per_block)
                                      : (int64_t)limits->shared_per_block;
     return fft_least(bytes / SINGLE_POINT_BYTES, 1 << 15) - MAILBOX_POINTS;
@@ -65,7 +65,7 @@ size_t single_shared_bytes(const single_choice *choice, int64_t points,
     if (blocks == choice->kernel->base.resident_threads / choice->threads)
         return bytes;
     const size_t barring =
-        limits->shared_per_multiprocessor / (size_t)(blocks + 1) - FFT_RESERVED_SHARED_BYTES / 2;
+        limits->shared_per_multiprocessor / (size_t)(blocks + 1) - TC_RESERVED_SHARED_BYTES / 2;
     return bytes > barring || barring > limits->shared_per_block ? bytes : barring;
 }
 

@@ -83,7 +83,7 @@ bool smooth_try_layout(const smooth_request *request, const smooth_tile_shape *s
 bool smooth_fit_tile(const smooth_request *request, smooth_tile_shape shape,
                      const tc_device_limits *limits, smooth_choice *choice) {
     const size_t whole = limits->shared_per_block;
-    const size_t half = limits->shared_per_multiprocessor / 2 - FFT_RESERVED_SHARED_BYTES;
+    const size_t half = limits->shared_per_multiprocessor / 2 - TC_RESERVED_SHARED_BYTES;
     shape.transforms = 1;
     bool padded = smooth_try_layout(request, &shape, true, whole, choice);
     const bool shares =
