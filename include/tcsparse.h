@@ -172,8 +172,8 @@ TCSPARSE_API tcsparseResult tcsparseExec(tcsparseMap map, const tcsparseLayer *l
                                          tcsparseStream stream);
 
 /* Rows of the input and the weights are read fastest as whole, aligned runs of 16 bytes. A layer
- * whose rows are not so can first copy them to a work area of this size. One that has to round or
- * reorder them must. For the others it is 0. */
+ * whose rows are not so can first copy them to a work area of this size. One that has to round them
+ * must. For the others it is 0. */
 TCSPARSE_API tcsparseResult tcsparseGetWorkSize(tcsparseMap map, const tcsparseLayer *layer,
                                                 size_t *bytes);
 

@@ -5,8 +5,10 @@
 
 static void emit_constants(writer *out, const tile_spec *tile) {
     write_open(out, "enum");
-    write_line(out, "ROWS = %d, COLUMNS = %d, DEPTH = %d, STAGES = %d, ANY_ALIGNMENT = %d,",
-               tile->rows, tile->columns, tile->depth, tile->stages, tile->any_alignment);
+    write_line(out, "ROWS = %d, COLUMNS = %d, DEPTH = %d, STAGES = %d,", tile->rows, tile->columns,
+               tile->depth, tile->stages);
+    write_line(out, "ANY_ALIGNMENT = %d, TRANSPOSED = %d,", tile->any_alignment,
+               tile->is_transposed);
     write_line(out, "THREADS = %d, ROW_WARPS = %d, WARP_GROUPS = %d, WARP_COLUMNS = %d,",
                tile->threads, tile->row_warps, tile->warp_groups, tile->warp_columns);
     write_line(out, "WEIGHTS_AT = %d, STAGE_BYTES = %d, INPUT_ROWS_AT = %d, OUTPUT_ROWS_AT = %d",
@@ -33,6 +35,8 @@ static text swizzle(int halves) {
 static void emit_places(writer *out, const tile_spec *tile) {
     emit_function(out, "input_chunk_at(uint32_t row, uint32_t chunk)", swizzle(tile->depth));
     emit_function(out, "column_chunk_at(uint32_t row, uint32_t chunk)", swizzle(tile->columns));
+    emit_function(out, "weights_chunk_at(uint32_t row, uint32_t chunk)",
+                  swizzle(tile->is_transposed ? tile->depth : tile->columns));
     emit_function(out, "warp_group(void)", text_of("tc_thread() / %d", 32 * tile->column_warps));
     emit_function(out, "warp_column(void)",
                   text_of("tc_thread() / 32 %% %d * %d", tile->column_warps, tile->warp_columns));
@@ -41,9 +45,14 @@ static void emit_places(writer *out, const tile_spec *tile) {
 static void emit_products(writer *out, const tile_spec *tile, bool skipping) {
     write_loop(out, "TC_UNROLL", "k", tile->depth / 16);
     write_line(out, "uint32_t a[%d][4], b[%d][4];", tile->warp_groups, tile->warp_columns / 16);
-    for (int n = 0; n < tile->warp_columns / 16; n++)
-        write_line(out, "tc_shared_load_b(b[%d], stage + (weights ^ %d) + %d * k);", n, 32 * n,
-                   32 * tile->columns);
+    for (int n = 0; n < tile->warp_columns / 16; n++) {
+        if (tile->is_transposed)
+            write_line(out, "tc_shared_load_a(b[%d], stage + (weights ^ 32 * k) + %d);", n,
+                       32 * tile->depth * n);
+        else
+            write_line(out, "tc_shared_load_b(b[%d], stage + (weights ^ %d) + %d * k);", n, 32 * n,
+                       32 * tile->columns);
+    }
     for (int m = 0; m < tile->warp_groups; m++)
         write_line(out, "tc_shared_load_a(a[%d], stage + (inputs ^ 32 * k) + %d);", m,
                    32 * tile->depth * tile->row_warps * m);
@@ -68,7 +77,10 @@ static void emit_multiply(writer *out, const tile_spec *tile) {
                tile->warp_columns / 16);
     write_line(out, "uint32_t row = tc_thread() %% 16, chunk = tc_thread() / 16 %% 2;");
     write_line(out, "uint32_t inputs = input_chunk_at(16 * warp_group() + row, chunk);");
-    write_line(out, "uint32_t weights = column_chunk_at(row, warp_column() / 8 + chunk);");
+    // Transposed weights load as `a`, with lanes that name the four quarters in the order of `b`.
+    write_line(out, "uint32_t weights = weights_chunk_at(%s);",
+               tile->is_transposed ? "warp_column() + 8 * chunk + row % 8, row / 8"
+                                   : "row, warp_column() / 8 + chunk");
     write_line(out, "weights += WEIGHTS_AT;");
     write_line(out, "groups = groups >> warp_group() & %#xU;", all);
     write_open(out, "if (groups == %#xU)", all);
@@ -117,9 +129,16 @@ void emit_tile_kernel(const char *path, const char *name) {
     else
         emit_product(&out, &tile);
     write_blank(&out);
-    write_line(&out, "TC_KERNEL(%s, body, %s, %d, %d)", name, arguments_of(&tile), tile.threads,
-               tile.blocks);
+    write_line(&out, "TC_KERNEL_BESIDE(%s, body, %s, %d, %d, %s)", name, arguments_of(&tile),
+               tile.threads, tile.blocks, tile.is_gradient ? "arguments.is_beside" : "false");
     writer_close(&out);
+}
+
+// In the order of the registry's `code`.
+static const char *const suffixes[] = {"", "_bf16", "_t", "_t_bf16"};
+
+static int count_kernels(const tile_spec *tile) {
+    return tile->is_gradient ? 2 : 4;
 }
 
 static text code_of(const tile_spec *tile, const char *suffix) {
@@ -135,8 +154,10 @@ static void emit_table(writer *out, bool of_gradients, int count, char *const na
         tile_spec tile = tile_from_name(names[i]);
         if (tile.is_gradient != of_gradients)
             continue;
-        write_line(out, "    {{%s,", code_of(&tile, "").chars);
-        write_line(out, "      %s},", code_of(&tile, "_bf16").chars);
+        write_line(out, "    {{");
+        for (int j = 0; j < count_kernels(&tile); j++)
+            write_line(out, "      %s,", code_of(&tile, suffixes[j]).chars);
+        write_line(out, "     },");
         write_line(out, "     %d, %d, %d, %d},", tile.rows, tile.columns, tile.depth,
                    of_gradients ? tile.blocks : tile.any_alignment);
     }
@@ -152,8 +173,9 @@ void emit_tile_registry(const char *path, int count, char *const names[]) {
     write_line(&out, "#include \"sparse/kernels/registry.h\"");
     write_blank(&out);
     for (int i = 0; i < count; i++) {
-        write_line(&out, "TC_DECLARE_KERNEL(%s);", names[i]);
-        write_line(&out, "TC_DECLARE_KERNEL(%s_bf16);", names[i]);
+        tile_spec tile = tile_from_name(names[i]);
+        for (int j = 0; j < count_kernels(&tile); j++)
+            write_line(&out, "TC_DECLARE_KERNEL(%s%s);", names[i], suffixes[j]);
     }
     emit_table(&out, false, count, names);
     emit_table(&out, true, count, names);

@@ -86,6 +86,8 @@ tile_spec tile_from_name(const char *name) {
         tile.column_warps = number_after(&rest, "x", name);
     }
     tile.stages = number_after(&rest, "_s", name);
+    tile.is_transposed = !tile.is_gradient && strncmp(rest, "_t", 2) == 0;
+    rest += tile.is_transposed ? 2 : 0;
     tile.is_bf16 = strcmp(rest, "_bf16") == 0;
     if (*rest && !tile.is_bf16)
         fail("%s: \"%s\" has no meaning", name, rest);

@@ -9,7 +9,7 @@ typedef struct {
     int rows, columns, depth;
     int row_warps, column_warps;
     int stages;
-    bool any_alignment, is_gradient, is_bf16;
+    bool any_alignment, is_gradient, is_transposed, is_bf16;
 
     int threads, blocks; // `blocks` share a multiprocessor
     int warp_groups, warp_columns;
@@ -18,7 +18,8 @@ typedef struct {
 } tile_spec;
 
 // From a name such as tile_128x64x32_w2x2_s4: rows, columns and depth; warps along the rows and the
-// columns; stages. With "any" for "tile", the kernel reads rows of any width and alignment.
+// columns; stages. With "any" for "tile", the kernel reads rows of any width and alignment. With
+// _t at the end, it reads transposed weights.
 //
 // gradient_64x128x64_s3 has input channels, output channels and pairs of a step; and stages. Either
 // kind of name may end in _bf16.

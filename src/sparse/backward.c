@@ -79,6 +79,7 @@ static tc_status plan(const sparse_layer *layer, const tcsparseGradients *given,
             sparse_stage(staging, sparse_layer_weights(layer, way, true), NULL, layer->scaled);
         pass->product = sparse_product_of(way, layer->format, job->gradient, weights,
                                           layer->output.width, &arrays[OF_INPUT]);
+        job->is_beside = arrays[OF_INPUT].rows != 0;
     }
     return TC_OK;
 }

@@ -82,20 +82,33 @@ static uint32_t parts_of(const sparse_gradient_arguments *job, uint32_t offset) 
     return job->first_part[offset + 1] - job->first_part[offset];
 }
 
-// An offset that feeds every output gathers each row of the gradient once, so its blocks can sum
-// the bias's too. That does not serve a gradient that is rounded, since these sums often cancel.
+// Parts that between them gather each row of the gradient once can sum the bias's too: all of them
+// if each output has one pair, or else those of an offset that feeds every output.
+static bool share_parts(const sparse_layer *layer, sparse_gradient_arguments *job) {
+    const sparse_totals *totals = &layer->map->ways[layer->reversed].totals;
+    if (totals->pairs == layer->output.rows && totals->fed_outputs == layer->output.rows) {
+        job->first_bias_part = 0;
+        job->bias_parts = job->first_part[job->offsets];
+        return true;
+    }
+    for (uint32_t offset = 0; offset < job->offsets; offset++) {
+        if (layer->map->pairs.counts[offset] == layer->output.rows) {
+            job->first_bias_part = job->first_part[offset];
+            job->bias_parts = parts_of(job, offset);
+            return true;
+        }
+    }
+    return false;
+}
+
+// The weights' parts do not serve a gradient that is rounded, since these sums often cancel.
 static void plan_bias(const sparse_layer *layer, const sparse_copy *given,
                       sparse_gradient *gradient) {
     sparse_gradient_arguments *job = &gradient->job;
-    job->bias_warps = (uint32_t)tc_ceil_div(job->output_channels, SPARSE_FRAGMENT_FLOATS);
+    job->bias_blocks = (uint32_t)tc_ceil_div(job->output_channels, SPARSE_FRAGMENT_FLOATS);
     bool is_exact = layer->output.format == layer->format && !layer->scaled;
-    for (uint32_t offset = 0; offset < job->offsets && job->weights && is_exact; offset++) {
-        if (layer->map->pairs.counts[offset] == layer->output.rows) {
-            job->bias_offset = offset;
-            job->bias_parts = parts_of(job, offset);
-            return;
-        }
-    }
+    if (job->weights && is_exact && share_parts(layer, job))
+        return;
     uint32_t lanes = 1;
     while (lanes < 32 && lanes < job->output_fragments)
         lanes *= 2;
@@ -108,7 +121,7 @@ static void plan_bias(const sparse_layer *layer, const sparse_copy *given,
 
 // No team should have more than a few rounds of loads.
 static uint32_t count_teams(const sparse_gradient_arguments *job) {
-    size_t most = job->bias_parts;
+    size_t most = 0;
     for (uint32_t offset = 0; offset < job->offsets; offset++)
         most = tc_max(most, parts_of(job, offset));
     uint32_t teams = 1;
@@ -145,7 +158,7 @@ tc_status sparse_gradient_plan(const sparse_layer *layer, const sparse_copy *giv
         .row_tiles = (uint32_t)tc_ceil_div(in, (size_t)tile->rows),
         .column_tiles = (uint32_t)tc_ceil_div(out, (size_t)tile->columns),
         .offsets = map->ways->schedule.offsets,
-        .bias_offset = SPARSE_NONE,
+        .first_bias_part = SPARSE_NONE,
     };
     gradient->kernel = &tile->code[layer->format];
     gradient->rows.parts = 0;
@@ -173,6 +186,6 @@ tc_status sparse_gradient_run(sparse_queue queue, const sparse_gradient *gradien
                              rows->parts * tc_ceil_div(job->output_fragments, rows->row_lanes),
                              rows));
     size_t fragments = (size_t)job->offsets * job->input_fragments * job->output_fragments;
-    size_t warps = job->bias_warps + (job->weights ? fragments : 0);
-    return sparse_launch(queue, &sparse_sum_parts, tc_ceil_div(warps, WARPS / job->teams), job);
+    blocks = job->bias_blocks + (job->weights ? tc_ceil_div(fragments, WARPS / job->teams) : 0);
+    return sparse_launch(queue, &sparse_sum_parts, blocks, job);
 }

@@ -8,7 +8,7 @@
 typedef struct {
     sparse_gradient_arguments job;
     const tc_kernel *kernel;
-    sparse_rows_arguments rows; // has no parts where an offset's serve the bias
+    sparse_rows_arguments rows; // has no parts where the weights' serve the bias
 } sparse_gradient;
 
 // Reserves room for the sums. Either result may be NULL. `given` is the output's gradient as the

@@ -82,7 +82,7 @@ static tc_status launch(sparse_queue queue, const sparse_product *product,
                         const sparse_tile *tile) {
     sparse_product_arguments job = product->job;
     job.column_tiles = (uint32_t)tc_ceil_div(job.output_channels, (size_t)tile->columns);
-    return sparse_launch(queue, &tile->code[product->format],
+    return sparse_launch(queue, &tile->code[2 * job.weights.transposed + product->format],
                          tc_ceil_div(product->outputs, (size_t)tile->rows) * job.column_tiles,
                          &job);
 }

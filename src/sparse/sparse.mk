@@ -5,7 +5,8 @@ SPARSE_TILES ?= any_128x32x16_w4x1_s3 any_64x64x64_w2x2_s2 any_128x128x64_w2x2_s
 	tile_64x64x128_w2x2_s2 tile_64x128x64_w1x4_s3 tile_128x128x64_w2x2_s3
 SPARSE_GRADIENT_TILES ?= gradient_32x32x128_s3 gradient_32x64x64_s4 gradient_64x32x64_s4 \
 	gradient_64x64x64_s3 gradient_64x128x64_s3 gradient_128x64x64_s3 gradient_128x128x64_s3
-SPARSE_GENERATED := $(foreach tile,$(SPARSE_TILES) $(SPARSE_GRADIENT_TILES),$(tile) $(tile)_bf16)
+SPARSE_GENERATED := $(foreach tile,$(SPARSE_TILES) $(SPARSE_TILES:%=%_t) $(SPARSE_GRADIENT_TILES), \
+	$(tile) $(tile)_bf16)
 
 SPARSE_GENERATOR := $(BUILD)/tcsparse-generate
 SPARSE_GEN := $(BUILD)/sparse

@@ -15,9 +15,13 @@ void *sparse_reserve(sparse_staging *staging, size_t bytes) {
     return (void *)start; // NOLINT(performance-no-int-to-ptr): the area may be NULL
 }
 
-static bool is_one_matrix(const sparse_view *view) {
-    return view->column_step == 1 &&
-           (view->matrices == 1 || view->matrix_step == view->rows * view->row_step);
+static sparse_view transpose(sparse_view view) {
+    sparse_view turned = view;
+    turned.rows = view.columns;
+    turned.columns = view.rows;
+    turned.row_step = view.column_step;
+    turned.column_step = view.row_step;
+    return turned;
 }
 
 static sparse_view with_access(sparse_view view) {
@@ -32,10 +36,17 @@ sparse_copy sparse_source(sparse_view view, const sparse_view *gate) {
 
 sparse_operand sparse_stage(sparse_staging *staging, sparse_view view, const sparse_view *gate,
                             bool scaled) {
-    sparse_access access = sparse_widest_access(&view);
-    bool is_readable = view.format == staging->job.format && is_one_matrix(&view) && !gate;
-    if (is_readable && !scaled && (access == SPARSE_CHUNKS || !staging->pads))
-        return (sparse_operand){(const uint16_t *)view.start, NULL, (int32_t)view.row_step, access};
+    // Only weights can have columns that lie apart, and then their rows are adjacent.
+    bool transposed = view.column_step != 1;
+    sparse_view lying = transposed ? transpose(view) : view;
+    sparse_access access = sparse_widest_access(&lying);
+    bool is_readable = view.format == staging->job.format && !gate && !scaled;
+    if (is_readable && (access == SPARSE_CHUNKS || !staging->pads))
+        return (sparse_operand){.rows = (const uint16_t *)view.start,
+                                .matrix_step = view.matrix_step,
+                                .pitch = (int32_t)lying.row_step,
+                                .access = access,
+                                .transposed = transposed};
 
     sparse_copy *copy = &staging->job.copies[staging->job.count++];
     size_t row_chunks = tc_ceil_div(view.columns, SPARSE_CHUNKS);
@@ -49,8 +60,12 @@ sparse_operand sparse_stage(sparse_staging *staging, sparse_view view, const spa
     }
     // An empty array still needs its exponent.
     staging->blocks += tc_max(tc_ceil_div(chunks, SPARSE_THREADS), 1);
-    return (sparse_operand){copy->to, copy->exponent, (int32_t)(row_chunks * SPARSE_CHUNKS),
-                            SPARSE_CHUNKS};
+    size_t pitch = row_chunks * SPARSE_CHUNKS;
+    return (sparse_operand){.rows = copy->to,
+                            .exponent = copy->exponent,
+                            .matrix_step = (int64_t)(view.rows * pitch),
+                            .pitch = (int32_t)pitch,
+                            .access = SPARSE_CHUNKS};
 }
 
 tc_status sparse_staging_run(sparse_queue queue, const sparse_staging *staging) {

@@ -6,7 +6,7 @@
 #include "tests/sparse/layers.h"
 
 // Channels that fill no tile, and take several steps of the deepest.
-TEST(every_tile_gives_the_same_bits) {
+LOOP_TEST(every_tile_gives_the_same_bits, 0, 2) {
     test_random random = {1};
     test_cloud cloud = random_cloud(&random, at_full_size ? 1500 : 140, 3, 12, -5);
     tcsparseWindow window = cubic_window(3, 1);
@@ -15,6 +15,7 @@ TEST(every_tile_gives_the_same_bits) {
     test_map expected = brute_force_map(cloud, cloud, &window);
     tcsparseMap map = plan_and_check(sites, sites, &window, expected);
     test_layer spec = {.in = 72, .out = at_full_size ? 264 : 136, .bias = true, .seed = 2};
+    spec.flags = _i ? TCSPARSE_OUTPUT_MAJOR : 0;
     uint64_t digest = run_and_check(map, expected, spec);
     spec.bits_only = true;
     // Aligned, then by halves, by words, and through a work area.

@@ -124,7 +124,6 @@ TEST(bad_layers_are_refused) {
     REFUSES_LAYER(output, memory + 25, TCSPARSE_INVALID_VALUE, "overlaps layer->weights");
     REFUSES_LAYER(flags, 6, TCSPARSE_INVALID_VALUE, "flags");
     REFUSES_LAYER(flags, TCSPARSE_REVERSED, TCSPARSE_INVALID_VALUE, "TCSPARSE_BACKWARD");
-    REFUSES_LAYER(flags, TCSPARSE_OUTPUT_MAJOR, TCSPARSE_INVALID_VALUE, "workArea is NULL");
     REFUSES_LAYER(weightsFormat, TCSPARSE_FP32, TCSPARSE_INVALID_VALUE, "workArea is NULL");
     REFUSES_LAYER(biasFormat, 3, TCSPARSE_INVALID_VALUE, "biasFormat is 3");
     REFUSES_LAYER(tile, tcsparseGetTileCount() + 1, TCSPARSE_INVALID_VALUE, "tcsparseTune");

@@ -35,6 +35,30 @@ LOOP_TEST(the_bias_alone_is_summed_at_any_width, 0, 7) {
     free(cloud.coords);
 }
 
+// Three outputs have three pairs either way, but with the gap one has two and one has none.
+LOOP_TEST(the_bias_counts_each_output_once, 0, 4) {
+    int32_t fine[][3] = {{0, 0, 0}, {0, 0, 3}, {0, 0, _i % 2 ? 2 : 4}};
+    int32_t coarse[][3] = {{0, 0, 0}, {0, 0, 1}, {0, 0, 2}};
+    test_cloud clouds[] = {{*fine, 3, 3}, {*coarse, 3, 3}};
+    tcsparseSites sites[] = {sites_of(clouds[0]), sites_of(clouds[1])};
+    tcsparseWindow window = cubic_window(2, 2);
+    window.flags = TCSPARSE_PADDED | TCSPARSE_BACKWARD;
+    test_map expected = brute_force_map(clouds[0], clouds[1], &window);
+    int reversed = _i / 2;
+    window.flags |= reversed ? TCSPARSE_TRANSPOSED : 0;
+    tcsparseMap map = NULL;
+    WORKS(tcsparsePlan(&map, sites[reversed], sites[!reversed], &window, NULL));
+    (void)run_and_check(map, expected,
+                        (test_layer){.in = 8,
+                                     .out = 136,
+                                     .flags = reversed ? TCSPARSE_REVERSED : 0,
+                                     .gradients = ALL_GRADIENTS});
+    tcsparseDestroyMap(map);
+    tcsparseDestroySites(sites[0]);
+    tcsparseDestroySites(sites[1]);
+    free(expected.neighbors);
+}
+
 LOOP_TEST(wide_formats_keep_their_whole_range, 0, 8) {
     const int exponents[][ARRAYS] = {
         {120, -118, 2, 0}, {-118, 120, 2, 0}, {60, 60, 120, 50}, {-58, -58, -116, -58}};

@@ -92,18 +92,28 @@ START_TEST(new_threads_plan_on_the_same_sites) {
 }
 END_TEST
 
-// Sites in a row each sum the ones of three sites, but for the two at its ends.
-START_TEST(a_kernel_that_does_not_wait_sees_the_whole_layer) {
-    enum { SITES = 1000, HALF_96 = 0x5600 };
+enum { SITES = 1000, HALF_96 = 0x5600, HALF_9216 = 0x7080 };
+
+static tcsparseMap plan_a_row(void) {
     static int32_t coords[SITES][3];
-    static uint16_t halves[SITES * CHANNELS];
-    for (int i = 0; i < COUNT(halves); i++) {
-        coords[i % SITES][2] = i % SITES;
-        halves[i] = HALF_ONE;
-    }
+    for (int i = 0; i < SITES; i++)
+        coords[i][2] = i;
     tcsparseSites sites = sites_of((test_cloud){*coords, SITES, 3});
+    tcsparseWindow window = cubic_window(3, 1);
+    window.flags = TCSPARSE_BACKWARD;
     tcsparseMap map = NULL;
-    WORKS(tcsparsePlan(&map, sites, sites, NULL, NULL));
+    WORKS(tcsparsePlan(&map, sites, sites, &window, NULL));
+    tcsparseDestroySites(sites);
+    return map;
+}
+
+// Sites in a row each sum the ones of three sites, but for those at its ends. Backward then takes
+// that result for its gradient, which none of its kernels may read too soon.
+START_TEST(a_kernel_that_does_not_wait_sees_the_whole_layer) {
+    static uint16_t halves[SITES * CHANNELS];
+    for (int i = 0; i < COUNT(halves); i++)
+        halves[i] = HALF_ONE;
+    tcsparseMap map = plan_a_row();
     tcsparseHalf *ones = upload(halves, sizeof halves);
     void *seen = upload(halves, sizeof halves);
     tcsparseLayer layer = {.size = sizeof layer,
@@ -112,24 +122,38 @@ START_TEST(a_kernel_that_does_not_wait_sees_the_whole_layer) {
                            .output = upload(halves, sizeof halves),
                            .inputChannels = CHANNELS,
                            .outputChannels = CHANNELS};
+    tcsparseGradients back = {.size = sizeof back,
+                              .output = layer.output,
+                              .input = upload(halves, sizeof halves),
+                              .weights = backend_allocate(sizeof(float[27][CHANNELS][CHANNELS])),
+                              .bias = backend_allocate(sizeof(float[CHANNELS]))};
+    WORKS(tcsparseGetBackwardWorkSize(map, &layer, &back, &back.workBytes));
+    back.workArea = backend_allocate(back.workBytes);
     cudaStream_t stream = independent_stream();
     CUDA_OK(cudaDeviceSynchronize());
-    for (int round = 0; round < 10; round++) {
+    for (int round = 0; round < 20; round++) {
+        bool trains = round % 2;
         CUDA_OK(cudaMemsetAsync(layer.output, 0, sizeof halves, stream));
+        CUDA_OK(cudaMemsetAsync(back.input, 0, sizeof halves, stream));
         CUDA_OK(gpu_occupy(stream, 1, 400000));
         WORKS(tcsparseExec(map, &layer, stream));
-        CUDA_OK(gpu_copy_impatiently(stream, layer.output, seen, sizeof halves / 4));
+        if (trains)
+            WORKS(tcsparseExecBackward(map, &layer, &back, stream));
+        CUDA_OK(gpu_copy_impatiently(stream, trains ? back.input : layer.output, seen,
+                                     sizeof halves / 4));
         CUDA_OK(cudaStreamSynchronize(stream));
         backend_copy(halves, seen, sizeof halves);
-        for (int i = CHANNELS; i < COUNT(halves) - CHANNELS; i++)
-            REQUIRE(halves[i] == HALF_96, "stale data was read");
+        for (int i = 2 * CHANNELS; i < COUNT(halves) - 2 * CHANNELS; i++)
+            REQUIRE(halves[i] == (trains ? HALF_9216 : HALF_96), "stale data was read");
+        float bias = 0;
+        backend_copy(&bias, back.bias, sizeof bias);
+        REQUIRE(!trains || bias == 96 * SITES - 2 * CHANNELS, "the bias's gradient is %g", bias);
     }
     CUDA_OK(cudaStreamDestroy(stream));
     tcsparseDestroyMap(map);
-    tcsparseDestroySites(sites);
-    backend_free(layer.output);
-    backend_free(seen);
-    backend_free(ones);
+    void *arrays[] = {layer.output, seen, ones, back.input, back.weights, back.bias, back.workArea};
+    for (int i = 0; i < COUNT(arrays); i++)
+        backend_free(arrays[i]);
 }
 END_TEST
 

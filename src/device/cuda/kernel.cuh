@@ -18,9 +18,10 @@
 // Programmatic dependent launch, from sm_90 on: a kernel may start before the previous one ends,
 // which hides the launch's cost, and waits here for its results. The next kernel may start early
 // only if it is ours: another library's, such as CUB's, might not wait.
-TC_DEVICE void tc_await_earlier_launches(bool is_followed) {
+TC_DEVICE void tc_order_launches(bool waits, bool is_followed) {
 #if __CUDA_ARCH__ >= 900
-    asm volatile("griddepcontrol.wait;" ::: "memory");
+    if (waits)
+        asm volatile("griddepcontrol.wait;" ::: "memory");
     if (is_followed)
         asm volatile("griddepcontrol.launch_dependents;" ::: "memory");
 #endif
@@ -37,11 +38,18 @@ TC_DEVICE void tc_await_earlier_launches(bool is_followed) {
 
 // Defines the kernel `name`, which runs `body(const arguments_type *)` in every thread, with few
 // enough registers for `blocks` blocks to share a multiprocessor.
-#define TC_KERNEL(name, body, arguments_type, threads, blocks)                                \
+#define TC_KERNEL(name, body, arguments_type, threads, blocks) \
+    TC_KERNEL_BESIDE(name, body, arguments_type, threads, blocks, false)
+
+// If `is_beside`, an expression of `arguments`, it runs beside the previous launch, and waits only
+// to end after it. That launch must be one that waits, so that all earlier work has reached L2. L1
+// may be stale, so this kernel must read such work with tc_cp_async of 16 bytes.
+#define TC_KERNEL_BESIDE(name, body, arguments_type, threads, blocks, is_beside)              \
     extern "C" __global__ void __launch_bounds__(threads, TC_FITTING_BLOCKS(threads, blocks)) \
         name(const __grid_constant__ arguments_type arguments, uint32_t is_followed) {        \
-        tc_await_earlier_launches(is_followed);                                               \
+        tc_order_launches(!(is_beside), is_followed);                                         \
         body(&arguments);                                                                     \
+        tc_order_launches(is_beside, false);                                                  \
     }
 
 // Ends the launch with an error, which the context does not survive.

@@ -27,6 +27,10 @@ struct tc_code {
     }                                                          \
     const struct tc_code name##_code = {name##_run, sizeof(arguments_type), threads};
 
+// Launches run one after another here.
+#define TC_KERNEL_BESIDE(name, body, arguments_type, threads, blocks, is_beside) \
+    TC_KERNEL(name, body, arguments_type, threads, blocks)
+
 _Noreturn void tc_emu_trap(int line);
 #define tc_trap() tc_emu_trap(__LINE__)
 

@@ -116,6 +116,7 @@ typedef struct {
 
 typedef struct {
     uint64_t pairs, padded_pairs;
+    uint64_t fed_outputs; // those with a pair
 } sparse_totals;
 
 // For sparse_classify and sparse_arrange. A pattern is the sort key that says which offsets feed
@@ -191,8 +192,10 @@ typedef struct {
 typedef struct {
     const uint16_t *rows;
     const int32_t *exponent;
+    int64_t matrix_step; // from one offset's weights to the next's
     int32_t pitch;
     sparse_access access;
+    bool transposed; // of weights: a row is an output channel's
 } sparse_operand;
 
 typedef struct {
@@ -222,9 +225,10 @@ typedef struct {
     uint32_t input_fragments, output_fragments;
     uint32_t row_tiles, column_tiles;
     uint32_t offsets;
-    uint32_t bias_offset; // whose parts are the bias's too, or SPARSE_NONE
+    uint32_t first_bias_part; // of those that are the bias's too, or SPARSE_NONE
     uint32_t bias_parts;
-    uint32_t bias_warps, teams; // of sparse_sum_parts
+    uint32_t bias_blocks, teams; // of sparse_sum_parts
+    bool is_beside;              // the product that makes the input's gradient
     uint32_t first_part[SPARSE_MAX_OFFSETS + 1];
     uint64_t first_pair[SPARSE_MAX_OFFSETS + 1];
 } sparse_gradient_arguments;

@@ -53,7 +53,8 @@ TC_DEVICE assignment assign(const sparse_gradient_arguments *job) {
     mine.first = (mine.part - job->first_part[mine.offset]) * DEPTH;
     mine.stride = (job->first_part[mine.offset + 1] - job->first_part[mine.offset]) * DEPTH;
     mine.end = (uint32_t)(job->first_pair[mine.offset + 1] - job->first_pair[mine.offset]);
-    mine.has_bias = mine.offset == job->bias_offset && mine.row == 0;
+    mine.has_bias = mine.row == 0 && mine.part >= job->first_bias_part &&
+                    mine.part - job->first_bias_part < job->bias_parts;
     return mine;
 }
 
@@ -166,7 +167,7 @@ TC_DEVICE void store_fragments(const sparse_gradient_arguments *job, const assig
 TC_DEVICE void store_bias(const sparse_gradient_arguments *job, const assignment *mine, uint32_t n,
                           const float sums[8]) {
     uint32_t column = mine->column / 8 + 2 * (warp_column() * WARP_COLUMNS + n);
-    size_t fragment = (size_t)(mine->first / DEPTH) * job->output_fragments + column;
+    size_t fragment = (size_t)(mine->part - job->first_bias_part) * job->output_fragments + column;
     TC_UNROLL
     for (size_t half = 0; half < 2; half++) {
         const uint32_t words[2] = {tc_bits_of(sums[4 * half]), tc_bits_of(sums[4 * half + 1])};

@@ -5,7 +5,7 @@
 #include "runtime/device.h"
 
 typedef struct {
-    tc_kernel code[2];        // for FP16 and BF16
+    tc_kernel code[4];        // for FP16 and BF16, and then both for transposed weights
     int rows, columns, depth; // slots, output channels, and input channels of a step
     bool any_alignment;       // the others read only whole chunks
 } sparse_tile;

@@ -1,7 +1,7 @@
 // Writes the schedule, from the outputs in the order of their patterns.
 #include "sparse/kernels/common.h"
 
-enum { LOADS_AT_ONCE = 9 };
+enum { LOADS_AT_ONCE = 9, COUNT_BITS = 12 };
 
 // Writes the slot's inputs for the offsets of one word of the masks, and returns its own mask.
 TC_DEVICE uint32_t arrange_inputs(const sparse_group_arguments *job, uint32_t first,
@@ -46,14 +46,14 @@ TC_DEVICE void body(const sparse_group_arguments *job) {
     sparse_store(schedule->output_rows + slot, sparse_row(job->output_rows, position));
 
     uint32_t *group_mask = schedule->masks + slot / SPARSE_GROUP_SLOTS;
-    uint32_t counts = 0; // of pairs, and of padded pairs above bit 16
+    uint32_t counts = (uint32_t)(used != 0) << 2 * COUNT_BITS; // the fields of sparse_totals
     for (uint32_t first = 0; first < schedule->offsets; first += SPARSE_MASK_OFFSETS) {
         uint32_t mask = arrange_inputs(job, first, position, used);
         counts += tc_count_bits(mask);
         TC_UNROLL
         for (uint32_t lanes = 1; lanes < SPARSE_GROUP_SLOTS; lanes *= 2)
             mask |= tc_shuffle(mask, lanes);
-        counts += tc_count_bits(mask) << 16;
+        counts += tc_count_bits(mask) << COUNT_BITS;
         if (slot % SPARSE_GROUP_SLOTS == 0)
             sparse_store(group_mask, mask);
         group_mask += schedule->slots / SPARSE_GROUP_SLOTS;
@@ -61,9 +61,10 @@ TC_DEVICE void body(const sparse_group_arguments *job) {
     TC_UNROLL
     for (uint32_t lanes = 1; lanes < 32; lanes *= 2)
         counts += tc_shuffle(counts, lanes);
-    if (slot % 32 < 2)
-        tc_global_atomic_add(slot % 32 ? &job->totals->padded_pairs : &job->totals->pairs,
-                             slot % 32 ? counts >> 16 : counts & 0xffffU);
+    uint32_t field = slot % 32;
+    if (field < sizeof *job->totals / sizeof(uint64_t))
+        tc_global_atomic_add((uint64_t *)job->totals + field,
+                             (counts >> COUNT_BITS * field) % (1U << COUNT_BITS));
 }
 
 SPARSE_KERNEL(sparse_arrange, sparse_group_arguments)

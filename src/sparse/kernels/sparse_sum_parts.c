@@ -1,6 +1,6 @@
-// Adds up the parts in a fixed order, and writes the gradients of the weights and the bias. A warp
-// takes a fragment, or as many channels of the bias, and the warps of `teams` teams share its
-// parts.
+// Adds up the parts in a fixed order, and writes the gradients of the weights and the bias. The
+// warps of `teams` teams share a fragment's parts, and a block's those of as many channels of the
+// bias.
 #include "sparse/kernels/common.h"
 #include "sparse/kernels/formats.h"
 
@@ -85,19 +85,20 @@ TC_DEVICE void store_weights(const sparse_gradient_arguments *job, fragment mine
 }
 
 TC_DEVICE void body(const sparse_gradient_arguments *job) {
+    bool is_bias = tc_block() < job->bias_blocks;
+    uint32_t teams = is_bias ? WARPS : job->teams;
     uint32_t warp = tc_thread() / 32;
-    uint32_t team = warp % job->teams;
-    uint64_t number = (uint64_t)tc_block() * (WARPS / job->teams) + warp / job->teams;
-    uint32_t channel = (uint32_t)number * SPARSE_FRAGMENT_FLOATS + tc_thread() % 32 * 4;
-    bool is_bias = number < job->bias_warps;
-    fragment mine = locate(job, is_bias ? 0 : number - job->bias_warps);
-    bool is_weights = !is_bias && job->weights && mine.offset < job->offsets;
+    uint32_t team = warp % teams;
+    uint32_t channel = tc_block() * SPARSE_FRAGMENT_FLOATS + tc_thread() % 32 * 4;
+    uint64_t block = is_bias ? 0 : tc_block() - job->bias_blocks;
+    fragment mine = locate(job, block * (WARPS / teams) + warp / teams);
+    bool is_weights = !is_bias && mine.offset < job->offsets;
 
     float sums[4] = {0};
     if (is_bias || is_weights)
-        add_parts(is_bias ? of_bias(job, channel) : of_weights(job, mine), job->teams, team, sums);
-    if (job->teams > 1)
-        add_teams(job->teams, team, sums);
+        add_parts(is_bias ? of_bias(job, channel) : of_weights(job, mine), teams, team, sums);
+    if (teams > 1)
+        add_teams(teams, team, sums);
     if (is_weights && team == 0)
         store_weights(job, mine, sums);
     TC_UNROLL

@@ -80,23 +80,30 @@ TC_DEVICE void gather_inputs(const sparse_product_arguments *job, uint32_t stage
                     input + (int64_t)rows[i] * job->input.pitch, rows[i] < 0 ? 0 : halves, access);
 }
 
+// A tile of weights lies in shared memory as it does in the operand: with a row for each input
+// channel, or if TRANSPOSED for each output channel.
 TC_DEVICE void fetch_weights(const sparse_product_arguments *job, uint32_t stage,
                              sparse_tile_place tile, uint32_t offset, uint32_t channel,
                              sparse_access access) {
-    enum { CHUNKS = COLUMNS / 8, AT_ONCE = THREADS / CHUNKS };
+    enum {
+        HEIGHT = TRANSPOSED ? COLUMNS : DEPTH,
+        CHUNKS = DEPTH * COLUMNS / HEIGHT / 8,
+        AT_ONCE = THREADS / CHUNKS
+    };
     uint32_t chunk = tc_thread() % CHUNKS;
-    uint32_t row = tc_thread() / CHUNKS;
-    uint32_t column = tile.column + 8 * chunk;
-    int32_t halves = (int32_t)(job->output_channels - column);
+    uint32_t place = tc_thread() / CHUNKS;
+    uint32_t row = (TRANSPOSED ? tile.column : channel) + place;
+    uint32_t column = (TRANSPOSED ? channel : tile.column) + 8 * chunk;
+    uint32_t rows = TRANSPOSED ? job->output_channels : job->input_channels;
+    int32_t halves = (int32_t)((TRANSPOSED ? job->input_channels : job->output_channels) - column);
+    uint64_t pitch = (uint32_t)job->weights.pitch;
     const uint16_t *weights =
-        job->weights.rows + column +
-        (size_t)(offset * job->input_channels + channel + row) * (uint32_t)job->weights.pitch;
+        job->weights.rows + offset * job->weights.matrix_step + row * pitch + column;
     TC_UNROLL
-    for (uint32_t i = 0; i < DEPTH; i += AT_ONCE)
-        if (DEPTH >= (int)AT_ONCE || row < DEPTH)
-            fetch_chunk(stage + WEIGHTS_AT + column_chunk_at(row + i, chunk),
-                        weights + i * (uint32_t)job->weights.pitch,
-                        channel + row + i < job->input_channels ? halves : 0, access);
+    for (uint32_t i = 0; i < HEIGHT; i += AT_ONCE)
+        if (HEIGHT >= (int)AT_ONCE || place < HEIGHT)
+            fetch_chunk(stage + WEIGHTS_AT + weights_chunk_at(place + i, chunk),
+                        weights + i * pitch, row + i < rows ? halves : 0, access);
 }
 
 // These two store the tile's results from the start of shared memory.
