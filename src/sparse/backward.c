@@ -92,6 +92,18 @@ tc_status sparse_backward_work_bytes(const sparse_layer *layer, const tcsparseGr
     return TC_OK;
 }
 
+static bool has_sums(const backward_pass *pass) {
+    return pass->gradient.job.weights || pass->gradient.job.bias;
+}
+
+// These are tuned together, since a tile that is fast alone may leave no room for the sums.
+static tc_status run_product_and_sums(sparse_queue queue, const void *planned) {
+    const backward_pass *pass = planned;
+    if (pass->arrays[OF_INPUT].rows)
+        TC_TRY(sparse_product_run(has_sums(pass) ? sparse_followed(queue) : queue, &pass->product));
+    return has_sums(pass) ? sparse_gradient_run(queue, &pass->gradient) : TC_OK;
+}
+
 tc_status sparse_backward(const sparse_layer *layer, const tcsparseGradients *gradients,
                           long long *fastest, void *stream) {
     sparse_queue queue = sparse_queue_on(&layer->map->home, stream);
@@ -102,16 +114,14 @@ tc_status sparse_backward(const sparse_layer *layer, const tcsparseGradients *gr
                              gradients->workBytes,          pass.staging.bytes};
     TC_TRY(sparse_check_arrays(&queue.home->device, pass.arrays, ARRAYS, ARRAYS - OF_INPUT, &work));
     bool has_product = pass.arrays[OF_INPUT].rows;
-    bool has_sums = gradients->weights || gradients->bias;
     if (has_product)
         TC_TRY(sparse_product_choose(&queue.home->device, &pass.product, gradients->tile,
                                      "gradients"));
 
-    if (has_product || has_sums)
+    if (has_product || has_sums(&pass))
         TC_TRY(sparse_staging_run(queue, &pass.staging));
-    if (has_product)
-        TC_TRY(sparse_product_run(has_sums ? sparse_followed(queue) : queue, &pass.product));
-    if (has_sums)
-        TC_TRY(sparse_gradient_run(queue, &pass.gradient));
-    return fastest && has_product ? sparse_product_tune(queue, &pass.product, fastest) : TC_OK;
+    TC_TRY(run_product_and_sums(queue, &pass));
+    if (!fastest || !has_product)
+        return TC_OK;
+    return sparse_product_tune(queue, &pass.product, run_product_and_sums, &pass, fastest);
 }

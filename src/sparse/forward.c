@@ -23,6 +23,10 @@ size_t sparse_forward_work_bytes(const sparse_layer *layer) {
     return staging.bytes;
 }
 
+static tc_status run_product(sparse_queue queue, const void *product) {
+    return sparse_product_run(queue, product);
+}
+
 tc_status sparse_forward(const sparse_layer *layer, long long *fastest, void *stream) {
     const tcsparseLayer *fields = &layer->fields;
     sparse_queue queue = sparse_queue_on(&layer->map->home, stream);
@@ -40,5 +44,5 @@ tc_status sparse_forward(const sparse_layer *layer, long long *fastest, void *st
     if (layer->output.rows)
         TC_TRY(sparse_staging_run(queue, &staging));
     TC_TRY(sparse_product_run(queue, &product));
-    return fastest ? sparse_product_tune(queue, &product, fastest) : TC_OK;
+    return fastest ? sparse_product_tune(queue, &product, run_product, &product, fastest) : TC_OK;
 }

@@ -7,7 +7,7 @@
 
 enum {
     WARPS = SPARSE_THREADS / 32,
-    LEAST_STEPS = 4, // of a part, since storing its sums costs one or two
+    LEAST_STEPS = 2, // of a part, since storing its sums costs about one
     // Tensor cores truncate their sums, so the error of a part grows as its length: 2^-24 a
     // product.
     MOST_PAIRS = 1 << 15,
@@ -15,15 +15,28 @@ enum {
     ROW_BLOCKS = 3,
     LEAST_TURNS = 8,
     MOST_TURNS = 2048,
-    TEAM_PARTS = 32
+    // Of sparse_sum_parts: the warps on a multiprocessor, and the most parts that one should add.
+    RESIDENT_WARPS = 32,
+    TEAM_PARTS = 4 * SPARSE_PARTS_AT_ONCE
 };
 
-// Gathering a channel of a pair takes about as long as 64 of its products.
-static size_t cost_of(const sparse_gradient_tile *tile, const sparse_layer *layer) {
+static size_t resident_blocks(const tc_device_limits *limits, const sparse_gradient_tile *tile) {
+    return (size_t)limits->multiprocessors *
+           (size_t)tc_fitting_blocks(limits, tile->code, tile->blocks);
+}
+
+// In products. Gathering a channel of a pair takes about as long as 64, and storing one of a
+// block's sums and adding it up as long as 512. Few parts have under 128 pairs.
+static double cost_of(const sparse_gradient_tile *tile, const sparse_layer *layer) {
     size_t rows = (size_t)tile->rows;
     size_t columns = (size_t)tile->columns;
-    return tc_ceil_div(layer->input.width, rows) * tc_ceil_div(layer->output.width, columns) *
-           (64 * (rows + columns) + rows * columns);
+    size_t tiles =
+        tc_ceil_div(layer->input.width, rows) * tc_ceil_div(layer->output.width, columns);
+    size_t pairs = layer->map->ways->totals.pairs;
+    size_t blocks =
+        tc_min(tiles * (pairs / 128), resident_blocks(&layer->map->home.device.limits, tile));
+    return (double)pairs * (double)(tiles * (64 * (rows + columns) + rows * columns)) +
+           (double)(512 * blocks * rows * columns);
 }
 
 static const sparse_gradient_tile *cheapest_tile(const sparse_layer *layer) {
@@ -35,11 +48,6 @@ static const sparse_gradient_tile *cheapest_tile(const sparse_layer *layer) {
             best = tile;
     }
     return best;
-}
-
-static size_t resident_blocks(const tc_device_limits *limits, const sparse_gradient_tile *tile) {
-    return (size_t)limits->multiprocessors *
-           (size_t)tc_fitting_blocks(limits, tile->code, tile->blocks);
 }
 
 // Into parts of at most `length` steps. Returns how many there are.
@@ -119,15 +127,20 @@ static void plan_bias(const sparse_layer *layer, const sparse_copy *given,
     gradient->rows = (sparse_rows_arguments){*given, NULL, job->bias_parts, lanes};
 }
 
-// No team should have more than a few rounds of loads.
-static uint32_t count_teams(const sparse_gradient_arguments *job) {
+static size_t count_fragments(const sparse_gradient_arguments *job) {
+    return (size_t)job->offsets * job->input_fragments * job->output_fragments;
+}
+
+// A team should have one round of loads while the GPU has room for more teams, and else a few.
+static uint32_t count_teams(const tc_device_limits *limits, const sparse_gradient_arguments *job) {
     size_t most = 0;
     for (uint32_t offset = 0; offset < job->offsets; offset++)
         most = tc_max(most, parts_of(job, offset));
-    uint32_t teams = 1;
-    while (teams < WARPS && most > (size_t)TEAM_PARTS * teams)
+    size_t room = RESIDENT_WARPS * (size_t)limits->multiprocessors / count_fragments(job);
+    size_t teams = 1;
+    while (teams < WARPS && most > teams * (2 * teams <= room ? SPARSE_PARTS_AT_ONCE : TEAM_PARTS))
         teams *= 2;
-    return teams;
+    return (uint32_t)teams;
 }
 
 // NOLINTBEGIN(readability-non-const-parameter): the kernel writes them
@@ -167,7 +180,7 @@ tc_status sparse_gradient_plan(const sparse_layer *layer, const sparse_copy *giv
                            : 0;
     if (bias)
         plan_bias(layer, given, gradient);
-    job->teams = count_teams(job);
+    job->teams = count_teams(limits, job);
 
     size_t row_bytes = sizeof(float) * 8 * job->output_fragments;
     job->sums = sparse_reserve(staging, parts * 16 * job->input_fragments * row_bytes);
@@ -185,7 +198,7 @@ tc_status sparse_gradient_run(sparse_queue queue, const sparse_gradient *gradien
         TC_TRY(sparse_launch(sparse_followed(queue), &sparse_sum_rows,
                              rows->parts * tc_ceil_div(job->output_fragments, rows->row_lanes),
                              rows));
-    size_t fragments = (size_t)job->offsets * job->input_fragments * job->output_fragments;
-    blocks = job->bias_blocks + (job->weights ? tc_ceil_div(fragments, WARPS / job->teams) : 0);
-    return sparse_launch(queue, &sparse_sum_parts, blocks, job);
+    size_t fragments = job->weights ? count_fragments(job) : 0;
+    return sparse_launch(queue, &sparse_sum_parts,
+                         job->bias_blocks + tc_ceil_div(fragments, WARPS / job->teams), job);
 }

@@ -78,17 +78,13 @@ tc_status sparse_product_choose(const tc_device *device, sparse_product *product
     return TC_OK;
 }
 
-static tc_status launch(sparse_queue queue, const sparse_product *product,
-                        const sparse_tile *tile) {
+tc_status sparse_product_run(sparse_queue queue, const sparse_product *product) {
+    const sparse_tile *tile = product->tile;
     sparse_product_arguments job = product->job;
     job.column_tiles = (uint32_t)tc_ceil_div(job.output_channels, (size_t)tile->columns);
     return sparse_launch(queue, &tile->code[2 * job.weights.transposed + product->format],
                          tc_ceil_div(product->outputs, (size_t)tile->rows) * job.column_tiles,
                          &job);
-}
-
-tc_status sparse_product_run(sparse_queue queue, const sparse_product *product) {
-    return launch(queue, product, product->tile);
 }
 
 static double seconds_now(void) {
@@ -97,16 +93,24 @@ static double seconds_now(void) {
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
+typedef struct {
+    sparse_queue queue;
+    sparse_product *product;
+    sparse_pass *run;
+    const void *pass;
+} trial;
+
 // The mean of a burst that lasts long enough for the wait not to count. The first burst, of one
 // launch, may also load the kernel.
-static tc_status time_tile(sparse_queue queue, const sparse_product *product,
-                           const sparse_tile *tile, double *seconds) {
+static tc_status time_tile(const trial *with, const sparse_tile *tile, double *seconds) {
     enum { LONGEST_BURST = 64 };
     const double enough_seconds = 1e-3;
+    sparse_queue queue = with->queue;
+    with->product->tile = tile;
     for (int burst = 1;; burst *= 2) {
         double start = seconds_now();
         for (int i = 0; i < burst; i++)
-            TC_TRY(launch(queue, product, tile));
+            TC_TRY(with->run(queue, with->pass));
         TC_TRY(tc_stream_finish_foreign(&queue.home->device, queue.stream));
         *seconds = (seconds_now() - start) / burst;
         if (burst == LONGEST_BURST || (burst > 1 && *seconds * burst >= enough_seconds))
@@ -116,12 +120,14 @@ static tc_status time_tile(sparse_queue queue, const sparse_product *product,
 
 // A busy GPU slows its clock, which would favour whichever tile ran first. So each one is timed
 // between two runs of the best so far.
-tc_status sparse_product_tune(sparse_queue queue, const sparse_product *product, long long *tile) {
+tc_status sparse_product_tune(sparse_queue queue, sparse_product *product, sparse_pass *run,
+                              const void *pass, long long *tile) {
+    const trial with = {queue, product, run, pass};
     const tc_device *device = &queue.home->device;
     const sparse_tile *likeliest = likeliest_tile(device, product);
     const sparse_tile *best = likeliest;
     double before = 0;
-    TC_TRY(time_tile(queue, product, best, &before));
+    TC_TRY(time_tile(&with, best, &before));
     for (const sparse_tile *rival = sparse_tiles; rival < sparse_tiles + sparse_tile_count;
          rival++) {
         if (rival == likeliest || rival->any_alignment == reads_chunks(product) ||
@@ -129,8 +135,8 @@ tc_status sparse_product_tune(sparse_queue queue, const sparse_product *product,
             continue;
         double seconds = 0;
         double after = 0;
-        TC_TRY(time_tile(queue, product, rival, &seconds));
-        TC_TRY(time_tile(queue, product, best, &after));
+        TC_TRY(time_tile(&with, rival, &seconds));
+        TC_TRY(time_tile(&with, best, &after));
         bool wins = seconds < before && seconds < after;
         best = wins ? rival : best;
         before = wins ? seconds : after;

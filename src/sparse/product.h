@@ -24,6 +24,10 @@ tc_status sparse_product_choose(const tc_device *device, sparse_product *product
                                 const char *owner);
 
 tc_status sparse_product_run(sparse_queue queue, const sparse_product *product);
-tc_status sparse_product_tune(sparse_queue queue, const sparse_product *product, long long *tile);
+
+// Times `run(queue, pass)` with each tile in `product`, which is a part of `pass`.
+typedef tc_status sparse_pass(sparse_queue queue, const void *pass);
+tc_status sparse_product_tune(sparse_queue queue, sparse_product *product, sparse_pass *run,
+                              const void *pass, long long *tile);
 
 #endif

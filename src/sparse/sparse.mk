@@ -2,7 +2,8 @@
 # codegen/sparse/tile.h explains the names. A tile's place in this list is its number in the API.
 SPARSE_TILES ?= any_128x32x16_w4x1_s3 any_64x64x64_w2x2_s2 any_128x128x64_w2x2_s2 \
 	tile_128x16x16_w4x1_s3 tile_128x32x32_w4x1_s3 tile_128x64x32_w4x1_s3 tile_64x64x64_w2x2_s3 \
-	tile_64x64x128_w2x2_s2 tile_64x128x64_w1x4_s3 tile_128x128x64_w2x2_s3
+	tile_64x64x128_w2x2_s2 tile_64x128x64_w1x4_s3 tile_128x128x64_w2x2_s3 \
+	tile_64x32x32_w4x1_s5 tile_128x32x64_w4x1_s3 tile_32x32x128_w2x2_s3 tile_32x64x128_w2x2_s3
 SPARSE_GRADIENT_TILES ?= gradient_32x32x128_s3 gradient_32x64x64_s4 gradient_64x32x64_s4 \
 	gradient_64x64x64_s3 gradient_64x128x64_s3 gradient_128x64x64_s3 gradient_128x128x64_s3
 SPARSE_GENERATED := $(foreach tile,$(SPARSE_TILES) $(SPARSE_TILES:%=%_t) $(SPARSE_GRADIENT_TILES), \

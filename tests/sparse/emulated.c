@@ -21,7 +21,7 @@ LOOP_TEST(the_order_of_warps_does_not_matter, 1, tcsparseGetTileCount() + 1) {
     ck_assert(run_small_layer(_i) == digest);
 }
 
-LOOP_TEST(a_tile_has_no_bank_conflicts_and_skips_empty_groups, 1, tcsparseGetTileCount() + 1) {
+LOOP_TEST(a_tile_has_no_bank_conflicts_and_skips_empty_groups, 0, 2 * tcsparseGetTileCount()) {
     test_random random = {7};
     test_cloud cloud = random_cloud(&random, 100, 3, 12, 0);
     tcsparseWindow window = cubic_window(2, 1);
@@ -32,7 +32,11 @@ LOOP_TEST(a_tile_has_no_bank_conflicts_and_skips_empty_groups, 1, tcsparseGetTil
     WORKS(tcsparseGetMapInfo(map, &info));
     tc_emu_reset();
     tc_emu_control()->count_accesses = true;
-    (void)run_and_check(map, expected, (test_layer){.in = 128, .out = 256, .tile = _i});
+    (void)run_and_check(map, expected,
+                        (test_layer){.in = 128,
+                                     .out = 256,
+                                     .flags = _i % 2 ? TCSPARSE_OUTPUT_MAJOR : 0,
+                                     .tile = 1 + _i / 2});
     ck_assert_int_eq(tc_emu_counts()->conflict_line, 0);
     ck_assert_int_eq(tc_emu_counts()->matrix_products, info.paddedPairs * 128 * 256 / 4096);
     tcsparseDestroyMap(map);

@@ -26,6 +26,7 @@ enum {
     SPARSE_MEASURE_THREADS = 1024,
     SPARSE_MAX_COPIES = 3,
     SPARSE_GRADIENT_THREADS = 128,
+    SPARSE_PARTS_AT_ONCE = 8, // that a warp of sparse_sum_parts loads
     SPARSE_FRAGMENT_FLOATS = 16 * 8
 };
 

@@ -4,7 +4,7 @@
 #include "sparse/kernels/common.h"
 #include "sparse/kernels/formats.h"
 
-enum { WARPS = SPARSE_THREADS / 32, LOADS_AT_ONCE = 8 };
+enum { WARPS = SPARSE_THREADS / 32, LOADS_AT_ONCE = SPARSE_PARTS_AT_ONCE };
 
 // Four floats of each of `parts` parts, which start `pitch` floats apart.
 typedef struct {

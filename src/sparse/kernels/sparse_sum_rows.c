@@ -1,5 +1,6 @@
 // The parts of the bias's gradient, summed from the caller's own values. A block takes one part of
-// up to 32 chunks, with `row_lanes` threads on each row.
+// up to 32 chunks, with `row_lanes` threads on each row. It starts from the last rows, which the
+// weights' gradient has just left in L2.
 #include "sparse/kernels/common.h"
 #include "sparse/kernels/view.h"
 
@@ -7,12 +8,13 @@ enum { ROWS_AT_ONCE = 4 };
 
 TC_DEVICE void add_rows(const sparse_rows_arguments *job, sparse_chunk_place place, float sums[8]) {
     uint32_t stride = job->parts * (SPARSE_THREADS / job->row_lanes);
-    for (; place.row < job->source.from.rows; place.row += ROWS_AT_ONCE * stride) {
+    uint32_t rows = job->source.from.rows;
+    for (; place.row < rows; place.row += ROWS_AT_ONCE * stride) {
         float values[ROWS_AT_ONCE][8] = {{0}};
         TC_UNROLL
         for (uint32_t i = 0; i < ROWS_AT_ONCE; i++) {
-            sparse_chunk_place next = {place.row + i * stride, place.chunk};
-            if (next.row < job->source.from.rows)
+            sparse_chunk_place next = {rows - 1 - (place.row + i * stride), place.chunk};
+            if (place.row + i * stride < rows)
                 load_gated(&job->source, next, values[i]);
         }
         TC_UNROLL
