@@ -339,7 +339,8 @@ def sparse() -> Table:
         ]
     ]
     for row in read("sparse_backward"):
-        if (row["kind"], row["dtype"]) == ("submanifold", "float16"):
+        is_listed = row["in"] == row["out"] and (row["voxels"], row["in"]) in forward
+        if is_listed and (row["kind"], row["dtype"]) == ("submanifold", "float16"):
             peers = forward[row["voxels"], row["in"]]
             theirs = min(
                 peers["torch_by_offset"], peers["torch_all_at_once"], key=float
