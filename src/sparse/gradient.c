@@ -136,10 +136,13 @@ static uint32_t count_teams(const tc_device_limits *limits, const sparse_gradien
     size_t most = 0;
     for (uint32_t offset = 0; offset < job->offsets; offset++)
         most = tc_max(most, parts_of(job, offset));
-    size_t room = RESIDENT_WARPS * (size_t)limits->multiprocessors / count_fragments(job);
+    size_t room = RESIDENT_WARPS * (size_t)limits->multiprocessors;
     size_t teams = 1;
-    while (teams < WARPS && most > teams * (2 * teams <= room ? SPARSE_PARTS_AT_ONCE : TEAM_PARTS))
-        teams *= 2;
+    for (; teams < WARPS; teams *= 2) {
+        bool has_room = 2 * teams * count_fragments(job) <= room;
+        if (most <= teams * (has_room ? SPARSE_PARTS_AT_ONCE : TEAM_PARTS))
+            break;
+    }
     return (uint32_t)teams;
 }
 

@@ -14,7 +14,7 @@ LOOP_TEST(every_tile_gives_the_same_bits, 0, 2) {
     tcsparseSites sites = sites_of(cloud);
     test_map expected = brute_force_map(cloud, cloud, &window);
     tcsparseMap map = plan_and_check(sites, sites, &window, expected);
-    test_layer spec = {.in = 72, .out = at_full_size ? 264 : 136, .bias = true, .seed = 2};
+    test_layer spec = {.in = 136, .out = at_full_size ? 264 : 136, .bias = true, .seed = 2};
     spec.flags = _i ? TCSPARSE_OUTPUT_MAJOR : 0;
     uint64_t digest = run_and_check(map, expected, spec);
     spec.bits_only = true;
@@ -26,6 +26,31 @@ LOOP_TEST(every_tile_gives_the_same_bits, 0, 2) {
         ck_assert_msg(run_and_check(map, expected, spec) == digest, "tile %lld, way %d", spec.tile,
                       i % 4);
     }
+    tcsparseDestroyMap(map);
+    tcsparseDestroySites(sites);
+    free(expected.neighbors);
+    free(cloud.coords);
+}
+
+// A centred submanifold goes back by the same schedule, and through the weights from last to first.
+LOOP_TEST(a_reversed_layer_reads_any_weights_in_place, 0, 24) {
+    const int channels[][2] = {{1, 8}, {8, 1}, {3, 5}, {6, 10}};
+    test_random random = {5};
+    test_cloud cloud = random_cloud(&random, 100, 3, 7, 0);
+    tcsparseWindow window = cubic_window(3, 1);
+    window.flags = TCSPARSE_BACKWARD;
+    tcsparseSites sites = sites_of(cloud);
+    tcsparseMap map = NULL;
+    WORKS(tcsparsePlan(&map, sites, sites, &window, NULL));
+    window.flags |= TCSPARSE_TRANSPOSED;
+    test_map expected = brute_force_map(cloud, cloud, &window);
+    (void)run_and_check(
+        map, expected,
+        (test_layer){.in = channels[_i % 4][0],
+                     .out = channels[_i % 4][1],
+                     .misalignment = _i / 8,
+                     .flags = TCSPARSE_REVERSED | (_i & 4 ? TCSPARSE_OUTPUT_MAJOR : 0),
+                     .gradients = ALL_GRADIENTS});
     tcsparseDestroyMap(map);
     tcsparseDestroySites(sites);
     free(expected.neighbors);

@@ -92,7 +92,7 @@ START_TEST(new_threads_plan_on_the_same_sites) {
 }
 END_TEST
 
-enum { SITES = 1000, HALF_96 = 0x5600, HALF_9216 = 0x7080 };
+enum { SITES = 1000, WIDE = 192, HALF_96 = 0x5600, HALF_55296 = 0x7ac0 };
 
 static tcsparseMap plan_a_row(void) {
     static int32_t coords[SITES][3];
@@ -108,9 +108,10 @@ static tcsparseMap plan_a_row(void) {
 }
 
 // Sites in a row each sum the ones of three sites, but for those at its ends. Backward then takes
-// that result for its gradient, which none of its kernels may read too soon.
+// that result for its gradient, which none of its kernels may read too soon. The first tile is
+// shallow, so the input's gradient outlasts the others.
 START_TEST(a_kernel_that_does_not_wait_sees_the_whole_layer) {
-    static uint16_t halves[SITES * CHANNELS];
+    static uint16_t halves[SITES * WIDE];
     for (int i = 0; i < COUNT(halves); i++)
         halves[i] = HALF_ONE;
     tcsparseMap map = plan_a_row();
@@ -121,12 +122,13 @@ START_TEST(a_kernel_that_does_not_wait_sees_the_whole_layer) {
                            .weights = ones,
                            .output = upload(halves, sizeof halves),
                            .inputChannels = CHANNELS,
-                           .outputChannels = CHANNELS};
+                           .outputChannels = WIDE};
     tcsparseGradients back = {.size = sizeof back,
                               .output = layer.output,
                               .input = upload(halves, sizeof halves),
-                              .weights = backend_allocate(sizeof(float[27][CHANNELS][CHANNELS])),
-                              .bias = backend_allocate(sizeof(float[CHANNELS]))};
+                              .weights = backend_allocate(sizeof(float[27][CHANNELS][WIDE])),
+                              .bias = backend_allocate(sizeof(float[WIDE])),
+                              .tile = 1};
     WORKS(tcsparseGetBackwardWorkSize(map, &layer, &back, &back.workBytes));
     back.workArea = backend_allocate(back.workBytes);
     cudaStream_t stream = independent_stream();
@@ -143,8 +145,9 @@ START_TEST(a_kernel_that_does_not_wait_sees_the_whole_layer) {
                                      sizeof halves / 4));
         CUDA_OK(cudaStreamSynchronize(stream));
         backend_copy(halves, seen, sizeof halves);
-        for (int i = 2 * CHANNELS; i < COUNT(halves) - 2 * CHANNELS; i++)
-            REQUIRE(halves[i] == (trains ? HALF_9216 : HALF_96), "stale data was read");
+        int width = trains ? CHANNELS : WIDE;
+        for (int i = 2 * width; i < (SITES - 2) * width; i++)
+            REQUIRE(halves[i] == (trains ? HALF_55296 : HALF_96), "stale data was read");
         float bias = 0;
         backend_copy(&bias, back.bias, sizeof bias);
         REQUIRE(!trains || bias == 96 * SITES - 2 * CHANNELS, "the bias's gradient is %g", bias);

@@ -43,7 +43,7 @@ TC_DEVICE void tc_order_launches(bool waits, bool is_followed) {
 
 // If `is_beside`, an expression of `arguments`, it runs beside the previous launch, and waits only
 // to end after it. That launch must be one that waits, so that all earlier work has reached L2. L1
-// may be stale, so this kernel must read such work with tc_cp_async of 16 bytes.
+// may be stale, so what the host has not waited for must be read with tc_cp_async of 16 bytes.
 #define TC_KERNEL_BESIDE(name, body, arguments_type, threads, blocks, is_beside)              \
     extern "C" __global__ void __launch_bounds__(threads, TC_FITTING_BLOCKS(threads, blocks)) \
         name(const __grid_constant__ arguments_type arguments, uint32_t is_followed) {        \
