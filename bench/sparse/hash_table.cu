@@ -17,14 +17,14 @@ static __device__ uint32_t next_slot(const hash_job &job, uint32_t slot) {
 }
 
 static __global__ void clear(const hash_job job) {
-    tc_await_earlier_launches(true);
+    tc_order_launches(true, true);
     size_t pair = (size_t)blockIdx.x * THREADS + threadIdx.x;
     if (2 * pair < 1U << job.slot_bits)
         reinterpret_cast<ulonglong2 *>(job.slot_keys)[pair] = {EMPTY, EMPTY};
 }
 
 static __global__ void insert(const hash_job job) {
-    tc_await_earlier_launches(true);
+    tc_order_launches(true, true);
     uint32_t site = blockIdx.x * THREADS + threadIdx.x;
     if (site >= job.count)
         return;
@@ -41,7 +41,7 @@ static __global__ void insert(const hash_job job) {
 
 // The grid's y is the offsets' x and y.
 static __global__ void look_up(const hash_job job) {
-    tc_await_earlier_launches(false);
+    tc_order_launches(true, false);
     uint32_t site = blockIdx.x * THREADS + threadIdx.x;
     if (site >= job.count)
         return;
