@@ -146,7 +146,8 @@ START_TEST(a_kernel_that_does_not_wait_sees_the_whole_layer) {
         CUDA_OK(cudaStreamSynchronize(stream));
         backend_copy(halves, seen, sizeof halves);
         int width = trains ? CHANNELS : WIDE;
-        for (int i = 2 * width; i < (SITES - 2) * width; i++)
+        int edge = trains ? 2 : 1;
+        for (int i = edge * width; i < (SITES - edge) * width; i++)
             REQUIRE(halves[i] == (trains ? HALF_55296 : HALF_96), "stale data was read");
         float bias = 0;
         backend_copy(&bias, back.bias, sizeof bias);
