@@ -4,10 +4,11 @@
 #include <string.h>
 
 #include "codegen/common/writer.h"
+#include "runtime/device.h"
 #include "sparse/kernels/arguments.h"
 
 // A multiprocessor of an H100.
-enum { SHARED_BYTES = 228 << 10, RESERVED_BYTES = 1024, REGISTERS = 65536 };
+enum { SHARED_BYTES = 228 << 10, REGISTERS = 65536 };
 // What a thread needs besides its sums, and what more if it may load its operands by halves.
 enum { WORKING_REGISTERS = 64, REGISTERS_FOR_HALVES = 32, GRADIENT_REGISTERS = 96 };
 
@@ -38,7 +39,7 @@ static void check_shape(const tile_spec *tile) {
 
 static void count_blocks(tile_spec *tile, int working_registers) {
     int by_registers = REGISTERS / (tile->rows * tile->columns + working_registers * tile->threads);
-    int by_shared = SHARED_BYTES / (tile->shared_bytes + RESERVED_BYTES);
+    int by_shared = SHARED_BYTES / (tile->shared_bytes + TC_RESERVED_SHARED_BYTES);
     tile->blocks = by_registers < by_shared ? by_registers : by_shared;
     if (tile->blocks < 1)
         fail("%s does not fit a multiprocessor", tile->name);

@@ -17,6 +17,14 @@ typedef struct {
     sparse_gradient gradient;
 } backward_pass;
 
+static bool has_product(const backward_pass *pass) {
+    return pass->arrays[OF_INPUT].rows != 0;
+}
+
+static bool has_sums(const backward_pass *pass) {
+    return pass->gradient.job.weights || pass->gradient.job.bias;
+}
+
 static sparse_array used_if(bool used, sparse_array array) {
     array.rows = used ? array.rows : 0;
     return array;
@@ -79,7 +87,7 @@ static tc_status plan(const sparse_layer *layer, const tcsparseGradients *given,
             sparse_stage(staging, sparse_layer_weights(layer, way, true), NULL, layer->scaled);
         pass->product = sparse_product_of(way, layer->format, job->gradient, weights,
                                           layer->output.width, &arrays[OF_INPUT]);
-        job->is_beside = arrays[OF_INPUT].rows != 0;
+        job->is_beside = has_product(pass);
     }
     return TC_OK;
 }
@@ -92,14 +100,10 @@ tc_status sparse_backward_work_bytes(const sparse_layer *layer, const tcsparseGr
     return TC_OK;
 }
 
-static bool has_sums(const backward_pass *pass) {
-    return pass->gradient.job.weights || pass->gradient.job.bias;
-}
-
 // These are tuned together, since a tile that is fast alone may leave no room for the sums.
 static tc_status run_product_and_sums(sparse_queue queue, const void *planned) {
     const backward_pass *pass = planned;
-    if (pass->arrays[OF_INPUT].rows)
+    if (has_product(pass))
         TC_TRY(sparse_product_run(has_sums(pass) ? sparse_followed(queue) : queue, &pass->product));
     return has_sums(pass) ? sparse_gradient_run(queue, &pass->gradient) : TC_OK;
 }
@@ -113,15 +117,14 @@ tc_status sparse_backward(const sparse_layer *layer, const tcsparseGradients *gr
                              "tcsparseGetBackwardWorkSize", gradients->workArea,
                              gradients->workBytes,          pass.staging.bytes};
     TC_TRY(sparse_check_arrays(&queue.home->device, pass.arrays, ARRAYS, ARRAYS - OF_INPUT, &work));
-    bool has_product = pass.arrays[OF_INPUT].rows;
-    if (has_product)
+    if (has_product(&pass))
         TC_TRY(sparse_product_choose(&queue.home->device, &pass.product, gradients->tile,
                                      "gradients"));
 
-    if (has_product || has_sums(&pass))
+    if (has_product(&pass) || has_sums(&pass))
         TC_TRY(sparse_staging_run(queue, &pass.staging));
     TC_TRY(run_product_and_sums(queue, &pass));
-    if (!fastest || !has_product)
+    if (!fastest || !has_product(&pass))
         return TC_OK;
     return sparse_product_tune(queue, &pass.product, run_product_and_sums, &pass, fastest);
 }

@@ -41,11 +41,15 @@ static double cost_of(const sparse_gradient_tile *tile, const sparse_layer *laye
 
 static const sparse_gradient_tile *cheapest_tile(const sparse_layer *layer) {
     const sparse_gradient_tile *best = NULL;
+    double least = 0;
     for (int i = 0; i < sparse_gradient_tile_count; i++) {
         const sparse_gradient_tile *tile = &sparse_gradient_tiles[i];
+        double cost = cost_of(tile, layer);
         if (tile->code->shared_bytes <= layer->map->home.device.limits.shared_per_block &&
-            (!best || cost_of(tile, layer) < cost_of(best, layer)))
+            (!best || cost < least)) {
             best = tile;
+            least = cost;
+        }
     }
     return best;
 }
