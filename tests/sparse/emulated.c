@@ -3,6 +3,7 @@
 
 #include "runtime/emulator/control.h"
 #include "tests/sparse/layers.h"
+#include "tests/support/runner.h"
 
 static uint64_t run_small_layer(long long tile) {
     test_random random = {6};
@@ -89,7 +90,8 @@ TEST(sites_stay_on_their_device) {
     ck_assert_str_eq(tcsparseGetBackend(), "emulator");
 }
 
-void add_sparse_backend_tests(TCase *tests) {
+void add_sparse_backend_tests(Suite *suite, int timeout_seconds) {
+    TCase *tests = add_case(suite, "backend", timeout_seconds);
     tcase_add_checked_fixture(tests, tc_emu_reset, tc_emu_reset);
     add_file_tests(tests);
 }

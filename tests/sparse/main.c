@@ -12,7 +12,7 @@ bool at_full_size;
 int main(int count, char *words[]) {
     at_full_size = backend_is_gpu() && !(count == 2 && strcmp(words[1], "light") == 0);
     Suite *suite = suite_create("sparse");
-    add_sparse_backend_tests(add_case(suite, "backend", TIMEOUT_SECONDS));
+    add_sparse_backend_tests(suite, TIMEOUT_SECONDS);
     add_sparse_error_tests(add_case(suite, "errors", TIMEOUT_SECONDS));
     add_sparse_case_tests(add_case(suite, "cases", TIMEOUT_SECONDS));
     add_sparse_gradient_tests(add_case(suite, "gradients", TIMEOUT_SECONDS));

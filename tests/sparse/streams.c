@@ -5,6 +5,7 @@
 #include "tests/gpu/gpu.h"
 #include "tests/gpu/kernels.h"
 #include "tests/sparse/layers.h"
+#include "tests/support/runner.h"
 
 enum { CHANNELS = 32, HALF_ONE = 0x3c00, HALF_64 = 0x5400 };
 
@@ -171,9 +172,13 @@ START_TEST(sites_outlive_a_reset) {
 }
 END_TEST
 
-void add_sparse_backend_tests(TCase *tests) {
+void add_sparse_backend_tests(Suite *suite, int timeout_seconds) {
+    TCase *tests = add_case(suite, "backend", timeout_seconds);
     tcase_add_test(tests, a_kernel_that_does_not_wait_sees_the_whole_layer);
     tcase_add_test(tests, sites_outlive_a_reset);
     tcase_add_test(tests, a_layer_is_planned_on_a_stream_and_captured);
-    tcase_add_test(tests, new_threads_plan_on_the_same_sites);
+
+    TCase *threaded = add_case(suite, "threads", timeout_seconds);
+    tcase_set_tags(threaded, "threads"); // racecheck cannot follow them
+    tcase_add_test(threaded, new_threads_plan_on_the_same_sites);
 }

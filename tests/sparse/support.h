@@ -46,6 +46,6 @@ void add_sparse_gradient_tests(TCase *tests);
 void add_sparse_error_tests(TCase *tests);
 void add_sparse_scan_tests(TCase *tests);
 // Those that only this back end has.
-void add_sparse_backend_tests(TCase *tests);
+void add_sparse_backend_tests(Suite *suite, int timeout_seconds);
 
 #endif
