@@ -77,6 +77,7 @@ TC_DEVICE void load_rows(const sparse_gradient_arguments *job, const assignment 
 }
 
 // One chunk of each of `rows`, to places that are a turn of all the threads apart.
+// It gives L2 no eviction hint, since ptxas 13.0 can turn such a copy into an illegal instruction.
 TC_DEVICE void gather(uint32_t at, const sparse_operand *operand, uint32_t channel,
                       uint32_t channels, const uint32_t *rows, uint32_t turns) {
     const uint16_t *from = operand->rows + channel;
